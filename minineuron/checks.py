@@ -1,0 +1,146 @@
+"""Checks on what callers pass in. Each returns a clean copy, or says what is wrong and where.
+
+Input is checked once, at the edge, so that the learning rules can trust it.
+"""
+
+import math
+import operator
+from collections.abc import Iterable, Mapping, Set, Sized
+from typing import SupportsIndex, get_args
+
+# What the public functions accept. Loose enough for NumPy arrays and pandas frames.
+Rows = Iterable[object]
+Values = Iterable[object]
+
+
+def listed(values: object, name: str) -> list[object]:
+    """Return the items of a list, tuple, array, series or frame, as plain Python objects."""
+    if hasattr(values, "to_numpy"):  # iterating over a frame would give its column names
+        values = values.to_numpy()
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, (str, bytes, Mapping, Set)) or not isinstance(values, Iterable):
+        raise ValueError(f"{name} is {values!r:.60}, but it must be a list.")
+    return list(values)
+
+
+def check_vector(values: object, name: str) -> list[float]:
+    """Return one row of finite floats.
+
+    >>> check_vector((1, 2), "x")
+    [1.0, 2.0]
+    """
+    items = listed(values, name)
+    if plain := _plain_rows([items]):
+        return plain[0]
+    return [_float(item, f"{name}[{index}]") for index, item in enumerate(items)]
+
+
+def check_rows(X: object, name: str = "X") -> list[list[float]]:
+    """Return one or more rows of finite floats, all of one length.
+
+    >>> check_rows([[1, 2], [3, float("nan")]])
+    Traceback (most recent call last):
+    ValueError: X[1][1] (row 1, column 1) is nan. Give a finite number, or leave the row out.
+    """
+    given = listed(X, name)
+    if not given:
+        raise ValueError(f"{name} has no rows. Give at least one.")
+    if not isinstance(given[0], Iterable):
+        raise ValueError(
+            f"{name} must be a list of rows. For one row write [{given!r:.60}]; "
+            "for one feature write [[value] for value in values]."
+        )
+    rows = _plain_rows(given) or [
+        [
+            _float(item, f"{name}[{row}][{column}] (row {row}, column {column})")
+            for column, item in enumerate(listed(values, f"{name}[{row}] (row {row})"))
+        ]
+        for row, values in enumerate(given)
+    ]
+    width = len(rows[0])
+    if width == 0:
+        raise ValueError(f"Row 0 of {name} is empty. Give every row at least one number.")
+    for index, row in enumerate(rows):
+        if len(row) != width:
+            raise ValueError(
+                f"Row {index} of {name} has {len(row)} columns, but row 0 has {width}. "
+                "Give every row the same length."
+            )
+    return rows
+
+
+def _plain_rows(given: list[object]) -> list[list[float]] | None:
+    """Convert the usual input at C speed, or leave it to the slow path that can name a fault."""
+    rows = [row for row in given if isinstance(row, (list, tuple))]
+    try:
+        if len(rows) == len(given) and math.isfinite(sum(map(sum, rows))):
+            return [list(map(float, row)) for row in rows]
+    except (TypeError, OverflowError):
+        pass
+    return None
+
+
+def _float(value: object, place: str) -> float:
+    try:
+        if hasattr(value, "__float__") and math.isfinite(number := value.__float__()):
+            return float(number)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"{place} is {value!r:.60}. Give a finite number, or leave the row out.")
+
+
+def check_lengths(X: Sized, y: Sized, names: tuple[str, str] = ("X", "y")) -> None:
+    if len(X) != len(y):
+        raise ValueError(
+            f"{names[0]} has {len(X)} rows but {names[1]} has {len(y)}. Give one for each row."
+        )
+
+
+def column_names(X: object) -> list[str] | None:
+    """Return the names of a frame's columns, if X is a frame and has named them."""
+    names = list(getattr(X, "columns", []))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def check_number(name: str, value: object, least: float = -math.inf) -> float:
+    """Return a setting that is a finite number, `least` or more."""
+    try:
+        number = _float(value, name)
+    except ValueError:
+        raise ValueError(f"{name} is {value!r}, but it must be a finite number.") from None
+    if number < least:
+        raise ValueError(f"{name} is {value!r}, but it must be {least:g} or more.")
+    return number
+
+
+def check_positive(name: str, value: object) -> float:
+    number = check_number(name, value)
+    if number <= 0:
+        raise ValueError(f"{name} is {value!r}, but it must be above 0.")
+    return number
+
+
+def check_fraction(name: str, value: object) -> float:
+    number = check_positive(name, value)
+    if number > 1:
+        raise ValueError(f"{name} is {value!r}, but it must be above 0 and at most 1.")
+    return number
+
+
+def check_whole(name: str, value: object, least: float = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise ValueError(f"{name} is {value!r}, but it must be a whole number.")
+    check_number(name, value, least)
+    return operator.index(value)
+
+
+def check_seed(seed: object) -> int:
+    return check_whole("seed", seed, least=0)
+
+
+def check_choice(name: str, value: object, choices: object) -> None:
+    """Check a setting against the Literal that lists its choices."""
+    if value not in get_args(choices):
+        listing = ", ".join(map(repr, get_args(choices)))
+        raise ValueError(f"{name} is {value!r}, but it must be one of {listing}.")

@@ -1,0 +1,79 @@
+"""Reading and writing whole files, so that a failure is explained and loses nothing."""
+
+import os
+import stat
+from typing import BinaryIO
+
+Path = str | os.PathLike[str]
+
+LARGEST_FILE = 256 * 1024 * 1024
+
+
+class FileError(OSError, ValueError):
+    """A file could not be read or written. Catch it as either of its parents."""
+
+
+def read_bytes(source: Path | BinaryIO) -> bytes:
+    """Return the contents of a file, given its path or opened in binary mode."""
+    name = name_of(source)
+    try:
+        if isinstance(source, (str, os.PathLike)):
+            size = os.path.getsize(source)  # 0 for a pipe
+            _check_size(name, size)
+            with open(source, "rb") as file:
+                data = file.read(size or LARGEST_FILE + 1)
+        else:
+            data = source.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise FileError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
+    if not isinstance(data, bytes):
+        raise ValueError(f"{name} is open as text. Give its path, or open it with mode 'rb'.")
+    _check_size(name, len(data))
+    return data
+
+
+def name_of(source: Path | BinaryIO) -> str:
+    if isinstance(source, (str, os.PathLike)):
+        return os.fspath(source)
+    if not hasattr(source, "read"):
+        raise ValueError(f"{source!r:.60} is not a file. Give a path.")
+    return str(getattr(source, "name", "the input"))
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > LARGEST_FILE:
+        raise ValueError(
+            f"{name} is larger than the limit of {LARGEST_FILE >> 20} MB. "
+            "Use a sample of its rows, or move on to pandas and scikit-learn."
+        )
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 text. The file then holds all of the new text or all of the old."""
+    data = text.encode("utf-8", "backslashreplace")
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as file:  # a pipe or a device is written to, never replaced
+                file.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except OSError as error:
+        raise FileError(
+            f"Cannot write {os.fspath(path)}: {error.strerror or error}. "
+            "Nothing was changed. Check the folder, or choose another path."
+        ) from error
+
+
+def _replace(path: str, data: bytes) -> None:
+    draft = os.path.join(os.path.dirname(path), f".minineuron-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if os.path.exists(path):  # a private file stays private
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)

@@ -1,0 +1,98 @@
+"""The McCulloch-Pitts neuron, and the logic gates that one neuron can be.
+
+A neuron weighs its inputs, adds a bias, and fires if the sum reaches zero:
+
+    output = step(w . x + b)
+
+With w = (1, 1) and b = -1.5 it takes both inputs to get there, which is AND:
+
+>>> [AND(row) for row in ([0, 0], [0, 1], [1, 0], [1, 1])]
+[0, 0, 0, 1]
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from minineuron import text
+from minineuron.activations import step
+from minineuron.checks import check_number, check_vector, check_whole, listed
+from minineuron.vectors import Matrix, Vector, dot
+
+
+@dataclass(frozen=True)
+class Neuron:
+    """Weights and a bias. Call it on a row of inputs to get 0 or 1.
+
+    >>> neuron = Neuron([1.0, 1.0], bias=-1.5)
+    >>> neuron.net_input([1, 0]), neuron([1, 0])
+    (-0.5, 0)
+    """
+
+    weights: Vector
+    bias: float = 0.0
+
+    def net_input(self, inputs: Vector) -> float:
+        return self.net_inputs([check_vector(inputs, "inputs")])[0]
+
+    def net_inputs(self, rows: Matrix) -> list[float]:
+        return [dot(self.weights, row) + self.bias for row in rows]
+
+    def __call__(self, inputs: Vector) -> int:
+        return step(self.net_input(inputs))
+
+    def __post_init__(self) -> None:
+        # The neuron keeps checked copies, so a later change to the caller's list cannot reach it.
+        object.__setattr__(self, "weights", check_vector(self.weights, "weights"))
+        object.__setattr__(self, "bias", check_number("bias", self.bias))
+
+
+AND = Neuron([1.0, 1.0], bias=-1.5)
+OR = Neuron([1.0, 1.0], bias=-0.5)
+NOT = Neuron([-1.0], bias=0.5)
+NAND = Neuron([-1.0, -1.0], bias=1.5)
+NOR = Neuron([-1.0, -1.0], bias=0.5)
+
+
+def XOR(inputs: Vector) -> int:
+    """One or the other, but not both. No single neuron can do it; layers of them can.
+
+    >>> [XOR(row) for row in ([0, 0], [0, 1], [1, 0], [1, 1])]
+    [0, 1, 1, 0]
+    """
+    return AND([NOT([AND(inputs)]), OR(inputs)])
+
+
+def truth_table(
+    gate: Callable[[Vector], int], expected: Sequence[int] | None = None, inputs: int | None = None
+) -> str:
+    """Try a gate on every row of 0s and 1s, and mark each output against the one `expected`.
+
+    A Neuron knows how many `inputs` it has; a function has two unless told otherwise.
+
+    >>> print(truth_table(Neuron([-1.0], bias=1.0), expected=[1, 0]))
+    x1  net input  output  expected
+     0          1       1         1  right
+     1          0       1         0  wrong
+    1 of 2 right
+    """
+    if inputs is None:
+        inputs = len(gate.weights) if isinstance(gate, Neuron) else 2
+    if check_whole("inputs", inputs) > 16:
+        raise ValueError(f"{inputs} inputs make too long a truth table. Use 16 or fewer.")
+    rows = list(product([0, 1], repeat=inputs))
+    outputs = [gate(list(row)) for row in rows]
+
+    columns: list[list[object]] = [[f"x{n}", *bits] for n, bits in enumerate(zip(*rows), 1)]
+    if isinstance(gate, Neuron):
+        columns.append(["net input", *(text.number(gate.net_input(row)) for row in rows)])
+    columns.append(["output", *outputs])
+    if expected is None:
+        return text.table(list(zip(*columns)))
+
+    wanted = listed(expected, "expected")
+    if len(wanted) != len(rows) or any(bit not in (0, 1) for bit in wanted):
+        raise ValueError(f"expected is {wanted}. Give a 0 or 1 for each of the {len(rows)} rows.")
+    marks = ["right" if output == bit else "wrong" for output, bit in zip(outputs, wanted)]
+    columns += [["expected", *wanted], ["", *marks]]
+    return f"{text.table(list(zip(*columns)))}\n{marks.count('right')} of {len(rows)} right"

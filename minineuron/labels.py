@@ -1,0 +1,92 @@
+"""Labels: ints, floats, bools or strings. They come back from a model as they were given."""
+
+import math
+from collections.abc import Sequence, Sized
+
+from minineuron.checks import Values, check_lengths, listed
+
+Label = bool | int | float | str
+
+MOST_CLASSES = 20  # more different numbers than this are measurements
+
+
+def check_labels(y: Values, name: str = "y") -> list[Label]:
+    """Return the labels as plain Python values, all numbers or all text."""
+    labels: list[Label] = []
+    for index, given in enumerate(listed(y, name)):
+        label = given.item() if hasattr(given, "item") else given  # a NumPy scalar
+        if isinstance(label, (str, int)) or (isinstance(label, float) and math.isfinite(label)):
+            labels.append(label)
+        else:
+            raise ValueError(
+                f"{name}[{index}] (row {index}) is {label!r:.60}. "
+                "Give each row one label, a finite number or text, or leave the row out."
+            )
+        if isinstance(label, str) != isinstance(labels[0], str):
+            raise ValueError(
+                f"{name}[{index}] (row {index}) is {label!r} but {name}[0] is {labels[0]!r}. "
+                "Make the labels all numbers or all text."
+            )
+    return labels
+
+
+def labels_for(rows: Sized, y: Values) -> list[Label]:
+    """Check the labels, and that there is one for each row."""
+    labels = check_labels(y)
+    check_lengths(rows, labels)
+    return labels
+
+
+def number_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
+    """Return the sorted classes, and each row's place among them.
+
+    >>> number_classes(["yes", "no", "yes"])
+    (['no', 'yes'], [1, 0, 1])
+    """
+    classes = sorted(set(labels))
+    places = {label: place for place, label in enumerate(classes)}
+    return classes, [places[label] for label in labels]
+
+
+def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
+    """Number the classes, as long as there is something in them to learn."""
+    classes, places = number_classes(labels)
+    if len(classes) < 2:
+        raise ValueError(
+            f"Every row has the label {classes[0]!r}, so there is only one class. "
+            "Give rows of at least two classes."
+        )
+    if len(classes) > max(MOST_CLASSES, 0.9 * len(labels)) and _has_fractions(classes):
+        raise ValueError(
+            f"The {len(labels)} rows have {len(classes)} different numbers as labels: these are "
+            "measurements, not classes. Predict them with MLPRegressor (--task regress)."
+        )
+    return classes, places
+
+
+def check_signs(labels: Sequence[Label], advice: str) -> tuple[list[Label], list[int]]:
+    """Return the two classes, and -1 for each row of the first or +1 for each of the second.
+
+    >>> check_signs(["yes", "no", "yes"], advice="")
+    (['no', 'yes'], [1, -1, 1])
+    """
+    classes, places = check_classes(labels)
+    if len(classes) > 2:
+        raise ValueError(f"A line splits two classes, but there are {len(classes)}. {advice}")
+    return classes, [2 * place - 1 for place in places]
+
+
+def are_measurements(labels: Sequence[Label]) -> bool:
+    """Say whether labels look like amounts: numbers with fractions, or many different numbers.
+
+    >>> are_measurements([1, 2, 3]), are_measurements([1.5, 2.0])
+    (False, True)
+    """
+    different = list(set(labels))
+    if any(isinstance(label, str) for label in different):
+        return False
+    return len(different) > MOST_CLASSES or _has_fractions(different)
+
+
+def _has_fractions(labels: Sequence[Label]) -> bool:
+    return any(isinstance(label, float) and not label.is_integer() for label in labels)

@@ -1,0 +1,51 @@
+"""Losses: one number for how wrong a network is on one row.
+
+    squared error   1/2 * sum of (output - target)^2
+    cross-entropy   -log of the probability given to the right answer
+
+>>> squared_error([0.5, 1.0], [1.0, 0.0])     # (0.25 + 1) / 2
+0.625
+
+Cross-entropy is worked out from the *net inputs*. A sigmoid rounds to exactly 1 by z = 40, and
+log(1 - 1) would be infinite where the true loss is 40.
+"""
+
+from math import exp, log, log1p
+from typing import Literal
+
+from minineuron.vectors import Vector, dot, subtract
+
+Loss = Literal["squared_error", "cross_entropy"]
+
+
+def squared_error(outputs: Vector, targets: Vector) -> float:
+    """Return half the sum of squares. The half cancels in the derivative, output - target."""
+    errors = subtract(outputs, targets)
+    return dot(errors, errors) / 2
+
+
+def sigmoid_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
+    """Return the sum of -t log(a) - (1 - t) log(1 - a), where a = sigmoid(z).
+
+    That simplifies to log(1 + e^z) - t z.
+
+    >>> sigmoid_cross_entropy([40.0], [0.0])
+    40.0
+    """
+    loss = -dot(targets, net_inputs)
+    for z in net_inputs:
+        loss += z + log1p(exp(-z)) if z > 0.0 else log1p(exp(z))
+    return loss
+
+
+def softmax_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
+    """Return the sum of -t log(a), where a = softmax(z) and the targets sum to 1.
+
+    That simplifies to log(sum of e^z) - t . z.
+
+    >>> round(softmax_cross_entropy([0.0, 0.0], [1.0, 0.0]), 4)     # -log(1/2)
+    0.6931
+    """
+    largest = max(net_inputs)
+    total = sum([exp(z - largest) for z in net_inputs])
+    return largest - dot(targets, net_inputs) + log(total)
