@@ -1,0 +1,169 @@
+"""What a column holds: numbers, a few categories, or nothing that a model could learn from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from minineuron.data.cells import SAMPLE
+from minineuron.data.dataset import DataError, option
+from minineuron.data.numerals import (
+    decimal_marks,
+    is_missing,
+    is_number,
+    parse,
+    plain_numbers,
+    read_numbers,
+    unit,
+)
+from minineuron.data.table import Table
+
+Kind = Literal["numbers", "categories", "free text", "mixed"]
+
+MOST_CATEGORIES = 20
+ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid)|(row|case|sample|serial|record|s|sr|sl)?[\W_]*(no|nr|num|number)\.?"
+    r"|index|idx|row|row[\W_]?names?|obs|#|unnamed: \d+|\.\.\.1|编号|序号)|.*[a-z](Id|ID)"
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One column, read. It has `numbers` or `words` for each row; `missing` rows have fillers."""
+
+    kind: Kind
+    missing: list[int]
+    numbers: list[float]
+    words: list[str]
+    different: int = 0  # how many different words
+    note: str = ""
+
+
+class Reader:
+    """Reads a table's columns as they are needed, each once."""
+
+    def __init__(self, table: Table, categories: Sequence[str | int] = ()) -> None:
+        self.table = table
+        self.categories = {table.find(key) for key in categories}
+        self.marks = decimal_marks(cell for cells in table.columns for cell in cells[:SAMPLE])
+        self.readings: dict[int, Reading] = {}
+
+    def read(self, index: int) -> Reading:
+        """Read a column as what it looks like. A stray word among numbers is an error."""
+        if index not in self.readings:
+            looks = "text" if index in self.categories else self._looks(index)
+            if looks == "text":
+                self.readings[index] = self.words(index)
+            elif looks == "mixed":
+                self.readings[index] = Reading("mixed", self.words(index).missing, [], [])
+            else:
+                self.readings[index] = self.numbers(index)
+        return self.readings[index]
+
+    def _looks(self, index: int) -> Literal["numbers", "text", "mixed"]:
+        cells = self.table.columns[index]
+        if all(is_number(cell) or is_missing(cell) for cell in cells[:SAMPLE]) and any(
+            map(is_number, cells[:SAMPLE])
+        ):
+            return "numbers"
+        different = {cell for cell in set(cells) if not is_missing(cell)}
+        words = {cell for cell in different if not is_number(cell)}
+        numbers = different - words
+        in_words = sum(cell in words for cell in cells)
+        in_numbers = sum(cell in numbers for cell in cells)
+        if in_numbers < in_words and (len(numbers) < len(words) or len(numbers) < 2):
+            return "text"
+        # Many different words among the numbers make codes, such as ticket numbers, not typos.
+        return "mixed" if len(words) > MOST_CATEGORIES and in_words > in_numbers / 9 else "numbers"
+
+    def words(self, index: int) -> Reading:
+        cells = [cell.strip() for cell in self.table.columns[index]]
+        gaps = {cell for cell in set(cells) if is_missing(cell)}
+        missing = [row for row, cell in enumerate(cells) if cell in gaps]
+        different, filled = len(set(cells) - gaps), len(cells) - len(missing)
+        repeats = different <= filled / 2 or different <= min(5, max(3, filled - 1))
+        kind: Kind = "categories" if repeats or index in self.categories else "free text"
+        return Reading(kind, missing, [], cells, different)
+
+    def numbers(self, index: int) -> Reading:
+        cells, decimal = self.table.columns[index], self._decimal(index)
+        if plain := plain_numbers(cells, decimal):
+            return Reading("numbers", [], plain, [])
+        values = read_numbers(cells, decimal)
+        missing = [row for row, value in enumerate(values) if value is None]
+        for row in missing:
+            if not is_missing(cells[row]):
+                raise self._bad_cell(index, row, "is not a number")
+        note = self._check_units(index, decimal, values)
+        numbers = [0.0 if value is None else value for value in values]
+        return Reading("numbers", missing, numbers, [], note=note)
+
+    def _check_units(self, index: int, decimal: str, values: Sequence[float | None]) -> str:
+        """Allow a currency or percent sign, if every number in the column has the same one."""
+        cells = self.table.columns[index]
+        if not re.search("[$€£¥%]", "".join(cells)):
+            return ""
+        units = {row: unit(cells[row], decimal) for row, value in enumerate(values) if value}
+        signs = list(units.values())
+        usual = max(sorted(set(signs)), key=signs.count, default="")
+        for row, sign in units.items():
+            if sign != usual:
+                raise self._bad_cell(index, row, "is not in the same unit as the others")
+        how = "as fractions, 50% as 0.5" if usual == "%" else f"without their {usual} signs"
+        return f"Read the numbers in {self.table.names[index]!r} {how}."
+
+    def _decimal(self, index: int) -> str:
+        """Return a column's decimal mark: from its own cells if they prove it, or its file's."""
+        table, cells = self.table, self.table.columns[index]
+        if table.decimal:
+            return table.decimal
+        sample = decimal_marks(cells[:SAMPLE])
+        if len(sample) == 1:
+            return sample.pop()
+        text = "".join(cells)
+        if "," not in text and ("." not in text or self._points_are_decimal()):
+            return "."
+        if decimal_marks(cells):
+            return max(".,", key=lambda mark: sum(mark in decimal_marks([c]) for c in cells))
+        unsure = [row for row, cell in enumerate(cells) if parse(cell, ".") != parse(cell, ",")]
+        if not unsure:
+            return "."
+        if self.marks <= {","} and "." not in text and (self.marks or table.separator == ";"):
+            return ","
+        if self.marks == {"."} and table.separator != ";":
+            return "."
+        cell = cells[unsure[0]].strip()
+        raise DataError(
+            f"{self._place(index, unsure[0])}: {cell!r} could be {parse(cell, '.'):g} or "
+            f"{parse(cell, ','):g}. Name the decimal mark: "
+            f"{option('decimal', '.')} or {option('decimal', ',')}."
+        )
+
+    def _points_are_decimal(self) -> bool:
+        """Where decimal commas are likely, "1.234" may be a thousand and more."""
+        return self.marks == {"."} or (not self.marks and self.table.separator != ";")
+
+    def _place(self, index: int, row: int) -> str:
+        return f"Line {self.table.lines[row]}, column {self.table.names[index]!r}"
+
+    def _bad_cell(self, index: int, row: int, fault: str) -> DataError:
+        return DataError(
+            f"{self._place(index, row)}: {self.table.columns[index][row].strip()!r:.60} {fault}. "
+            "Correct it, or empty the cell to leave its row out. If the column holds categories, "
+            f"give {option('categories', [self.table.names[index]])}."
+        )
+
+    def numbers_rows(self, index: int) -> bool:
+        """Say whether a column only numbers or names the rows. That can give the class away."""
+        table = self.table
+        if index not in table.unnamed and not ID_NAME.fullmatch(table.names[index]):
+            return False
+        cells = [cell.strip() for cell in table.columns[index]]
+        if not table.has_header:  # nothing has a name, so only an unbroken count is proof
+            counts = ([str(n + first) for n in range(len(cells))] for first in (0, 1))
+            return len(cells) >= 10 and cells in counts
+        values = plain_numbers(cells, ".") or []
+        if not all(value.is_integer() for value in values):
+            return False
+        is_id = table.names[index].lower().endswith("id") and len(set(cells)) > MOST_CATEGORIES
+        return is_id or len(set(cells)) > len(cells) / 2

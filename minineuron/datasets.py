@@ -1,0 +1,110 @@
+"""Data to try things on: Fisher's iris flowers, and generated shapes.
+
+    iris          three species; one is easy, two overlap
+    xor           the four rows that no line can split
+    planes        two tilted slabs in 3-D, which a plane can split
+    noisy_bands   two bands, with strays that no honest model gets right
+    moons, circles, spirals        curved classes, in rising order of difficulty
+
+>>> xor().X, xor().y
+([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0, 1, 1, 0])
+"""
+
+import csv
+import math
+import random
+from collections.abc import Callable, Sequence
+
+from minineuron.checks import check_number, check_positive, check_seed, check_whole
+from minineuron.data.dataset import Coding, Column, Dataset
+from minineuron.labels import Label
+
+
+def iris() -> Dataset:
+    """150 flowers, measured in cm by Edgar Anderson (1935) and published by R. A. Fisher (1936).
+
+    The values are those that scikit-learn ships, which follow Fisher's paper.
+    """
+    from importlib.resources import files  # slower to import than the whole of minineuron
+
+    text = files("minineuron.data").joinpath("iris.csv").read_text(encoding="utf-8")
+    names, *rows = csv.reader(text.splitlines())
+    return _dataset([list(map(float, row[:-1])) for row in rows], [row[-1] for row in rows], names)
+
+
+def xor() -> Dataset:
+    return _dataset([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0, 1, 1, 0])
+
+
+def planes(rows: int = 200, seed: int = 0) -> Dataset:
+    """Whole-number points in two flat slabs, turned 45 degrees about the first axis."""
+    pick = random.Random(check_seed(seed)).randint
+    y = [1 - 2 * (index % 2) for index in range(check_whole("rows", rows, least=2))]
+    X = [
+        [float(pick(0, 99)), *_turn(pick(0, 99), pick(20, 29) if sign > 0 else pick(1, 10))]
+        for sign in y
+    ]
+    return _dataset(X, y)
+
+
+def noisy_bands(rows: int = 1050, seed: int = 0) -> Dataset:
+    """Two bands turned 45 degrees. One row in 21 is a +1 that has strayed into the -1 band."""
+    chance = random.Random(check_seed(seed))
+    band = check_whole("rows", rows, least=3) * 10 // 21
+    plan = [(+1, 5)] * band + [(-1, 20)] * band + [(+1, 20)] * (rows - 2 * band)
+    chance.shuffle(plan)
+    X = [_turn(chance.randint(0, 99), chance.randint(low, low + 9)) for _, low in plan]
+    return _dataset(X, [sign for sign, _ in plan])
+
+
+def moons(rows: int = 200, noise: float = 0.1, seed: int = 0) -> Dataset:
+    """Two half circles, each hooked into the other."""
+
+    def place(label: int, along: float) -> tuple[float, float]:
+        x, y = math.cos(math.pi * along), math.sin(math.pi * along)
+        return (1 - x, 0.5 - y) if label else (x, y)
+
+    return _two_curves(place, rows, noise, seed)
+
+
+def circles(rows: int = 200, noise: float = 0.08, seed: int = 0) -> Dataset:
+    """A ring, and a ring of half its size inside it."""
+
+    def place(label: int, along: float) -> tuple[float, float]:
+        return _polar(0.5 if label else 1.0, math.tau * along)
+
+    return _two_curves(place, rows, noise, seed)
+
+
+def spirals(rows: int = 200, noise: float = 0.0, seed: int = 0, turns: float = 2.0) -> Dataset:
+    """Two arms that wind round each other, one unit apart."""
+    sweep = math.tau * check_positive("turns", turns)
+
+    def place(label: int, along: float) -> tuple[float, float]:
+        return _polar(0.5 + sweep * along / math.pi, sweep * along + math.pi * label)
+
+    return _two_curves(place, rows, noise, seed)
+
+
+def _two_curves(
+    place: Callable[[int, float], tuple[float, float]], rows: int, noise: float, seed: int
+) -> Dataset:
+    """Space rows evenly along the curves of class 0 and class 1, in turn, and add noise."""
+    gauss, noise = random.Random(check_seed(seed)).gauss, check_number("noise", noise, least=0)
+    y = [index % 2 for index in range(check_whole("rows", rows, least=2))]
+    points = [place(label, (index - label) / rows) for index, label in enumerate(y)]
+    return _dataset([[value + gauss(0, noise) for value in point] for point in points], y)
+
+
+def _polar(radius: float, angle: float) -> tuple[float, float]:
+    return radius * math.cos(angle), radius * math.sin(angle)
+
+
+def _turn(a: float, b: float) -> list[float]:
+    """Turn a point 45 degrees about the origin."""
+    return [(a - b) / math.sqrt(2), (a + b) / math.sqrt(2)]
+
+
+def _dataset(X: list[list[float]], y: Sequence[Label], names: list[str] | None = None) -> Dataset:
+    names = names or [*(f"x{place + 1}" for place in range(len(X[0]))), "class"]
+    return Dataset(X, list(y), Coding([Column(name) for name in names[:-1]], names[-1], names))
