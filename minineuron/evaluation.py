@@ -1,0 +1,64 @@
+r"""Judging a model: cross-validation, and the confusion matrix.
+
+>>> print(confusion_matrix(["cat", "cat", "dog"], ["cat", "dog", "dog"]))
+true \ predicted  cat  dog
+cat                 1    1
+dog                 0    1
+"""
+
+import copy
+from collections import Counter
+from dataclasses import dataclass
+
+from minineuron import text
+from minineuron.checks import Rows, Values, check_lengths, check_rows
+from minineuron.data.splitting import deal
+from minineuron.labels import Label, check_labels, labels_for
+from minineuron.models.protocols import Learner
+from minineuron.models.scores import count_right
+
+
+def cross_validate(
+    model: Learner, X: Rows, y: Values, folds: int = 5, seed: int = 0
+) -> list[float]:
+    """Hold out each fold in turn, fit a copy of the model on the rest, and return the scores.
+
+    Scaling is part of the model, so it too is learned without the rows held out.
+    """
+    rows = check_rows(X)
+    labels = labels_for(rows, y)
+    scores = []
+    for held in deal(labels, folds, seed):
+        rest = sorted(set(range(len(rows))) - set(held))
+        trial = copy.deepcopy(model)
+        trial.fit([rows[i] for i in rest], [labels[i] for i in rest])
+        X_held, y_held = [rows[i] for i in held], [labels[i] for i in held]
+        if hasattr(trial, "classes_"):  # a fold may hold a class that the rest lack
+            scores.append(count_right(y_held, trial.predict(X_held)) / len(held))
+        else:
+            scores.append(trial.score(X_held, y_held))
+    return scores
+
+
+@dataclass(frozen=True)
+class ConfusionMatrix:
+    """`counts[i][j]` rows of class `labels[i]` were predicted as `labels[j]`."""
+
+    labels: list[Label]
+    counts: list[list[int]]
+
+    def __str__(self) -> str:
+        rows = [[label, *counts] for label, counts in zip(self.labels, self.counts)]
+        return text.table([["true \\ predicted", *self.labels], *rows], align="<")
+
+
+def confusion_matrix(y_true: Values, y_predicted: Values) -> ConfusionMatrix:
+    truth, guesses = check_labels(y_true, "y_true"), check_labels(y_predicted, "y_predicted")
+    check_lengths(truth, guesses, ("y_true", "y_predicted"))
+    if truth and isinstance(truth[0], str) != isinstance(guesses[0], str):
+        raise ValueError(
+            f"y_true has labels like {truth[0]!r}, but y_predicted has {guesses[0]!r}. "
+            "Use the same labels for both."
+        )
+    labels, pairs = sorted({*truth, *guesses}), Counter(zip(truth, guesses))
+    return ConfusionMatrix(labels, [[pairs[true, guess] for guess in labels] for true in labels])

@@ -1,0 +1,85 @@
+"""What a model remembers about its inputs, so that new rows are treated as the old ones were."""
+
+import math
+from dataclasses import dataclass
+
+from minineuron.checks import Rows, check_rows, column_names
+from minineuron.data.scaling import Standardizer
+from minineuron.text import count, some
+from minineuron.vectors import Matrix, Vector, dot, nearest
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was used before `fit`. As in scikit-learn, `hasattr` treats it as a plain no."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """How many features there are, their names if a frame gave any, and their scaling."""
+
+    features: int
+    names: list[str] | None
+    scaler: Standardizer | None
+
+    def points(self, X: Rows) -> list[list[float]]:
+        """Check new rows, and return them in the units trained on."""
+        rows = check_rows(X)
+        self.check(len(rows[0]), column_names(X))
+        return self.scaler.scale(rows) if self.scaler else rows
+
+    def check(self, features: int, names: list[str] | None) -> None:
+        if features != self.features:
+            raise ValueError(
+                f"X has {count(features, 'feature')}, but the model was fitted on "
+                f"{self.features}. Give the same features, in the same order."
+            )
+        if names and self.names and names != self.names:
+            raise ValueError(
+                f"X has the columns {some(names)}, but the model was fitted on "
+                f"{some(self.names)}. Give the same columns, in the same order."
+            )
+
+    def restore(self, points: Matrix) -> list[list[float]]:
+        """Return points in the user's units."""
+        return self.scaler.unscale(points) if self.scaler else [list(point) for point in points]
+
+    def restore_line(self, weights: Vector, bias: float) -> tuple[list[float], float]:
+        """Return the weights and bias that give the same scores in the user's units."""
+        if not self.scaler:
+            return list(weights), bias
+        # w * (x - mean) / spread + b  =  (w / spread) * x + (b - w / spread * mean)
+        raw = [weight / spread for weight, spread in zip(weights, self.scaler.spreads)]
+        return raw, bias - dot(raw, self.scaler.means)
+
+
+def learn_inputs(X: Rows, standardize: bool) -> tuple[Inputs, list[list[float]]]:
+    """Check training rows. Return what to remember, and the points to train on."""
+    rows = check_rows(X)
+    scaler = Standardizer.of(rows) if standardize else None
+    return Inputs(len(rows[0]), column_names(X), scaler), scaler.scale(rows) if scaler else rows
+
+
+def inputs_of(model: object) -> Inputs:
+    """Return a model's `inputs_`, or explain that it has yet to be fitted."""
+    inputs = getattr(model, "inputs_", None)
+    if not isinstance(inputs, Inputs):
+        raise NotFittedError(f"This {type(model).__name__} is not fitted yet. Call fit first.")
+    return inputs
+
+
+def check_results(results: list[float]) -> list[float]:
+    """Return one result for each row, unless the arithmetic overflowed on the way."""
+    for index, result in enumerate(results):
+        if not math.isfinite(result):
+            raise ValueError(
+                f"The numbers in row {index} are too large: the model's sums overflow. "
+                "Check their units against those of the training rows."
+            )
+    return results
+
+
+def match(points: Matrix, prototypes: Matrix) -> tuple[list[int], list[float]]:
+    """Return each point's nearest prototype, and how far away that is."""
+    others = list(map(tuple, prototypes))  # math.dist would copy each list, for every point
+    found = [nearest(point, others) for point in points]
+    return [winner for winner, _ in found], check_results([gap for _, gap in found])

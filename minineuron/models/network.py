@@ -1,0 +1,140 @@
+"""A Network: layers and a loss, checked once and never changed. A step gives a new Network.
+
+>>> net = Network([Layer([[2.0]], [0.0], "identity")])
+>>> net.forward([3.0]), net.loss([[3.0]], [[1.0]])                  # (6 - 1)^2 / 2
+([6.0], 12.5)
+>>> net.step([[3.0]], [[1.0]], learning_rate=0.1).layers[0].weights   # 2 - 0.1 * 15
+[[0.5]]
+
+The arithmetic itself is in backprop.py.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from minineuron.activations import Activation
+from minineuron.checks import (
+    Rows,
+    check_choice,
+    check_lengths,
+    check_positive,
+    check_rows,
+    check_vector,
+    listed,
+)
+from minineuron.losses import Loss
+from minineuron.models.backprop import (
+    Gradient,
+    Layer,
+    backprop,
+    flatten,
+    forward,
+    loss_of,
+    unflatten,
+)
+from minineuron.models.inputs import check_results
+from minineuron.models.optimizers import descend
+from minineuron.vectors import Matrix, Vector
+
+
+@dataclass(frozen=True, init=False)
+class Network:
+    layers: tuple[Layer, ...]
+    loss_name: Loss
+
+    def __init__(self, layers: Sequence[Layer], loss: Loss = "squared_error") -> None:
+        object.__setattr__(self, "layers", _check_layers(layers, loss))
+        object.__setattr__(self, "loss_name", loss)
+
+    def forward(self, x: Vector) -> list[float]:
+        """Return the outputs for one row of inputs."""
+        return self.outputs(self._check_inputs([check_vector(x, "x")]))[0]
+
+    def outputs(self, points: Matrix) -> list[list[float]]:
+        """Return the outputs for many checked rows."""
+        outputs: list[list[float]] = []
+        for start in range(0, len(points), 256):  # in pieces, to keep the hidden signals small
+            outputs += map(list, forward(self.layers, points[start : start + 256])[1][-1])
+        check_results(list(map(sum, outputs)))
+        return outputs
+
+    def loss(self, X: Rows, Y: Rows) -> float:
+        """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
+        return _finite([loss_of(self.layers, *self.check_batch(X, Y), self.loss_name)])[0]
+
+    def gradients(self, X: Rows, Y: Rows) -> list[Gradient]:
+        """Return the gradient of `loss` for each layer, shaped like its weights and biases."""
+        gradients = backprop(self.layers, *self.check_batch(X, Y), self.loss_name).gradients
+        _finite(flatten(gradients))
+        return gradients
+
+    def step(self, X: Rows, Y: Rows, learning_rate: float = 0.5) -> "Network":
+        """Return the network that one step of gradient descent leads to."""
+        rate = check_positive("learning_rate", learning_rate)
+        moved = descend(flatten(self.layers), flatten(self.gradients(X, Y)), rate)
+        return Network(unflatten(_finite(moved), self.layers), self.loss_name)
+
+    def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
+        """Check that rows and targets fit this network."""
+        points, targets = self._check_inputs(check_rows(X)), check_rows(Y, "Y")
+        check_lengths(points, targets, ("X", "Y"))
+        last = self.layers[-1]
+        if len(targets[0]) != len(last.biases):
+            raise ValueError(
+                f"Each row of Y has {len(targets[0])} targets, but the network has "
+                f"{len(last.biases)} outputs. Give one target for each output."
+            )
+        for index, row in enumerate(targets if self.loss_name == "cross_entropy" else []):
+            adds_up = last.activation != "softmax" or math.isclose(sum(row), 1, abs_tol=1e-6)
+            if min(row) < 0 or max(row) > 1 or not adds_up:
+                raise ValueError(
+                    f"Row {index} of Y is {row}. Cross-entropy needs targets from 0 to 1, "
+                    "and for softmax they must sum to 1."
+                )
+        return points, targets
+
+    def _check_inputs(self, points: Matrix) -> Matrix:
+        wanted = len(self.layers[0].weights[0])
+        if len(points[0]) != wanted:
+            raise ValueError(
+                f"There are {len(points[0])} inputs in a row, but the first layer takes {wanted}. "
+                "Give one input for each of a unit's weights."
+            )
+        return points
+
+
+def _finite(values: list[float]) -> list[float]:
+    if not all(map(math.isfinite, values)):
+        raise ValueError("The network's sums overflow. Scale the inputs, or lower the rate.")
+    return values
+
+
+def _check_layers(given: Sequence[Layer], loss: Loss) -> tuple[Layer, ...]:
+    """Return copies of the layers, if each fits the one before and the last fits the loss."""
+    check_choice("loss", loss, Loss)
+    layers: list[Layer] = []
+    for depth, layer in enumerate(listed(given, "layers")):
+        name = f"layers[{depth}]"
+        if not isinstance(layer, Layer):
+            raise ValueError(f"{name} is {layer!r:.60}, but it must be a Layer.")
+        check_choice(f"{name}.activation", layer.activation, Activation)
+        weights = check_rows(layer.weights, f"{name}.weights")
+        biases = check_vector(layer.biases, f"{name}.biases")
+        check_lengths(weights, biases, (f"{name}.weights", f"{name}.biases"))
+        if layers and len(weights[0]) != len(layers[-1].biases):
+            raise ValueError(
+                f"Each unit of {name} has {len(weights[0])} weights, but the layer before has "
+                f"{len(layers[-1].biases)} units. Give one weight for each of those."
+            )
+        if layers and layers[-1].activation == "softmax":
+            raise ValueError(f"layers[{depth - 1}] is softmax, which only the last layer can be.")
+        layers.append(Layer(weights, biases, layer.activation))
+    if not layers:
+        raise ValueError("A Network has no layers. Give at least one.")
+    last = layers[-1].activation
+    if last == "softmax" and loss != "cross_entropy":
+        raise ValueError('A softmax output needs loss="cross_entropy".')
+    if loss == "cross_entropy" and last not in ("sigmoid", "softmax"):
+        raise ValueError(f"Cross-entropy needs a sigmoid or softmax output, not {last}.")
+    return tuple(layers)

@@ -1,0 +1,55 @@
+"""Scores: the share of labels that are right, and R squared for amounts."""
+
+from collections.abc import Sequence
+
+from minineuron.checks import Values, check_lengths, check_vector
+from minineuron.labels import Label, labels_for
+from minineuron.text import some
+from minineuron.vectors import Vector, distance, mean
+
+
+def count_right(labels: Sequence[Label], predicted: Sequence[Label]) -> int:
+    return sum(label == guess for label, guess in zip(labels, predicted, strict=True))
+
+
+def accuracy(y: Values, predicted: Sequence[Label], classes: Sequence[Label]) -> float:
+    """Return the share predicted right, by a model that was fitted on `classes`.
+
+    A rare class that the model never saw just counts as wrong. Labels that look like other
+    names for its classes (-1/+1 for 0/1) are an error, since their score would mean nothing.
+
+    >>> accuracy(["a", "b", "b", "c"], ["a", "b", "a", "a"], classes=["a", "b"])
+    0.5
+    """
+    labels = labels_for(predicted, y)
+    if _renamed(labels, predicted, set(classes)):
+        raise ValueError(
+            f"The labels do not fit: y has {some(map(repr, sorted(set(labels))))}, but the model "
+            f"was fitted on {some(map(repr, classes))}. Use the same labels for both."
+        )
+    return count_right(labels, predicted) / len(labels)
+
+
+def _renamed(labels: Sequence[Label], predicted: Sequence[Label], known: set[Label]) -> bool:
+    """Say whether labels that the model never saw stand in the place of ones that it did."""
+    strangers = sum(label not in known for label in labels)
+    absent = known - set(labels)
+    if not strangers or not absent:
+        return False
+    rare = strangers < len(labels) / len(known) / 2  # under half the size of an average class
+    return not rare or (len(known) == 2 and not absent.isdisjoint(predicted))
+
+
+def r_squared(y: Values, predicted: Vector) -> float:
+    """Return 1 for a perfect fit, 0 for one as good as guessing the mean, and less if worse.
+
+    >>> r_squared([0.0, 4.0], [1.0, 3.0])     # 1 - (1 + 1) / (4 + 4)
+    0.75
+    """
+    amounts = check_vector(y, "y")
+    check_lengths(predicted, amounts)
+    error = distance(amounts, predicted)
+    if min(amounts) == max(amounts):
+        return 1.0 if error == 0 else 0.0
+    ratio = error / distance(amounts, [mean(amounts)] * len(amounts))
+    return 1 - ratio * ratio
