@@ -1,0 +1,44 @@
+"""A Figure: panels of shapes, which can be drawn as text or as SVG."""
+
+import os
+import shutil
+from dataclasses import dataclass
+
+from minineuron.checks import check_whole
+from minineuron.files import Path, write_text
+from minineuron.plot import as_svg, as_text
+from minineuron.plot.shapes import Panel
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    """Print it, save it, or leave it as the last line of a notebook cell."""
+
+    panel: Panel
+    extra: Panel | None = None  # a second view, too fine for text
+
+    def text(self, width: int | None = None, height: int | None = None) -> str:
+        """Draw in ASCII. By default it fits the terminal, up to 78 columns by 26 lines."""
+        columns, lines = shutil.get_terminal_size()
+        width = min(78, max(1, columns - 1)) if width is None else check_whole("width", width)
+        height = min(26, lines - 1) if height is None else check_whole("height", height)
+        return "\n".join(as_text.draw(self.panel, width, height))
+
+    def svg(self) -> str:
+        return as_svg.draw([self.panel, self.extra] if self.extra else [self.panel])
+
+    def save(self, path: Path) -> None:
+        """Write a .svg or a .txt file."""
+        ending = os.path.splitext(path)[1].lower()
+        if ending not in (".svg", ".txt"):
+            raise ValueError(f"Cannot save a figure as {os.fspath(path)}. End it in .svg or .txt.")
+        write_text(path, self.svg() if ending == ".svg" else self.text() + "\n")
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Figure {self.panel.title!r}: print it, or save it as .svg>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg()

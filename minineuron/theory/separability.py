@@ -1,0 +1,120 @@
+"""Will a perceptron ever converge? Only if a line can split the classes. This finds out.
+
+Write each row as z = y * (x, 1), with y = +1 or -1. A neuron v = (w, b) gets the row right when
+v . z > 0. Now find the point of the convex hull of all the z that is nearest the origin:
+
+    not the origin   that point is the best v, and its length is the margin. From zero weights,
+                     a perceptron makes at most (longest z / margin)^2 mistakes (Novikoff)
+    the origin       a weighted mean of one class equals one of the other, and no line can put
+                     a single point on both of its sides
+
+>>> answer = separability([[3, 3], [4, 3], [1, 1]], [+1, +1, -1])
+>>> answer.separable, round(answer.margin, 4), round(answer.mistake_bound)
+(True, 0.4714, 117)
+>>> separability([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).separable
+False
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from minineuron import text
+from minineuron.checks import Rows, Values
+from minineuron.labels import check_signs, labels_for
+from minineuron.models.inputs import learn_inputs
+from minineuron.theory.exact import solve
+from minineuron.theory.hull import Nearest, nearest_point
+from minineuron.vectors import Matrix, Vector, norm, scale, sumprod, transpose
+
+
+def separability(X: Rows, y: Values) -> "Separability":
+    """Say whether a line can split two classes, with evidence that can be checked."""
+    _, rows = learn_inputs(X, standardize=False)
+    _, signs = check_signs(labels_for(rows, y), "Ask about one class against the rest.")
+    raw = _signed(rows, signs)
+
+    # Scaling changes the margin but never the answer, and it keeps rounding small.
+    inputs, points = learn_inputs(rows, standardize=True)
+    found = nearest_point(_signed(points, signs))
+    weights, bias = inputs.restore_line(found.direction[:-1], found.direction[-1])
+    neuron = [*weights, bias]
+    if not _margin(neuron, raw):
+        witness = _witness(found, raw, signs)
+        return Separability(False, witness=witness) if witness else Separability(None)
+
+    neuron = max(nearest_point(raw).direction, neuron, key=lambda v: _margin(v, raw))
+    margin = _margin(neuron, raw)
+    ratio = max(map(norm, raw)) / margin
+    *weights, bias = scale(1 / norm(neuron), neuron)
+    # The bound is nudged up, so that rounding cannot take it under the true one.
+    return Separability(True, weights, bias, margin, mistake_bound=ratio * ratio * (1 + 1e-12))
+
+
+@dataclass(frozen=True)
+class Separability:
+    """The answer, and its evidence. `separable` is None if rounding prevents a proof either way.
+
+    weights, bias   a neuron of length 1 that gets every row right; the second class is positive
+    margin          its smallest y * score, in the units of X
+    witness         a weight for each row, summing to 1 in each class, with equal weighted means
+    """
+
+    separable: bool | None
+    weights: list[float] | None = None
+    bias: float | None = None
+    margin: float | None = None
+    mistake_bound: float | None = None
+    witness: list[float] | None = None
+
+    def __str__(self) -> str:
+        if self.witness:
+            rows = text.count(sum(weight > 0 for weight in self.witness), "row")
+            return (
+                "Not separable: a weighted mean of one class is the same point as a weighted mean "
+                f"of the other (it takes {rows}), so no perceptron can converge."
+            )
+        if self.margin and self.mistake_bound:
+            bound = self.mistake_bound
+            return (
+                f"Separable, with a margin of {text.number(self.margin, 3)}: from zero weights, a "
+                "perceptron converges within "
+                f"{text.count(int(bound), 'mistake') if bound < 1e15 else f'{bound:.3g} mistakes'}."
+            )
+        return "Undecided: the classes are so nearly touching that rounding hides the answer."
+
+
+def _signed(rows: Matrix, signs: Sequence[int]) -> Matrix:
+    return [scale(sign, [*row, 1.0]) for row, sign in zip(rows, signs)]
+
+
+def _margin(neuron: Vector, signed: Matrix) -> float:
+    """Return a neuron's margin, or 0 unless every row is right by more than rounding."""
+    if not 0 < norm(neuron) < math.inf:
+        return 0.0
+    unit = [weight / norm(neuron) for weight in neuron]
+    sizes = [max(map(abs, column)) for column in transpose(signed)]
+    rounding = (len(unit) + 2) * math.ulp(1.0) * sumprod(list(map(abs, unit)), sizes)
+    least = min(sumprod(unit, row) for row in signed)
+    return least if least > rounding else 0.0
+
+
+def _witness(found: Nearest, signed: Matrix, signs: Sequence[int]) -> list[float] | None:
+    """Return the weights that prove an overlap. If the classes only touch, demand exactness."""
+    weights = found.weights if found.surrounds else _exact(list(found.weights), signed)
+    if not weights:
+        return None
+    totals = {s: sum(w for row, w in weights.items() if signs[row] == s) for s in (-1, +1)}
+    return [weights.get(row, 0.0) / totals[sign] for row, sign in enumerate(signs)]
+
+
+def _exact(corral: list[int], signed: Matrix) -> dict[int, float] | None:
+    """Weigh these rows so that they sum to exactly 0: as stored, or as written in decimals."""
+    for written in float, repr:
+        columns = transpose([signed[row] for row in corral])
+        equations = [[Fraction(written(value)) for value in [*column, 0.0]] for column in columns]
+        weights = solve([*equations, [Fraction(1)] * (len(corral) + 1)])
+        if weights and min(weights) >= 0:
+            return dict(zip(corral, map(float, weights)))
+    return None
