@@ -1,0 +1,27 @@
+"""`export`: a saved model as one Python file."""
+
+import argparse
+
+from minineuron.cli.console import check_outputs
+from minineuron.export import to_python
+from minineuron.files import write_text
+from minineuron.storage import load_with_coding
+
+SUMMARY = "write a saved perceptron or MLP as one Python file that needs only math"
+EXAMPLES = """examples:
+  minineuron export model.json > model.py
+  minineuron export model.json --output model.py"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL.json", help="a file from train --save")
+    parser.add_argument("--output", metavar="FILE", help="write here, not to standard output")
+
+
+def run(options: argparse.Namespace) -> None:
+    check_outputs([options.output], [options.model])
+    source = to_python(*load_with_coding(options.model))
+    if options.output:
+        write_text(options.output, source)
+    else:
+        print(source, end="")

@@ -1,0 +1,173 @@
+"""What `train` has to say about a fitted model."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from minineuron import plot, text
+from minineuron.cli.target import Problem
+from minineuron.evaluation import confusion_matrix
+from minineuron.labels import Label
+from minineuron.models.dual import DualPerceptron
+from minineuron.models.lvq import LVQ
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.perceptron import Perceptron
+from minineuron.models.scores import count_right, r_squared
+from minineuron.models.som import SOM
+from minineuron.plot.shapes import MOST_CLASSES
+from minineuron.theory.separability import separability
+from minineuron.vectors import mean
+
+Supervised = MLPClassifier | MLPRegressor | Perceptron | DualPerceptron | OneVsRest | LVQ
+
+QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
+
+
+@dataclass(frozen=True)
+class Part:
+    X: list[list[float]]
+    y: list[Label]
+
+
+@dataclass(frozen=True)
+class Result:
+    problem: Problem
+    model: Supervised | SOM
+    train: Part
+    test: Part | None
+
+
+def what_was_read(problem: Problem) -> str:
+    data = problem.data
+    features = (
+        f"{text.count(len(data.feature_names), 'feature')} ({text.some(data.feature_names, 5)})"
+    )
+    classes = f", {text.count(len(set(data.y)), 'class', 'classes')}" * (problem.task == "classify")
+    return f"Read {text.count(len(data.X), 'row')}{classes}, {features}."
+
+
+def as_json(result: Result) -> dict[str, object]:
+    model, data = result.model, result.problem.data
+    facts: dict[str, object] = {
+        "target": data.target_name,
+        "task": "map" if isinstance(model, SOM) else result.problem.task,
+        "model": type(model).__name__,
+        "rows": len(data.X),
+        "features": data.feature_names,
+        "notes": data.notes,
+        "stop": model.training_.stop,
+        "epochs": model.training_.epochs,
+    }
+    for name, part in ("train", result.train), ("test", result.test):
+        scores: list[float | None] = [None, None]
+        if part and not isinstance(model, SOM):
+            guesses = model.predict(part.X), [_guess(result)] * len(part.y)
+            scores = [_score(result, part, predicted)[0] for predicted in guesses]
+        facts[f"{name}_score"], facts[f"{name}_baseline"] = scores
+    if isinstance(model, SOM):
+        facts["quantization_error"] = model.quantization_error(data.X)
+        facts["topographic_error"] = model.topographic_error(data.X)
+    return facts
+
+
+def as_text(result: Result) -> str:
+    model, training = result.model, result.model.training_
+    lines = [_describe(result), str(training), *_why_unconverged(result)]
+    parts = ["\n".join(map(text.printable, lines))]
+    if isinstance(model, SOM):
+        parts.append(
+            f"quantization error  {model.quantization_error(result.train.X):.3f}\n"
+            f"topographic error   {model.topographic_error(result.train.X):.3f}"
+        )
+    else:
+        parts += _scores(result, model)
+    curve = plot.curve(training.history, title="Learning curve", y_name=training.measure)
+    parts.append(curve.text(height=14))
+    if isinstance(model, SOM) or _drawable(result) or result.problem.task == "regress":
+        parts += map(str, pictures(result))
+    return "\n\n".join(parts)
+
+
+def pictures(result: Result) -> list[plot.Figure]:
+    """Return the model's pictures, with the main one last."""
+    model, data = result.model, result.problem.data
+    X, y, names = data.X, data.y, data.feature_names
+    if isinstance(model, SOM):
+        labelled = [plot.map_labels(model, X, y)] if _drawable(result) else []
+        return [plot.u_matrix(model), *labelled]
+    if isinstance(model, MLPRegressor):
+        return [plot.fit(model, X, y, names, str(data.target_name))]
+    return [plot.regions(model, X, y, names)]
+
+
+def _drawable(result: Result) -> bool:
+    return result.problem.task == "classify" and len(set(result.problem.data.y)) <= MOST_CLASSES
+
+
+def _describe(result: Result) -> str:
+    model, rows = result.model, text.count(len(result.train.X), "row")
+    name = type(model).__name__
+    if isinstance(model, SOM):
+        return f"Trained a {model.rows} x {model.columns} self-organising map on {rows}."
+    if isinstance(model, OneVsRest):
+        name = f"one {type(model.model).__name__} for each class"
+    elif isinstance(model, (MLPClassifier, MLPRegressor)):
+        sizes = [model.inputs_.features, *(len(layer.biases) for layer in model.network_.layers)]
+        name = f"an {name} ({'-'.join(map(str, sizes))})"
+    else:
+        name = f"{'an' if isinstance(model, LVQ) else 'a'} {name}"
+    if result.test:
+        return f"Trained {name} on {rows}, holding {len(result.test.X):,} back to test it."
+    return f"Trained {name} on all {rows}. None is held back, so there is no test score."
+
+
+def _why_unconverged(result: Result) -> Iterator[str]:
+    """Say whether a perceptron that stopped short could ever have converged."""
+    model, train = result.model, result.train
+    members = model.models_ if isinstance(model, OneVsRest) else [model]
+    stuck = [
+        (place, member)
+        for place, member in enumerate(members)
+        if isinstance(member, (Perceptron, DualPerceptron)) and member.training_.stop != "converged"
+    ]
+    if stuck:
+        yield "It keeps the weights of its best epoch."
+    quick = len(stuck) * max(len(train.X), 300) * (len(train.X[0]) + 5) ** 2 <= QUICK_PROOF
+    for place, member in stuck:
+        if quick and hasattr(member, "weights_"):
+            about, y = "", train.y
+            if isinstance(model, OneVsRest):
+                about = f"{model.classes_[place]} against the rest. "
+                y = [label == model.classes_[place] for label in train.y]
+            yield f"{about}{separability(member.inputs_.points(train.X), y)}"
+
+
+def _guess(result: Result) -> Label:
+    """Return the best single answer for every row: the baseline that a model has to beat."""
+    if result.problem.task == "regress":
+        return mean([float(amount) for amount in result.train.y])
+    return Counter(sorted(result.train.y)).most_common(1)[0][0]
+
+
+def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[float, str]:
+    if result.problem.task == "regress":
+        score = r_squared(part.y, [float(amount) for amount in predicted])
+        return score, f"R squared = {round(score, 3) + 0.0:.3f}"
+    right, rows = count_right(part.y, predicted), len(part.y)
+    return right / rows, f"{right}/{rows} = {right / rows:.3f}"
+
+
+def _scores(result: Result, model: Supervised) -> list[str]:
+    guess = _guess(result)
+    always = f"the mean, {guess:.4g}" if result.problem.task == "regress" else guess
+    rows = [["", "this model", f"baseline: always {always}"]]
+    for name, part in ("train", result.train), ("test", result.test):
+        if part:
+            predicted, truth, last = model.predict(part.X), part.y, name
+            both = (_score(result, part, said)[1] for said in (predicted, [guess] * len(truth)))
+            rows.append([name, *both])
+    tables = [text.table(rows, align="<>>")]
+    if _drawable(result):
+        tables.append(f"Confusion matrix of the {last} rows\n{confusion_matrix(truth, predicted)}")
+    return tables

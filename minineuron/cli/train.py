@@ -1,0 +1,108 @@
+"""`train`: from a file to a fitted model, an honest score, and a picture."""
+
+import argparse
+import json
+import warnings
+
+from minineuron import text
+from minineuron.cli import report
+from minineuron.cli.console import check_outputs, progress, say, tell, tell_notes
+from minineuron.cli.reading import add_data
+from minineuron.cli.settings import add_settings, affordable_epochs, configured
+from minineuron.cli.target import Problem, add_columns, read_problem
+from minineuron.data.splitting import train_test_split
+from minineuron.files import write_text
+from minineuron.models.dual import DualPerceptron
+from minineuron.models.lvq import LVQ
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.perceptron import Perceptron
+from minineuron.models.som import SOM
+from minineuron.models.training import ConvergenceWarning
+from minineuron.storage import save
+
+SUMMARY = "train a model, score it on rows that it has not seen, and draw it"
+EXAMPLES = """examples:
+  minineuron train iris
+  minineuron train spirals --hidden 16,16 --svg spirals.svg
+  minineuron train moons --model dual --kernel rbf
+  minineuron train plants.csv --target species --save model.json
+  minineuron train towns.csv --model som --target none"""
+
+FEWEST_TO_SPLIT = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", choices=["mlp", "perceptron", "dual", "lvq", "som"], help="(mlp)")
+    add("--test-size", type=float, default=0.25, metavar="SHARE", help="rows to hold back (0.25)")
+    add("--save", metavar="MODEL.json", help="keep the model, for predict and export")
+    add("--svg", metavar="FILE", help="also write the main picture as SVG")
+    add("--json", action="store_true", help="print one JSON object instead of the report")
+    add_columns(parser)
+    add_settings(parser, without=["weights", "bias", "tie"])
+    add_data(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    check_outputs([options.save, options.svg], [options.data])
+    if options.model is None:
+        options.model = "som" if options.target == "none" else "mlp"
+    problem = read_problem(options, needs_target=options.model != "som")
+    for line in problem.headline, report.what_was_read(problem):
+        (tell if options.json else say)(line)
+    tell_notes(problem.data.notes)
+
+    result = _map(problem, options) if options.model == "som" else _learn(problem, options)
+    # Files come before the report, so that a reader who closes the pipe does not lose them.
+    if options.save:
+        save(result.model, options.save, problem.data.coding)
+        tell(f"Saved the model in {options.save}.")
+    if options.svg:
+        write_text(options.svg, report.pictures(result)[-1].svg())
+        tell(f"Saved the picture in {options.svg}.")
+    print(json.dumps(report.as_json(result)) if options.json else report.as_text(result))
+
+
+def _map(problem: Problem, options: argparse.Namespace) -> report.Result:
+    som, data = configured(SOM(), options), problem.data
+    with progress(som.max_epochs) as on_epoch:
+        som.fit(data.X, on_epoch)
+    return report.Result(problem, som, report.Part(data.X, data.y), None)
+
+
+def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
+    data = problem.data
+    train, test = report.Part(data.X, data.y), None
+    # A test needs rows to spare: enough in all, and on average two of each class.
+    classes = len(set(data.y)) if problem.task == "classify" else 1
+    if options.test_size != 0 and len(data.X) >= max(FEWEST_TO_SPLIT, 2 * classes):
+        X, X_test, y, y_test = train_test_split(
+            data.X, data.y, options.test_size, options.seed or 0
+        )
+        train, test = report.Part(X, y), report.Part(X_test, y_test)
+
+    model = configured(_usual_model(options.model, problem, len(train.X)), options)
+    learner: report.Supervised = model
+    if isinstance(model, (Perceptron, DualPerceptron)) and classes > 2:
+        learner = OneVsRest(model)
+    with progress(model.max_epochs) as on_epoch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the report says why it stopped
+        return report.Result(problem, learner.fit(train.X, train.y, on_epoch), train, test)
+
+
+def _usual_model(
+    name: str, problem: Problem, rows: int
+) -> MLPClassifier | MLPRegressor | Perceptron | DualPerceptron | LVQ:
+    if name == "mlp":
+        return MLPRegressor() if problem.task == "regress" else MLPClassifier()
+    if problem.task == "regress":
+        raise ValueError(
+            f"--model {name} predicts classes, but {problem.data.target_name!r} has "
+            f"{text.count(len(set(problem.data.y)), 'different number')}. Use --model mlp, "
+            "another --target, or --task classify."
+        )
+    if name == "lvq":
+        return LVQ()
+    kind = Perceptron if name == "perceptron" else DualPerceptron
+    return kind(order="shuffle", standardize=True, max_epochs=affordable_epochs(name, rows))
