@@ -41,7 +41,7 @@ class Result:
 def what_was_read(problem: Problem) -> str:
     data = problem.data
     features = (
-        f"{text.count(len(data.feature_names), 'feature')} ({text.some(data.feature_names, 5)})"
+        f"{text.count(len(data.feature_names), 'feature')} ({text.some(data.feature_names, 4)})"
     )
     classes = f", {text.count(len(set(data.y)), 'class', 'classes')}" * (problem.task == "classify")
     return f"Read {text.count(len(data.X), 'row')}{classes}, {features}."
@@ -134,13 +134,22 @@ def _why_unconverged(result: Result) -> Iterator[str]:
     if stuck:
         yield "It keeps the weights of its best epoch."
     quick = len(stuck) * max(len(train.X), 300) * (len(train.X[0]) + 5) ** 2 <= QUICK_PROOF
-    for place, member in stuck:
-        if quick and hasattr(member, "weights_"):
-            about, y = "", train.y
-            if isinstance(model, OneVsRest):
-                about = f"{model.classes_[place]} against the rest. "
-                y = [label == model.classes_[place] for label in train.y]
-            yield f"{about}{separability(member.inputs_.points(train.X), y)}"
+    overlapping = []
+    for place, member in stuck if quick else []:
+        if not hasattr(member, "weights_"):
+            continue  # a curved kernel is not bound by what a line can do
+        points = member.inputs_.points(train.X)
+        if not isinstance(model, OneVsRest):
+            yield str(separability(points, train.y))
+            continue
+        chosen = model.classes_[place]
+        answer = separability(points, [label == chosen for label in train.y])
+        if answer.separable is False:
+            overlapping.append(chosen)
+        else:
+            yield f"{chosen} against the rest. {answer}"
+    if overlapping:
+        yield f"Not separable from the rest, so more epochs cannot help: {text.some(overlapping)}."
 
 
 def _guess(result: Result) -> Label:

@@ -73,6 +73,8 @@ def _usual_target(reader: Reader, task: str | None, needs_target: bool) -> int |
         doubt = "is free text"
     elif len(reading.missing) > len(reader.table.lines) / 2:
         doubt = "is mostly empty"
+    elif last > 0 and reader.numbers_rows(last):
+        doubt = "only numbers the rows"
     elif task != "regress" and (are_measurements(_values(reading)) or _are_years(reading)):
         first = 1 if last > 1 and reader.numbers_rows(0) else 0
         if first < last and _is_class(reader.read(first)):

@@ -16,14 +16,16 @@ from minineuron.data.numerals import (
     read_numbers,
     unit,
 )
-from minineuron.data.table import Table
+from minineuron.data.table import Table, spelling
 
 Kind = Literal["numbers", "categories", "free text", "mixed"]
 
 MOST_CATEGORIES = 20
-ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid)|(row|case|sample|serial|record|s|sr|sl)?[\W_]*(no|nr|num|number)\.?"
-    r"|index|idx|row|row[\W_]?names?|obs|#|unnamed: \d+|\.\.\.1|编号|序号)|.*[a-z](Id|ID)"
+ID = re.compile(r"(?i:(.*[\W_])?(id|uuid))|.*[a-z](Id|ID)|编号|序号")
+ROW_NUMBER = re.compile(
+    r"(row|case|sample|serial|record|s|sr|sl)?[\W_]*(no|nr|num|number)\.?"
+    r"|index|idx|row|row[\W_]?names?|obs|#|unnamed: \d+|\.\.\.1",
+    re.IGNORECASE,
 )
 
 
@@ -76,8 +78,14 @@ class Reader:
         # Many different words among the numbers make codes, such as ticket numbers, not typos.
         return "mixed" if len(words) > MOST_CATEGORIES and in_words > in_numbers / 9 else "numbers"
 
-    def words(self, index: int) -> Reading:
-        cells = [cell.strip() for cell in self.table.columns[index]]
+    def words(self, index: int, known: Sequence[str] = ()) -> Reading:
+        """Read a column as text. Cells that look alike take the `known` spelling, or the first."""
+        forms = {spelling(word): word for word in known}
+        unified = {
+            cell: forms.setdefault(spelling(cell.strip()), cell.strip())
+            for cell in dict.fromkeys(self.table.columns[index])
+        }
+        cells = [unified[cell] for cell in self.table.columns[index]]
         gaps = {cell for cell in set(cells) if is_missing(cell)}
         missing = [row for row, cell in enumerate(cells) if cell in gaps]
         different, filled = len(set(cells) - gaps), len(cells) - len(missing)
@@ -156,14 +164,17 @@ class Reader:
     def numbers_rows(self, index: int) -> bool:
         """Say whether a column only numbers or names the rows. That can give the class away."""
         table = self.table
-        if index not in table.unnamed and not ID_NAME.fullmatch(table.names[index]):
+        is_id = bool(ID.fullmatch(table.names[index]))
+        # Vaguer names count only at the front, where pandas may have put a second such column.
+        in_front = index == 0 or (index == 1 and self.numbers_rows(0))
+        vague = index in table.unnamed or ROW_NUMBER.fullmatch(table.names[index])
+        if not (is_id or (in_front and vague)):
             return False
         cells = [cell.strip() for cell in table.columns[index]]
         if not table.has_header:  # nothing has a name, so only an unbroken count is proof
             counts = ([str(n + first) for n in range(len(cells))] for first in (0, 1))
-            return len(cells) >= 10 and cells in counts
-        values = plain_numbers(cells, ".") or []
-        if not all(value.is_integer() for value in values):
+            return index == 0 and len(cells) >= 10 and cells in counts
+        if not all(value.is_integer() for value in plain_numbers(cells, ".") or []):
             return False
-        is_id = table.names[index].lower().endswith("id") and len(set(cells)) > MOST_CATEGORIES
-        return is_id or len(set(cells)) > len(cells) / 2
+        different = len(set(cells))
+        return different > len(cells) / 2 or (is_id and in_front and different > MOST_CATEGORIES)

@@ -6,6 +6,7 @@
 (['size', 'colour=green', 'colour=red'], [3.0, 0.0, 1.0], ['yes', 'no', 'yes'])
 """
 
+import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from itertools import compress
@@ -107,15 +108,10 @@ def _usual_features(reader: Reader, goal: int | None, notes: list[Note]) -> list
     """Return every column that a model could learn from, with a note for each of the rest."""
     table = reader.table
     others = [index for index in range(len(table.names)) if index != goal]
-    ids = 0
-    while ids < min(len(table.names), 2) and reader.numbers_rows(ids):  # pandas can add a second
-        ids += 1
-    reasons = {
-        index: "it only numbers or names the rows" if index < ids else _useless(reader, index)
-        for index in others
-    }
-    if all(reasons.values()) and others and others[0] < ids:  # never drop the only feature
-        reasons[others[0]] = _useless(reader, others[0])
+    ids = "it only numbers or names the rows"
+    reasons = {i: ids if reader.numbers_rows(i) else _useless(reader, i) for i in others}
+    if all(reasons.values()):  # a count that is the only feature is a feature: a day, say
+        reasons |= {i: _useless(reader, i) for i in others[:1] if reasons[i] == ids}
     for index, reason in reasons.items():
         if reason:
             notes.append(Note(f"Left out the column {table.names[index]!r}: {reason}.", True))
@@ -186,10 +182,11 @@ def _labels(name: str, reading: Reading, keep: list[bool] | None, notes: list[No
 
 
 def _near_twins(name: str, categories: Sequence[str]) -> list[Note]:
-    """Point out values that differ only in letter case. They may be one thing, or two."""
+    """Point out values that differ only in case, spaces or a full stop. They may be one thing."""
     groups: dict[str, list[str]] = {}
     for category in categories:
-        groups.setdefault(" ".join(category.casefold().split()), []).append(category)
+        core = "".join(unicodedata.normalize("NFKC", category).casefold().split()).rstrip(".")
+        groups.setdefault(core, []).append(category)
     twins = [" and ".join(map(repr, group)) for group in groups.values() if len(group) > 1]
     if not twins:
         return []

@@ -23,6 +23,7 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 SWAP_MARKS = str.maketrans(",.", ".,")
+PLAIN = str.maketrans("−－＋．，％", "--+.,%")  # typographic and full-width signs
 
 
 def is_missing(cell: str) -> bool:
@@ -30,7 +31,11 @@ def is_missing(cell: str) -> bool:
 
 
 def _match(cell: str, decimal: str) -> re.Match[str] | None:
-    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    cell = cell.strip()
+    if not cell.isascii():
+        cell = cell.translate(PLAIN)
+    if cell[:1] + cell[-1:] == "()":  # an accountant's minus
+        cell = "-" + cell[1:-1]
     return NUMBER.fullmatch(cell.translate(SWAP_MARKS) if decimal == "," else cell)
 
 

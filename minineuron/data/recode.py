@@ -27,7 +27,7 @@ def recode(table: Table, coding: Coding) -> NewRows:
             reading = reader.numbers(index)
             values.append(reading.numbers)
         else:
-            reading = reader.words(index)
+            reading = reader.words(index, column.categories)
             values += column.encode(reading.words)
             known = {*column.categories, *(reading.words[row] for row in reading.missing)}
             unseen = {row: word for row, word in enumerate(reading.words) if word not in known}

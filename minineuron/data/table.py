@@ -6,6 +6,7 @@
 (['length', 'kind'], [['1,5', '2,5'], ['cod', 'eel']], [4, 5])
 """
 
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -46,8 +47,13 @@ class Table:
         )
 
 
+def spelling(word: str) -> str:
+    """Return one form for text that looks the same: é can be stored in two ways, as can a space."""
+    return unicodedata.normalize("NFC", word).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def same_name(one: str, other: str) -> bool:
-    return one.casefold().split() == other.casefold().split()
+    return spelling(one).casefold().split() == spelling(other).casefold().split()
 
 
 def read_table(

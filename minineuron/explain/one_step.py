@@ -35,7 +35,7 @@ def backprop(
             f"{_loss(network, found.signals[-1][0], targets)} = {_result(found.loss)}",
             Heading("3. Backward"),
             _about_deltas(network),
-            Table(list(_deltas(network, found, targets, names)), "<<>"),
+            Table(list(_deltas(network, found, targets, names)), "<<>>"),
             Heading("4. Update"),
             "A gradient is its unit's delta times the signal on that weight, which is 1 for a "
             "bias. The check nudges the weight and watches the loss. "
@@ -96,7 +96,7 @@ def _about_deltas(network: Network) -> str:
 def _deltas(
     network: Network, found: rule.Pass, targets: Vector, names: list[list[str]]
 ) -> Iterator[list[str]]:
-    yield ["unit", "chain rule", "delta"]
+    yield ["unit", "chain rule", "slope", "delta"]
     layers = network.layers
     for depth in reversed(range(len(layers))):
         last, activation = depth == len(layers) - 1, layers[depth].activation
@@ -107,13 +107,11 @@ def _deltas(
             else:
                 onward = [row[unit] for row in layers[depth + 1].weights]
                 working = f"({products(list(zip(onward, found.deltas[depth + 1][0])), DIGITS)})"
+            slope = "cancels"
             if not (last and network.loss_name == "cross_entropy"):
                 slope = text.number(DERIVATIVES[activation](output), DIGITS)
-                if formula := SLOPES.get(activation):
-                    working += f" * {formula.format(a=factor(output, DIGITS))}, a slope of {slope}"
-                else:
-                    working += f" * {slope}"
-            yield [name, working, _result(found.deltas[depth][0][unit])]
+                working += " * " + SLOPES.get(activation, slope).format(a=factor(output, DIGITS))
+            yield [name, working, slope, _result(found.deltas[depth][0][unit])]
 
 
 def _updates(

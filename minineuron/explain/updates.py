@@ -46,7 +46,7 @@ def _primal(model: Perceptron, run: Run[Step], limit: int | None) -> list[Block]
         f"{_setting(model, run.task)} Start from w = {_vector(start.weights)}, "
         f"b = {text.number(start.bias)}. At each mistake, add rate*y*x to w, and rate*y to b.",
         *table,
-        _ending(model, run, f"w = {_vector(last.weights)}, b = {text.number(last.bias)}"),
+        *_ending(model, run, f"w = {_vector(last.weights)}, b = {text.number(last.bias)}"),
     ]
 
 
@@ -69,7 +69,7 @@ def _dual(model: DualPerceptron, run: Run[DualStep], limit: int | None) -> list[
         "rate to that row's alpha, and rate*y to b.",
         *_gram(kernel, run.task, support),
         *table,
-        _ending(model, run, f"b = {text.number(last.bias)}"),
+        *_ending(model, run, f"b = {text.number(last.bias)}"),
         f"Rows with an alpha above 0, {len(support):,} of {len(points):,}: {alphas}.",
     ]
 
@@ -129,7 +129,7 @@ def _setting(model: PerceptronBase, task: Task) -> str:
     )
 
 
-def _ending(model: PerceptronBase, run: Run[StepT], result: str) -> str:
+def _ending(model: PerceptronBase, run: Run[StepT], result: str) -> list[Block]:
     pocket = run.walk.stop != "converged" and model.keep == "best"
     kept = " A fitted model keeps its best epoch instead." if pocket else ""
-    return f"{run.walk.training()} It ends with {result}.{kept}"
+    return [str(run.walk.training()), f"It ends with {result}.{kept}"]

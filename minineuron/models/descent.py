@@ -60,6 +60,7 @@ class Plan:
     weight_decay: float
     max_epochs: int
     tolerance: float
+    least_gain: float  # to count as progress, the loss must also fall by this share of itself
     patience: int  # in epochs
     early_patience: int  # the same, while the network is no better than a guess
     guess_loss: float  # the loss of giving every row the same answer
@@ -80,7 +81,7 @@ class Schedule:
         self.history.append(loss)
         if not math.isfinite(loss) or loss > 1000 * self.start:
             raise self._blown_up(loss)
-        if loss < self.best - plan.tolerance / 2:
+        if loss < min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain)):
             self.best, self.waited = loss, 0
         else:
             self.waited += 1

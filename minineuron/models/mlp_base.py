@@ -104,22 +104,33 @@ class MLPBase:
             rate = check_positive("learning_rate", self.learning_rate)
 
         # The more weights each row has to pin down, the easier it is to memorise noise.
-        crowding = sizes[0] / math.sqrt(max(rows, 50))
+        # Amounts invite it more than classes do, since every bit of their noise adds to the loss.
+        features, amounts = sizes[0], loss == "squared_error"
+        crowding = features / math.sqrt(max(rows, 50)) * (min(3, features) if amounts else 1)
         decay = min(1.0, crowding / 7) if self.optimizer == "adam" else 0.0
         if self.weight_decay is not None:
             decay = check_number("weight_decay", self.weight_decay, least=0)
 
-        tolerance = guess_loss / (100 if loss == "cross_entropy" else 2000)
+        tolerance = guess_loss / (2000 if amounts else 100)
         if self.tolerance is not None:
             tolerance = check_number("tolerance", self.tolerance, least=0)
 
         # Progress takes longer to show with smaller steps, with more layers, and on amounts.
         steps = PATIENT_STEPS[self.optimizer] * max(1.0, usual_rate / rate)
-        factor = 10 if len(sizes) > 3 else 3 if loss == "squared_error" else 1
+        factor = 10 if len(sizes) > 3 else 3 if amounts else 1
         patience, early = (math.ceil(min(max_epochs, n * steps / batches)) for n in (factor, 15))
         if self.patience is not None:
             patience = early = check_whole("patience", self.patience)
 
         return Plan(
-            self.optimizer, rate, batches, decay, max_epochs, tolerance, patience, early, guess_loss
+            optimizer=self.optimizer,
+            rate=rate,
+            batches=batches,
+            weight_decay=decay,
+            max_epochs=max_epochs,
+            tolerance=tolerance,
+            least_gain=0.05 if amounts and self.patience is None else 0.0,
+            patience=patience,
+            early_patience=early,
+            guess_loss=guess_loss,
         )

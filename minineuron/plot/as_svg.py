@@ -23,7 +23,7 @@ INK = "#222222"
 
 LEFT, TOP, WIDTH, HEIGHT = 84, 44, 480, 340  # the plotting area of a panel
 LEGEND = LEFT + WIDTH + 26
-LETTER, LINE = 7, 18  # a generous width for one character, and the height of a line
+LETTER, LINE = 8, 18  # a generous width for one character, and the height of a line
 
 
 def draw(panels: Sequence[Panel]) -> str:
@@ -47,7 +47,7 @@ def draw(panels: Sequence[Panel]) -> str:
         parts += [f'<g transform="translate(0 {height})">', *body, "</g>"]
         labels = max((text.width(text.visible(label)) for _, label in keys), default=0)
         title = LEFT + 9 * text.width(text.visible(panel.title))
-        width = max(width, LEGEND + 30 + LETTER * labels, title)
+        width = max(width, LEGEND + 44 + LETTER * labels, title)
         height += bottom + LINE * len(notes) + 12
     opening = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '

@@ -1,4 +1,4 @@
-"""Drawing with ASCII characters. Rows are letters and regions are punctuation; there is no colour."""
+"""Drawing with ASCII characters. Rows are letters, and regions are punctuation."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -36,8 +36,12 @@ class Axis:
     def ticks(self, most: int) -> dict[float, str]:
         """Return round values with their labels: no more than `most`, unless that leaves one."""
         low, high = sorted((self.start, self.end))
-        if self.scale == "log" and math.floor(high) - math.ceil(low) < 1:
+        if self.scale == "log" and high - low < 1:
             return Axis(self.name, 10**low, 10**high).ticks(most)
+        if self.scale == "log" and (high - low < 2 or 3 * (high - low) <= most):
+            powers = range(math.floor(low), math.ceil(high))
+            rounds = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
+            return {value: _label(value) for value in rounds if 0 <= self.place(value) <= 1}
         power = math.floor(math.log10(high - low))
         steps = [(digit, p) for p in range(power + 1, power - 3, -1) for digit in (5, 2, 1)]
         values: list[float] = []

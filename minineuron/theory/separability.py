@@ -77,10 +77,12 @@ class Separability:
             )
         if self.margin and self.mistake_bound:
             bound = self.mistake_bound
+            within = (
+                text.count(int(bound), "mistake") if bound < 1e15 else "a vast number of mistakes"
+            )
             return (
                 f"Separable, with a margin of {text.number(self.margin, 3)}: from zero weights, a "
-                "perceptron converges within "
-                f"{text.count(int(bound), 'mistake') if bound < 1e15 else f'{bound:.3g} mistakes'}."
+                f"perceptron converges within {within}."
             )
         return "Undecided: the classes are so nearly touching that rounding hides the answer."
 

@@ -1,0 +1,28 @@
+"""Will a perceptron ever converge? Ask, and then check the evidence yourself."""
+
+import _checkout  # noqa: F401
+
+import minineuron as mn
+from minineuron.text import vector
+from minineuron.vectors import matmul
+
+iris = mn.datasets.iris()
+
+print("Setosa against the rest")
+y = [label == "setosa" for label in iris.y]
+answer = mn.separability(iris.X, y)
+print(answer)
+if answer.weights is not None and answer.bias is not None:
+    neuron = mn.Neuron(answer.weights, answer.bias)
+    right = sum(neuron(row) == label for row, label in zip(iris.X, y))
+    print(f"Its neuron, w = {vector(answer.weights, 3)}, gets {right}/{len(y)} right.")
+print("And indeed:", mn.Perceptron().fit(iris.X, y).training_)
+
+print("\nVirginica against the rest")
+y = [label == "virginica" for label in iris.y]
+answer = mn.separability(iris.X, y)
+print(answer)
+for side, name in (True, "virginica"), (False, "the rest"):
+    weights = [weight * (label == side) for weight, label in zip(answer.witness or [], y)]
+    print(f"  weighted mean of {name:9}  {vector(matmul([weights], iris.X)[0])}")
+print("No line can have that one point on both of its sides.")

@@ -1,0 +1,6 @@
+"""Lets the examples import the minineuron folder beside them, with nothing installed."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
