@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
-from minineuron.data.cells import SAMPLE
 from minineuron.data.dataset import DataError, option
 from minineuron.data.numerals import (
     decimal_marks,
@@ -47,7 +47,7 @@ class Reader:
     def __init__(self, table: Table, categories: Sequence[str | int] = ()) -> None:
         self.table = table
         self.categories = {table.find(key) for key in categories}
-        self.marks = decimal_marks(cell for cells in table.columns for cell in cells[:SAMPLE])
+        self.marks = decimal_marks(chain(*map(table.sample, range(len(table.names)))))
         self.readings: dict[int, Reading] = {}
 
     def read(self, index: int) -> Reading:
@@ -63,11 +63,10 @@ class Reader:
         return self.readings[index]
 
     def _looks(self, index: int) -> Literal["numbers", "text", "mixed"]:
-        cells = self.table.columns[index]
-        if all(is_number(cell) or is_missing(cell) for cell in cells[:SAMPLE]) and any(
-            map(is_number, cells[:SAMPLE])
-        ):
+        sample = [cell for cell in self.table.sample(index) if not is_missing(cell)]
+        if sample and all(map(is_number, sample)):
             return "numbers"
+        cells = self.table.cells(index)
         different = {cell for cell in set(cells) if not is_missing(cell)}
         words = {cell for cell in different if not is_number(cell)}
         numbers = different - words
@@ -80,12 +79,13 @@ class Reader:
 
     def words(self, index: int, known: Sequence[str] = ()) -> Reading:
         """Read a column as text. Cells that look alike take the `known` spelling, or the first."""
+        cells = self.table.cells(index)
         forms = {spelling(word): word for word in known}
         unified = {
             cell: forms.setdefault(spelling(cell.strip()), cell.strip())
-            for cell in dict.fromkeys(self.table.columns[index])
+            for cell in dict.fromkeys(cells)
         }
-        cells = [unified[cell] for cell in self.table.columns[index]]
+        cells = [unified[cell] for cell in cells]
         gaps = {cell for cell in set(cells) if is_missing(cell)}
         missing = [row for row, cell in enumerate(cells) if cell in gaps]
         different, filled = len(set(cells) - gaps), len(cells) - len(missing)
@@ -94,9 +94,10 @@ class Reader:
         return Reading(kind, missing, [], cells, different)
 
     def numbers(self, index: int) -> Reading:
-        cells, decimal = self.table.columns[index], self._decimal(index)
-        if plain := plain_numbers(cells, decimal):
+        decimal = self._decimal(index)
+        if plain := plain_numbers(self.table.packed[index], decimal):
             return Reading("numbers", [], plain, [])
+        cells = self.table.cells(index)
         values = read_numbers(cells, decimal)
         missing = [row for row, value in enumerate(values) if value is None]
         for row in missing:
@@ -108,9 +109,9 @@ class Reader:
 
     def _check_units(self, index: int, decimal: str, values: Sequence[float | None]) -> str:
         """Allow a currency or percent sign, if every number in the column has the same one."""
-        cells = self.table.columns[index]
-        if not re.search("[$€£¥%]", "".join(cells)):
+        if not any(sign in self.table.packed[index] for sign in "$€£¥%％"):
             return ""
+        cells = self.table.cells(index)
         units = {row: unit(cells[row], decimal) for row, value in enumerate(values) if value}
         signs = list(units.values())
         usual = max(sorted(set(signs)), key=signs.count, default="")
@@ -122,15 +123,15 @@ class Reader:
 
     def _decimal(self, index: int) -> str:
         """Return a column's decimal mark: from its own cells if they prove it, or its file's."""
-        table, cells = self.table, self.table.columns[index]
+        table, text = self.table, self.table.packed[index]
         if table.decimal:
             return table.decimal
-        sample = decimal_marks(cells[:SAMPLE])
+        sample = decimal_marks(table.sample(index))
         if len(sample) == 1:
             return sample.pop()
-        text = "".join(cells)
         if "," not in text and ("." not in text or self._points_are_decimal()):
             return "."
+        cells = table.cells(index)
         if decimal_marks(cells):
             return max(".,", key=lambda mark: sum(mark in decimal_marks([c]) for c in cells))
         unsure = [row for row, cell in enumerate(cells) if parse(cell, ".") != parse(cell, ",")]
@@ -156,7 +157,7 @@ class Reader:
 
     def _bad_cell(self, index: int, row: int, fault: str) -> DataError:
         return DataError(
-            f"{self._place(index, row)}: {self.table.columns[index][row].strip()!r:.60} {fault}. "
+            f"{self._place(index, row)}: {self.table.cells(index)[row].strip()!r:.60} {fault}. "
             "Correct it, or empty the cell to leave its row out. If the column holds categories, "
             f"give {option('categories', [self.table.names[index]])}."
         )
@@ -170,11 +171,13 @@ class Reader:
         vague = index in table.unnamed or ROW_NUMBER.fullmatch(table.names[index])
         if not (is_id or (in_front and vague)):
             return False
-        cells = [cell.strip() for cell in table.columns[index]]
-        if not table.has_header:  # nothing has a name, so only an unbroken count is proof
-            counts = ([str(n + first) for n in range(len(cells))] for first in (0, 1))
-            return index == 0 and len(cells) >= 10 and cells in counts
-        if not all(value.is_integer() for value in plain_numbers(cells, ".") or []):
+        sample = plain_numbers("\0".join(table.sample(index)), self._decimal(index)) or []
+        if not all(value.is_integer() for value in sample):
             return False
-        different = len(set(cells))
+        if not table.has_header:  # nothing has a name, so only an unbroken count is proof
+            values = plain_numbers(table.packed[index], ".") or []
+            counts = [[float(n + first) for n in range(len(values))] for first in (0, 1)]
+            return index == 0 and len(values) >= 10 and values in counts
+        cells = table.cells(index)
+        different = len(set(map(str.strip, cells)))
         return different > len(cells) / 2 or (is_id and in_front and different > MOST_CATEGORIES)

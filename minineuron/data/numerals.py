@@ -75,22 +75,28 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return marks
 
 
-def plain_numbers(cells: Sequence[str], decimal: str) -> list[float] | None:
-    """Read a column of nothing but plain numbers at C speed, or return None."""
+def plain_numbers(packed: str, decimal: str) -> list[float] | None:
+    """Read cells, joined by NUL, at C speed. Return None unless all are plain numbers."""
     if decimal == ",":
-        cells = "\0".join(cells).translate(SWAP_MARKS).split("\0")
+        packed = packed.translate(SWAP_MARKS)
     try:
-        values = list(map(float, cells))
+        values = list(map(float, packed.split("\0")))
     except ValueError:
         return None
     # float() also takes "nan", "inf" and "1_2", which in a file are not numbers.
-    return values if math.isfinite(sum(values)) and "_" not in "".join(cells) else None
+    return values if math.isfinite(sum(values)) and "_" not in packed else None
 
 
 def read_numbers(cells: Sequence[str], decimal: str) -> list[float | None]:
     """Return the number in each cell, or None. Blocks of plain numbers are read in one go."""
     values: list[float | None] = []
-    for start in range(0, len(cells), 32):
-        block = cells[start : start + 32]
-        values += plain_numbers(block, decimal) or [parse(cell, decimal) for cell in block]
+    for start in range(0, len(cells), 16):
+        block = cells[start : start + 16]
+        plain = plain_numbers("\0".join(block), decimal)
+        values += plain or [_one_number(cell, decimal) for cell in block]
     return values
+
+
+def _one_number(cell: str, decimal: str) -> float | None:
+    plain = plain_numbers(cell, decimal)
+    return plain[0] if plain else parse(cell, decimal)

@@ -2,12 +2,13 @@
 
 >>> import io
 >>> table = read_table(io.BytesIO(b"My fish\\n\\nlength;kind\\n1,5;cod\\n2,5;eel\\n"))
->>> table.names, table.columns, table.lines
-(['length', 'kind'], [['1,5', '2,5'], ['cod', 'eel']], [4, 5])
+>>> table.names, table.cells(0), table.lines
+(['length', 'kind'], ['1,5', '2,5'], [4, 5])
 """
 
+import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import BinaryIO
@@ -15,7 +16,7 @@ from typing import BinaryIO
 from minineuron.checks import check_whole
 from minineuron.data.cells import SAMPLE, SEPARATORS, Record, decode, guess_separator, split
 from minineuron.data.dataset import DataError, Note, option
-from minineuron.data.header import find_start
+from minineuron.data.header import Start, find_start
 from minineuron.files import Path, name_of, read_bytes
 from minineuron.text import count, some
 
@@ -25,13 +26,20 @@ class Table:
     """A file's cells, still as text. `lines` has the line number of each row."""
 
     names: list[str]
-    columns: list[list[str]]
+    packed: list[str]  # each column's cells joined by NUL: a fifth of the memory of a list
     lines: list[int]
     has_header: bool
     unnamed: set[int]  # the columns whose names were made up
     separator: str
     decimal: str | None  # as the user gave it
     notes: list[Note]
+
+    def cells(self, index: int) -> list[str]:
+        return self.packed[index].split("\0")
+
+    def sample(self, index: int) -> list[str]:
+        """Return the first cells of a column."""
+        return self.packed[index].split("\0", SAMPLE)[:SAMPLE]
 
     def find(self, key: str | int) -> int:
         """Return the index of a column, given its name in any letter case, or its index."""
@@ -90,10 +98,10 @@ def read_table(
         raise DataError(f"{name} has no rows of data. Check that it is the right file.")
 
     rows = chain((record for record in opening if record[0] >= start.line), records)
-    columns, numbers = _gather(rows, start.width, start.names, separator, expected is not None)
+    columns, numbers = _pack(_fitted(rows, start, separator, keep_blank=expected is not None))
     given = start.names or []
     given += [""] * (len(columns) - len(given))
-    used = [i for i, cells in enumerate(columns) if given[i] or any(map(str.strip, cells))]
+    used = [i for i, cells in enumerate(columns) if given[i] or re.search(r"[^\s\0]", cells)]
     if not start.names and expected is not None:  # without names, a column is known by its place
         used = list(range(used[-1] + 1))
     names, notes = _name_columns([given[i] for i in used])
@@ -116,31 +124,39 @@ def _check_settings(header: object, separator: object, decimal: object) -> None:
         raise DataError(f"decimal is {decimal!r}, but it must be '.' or ','.")
 
 
-def _gather(
-    rows: Iterable[Record], width: int, names: list[str] | None, separator: str, keep_blank: bool
-) -> tuple[list[list[str]], list[int]]:
-    """Return the columns, and each row's line number. Every row must fit the table's width."""
-    flat: list[str] = []  # a single list: one for each row would keep the collector busy
+def _pack(rows: Iterator[Record]) -> tuple[list[str], list[int]]:
+    """Turn rows into packed columns. Return those, and each row's line number."""
     lines: list[int] = []
-    filled = 0
+    blocks = []
+    while block := list(islice(rows, 200)):  # few enough to stay in the processor's cache
+        numbers, cells = zip(*block)
+        lines += numbers
+        blocks.append(list(map("\0".join, zip(*cells))))
+    return list(map("\0".join, zip(*blocks))), lines
+
+
+def _fitted(
+    rows: Iterable[Record], start: Start, separator: str, keep_blank: bool
+) -> Iterator[Record]:
+    """Yield the rows at the table's width. Only empty cells may be cut off."""
+    width = start.width
+    blanks: list[Record] = []  # held back, since those at the very end are not rows
     for line, cells in rows:
-        if cells[0].strip() or any(map(str.strip, cells)):
-            filled = len(lines) + 1
-            if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
-                raise DataError(
-                    f"Line {line} has {count(len(cells), 'cell')}, but the "
-                    f"{'header has' if names else 'other rows have'} {width} when split at "
-                    f"{SEPARATORS.get(separator, repr(separator))}. Mend or remove that line; "
-                    "a cell with the separator in it needs quotes. If the layout is misread, "
-                    f"give {option('separator', ';')} or {option('skip', 1)}."
-                )
-            flat += cells if len(cells) == width else cells[:width]
-        elif keep_blank:
-            flat += [""] * width
-        else:
+        if not (cells[0].strip() or any(map(str.strip, cells))):
+            blanks += [(line, [""] * width)] * keep_blank
             continue
-        lines.append(line)
-    return [flat[index : filled * width : width] for index in range(width)], lines[:filled]
+        if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
+            raise DataError(
+                f"Line {line} has {count(len(cells), 'cell')}, but the "
+                f"{'header has' if start.names else 'other rows have'} {width} when split at "
+                f"{SEPARATORS.get(separator, repr(separator))}. Mend or remove that line; "
+                "a cell with the separator in it needs quotes. If the layout is misread, "
+                f"give {option('separator', ';')} or {option('skip', 1)}."
+            )
+        if blanks:
+            yield from blanks
+            blanks = []
+        yield line, cells if len(cells) == width else cells[:width]
 
 
 def _name_columns(given: Sequence[str]) -> tuple[list[str], list[Note]]:

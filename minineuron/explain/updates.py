@@ -106,7 +106,7 @@ def _updates(
         working, state = cells(before, step)
         why = "on the line" if step.score == 0 else "should be > 0" if sign > 0 else "should be < 0"
         point, score = _vector(run.task.points[step.index]), text.number(step.score)
-        where = [number, step.epoch, step.index + 1, point, f"{sign:+d}"]
+        where = [number, step.epoch, step.index + 1, point, f"{sign:+.0f}"]
         rows.append([*where, f"{working} = {score}", why, _vector(state), text.number(step.bias)])
     notes: list[Block] = []
     if hidden := run.walk.updates - len(rows):

@@ -14,15 +14,17 @@ One weight of 2, x = 3, target 1: the output is 6, so delta is 5 and the gradien
 [Gradient(weights=[[15.0]], biases=[5.0])]
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from minineuron.activations import DERIVATIVES, Activation, activate
 from minineuron.losses import Loss, sigmoid_cross_entropy, softmax_cross_entropy, squared_error
-from minineuron.vectors import Matrix, Vector, matmul, mean, subtract, sumprod, transpose
+from minineuron.vectors import Matrix, Vector, mean, subtract, sumprod, transpose
 
 
-def forward(layers: "Sequence[Layer]", X: Matrix) -> tuple[list[Matrix], list[Matrix]]:
+def forward(layers: Sequence[Layer], X: Matrix) -> tuple[list[Matrix], list[Matrix]]:
     """Return each layer's net inputs, and the signals: X, and then each layer's outputs."""
     net_inputs: list[Matrix] = []
     signals = [X]
@@ -33,32 +35,31 @@ def forward(layers: "Sequence[Layer]", X: Matrix) -> tuple[list[Matrix], list[Ma
     return net_inputs, signals
 
 
-def backward(
-    layers: "Sequence[Layer]", signals: list[Matrix], Y: Matrix, loss: Loss
-) -> list[Matrix]:
+def backward(layers: Sequence[Layer], signals: list[Matrix], Y: Matrix, loss: Loss) -> list[Matrix]:
     """Return each layer's deltas: how fast the loss grows with each unit's net input."""
     errors = list(map(subtract, signals[-1], Y))
-    # The derivative of cross-entropy cancels the output's own slope exactly.
-    deltas = [errors if loss == "cross_entropy" else times_slope(errors, layers[-1], signals[-1])]
+    if loss == "squared_error":  # the derivative of cross-entropy cancels this slope exactly
+        slope = DERIVATIVES[layers[-1].activation]
+        errors = [[e * slope(a) for e, a in zip(*pair)] for pair in zip(errors, signals[-1])]
+    deltas: list[Matrix] = [errors]
     for depth in range(len(layers) - 1, 0, -1):
-        errors = matmul(deltas[0], layers[depth].weights)
-        deltas.insert(0, times_slope(errors, layers[depth - 1], signals[depth]))
+        slope, onward = DERIVATIVES[layers[depth - 1].activation], transpose(layers[depth].weights)
+        earlier = [  # a unit with no slope, as half of all relus are, needs no sum
+            [s * sumprod(w, after) if (s := slope(a)) else 0.0 for w, a in zip(onward, outputs)]
+            for outputs, after in zip(signals[depth], deltas[0])
+        ]
+        deltas.insert(0, earlier)
     return deltas
 
 
-def times_slope(errors: Matrix, layer: "Layer", outputs: Matrix) -> Matrix:
-    slope = DERIVATIVES[layer.activation]
-    return [[e * slope(a) for e, a in zip(*pair)] for pair in zip(errors, outputs)]
-
-
-def gradient(deltas: Matrix, inputs: Matrix) -> "Gradient":
+def gradient(deltas: Matrix, inputs: Matrix) -> Gradient:
     """Return one layer's gradient: each unit's delta times each input, averaged over the batch."""
-    by_unit, by_input, size = transpose(deltas), transpose(inputs), len(inputs)
+    by_unit, by_input, size = list(zip(*deltas)), list(zip(*inputs)), float(len(inputs))
     weights = [[sumprod(delta, signal) / size for signal in by_input] for delta in by_unit]
     return Gradient(weights, [mean(delta) for delta in by_unit])
 
 
-def backprop(layers: "Sequence[Layer]", X: Matrix, Y: Matrix, loss: Loss) -> "Pass":
+def backprop(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> Pass:
     """Go forward and back once. Nothing is updated here: an optimizer applies the gradients."""
     net_inputs, signals = forward(layers, X)
     deltas = backward(layers, signals, Y, loss)
@@ -66,7 +67,7 @@ def backprop(layers: "Sequence[Layer]", X: Matrix, Y: Matrix, loss: Loss) -> "Pa
     return Pass(net_inputs, signals, value, deltas, list(map(gradient, deltas, signals)))
 
 
-def loss_of(layers: "Sequence[Layer]", X: Matrix, Y: Matrix, loss: Loss) -> float:
+def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
     net_inputs, signals = forward(layers, X)
     return mean_loss(loss, layers[-1].activation, net_inputs[-1], signals[-1], Y)
 

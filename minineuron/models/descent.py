@@ -6,6 +6,8 @@ Weight decay shrinks every weight a little at each step, so only those that keep
 size keep it. When the loss stops falling the rate is cut; when it stops again, training ends.
 """
 
+from __future__ import annotations
+
 import math
 import random
 from dataclasses import dataclass
@@ -21,7 +23,7 @@ def train(
     network: Network,
     X: Matrix,
     Y: Matrix,
-    plan: "Plan",
+    plan: Plan,
     shuffler: random.Random,
     on_epoch: OnEpoch | None,
 ) -> tuple[Network, Training]:
@@ -39,7 +41,8 @@ def train(
             batch = order[first :: plan.batches]
             found = backprop(layers, [X[i] for i in batch], [Y[i] for i in batch], loss)
             total += found.loss * len(batch)
-            values[:weights] = scale(1 - schedule.rate * plan.weight_decay, values[:weights])
+            if plan.weight_decay:
+                values[:weights] = scale(1 - schedule.rate * plan.weight_decay, values[:weights])
             values = descend(values, optimizer(flatten(found.gradients)), schedule.rate)
             layers = unflatten(values, layers)
         schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf)

@@ -11,6 +11,8 @@ Swap in another kernel K, and the boundary can curve.
 [2.0, 0.0, 5.0]
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -24,7 +26,7 @@ from minineuron.models.walk import Walk
 from minineuron.vectors import Matrix, add_scaled, matmul, sumprod
 
 
-def learn(gram: Gram, task: Task, tie: Tie, walk: "Walk[DualStep]") -> "Iterator[DualStep]":
+def learn(gram: Gram, task: Task, tie: Tie, walk: Walk[DualStep]) -> Iterator[DualStep]:
     """The dual rule. `sums` holds each row's score without the bias, and is kept up to date."""
     signs, rate = task.signs, task.rate
     alphas, sums, bias = [0.0] * len(signs), [0.0] * len(signs), 0.0
@@ -108,7 +110,7 @@ class DualPerceptron(PerceptronBase):
     alphas_: list[float] = field(init=False, repr=False)
     neuron_: KernelNeuron = field(init=False, repr=False)  # in the units trained on
 
-    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "DualPerceptron":
+    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> DualPerceptron:
         run = self.start(X, y, on_epoch)
         kept = self._finish(run, lambda step: [total + step.bias for total in step.sums])
         self.alphas_ = kept.alphas

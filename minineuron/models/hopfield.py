@@ -11,6 +11,8 @@ one unit at a time follow its neighbours. Every flip lowers the energy, so recal
 [1, 1, 1, 0, 0, 0]
 """
 
+from __future__ import annotations
+
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -31,7 +33,7 @@ def energy(weights: Matrix, state: Vector) -> float:
     return 0.0 - sumprod(state, [sumprod(row, state) for row in weights]) / 2
 
 
-def settle(weights: Matrix, cue: Vector, shuffler: random.Random) -> "Iterator[Flip]":
+def settle(weights: Matrix, cue: Vector, shuffler: random.Random) -> Iterator[Flip]:
     """Yield each flip, until a whole sweep through the units makes none."""
     state, units, level = list(cue), list(range(len(cue))), energy(weights, cue)
     sweep, quiet = 0, False
@@ -70,7 +72,7 @@ class Hopfield:
     weights_: list[list[float]] = field(init=False, repr=False)
     off_: int = field(init=False, repr=False)  # how the patterns wrote "off": 0 or -1
 
-    def fit(self, patterns: Rows) -> "Hopfield":
+    def fit(self, patterns: Rows) -> Hopfield:
         check_seed(self.seed)
         rows = check_rows(patterns, "patterns")
         if len(rows[0]) > MOST_UNITS:

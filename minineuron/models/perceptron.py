@@ -11,6 +11,8 @@ From zero, the point (3, 3) with sign +1 scores 0, so the first update is to w =
 Step(epoch=1, index=0, score=0.0, weights=[3.0, 3.0], bias=1.0)
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -24,8 +26,8 @@ from minineuron.vectors import Matrix, Vector, add_scaled, sumprod
 
 
 def learn(
-    weights: list[float], bias: float, task: Task, tie: Tie, walk: "Walk[Step]"
-) -> "Iterator[Step]":
+    weights: list[float], bias: float, task: Task, tie: Tie, walk: Walk[Step]
+) -> Iterator[Step]:
     """The perceptron rule. The walk chooses the rows to check, and decides when to stop."""
     points, signs, rate = task.points, task.signs, task.rate
     for stretch in walk.stretches(start=Step(0, 0, 0.0, weights, bias)):
@@ -71,7 +73,7 @@ class Perceptron(PerceptronBase):
 
     neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
 
-    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "Perceptron":
+    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Perceptron:
         run = self.start(X, y, on_epoch)
         points = run.task.points
         kept = self._finish(run, lambda step: Neuron(step.weights, step.bias).net_inputs(points))

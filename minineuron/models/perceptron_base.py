@@ -20,7 +20,7 @@ Tie = Literal["mistake", "positive"]
 Keep = Literal["best", "last"]
 
 
-def excused(score: float, sign: int, tie: Tie) -> bool:
+def excused(score: float, sign: float, tie: Tie) -> bool:
     """Say whether this is a point exactly on the line that counts as right all the same."""
     return tie == "positive" and score == 0 and sign > 0
 
@@ -32,7 +32,7 @@ class Task:
     inputs: Inputs
     points: list[list[float]]
     classes: list[Label]
-    signs: list[int]
+    signs: list[float]
     rate: float
 
 
@@ -94,7 +94,7 @@ class PerceptronBase(ABC):
         advice = f"Use OneVsRest({type(self).__name__}()), or keep two of the classes."
         classes, signs = check_signs(labels_for(points, y), advice)
         rate = check_positive("learning_rate", self.learning_rate)
-        return Task(inputs, points, classes, signs, rate)
+        return Task(inputs, points, classes, list(map(float, signs)), rate)
 
     def _walk(self, task: Task, on_epoch: OnEpoch | None) -> Walk[StepT]:
         epochs = check_whole("max_epochs", self.max_epochs)

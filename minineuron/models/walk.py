@@ -62,7 +62,8 @@ class Walk(Generic[StepT]):
             self.epoch += 1
             before = self.updates
             yield from self._restart() if self.restarts else self._sweep()
-            if not all(map(math.isfinite, self.latest.state)):
+            state = self.latest.state
+            if not all(map(math.isfinite, state)):
                 raise self.overflow()
             self.history.append(self.updates - before)
             self.epoch_ends.append(self.latest)
@@ -72,10 +73,10 @@ class Walk(Generic[StepT]):
                 self.stop = "converged"
                 return
             if self.order != "shuffle":
-                if self.latest.state in seen:
+                if state in seen:
                     self.stop = "cycled"
                     return
-                seen.add(self.latest.state)
+                seen.add(state)
 
     def _sweep(self) -> Iterator[Sequence[int]]:
         indexes = list(range(self.rows))

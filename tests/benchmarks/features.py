@@ -1,0 +1,87 @@
+"""Every feature, through Python and the command line, at a usual size and at ten times that.
+
+    python tests/benchmarks/features.py
+
+Needs no peers. Growth far above 10 means that something does more work than its job needs.
+"""
+
+import csv
+import random
+import warnings
+from pathlib import Path
+
+from timing import SCRATCH, best, heading, python
+
+import minineuron as mn
+
+FEATURES = 8
+
+
+def jobs(rows):
+    """Return the jobs on two overlapping clouds, with 8 features and this many rows."""
+    chance, folder = random.Random(rows), Path(SCRATCH.name)
+    y = [index % 2 for index in range(rows)]
+    X = [[round(chance.gauss(0.8 * label, 1), 3) for _ in range(FEATURES)] for label in y]
+    amounts = [row[0] * row[1] + row[2] + chance.gauss(0, 0.3) for row in X]
+    clean, untidy, saved = folder / "clean.csv", folder / "untidy.csv", folder / "model.json"
+    with clean.open("w", newline="") as file:
+        csv.writer(file).writerows([*row, label] for row, label in zip(X, y))
+    lines = (f"{row[0]};{'?' if n % 50 == 0 else row[1]};k{n % 5};{n % 2}" for n, row in enumerate(X))
+    untidy.write_text("Title\na;b;kind;y\n" + "\n".join(lines).replace(".", ","))
+
+    few = {"max_epochs": 20}
+    mlp, line = mn.MLPClassifier().fit(X, y), mn.Perceptron(**few).fit(X, y)
+    dual, lvq = mn.DualPerceptron("rbf", **few).fit(X, y), mn.LVQ().fit(X, y)
+    som = mn.SOM().fit(X)
+    patterns = [[chance.choice([-1, 1]) for _ in range(rows // 3)] for _ in range(5)]
+    memory = mn.Hopfield().fit(patterns)
+    mn.save(mlp, saved, mn.load_csv(clean).coding)
+
+    def command(*arguments):
+        return lambda: python("-m", "minineuron", *arguments)
+
+    return {
+        "load_csv": lambda: mn.load_csv(clean),
+        "load_csv, untidy": lambda: mn.load_csv(untidy),
+        "train_test_split": lambda: mn.train_test_split(X, y),
+        "MLPClassifier fit": lambda: mlp.fit(X, y),
+        "MLPClassifier predict": lambda: mlp.predict(X),
+        "MLPRegressor fit": lambda: mn.MLPRegressor().fit(X, amounts),
+        "Perceptron fit, 20 epochs": lambda: line.fit(X, y),
+        "Perceptron predict": lambda: line.predict(X),
+        "DualPerceptron rbf fit, 20 epochs": lambda: dual.fit(X, y),
+        "DualPerceptron rbf predict": lambda: dual.predict(X),
+        "LVQ fit": lambda: lvq.fit(X, y),
+        "LVQ predict": lambda: lvq.predict(X),
+        "SOM fit": lambda: som.fit(X),
+        "SOM predict": lambda: som.predict(X),
+        "Hopfield fit, rows / 3 units": lambda: memory.fit(patterns),
+        "Hopfield recall": lambda: memory.recall([1] * 20 + patterns[0][20:]),
+        "separability": lambda: mn.separability(X, y),
+        "explain.perceptron": lambda: str(mn.explain.perceptron(line, X, y)),
+        "explain.backprop": lambda: str(mn.explain.backprop(mlp.network_, X[0], [1])),
+        "plot.regions, text": lambda: mn.plot.regions(mlp, X, y).text(),
+        "plot.regions, SVG": lambda: mn.plot.regions(mlp, X, y).svg(),
+        "plot.boundaries, text": lambda: mn.plot.boundaries(line, X, y).text(),
+        "plot.plane, text": lambda: mn.plot.plane(line, X, y).text(),
+        "plot.curve, text": lambda: mn.plot.curve(amounts).text(),
+        "plot.heatmap, SVG": lambda: mn.plot.heatmap(X).svg(),
+        "save and load, dual": lambda: (mn.save(dual, folder / "d"), mn.load(folder / "d")),
+        "to_python, dual": lambda: mn.to_python(dual),
+        **{
+            f"minineuron train --model {name}": command("train", clean, "--model", name)
+            for name in ("mlp", "perceptron", "dual", "lvq", "som")
+        },
+        "minineuron predict": command("predict", saved, clean),
+        "minineuron explain": command("explain", clean),
+        "minineuron export": command("export", saved),
+    }
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    heading()
+    usual, large = ({n: best(j, repeats=2)[0] for n, j in jobs(rows).items()} for rows in (300, 3000))
+    print(f"{'':40}{'300 rows':>12}{'3,000 rows':>13}  growth")
+    for name, small in usual.items():
+        print(f"{name:40}{small * 1e3:9.1f} ms{large[name] * 1e3:10.1f} ms{large[name] / small:8.1f}")
