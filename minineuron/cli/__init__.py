@@ -5,12 +5,17 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from minineuron import __version__
-from minineuron.cli import explain, export, predict, train
 from minineuron.cli.console import tell
 
-COMMANDS = {"train": train, "predict": predict, "explain": explain, "export": export}
+COMMANDS = {
+    "train": "train a model, score it on rows that it has not seen, and draw it",
+    "predict": "write a saved model's prediction for each row of a file",
+    "explain": "write out a perceptron's updates, or one step of backpropagation",
+    "export": "write a saved perceptron or MLP as one Python file that needs only math",
+}
 EXAMPLES = """examples:
   minineuron train iris
   minineuron train plants.csv --target species --save model.json
@@ -26,7 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = _parser().parse_args(arguments)
+        arguments = sys.argv[1:] if arguments is None else arguments
+        options = _parser(arguments).parse_args(arguments)
         options.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -44,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         prog="minineuron",
@@ -55,14 +61,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"minineuron {__version__}")
     parser.set_defaults(run=lambda _: parser.print_help())
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, module in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(
-            name,
-            help=module.SUMMARY,
-            description=module.SUMMARY,
-            epilog=module.EXAMPLES,
-            formatter_class=layout,
+            name, help=summary, description=summary, formatter_class=layout
         )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        if name in arguments[:1]:  # importing the other commands would only slow the start
+            module = import_module(f"minineuron.cli.{name}")
+            module.add_arguments(command)
+            command.epilog = module.EXAMPLES
+            command.set_defaults(run=module.run)
     return parser

@@ -19,7 +19,6 @@ from minineuron.models.mlp_base import random_layers
 from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
 
-SUMMARY = "write out a perceptron's updates, or one step of backpropagation"
 EXAMPLES = """examples:
   minineuron explain homework.csv --learning-rate 0.5 --weights 1,1
   minineuron explain xor --model dual --kernel polynomial

@@ -7,7 +7,6 @@ from minineuron.export import to_python
 from minineuron.files import write_text
 from minineuron.storage import load_with_coding
 
-SUMMARY = "write a saved perceptron or MLP as one Python file that needs only math"
 EXAMPLES = """examples:
   minineuron export model.json > model.py
   minineuron export model.json --output model.py"""

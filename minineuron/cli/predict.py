@@ -18,7 +18,6 @@ from minineuron.models.protocols import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
 
-SUMMARY = "write a saved model's prediction for each row of a file"
 EXAMPLES = """examples:
   minineuron predict model.json new-plants.csv
   minineuron predict model.json new-plants.csv --output answers.csv

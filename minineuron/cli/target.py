@@ -9,7 +9,6 @@ from minineuron.cli.reading import read_data
 from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import DataError, Dataset
 from minineuron.data.load import make_dataset
-from minineuron.data.table import same_name
 from minineuron.labels import MOST_CLASSES, are_measurements
 
 
@@ -42,7 +41,7 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
     if options.target is None:
         target = _usual_target(reader, options.task, needs_target)
         how = " (the last column; choose another with --target NAME)"
-    elif not same_name(options.target, "none") or any(same_name(n, "none") for n in table.names):
+    elif options.target != "none" or "none" in table.places:
         target = table.find(options.target)
     data, _ = make_dataset(reader, target, options.features)
     if target is None:

@@ -21,7 +21,6 @@ from minineuron.models.som import SOM
 from minineuron.models.training import ConvergenceWarning
 from minineuron.storage import save
 
-SUMMARY = "train a model, score it on rows that it has not seen, and draw it"
 EXAMPLES = """examples:
   minineuron train iris
   minineuron train spirals --hidden 16,16 --svg spirals.svg

@@ -9,8 +9,10 @@ lines, and the one that lays bare the most numbers, in rows of one length, wins.
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from minineuron.data.dataset import DataError, option
 from minineuron.data.numerals import is_number
@@ -66,24 +68,23 @@ def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Recor
 
 def guess_separator(lines: Sequence[str]) -> str:
     """Return the separator of a file that starts with these lines."""
-    tried = {separator: _even_rows(lines, separator) for separator in SEPARATORS}
+    unquoted = re.sub(r'"[^"]*"', "", "".join(lines))
+    tried = {s: _even_rows(lines, s) if s in unquoted + " " else [] for s in SEPARATORS}
+    numbers = {s: sum(is_number(cell) for row in rows for cell in row) for s, rows in tried.items()}
+    for separator, rows in tried.items():
+        # If a separator accounts for every comma, as a decimal mark or as quoted text, it is right.
+        commas = [cell for row in rows for cell in row if "," in cell and cell in unquoted]
+        rival = separator != "," and len(rows) >= len(tried[","])
+        if rival and commas and all(map(is_number, commas)):
+            return separator
+
     spaced = tried.pop(" ")
-
-    def merit(separator: str) -> tuple[int, int]:
-        rows = tried[separator]
-        return sum(is_number(cell) for row in rows for cell in row), len(rows)
-
-    best = max(tried, key=merit)  # a tie goes to the separator that is rarest inside cells
-    if not tried[best]:
-        return " " if spaced else ","
-    # Cells often have spaces in them, so spaces win only where the rival is better explained.
-    if best == "\t" and len(spaced) > len(tried[best]) and any("\t\t" in line for line in lines):
-        return " "  # runs of tabs that line the columns up
-    if best == "," and len(spaced) >= len(tried[best]):
-        with_commas = [cell for row in spaced for cell in row if "," in cell]
-        if with_commas and all(map(is_number, with_commas)):
-            return " "  # decimal commas
-    return best
+    # A tie goes to the separator that is rarest inside cells.
+    best = max(tried, key=lambda separator: (numbers[separator], len(tried[separator])))
+    # Cells often have spaces in them, so spaces win only by splitting more rows evenly.
+    if len(spaced) > len(tried[best]) and numbers[" "] >= numbers[best]:
+        return " "
+    return best if tried[best] else ","
 
 
 def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
@@ -94,7 +95,7 @@ def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
             rows.append(cells)
     except DataError:
         pass  # the sample may end inside a quoted cell; a real fault is reported on the full read
-    width = commonest([len(row) for row in rows])
+    width = commonest([len(row) for row in dropwhile(lambda row: len(row) == 1, rows)])  # no titles
     return [row for row in rows if len(row) == width > 1]
 
 

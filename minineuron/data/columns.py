@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Literal
 
@@ -21,11 +22,10 @@ from minineuron.data.table import Table, spelling
 Kind = Literal["numbers", "categories", "free text", "mixed"]
 
 MOST_CATEGORIES = 20
-ID = re.compile(r"(?i:(.*[\W_])?(id|uuid))|.*[a-z](Id|ID)|编号|序号")
-ROW_NUMBER = re.compile(
-    r"(row|case|sample|serial|record|s|sr|sl)?[\W_]*(no|nr|num|number)\.?"
-    r"|index|idx|row|row[\W_]?names?|obs|#|unnamed: \d+|\.\.\.1",
-    re.IGNORECASE,
+ID = r"(.*[ _.-])?([Ii][Dd]|uuid|UUID)|.*[a-z]I[Dd]|编号|序号"  # as written: not "acid"
+ROW_NUMBER = (  # in lower case
+    r"(row|case|sample|serial|record|s|sr|sl)?[ _.-]*(no|nr|num|number)\.?"
+    r"|index|idx|row|row[ _.]?names?|obs|#|unnamed: \d+|\.\.\.1"
 )
 
 
@@ -47,8 +47,12 @@ class Reader:
     def __init__(self, table: Table, categories: Sequence[str | int] = ()) -> None:
         self.table = table
         self.categories = {table.find(key) for key in categories}
-        self.marks = decimal_marks(chain(*map(table.sample, range(len(table.names)))))
         self.readings: dict[int, Reading] = {}
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that the file's first rows prove."""
+        return decimal_marks(chain(*map(self.table.sample, range(len(self.table.names)))))
 
     def read(self, index: int) -> Reading:
         """Read a column as what it looks like. A stray word among numbers is an error."""
@@ -63,8 +67,8 @@ class Reader:
         return self.readings[index]
 
     def _looks(self, index: int) -> Literal["numbers", "text", "mixed"]:
-        sample = [cell for cell in self.table.sample(index) if not is_missing(cell)]
-        if sample and all(map(is_number, sample)):
+        sample = self.table.sample(index)
+        if any(map(is_number, sample)) and all(is_number(c) or is_missing(c) for c in sample):
             return "numbers"
         cells = self.table.cells(index)
         different = {cell for cell in set(cells) if not is_missing(cell)}
@@ -126,11 +130,10 @@ class Reader:
         table, text = self.table, self.table.packed[index]
         if table.decimal:
             return table.decimal
-        sample = decimal_marks(table.sample(index))
-        if len(sample) == 1:
-            return sample.pop()
-        if "," not in text and ("." not in text or self._points_are_decimal()):
+        if "," not in text and ("." not in text or self._points_are_decimal(index)):
             return "."
+        if len(sample := decimal_marks(table.sample(index))) == 1:
+            return sample.pop()
         cells = table.cells(index)
         if decimal_marks(cells):
             return max(".,", key=lambda mark: sum(mark in decimal_marks([c]) for c in cells))
@@ -148,27 +151,33 @@ class Reader:
             f"{option('decimal', '.')} or {option('decimal', ',')}."
         )
 
-    def _points_are_decimal(self) -> bool:
+    def _points_are_decimal(self, index: int) -> bool:
         """Where decimal commas are likely, "1.234" may be a thousand and more."""
+        if any(decimal_marks([cell]) for cell in self.table.sample(index)):
+            return True
         return self.marks == {"."} or (not self.marks and self.table.separator != ";")
 
     def _place(self, index: int, row: int) -> str:
         return f"Line {self.table.lines[row]}, column {self.table.names[index]!r}"
 
     def _bad_cell(self, index: int, row: int, fault: str) -> DataError:
+        skip = option("skip", self.table.lines[0] - 1)
+        heading = f" If that line is the header, give {skip}." * (
+            row == 0 and self.table.has_header
+        )
         return DataError(
             f"{self._place(index, row)}: {self.table.cells(index)[row].strip()!r:.60} {fault}. "
             "Correct it, or empty the cell to leave its row out. If the column holds categories, "
-            f"give {option('categories', [self.table.names[index]])}."
+            f"give {option('categories', [self.table.names[index]])}.{heading}"
         )
 
     def numbers_rows(self, index: int) -> bool:
         """Say whether a column only numbers or names the rows. That can give the class away."""
         table = self.table
-        is_id = bool(ID.fullmatch(table.names[index]))
+        is_id = bool(re.fullmatch(ID, table.names[index]))
         # Vaguer names count only at the front, where pandas may have put a second such column.
         in_front = index == 0 or (index == 1 and self.numbers_rows(0))
-        vague = index in table.unnamed or ROW_NUMBER.fullmatch(table.names[index])
+        vague = index in table.unnamed or re.fullmatch(ROW_NUMBER, table.names[index].lower())
         if not (is_id or (in_front and vague)):
             return False
         sample = plain_numbers("\0".join(table.sample(index)), self._decimal(index)) or []

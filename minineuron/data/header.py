@@ -9,7 +9,7 @@ Start(titles=[1], names=['length', 'kind'], line=3, width=2, notes=[])
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from minineuron.data.cells import Record, commonest
 from minineuron.data.dataset import DataError, Note, option
@@ -76,31 +76,36 @@ def _words(row: Row) -> int:
 
 
 def _count_titles(rows: Sequence[Row]) -> int:
-    """Count the opening rows that are words, and not shaped like the table below them."""
-    usual, length = commonest([_filled(row) for row in rows]), commonest(_lengths(rows))
-    top = 0
-    for row, following in pairwise(rows):
-        fits = usual <= _filled(row) <= length and (usual == 1 or sum(map(bool, row)) > 1)
-        comment = row[0].startswith("#") and row[0] != "#" and len(row) == 1
-        if not comment and (fits or not _words([next(filter(None, row))])):
-            # A title can split into the right number of cells by chance. The header follows it.
-            if not _titles_header(row, following, rows[top + 2 :]):
-                break
-        elif len(row) > 1 and _filled(following) >= usual and not row[0].startswith("#"):
-            # A row of another length right above the data is a faulty row or header, not a title.
-            lone_cell = _filled(row) == 1 and not _recurs(row, rows[top + 1 :])
-            heads = usual == 2 and not row[0]
-            if heads or not (lone_cell or _looks_like_names(following, rows[top + 2 :])):
-                break
-        top += 1
-    return top
+    """Count the opening rows that are not part of the table."""
+    body = list(dropwhile(_is_lone, rows)) or rows
+    usual, longest = commonest([_filled(row) for row in body]), commonest(_lengths(body))
+
+    def fits(row: Row) -> bool:
+        return usual <= _filled(row) <= longest and (usual == 1 or not _is_lone(row))
+
+    for top, (row, following) in enumerate(pairwise(rows)):
+        words_first = _words([next(filter(None, row))]) > 0
+        comment = row[0].startswith("# ") or (row[0].startswith("#") and len(row) == 1 < usual)
+        above_header = fits(following) and _looks_like_names(following, rows[top + 2 :])
+        if fits(row):
+            # A title can have the right number of cells by chance. Unlike a header above a row of
+            # units, it is a comment or has a number in it, such as a year.
+            dated = words_first and any(map(is_number, row))
+            is_title = (comment or dated) and above_header and _words(following) == usual
+        elif comment or above_header:
+            is_title = True
+        elif fits(following):
+            # Right above the data, only a lone cell is a title. More is a faulty row or header.
+            is_title = words_first and _filled(row) == 1 and not _recurs(row, rows[top + 1 :])
+        else:
+            is_title = words_first
+        if not is_title:
+            return top
+    return len(rows) - 1
 
 
-def _titles_header(row: Row, following: Row, below: Sequence[Row]) -> bool:
-    """Say whether a row is a title that has a number in it, above a row of nothing but names."""
-    has_both = 0 < _words(row) < sum(map(bool, row)) and _words(row[:1]) == 1
-    all_names = _words(following) == _filled(following) > 1
-    return has_both and all_names and _looks_like_names(following, below)
+def _is_lone(row: Row) -> bool:
+    return sum(map(bool, row)) == 1
 
 
 def _number_columns(width: int, below: Sequence[Row]) -> list[int]:

@@ -22,6 +22,7 @@ NUMBER = re.compile(
         (?P<power>[eE][-+]?\d+)? \s?(?P<after>[$€£¥%]?)""",
     re.VERBOSE,
 )
+EVERYDAY = re.compile(r"-?\d+(?:[.,]\d+)?")  # most numbers, and quicker to test
 SWAP_MARKS = str.maketrans(",.", ".,")
 PLAIN = str.maketrans("−－＋．，％", "--+.,%")  # typographic and full-width signs
 
@@ -61,7 +62,7 @@ def unit(cell: str, decimal: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_match(cell, ".") or _match(cell, ","))
+    return bool(EVERYDAY.fullmatch(cell) or _match(cell, ".") or _match(cell, ","))
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from minineuron.data.columns import Reader
 from minineuron.data.dataset import Coding, DataError
-from minineuron.data.table import Table, same_name
+from minineuron.data.table import Table, folded
 from minineuron.text import count, some
 from minineuron.vectors import transpose
 
@@ -48,7 +48,7 @@ def _line_up(table: Table, coding: Coding, notes: list[str]) -> list[int]:
     """Return where each of the model's columns is: by name, or without names, by position."""
     wanted, everything = [column.name for column in coding.columns], coding.file_columns
     made_up = everything == [f"c{place}" for place in range(1, len(everything) + 1)]
-    absent = [name for name in wanted if not any(same_name(name, n) for n in table.names)]
+    absent = [name for name in wanted if folded(name) not in table.places]
     if table.has_header and not absent:
         return [table.find(name) for name in wanted]
     if table.has_header and not (made_up and absent == wanted):

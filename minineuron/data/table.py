@@ -10,6 +10,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -41,10 +42,18 @@ class Table:
         """Return the first cells of a column."""
         return self.packed[index].split("\0", SAMPLE)[:SAMPLE]
 
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """The indexes of the columns, by their `folded` names."""
+        places: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names):
+            places.setdefault(folded(name), []).append(index)
+        return places
+
     def find(self, key: str | int) -> int:
         """Return the index of a column, given its name in any letter case, or its index."""
         if isinstance(key, str):
-            alike = [i for i, name in enumerate(self.names) if same_name(name, key)]
+            alike = self.places.get(folded(key), [])
             found = [i for i in alike if self.names[i] == key] or alike
             if len(found) == 1:
                 return found[0]
@@ -60,8 +69,9 @@ def spelling(word: str) -> str:
     return unicodedata.normalize("NFC", word).replace("\N{NO-BREAK SPACE}", " ")
 
 
-def same_name(one: str, other: str) -> bool:
-    return spelling(one).casefold().split() == spelling(other).casefold().split()
+def folded(name: str) -> str:
+    """Return a name without its letter case and spare spaces."""
+    return " ".join(spelling(name).casefold().split())
 
 
 def read_table(

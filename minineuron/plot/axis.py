@@ -77,5 +77,5 @@ def axis_over(
         raise ValueError(f"The values of {name} are too extreme to draw. Use other units.")
     room = pad * (high - low)
     if high - low <= 1e-12 * max(-low, high, 1e-280):  # flat, so centre it
-        room = 1.0 if scale != "linear" or abs(low) < 1e-280 else abs(low) / 10
+        room = abs(low) / 10 if abs(low) > (1e-280 if scale == "linear" else 1e9) else 1.0
     return Axis(name, low - room, high + room, scale)

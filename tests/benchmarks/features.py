@@ -26,7 +26,9 @@ def jobs(rows):
     clean, untidy, saved = folder / "clean.csv", folder / "untidy.csv", folder / "model.json"
     with clean.open("w", newline="") as file:
         csv.writer(file).writerows([*row, label] for row, label in zip(X, y))
-    lines = (f"{row[0]};{'?' if n % 50 == 0 else row[1]};k{n % 5};{n % 2}" for n, row in enumerate(X))
+    lines = (
+        f"{row[0]};{'?' if n % 50 == 0 else row[1]};k{n % 5};{n % 2}" for n, row in enumerate(X)
+    )
     untidy.write_text("Title\na;b;kind;y\n" + "\n".join(lines).replace(".", ","))
 
     few = {"max_epochs": 20}
@@ -81,7 +83,11 @@ def jobs(rows):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     heading()
-    usual, large = ({n: best(j, repeats=2)[0] for n, j in jobs(rows).items()} for rows in (300, 3000))
+    usual, large = (
+        {n: best(j, repeats=2)[0] for n, j in jobs(rows).items()} for rows in (300, 3000)
+    )
     print(f"{'':40}{'300 rows':>12}{'3,000 rows':>13}  growth")
     for name, small in usual.items():
-        print(f"{name:40}{small * 1e3:9.1f} ms{large[name] * 1e3:10.1f} ms{large[name] / small:8.1f}")
+        print(
+            f"{name:40}{small * 1e3:9.1f} ms{large[name] * 1e3:10.1f} ms{large[name] / small:8.1f}"
+        )

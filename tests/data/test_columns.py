@@ -1,0 +1,140 @@
+"""What becomes of each column, and each cell."""
+
+import io
+
+import pytest
+from helpers import load
+
+import minineuron as mn
+
+
+def column(*cells, separator=";"):
+    """Return a file with these cells in a column x."""
+    return f"x{separator}y\n" + "".join(f"{c}{separator}{n % 2}\n" for n, c in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ([".28", "+1", "1e3", "5."], [0.28, 1, 1000, 5]),
+        (["1.234,5", "2.000"], [1234.5, 2000]),
+        (["1,234.5", "2,000"], [1234.5, 2000]),
+        (["1 234,5", "1\u00a0000"], [1234.5, 1000]),
+        (["1,234", "2,500"], [1.234, 2.5]),  # semicolons are there to leave the comma free
+        (["1.234", "0.500"], [1.234, 0.5]),
+        (["12%", "7.5%"], [0.12, 0.075]),
+        (["$5", "-$1,200.50", "($3)"], [5, -1200.5, -3]),
+        (["−2", "２．５"], [-2, 2.5]),
+    ],
+)
+def test_numbers_are_read_as_spreadsheets_show_them(cells, values):
+    assert [row[0] for row in load(column(*cells)).X] == values
+
+
+@pytest.mark.parametrize("text", [column("1.234", "987"), column("1,234", "987", separator="\t")])
+def test_a_mark_that_could_be_either_is_not_guessed(text):
+    with pytest.raises(mn.DataError, match=r"Line 2, column 'x'.* could be .*--decimal"):
+        load(text)
+
+
+def test_other_columns_can_settle_a_mark():
+    assert load('a,b,y\n"1,234",0.5,0\n987,1.5,1').X == [[1234, 0.5], [987, 1.5]]
+
+
+@pytest.mark.parametrize("bad", ["about 4.9", "inf", "1_0", "#DIV/0!", "5%", "1,5"])
+@pytest.mark.parametrize("before", [2, 150])
+def test_a_bad_cell_is_named_and_never_makes_categories(bad, before):
+    with pytest.raises(mn.DataError, match=f"Line {before + 2}, column 'x': '{bad}'"):
+        load(column(*["1.5"] * before, bad, "2.5"))
+
+
+def test_a_word_that_fills_most_of_a_column_of_numbers_is_still_an_error():
+    with pytest.raises(mn.DataError, match="'unknown' is not a number"):
+        load(column(1, 2, 3, *["unknown"] * 5))
+
+
+def test_rows_with_missing_values_are_left_out_with_a_warning():
+    text = column(1, "", "NA", "n/a", "NaN", "?", 2, 3, 4, 5, 6)
+    with pytest.warns(mn.DataWarning, match="5 of 11 rows.*lines 3, 4, 5, 6, 7"):
+        data = mn.load_csv(io.BytesIO(text.encode()))
+    assert (data.X, data.y) == ([[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 0])
+
+
+def test_a_gap_in_a_column_that_is_not_in_use_costs_nothing():
+    assert load("a,b,y\n1,,0\n2,5,1\n3,oops,1", features=["a"]).X == [[1], [2], [3]]
+
+
+def test_none_is_a_class():
+    assert load("a,y\n1,None\n2,Mild").y == ["None", "Mild"]
+
+
+def test_spaces_are_trimmed_but_letter_case_is_kept_with_a_note():
+    data = load("a,y\n1,no\n2,No\n3,no \n")
+    assert data.y == ["no", "No", "no"]
+    assert "'No' and 'no'" in data.notes[0]
+
+
+def test_labels_that_look_identical_are_one_class():
+    assert load("a,y\n1,café x\n2,cafe\u0301 x\n3,café\u00a0x\n").y == ["café x"] * 3
+
+
+PASSENGERS = "PassengerId,name,sex,ticket,cabin,age,lived\n" + "".join(
+    f'{n},"Name, {n}",{"fm"[n % 2]},{n if n % 3 else f"PC {n}"},{"C1" * (n < 5)},{n % 9},{n % 2}\n'
+    for n in range(1, 91)
+)
+
+
+def test_what_cannot_be_learned_from_is_left_out_with_a_note_each():
+    data = load(PASSENGERS)
+    assert (data.feature_names, data.X[0], len(data.X)) == (
+        ["sex=f", "sex=m", "age"],
+        [0, 1, 1],
+        90,
+    )
+    reasons = [
+        "'PassengerId': it only numbers",
+        "'name': it is free",
+        "'ticket': it is free",
+        "86 of 90",
+    ]
+    assert all(reason in note for reason, note in zip(reasons, data.notes))
+
+
+def test_features_brings_a_column_back_by_name_or_index():
+    assert load(PASSENGERS, features=["passengerid", -2]).X[0] == [1, 1]
+    assert len(load(PASSENGERS, features=["NAME"]).feature_names) == 90
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("id,y\n1,0\n2,1\n3,1", ["id"]),  # never the only feature
+        ("acid,b,y\n1,5,0\n2,6,1\n3,7,1", ["acid", "b"]),
+        ("NO,b,y\n0.1,5,0\n0.2,6,1\n0.3,7,1", ["NO", "b"]),
+        (",Id,b,y\n0,1,5,0\n1,2,6,1\n2,3,7,1", ["b"]),
+        ("b,row_id,y\n5,1,0\n6,2,1\n7,3,1", ["b"]),
+        ("".join(f"{n},{n % 3},{n > 5}\n" for n in range(1, 13)), ["c2"]),
+    ],
+)
+def test_row_numbers_are_told_from_features(text, names):
+    assert load(text).feature_names == names
+
+
+def test_the_target_can_be_any_column_or_none():
+    assert load("Kind,a\nx,1\nz,2", target="KIND").y == ["x", "z"]
+    data = load("a,b\n1,2\n3,4", target=None)
+    assert (data.X, data.y, data.target_name) == ([[1, 2], [3, 4]], [], None)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"target": "z"}, "no column 'z'. The columns are: a, b, y"),
+        ({"target": 3}, "no column 3"),
+        ({"features": ["a", "y"]}, "both a feature and the target"),
+        ({"encoding": "klingon"}, "no text encoding"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(mn.DataError, match=message):
+        load("a,b,y\n1,2,0\n3,4,1", **options)

@@ -1,0 +1,168 @@
+"""A file as people save it gives the same result as a clean one, or a message."""
+
+import csv
+import io
+
+import pytest
+from helpers import load
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import minineuron as mn
+
+X, Y = [[1.5, 2.5], [3.5, 4.5]], [0, 1]
+WITH_HEADER = {
+    "clean": "a,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
+    "trailing separators on the rows": "a,b,y\n1.5,2.5,0,\n3.5,4.5,1,\n",
+    "trailing separators everywhere": "a,b,y,,\n1.5,2.5,0,,\n3.5,4.5,1,,\n",
+    "a trailing separator on the header": "a,b,y,\n1.5,2.5,0\n3.5,4.5,1\n",
+    "an empty first column": ",a,b,y\n,1.5,2.5,0\n,3.5,4.5,1\n",
+    "decimal commas": "a;b;y\n1,5;2,5;0\n3,5;4,5;1",
+    "quoted decimal commas": 'a,b,y\n"1,5","2,5",0\n"3,5","4,5",1',
+    "tabs and old Mac line ends": "a\tb\ty\r1.5\t2.5\t0\r3.5\t4.5\t1\r",
+    "runs of tabs": "a\tb\ty\n1.5\t\t2.5\t0\n3.5\t4.5\t1\n",
+    "runs of spaces": "  a    b  y\n1.5  2.5  0 \n3.5  4.5  1\n",
+    "spaces around cells": ' a , "b" , y\n 1.5 , "2.5" , 0 \n3.5, 4.5, 1\n',
+    "blank rows": "\n\na,b,y\r\n\r\n1.5,2.5,0\r\n,,\r\n  \r\n3.5,4.5,1\r\n\r\n",
+    "a title": "My results\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
+    "a padded title": "My results;;\n;;\na;b;y\n1,5;2,5;0\n3,5;4,5;1\n",
+    "a title with a comma": "Results, final\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
+    "a title as wide as the table": "Results of 2024\na b y\n1.5 2.5 0\n3.5 4.5 1\n",
+    "a year as a title": "2024\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
+    "more title than table": "One\nTwo\nThree\nFour\na;b;y\n1,5;2,5;0\n3,5;4,5;1\n",
+    "a comment": "# cm, cm, kind\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
+    "Excel's hint": "sep=;\na;b;y\n1,5;2,5;0\n3,5;4,5;1\n",
+    "pandas' index": ",a,b,y\n0,1.5,2.5,0\n1,3.5,4.5,1\n",
+    "R's row names": '"a" "b" "y"\n"1" 1.5 2.5 0\n"2" 3.5 4.5 1\n',
+}
+WITHOUT_HEADER = {
+    "a byte order mark": "\ufeff1.5,2.5,0\n3.5,4.5,1",
+    "decimal commas": "1,5;2,5;0\n3,5;4,5;1",
+    "decimal commas and spaces": "1,5 2,5 0\n3,5 4,5 1",
+    "decimal commas and tabs": "1,5\t2,5\t0\n3,5\t4,5\t1",
+    "trailing separators": "1.5,2.5,0,\n3.5,4.5,1,\n",
+    "commas and spaces": "1.5, 2.5, 0\n3.5, 4.5, 1",
+    "NumPy's notation": "# a,b,y\n1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
+    "a title": "My results\n1.5,2.5,0\n3.5,4.5,1",
+}
+
+
+@pytest.mark.parametrize("name", WITH_HEADER)
+def test_forms_with_a_header(name):
+    data = load(WITH_HEADER[name])
+    assert (data.X, data.y, data.feature_names, data.target_name) == (X, Y, ["a", "b"], "y")
+
+
+@pytest.mark.parametrize("name", WITHOUT_HEADER)
+def test_forms_without_a_header(name):
+    data = load(WITHOUT_HEADER[name])
+    assert (data.X, repr(data.y)) == (X, "[0, 1]")
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("0,1,2\n1.5,2.5,0\n3.5,4.5,1\n5.5,6.5,1", ["0", "1"], 3),  # pandas' default names
+        ("size,2019,2020,kind\n1,2,3,a\n4,5,6,b", ["size", "2019", "2020"], 2),
+        ("0,1,2\n3,4,0\n5,6,1\n7,8,1", ["c1", "c2"], 4),
+        ("colour,kind\nred,a\nred,b\nblue,a", ["colour=blue", "colour=red"], 3),
+        ("red,a\nred,b\nblue,a", ["c1=blue", "c1=red"], 3),
+        ("?,2,0\n3,4,1\n5,6,0", ["c1", "c2"], 2),
+        ("a,a,y\n1,2,0\n3,4,1", ["a", "a.2"], 2),
+        ("3 May, 2024\na;y\n1,5;cod\n2,5;eel", ["a"], 2),
+        ("1,Iris setosa\n2,Iris virginica", ["c1"], 2),
+    ],
+)
+def test_headers_are_told_from_data(text, names, rows):
+    data = load(text)
+    assert (data.feature_names, len(data.X)) == (names, rows)
+
+
+def test_every_guess_can_be_overridden():
+    assert load("1,2\n3,4\n5,6", header=True).feature_names == ["1"]
+    assert load("a,b\nc,d\ne,f", header=False).y == ["b", "d", "f"]
+    assert load("1:2\n3:4", separator=":").X == [[1], [3]]
+    assert load("7,8\n1,2\n3,4", skip=1).X == [[1], [3]]
+    assert load("1.234;0\n2.500;1", decimal=",").X == [[1234], [2500]]
+    assert load("n,y\n1,0\n3+,1\n1,1", categories=["n"]).feature_names == ["n=1", "n=3+"]
+    assert load("密度,好\n1,是\n2,否".encode("gbk"), encoding="gbk").y == ["是", "否"]
+    assert load("a\ty\n1\té\n2\tb".encode("utf-16"), encoding="utf-16").y == ["é", "b"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        ("", "no rows"),
+        ("a,b,y\n", "no rows"),
+        ("a,b,y\n1,2,0\n3,4\n5,6,1", "Line 3 has 2 cells, but the header has 3"),
+        ("a,b,y\n1,2,0\n3,4,1,9\n5,6,1", "Line 3 has 4 cells"),
+        ("a,y\n1.5,2.5,0\n3.5,4.5,1\n3.5,4.5,1", "Line 2 has 3 cells"),
+        ("1,2\n3,4,1\n5,6,0\n7,8,1", "Line 1 has 2 cells"),
+        ("cod,2\ncod,4,1\neel,6,0\neel,8,1", "Line 1 has 2 cells"),
+        ('a,y\n1,"open\n2,b\n3,c\n', "Line 2 opens a quote"),
+        ("My fish data\na b y\n1.5 2.5 0\n3.5 4.5 1\n", "is the header, give skip=1"),
+        ("a,b,y\ncm,kg,kind\n1,2,0\n3,4,1", "Line 2, column 'a': 'cm'"),
+        ("about 4.9,2,0\n3,4,1\n5,6,0", "Line 1 has 'about 4.9'"),
+        ("a,y\n1,é".encode("cp1252"), "line 2.*--encoding gbk.*cp1252.*utf-16"),
+        ("a,y\n1,2".encode("utf-16-le"), "zero bytes.*utf-16"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\xb5", "save it as CSV"),
+    ],
+)
+def test_a_faulty_file_gets_its_cause(contents, message):
+    with pytest.raises(mn.DataError, match=message):
+        load(contents)
+
+
+def test_line_numbers_count_blank_lines_and_breaks_inside_cells():
+    with pytest.raises(mn.DataError, match="Line 6, column 'a'"):
+        load('a,y\n\n1,"two\nlines"\n2,b\nx,b\n')
+
+
+def test_a_missing_or_oversized_file_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="Cannot read"):
+        mn.load_csv(tmp_path / "absent.csv")
+    with open(tmp_path / "huge.csv", "wb") as file:
+        file.truncate(256 * 2**20 + 1)
+    with pytest.raises(ValueError, match="256 MB"):
+        mn.load_csv(tmp_path / "huge.csv")
+
+
+numbers = st.integers(-(10**6), 10**6).map(lambda n: n / 100)
+labels = st.sampled_from(["cod", "sea bass", "山鸢尾", 'the "one"', "a,b", "c;d", "None"])
+tables = st.integers(1, 4).flatmap(
+    lambda n: st.lists(st.tuples(st.lists(numbers, min_size=n, max_size=n), labels), min_size=2)
+)
+
+
+@settings(max_examples=400)
+@given(tables, st.sampled_from(",;\t "), st.sampled_from(["\n", "\r\n", "\r"]), st.data())
+def test_any_table_in_any_form_reads_back_equal(table, separator, line_end, data):
+    comma, header, title, blank, trailing, quoted, bom = (
+        data.draw(st.booleans()) for _ in range(7)
+    )
+    rows = [[*(f"{v:.2f}".replace(".", ".,"[comma]) for v in row), label] for row, label in table]
+    rows = [[*"abcd"[: len(table[0][0])], "kind"]] * header + rows
+    file = io.StringIO()
+    file.write("\ufeff" * bom + f"Results{line_end}" * (title and header))
+    quoted |= separator == " "  # there, an unquoted a,b could as well be two cells
+    quoting = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    writer = csv.writer(
+        file, delimiter=separator, lineterminator=line_end * (1 + blank), quoting=quoting
+    )
+    writer.writerows(row + [""] * (trailing and separator != " ") for row in rows)
+    found = load(file.getvalue())
+    assert list(zip(found.X, found.y)) == table
+
+
+pieces = st.sampled_from([*',;\t "\n\r#-.?', "1", "2,5", "1.234", "a", "id", "NA", "1e999", "\n\n"])
+
+
+@settings(max_examples=600)
+@given(st.binary() | st.lists(pieces, max_size=40).map("".join))
+def test_any_bytes_give_a_dataset_or_our_own_error(contents):
+    try:
+        data = load(contents)
+    except mn.DataError:
+        return
+    assert len(data.X) == len(data.y) > 0
+    assert {len(row) for row in data.X} == {len(data.feature_names)}

@@ -1,0 +1,61 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import minineuron as mn
+
+
+@pytest.mark.parametrize("off", [-1, 0])
+def test_a_recall_worked_by_hand(off):
+    pattern, cue = [1, 1, 1, off, off, off], [off, 1, 1, off, off, off]
+    memory = mn.Hopfield().fit([pattern])
+    assert memory.weights_[0] == [0, 1, 1, -1, -1, -1]
+    assert (memory.energy(cue), memory.energy(pattern)) == (-5, -15)
+    assert [(f.unit, f.state, f.energy) for f in memory.steps(cue)] == [(0, pattern, -15)]
+    assert memory.recall(cue) == pattern
+
+
+def test_hebbs_sums_are_not_divided():
+    assert mn.Hopfield().fit([[1, 1], [-1, -1], [1, 1]]).weights_ == [[0, 3], [3, 0]]
+
+
+@pytest.mark.parametrize("cue", [[1, 1], [-1, 1], [-1, -1]])
+def test_a_unit_with_no_net_input_keeps_its_state(cue):
+    assert mn.Hopfield().fit([[1, 1], [1, -1]]).recall(cue) == cue
+
+
+def test_the_seed_decides_which_unit_gives_way():
+    ends = {tuple(mn.Hopfield(seed).fit([[1, 1]]).recall([1, -1])) for seed in range(10)}
+    assert ends == {(1, 1), (-1, -1)}
+
+
+states = st.lists(st.sampled_from([-1, 1]), min_size=14, max_size=14)
+
+
+@given(st.lists(states, min_size=1, max_size=6), states, st.integers(0, 99))
+def test_energy_only_falls_and_recall_ends_at_a_fixed_point(patterns, cue, seed):
+    memory = mn.Hopfield(seed).fit(patterns)
+    assert memory.weights_ == [list(column) for column in zip(*memory.weights_)]
+    level = memory.energy(cue)
+    for flip in memory.steps(cue):
+        assert memory.energy(flip.state) == flip.energy < level
+        level = flip.energy
+    end = memory.recall(cue)
+    assert all(
+        sum(w * s for w, s in zip(row, end)) * own >= 0 for row, own in zip(memory.weights_, end)
+    )
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda: mn.Hopfield().fit([[1, 0], [1, -1]]), "Row 1, column 1"),
+        (lambda: mn.Hopfield().fit([[1, 0.5]]), "only 0 and 1"),
+        (lambda: mn.Hopfield().fit([[1] * 2501]), "at most 2,500 units"),
+        (lambda: mn.Hopfield().fit([[1, 0]]).recall([1]), "1 values, but the network has 2"),
+        (lambda: mn.Hopfield().recall([1]), "not fitted"),
+    ],
+)
+def test_bad_patterns_are_an_error(attempt, message):
+    with pytest.raises(ValueError, match=message):
+        attempt()

@@ -1,0 +1,130 @@
+import math
+import random
+from dataclasses import replace
+
+import pytest
+from helpers import GRID, XOR_Y
+
+import minineuron as mn
+from minineuron.models.descent import Plan, Schedule, train
+
+LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
+PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, patience=2, early_patience=4, guess_loss=1.0)
+UNIT = mn.Network([mn.Layer([[2]], [1], "identity")])
+
+
+def test_the_defaults_learn_xor_on_every_seed():
+    assert all(mn.MLPClassifier(seed=s).fit(GRID, XOR_Y).predict(GRID) == XOR_Y for s in range(100))
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "adam"])
+@pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu"])
+def test_every_optimizer_and_activation_learns_xor(optimizer, activation):
+    model = mn.MLPClassifier(optimizer=optimizer, activation=activation)
+    assert model.fit(GRID, XOR_Y).predict(GRID) == XOR_Y
+
+
+@pytest.mark.parametrize("make", [mn.datasets.moons, mn.datasets.circles, mn.datasets.iris])
+def test_the_defaults_generalise_whatever_the_units(make):
+    data = make()
+    X = [[1000 * first + 5e4, *rest] for first, *rest in data.X]
+    assert sum(mn.cross_validate(mn.MLPClassifier(), X, data.y)) / 5 >= 0.94
+
+
+def test_noisy_bands_reach_the_honest_limit():
+    data = mn.datasets.noisy_bands()
+    assert 0.95 <= mn.MLPClassifier().fit(data.X, data.y).score(data.X, data.y) <= 0.96
+
+
+def test_two_hidden_layers_fit_the_spirals():
+    data = mn.datasets.spirals()
+    assert mn.MLPClassifier((16, 16)).fit(data.X, data.y).score(data.X, data.y) >= 0.98
+
+
+def test_a_rare_class_is_not_mistaken_for_convergence():
+    X, y = [[n % 7] for n in range(1000)] + [[20]], [0] * 1000 + [1]
+    assert mn.MLPClassifier().fit(X, y).predict([[3], [20]]) == [0, 1]
+
+
+@pytest.mark.parametrize("y", [["no", "no", "yes"], ["a", "b", "c"]])
+def test_probabilities_follow_the_sorted_classes(y):
+    rows = mn.MLPClassifier().fit([[0], [1], [2]], y).predict_proba([[0], [2]])
+    assert [sum(row) for row in rows] == pytest.approx([1, 1])
+    assert min(rows[0][0], rows[1][-1]) > 0.9
+
+
+def test_the_regressor_answers_in_the_users_units():
+    X = [[x / 10] for x in range(63)]
+    y = [5000 + 300 * math.sin(x) for [x] in X]
+    model = mn.MLPRegressor().fit(X, y)
+    assert model.score(X, y) > 0.98
+    assert model.predict([[math.pi]]) == pytest.approx([5000], abs=30)
+
+
+def test_a_constant_target_is_predicted():
+    assert mn.MLPRegressor().fit(LINE[0], [7] * 10).predict([[3]]) == pytest.approx([7], abs=0.01)
+
+
+@pytest.mark.parametrize("rate", [100, 5, 1e300])
+def test_divergence_names_the_epoch_and_suggests_a_lower_rate(rate):
+    with pytest.raises(ValueError, match=r"epoch \d+.*lower learning_rate"):
+        mn.MLPRegressor(optimizer="sgd", learning_rate=rate).fit(*LINE)
+
+
+def test_one_epoch_with_weight_decay_worked_by_hand():
+    # The output is 2*3 + 1 = 7 for a target of 2, so the gradients are 15 and 5.
+    plan = replace(PLAN, weight_decay=0.5, max_epochs=1)
+    network, run = train(UNIT, [[3]], [[2]], plan, random.Random(0), None)
+    assert network.layers[0].weights[0] == pytest.approx([2 * (1 - 0.1 * 0.5) - 0.1 * 15])
+    assert network.layers[0].biases == pytest.approx([1 - 0.1 * 5])  # a bias does not decay
+    assert run.history == [12.5]
+
+
+def test_an_epoch_meets_every_row_once_and_each_batch_sees_the_new_weights():
+    # With x = 0 only the bias moves: each of three batches halves its distance from 9.
+    plan = replace(PLAN, rate=0.5, batches=3, max_epochs=1)
+    network, run = train(UNIT, [[0]] * 4, [[9]] * 4, plan, random.Random(0), None)
+    assert (network.layers[0].biases, run.updates) == ([8], 3)
+    assert run.history == [(2 * 32 + 8 + 2) / 4]
+
+
+def test_the_rows_are_shuffled():
+    plan, X = replace(PLAN, rate=0.01, batches=5, max_epochs=1), [[n] for n in range(5)]
+    one, other = (train(UNIT, X, X, plan, random.Random(seed), None)[0] for seed in (1, 2))
+    assert one != other
+
+
+def watch(losses, plan=PLAN):
+    schedule, seen = Schedule(plan, start=1.0), []
+    for loss in losses:
+        schedule.record(loss)
+        seen.append(schedule.stop or round(schedule.rate, 3))
+    return seen
+
+
+def test_a_stall_cuts_the_rate_and_a_second_ends_training():
+    assert watch([0.5, 0.499, 0.498, 0.4, 0.4, 0.4]) == [0.1, 0.1, 0.02, 0.02, 0.02, "plateau"]
+
+
+def test_a_network_that_is_no_better_than_a_guess_gets_longer():
+    assert watch([0.95] * 5) == [0.1, 0.1, 0.1, 0.1, 0.02]
+
+
+def test_a_loss_under_the_tolerance_has_converged():
+    assert watch([0.01, 0.009]) == [0.1, "converged"]
+
+
+def test_a_loss_stuck_above_its_start_is_never_a_plateau():
+    with pytest.raises(ValueError, match="diverged in epoch 9"):
+        watch([3.0] * 9)
+
+
+def test_the_same_network_can_be_run_for_a_fixed_number_of_epochs():
+    model = mn.MLPClassifier(max_epochs=60, tolerance=0, patience=60, batch_size=1)
+    run = model.fit(GRID, XOR_Y).training_
+    assert (run.stop, run.epochs, run.updates) == ("max_epochs", 60, 240)
+
+
+def test_measurements_are_not_taken_for_classes():
+    with pytest.raises(ValueError, match="MLPRegressor"):
+        mn.MLPClassifier().fit([[n] for n in range(30)], [n / 7 for n in range(30)])

@@ -1,0 +1,53 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minineuron import vectors as v
+
+whole = st.integers(-99, 99).map(float)  # exact in binary, so the laws hold exactly
+triples = st.integers(1, 6).flatmap(
+    lambda n: st.tuples(*[st.lists(whole, min_size=n, max_size=n)] * 3)
+)
+
+
+@given(triples, whole)
+def test_the_vector_laws_hold(vectors, k):
+    a, b, c = vectors
+    assert v.add(a, b) == v.add(b, a)
+    assert v.subtract(v.add(a, b), b) == a
+    assert v.dot(a, b) == v.dot(b, a)
+    assert v.dot(a, v.add(b, c)) == v.dot(a, b) + v.dot(a, c)
+    assert v.dot(v.scale(k, a), b) == k * v.dot(a, b)
+    assert v.norm(v.add(a, b)) <= v.norm(a) + v.norm(b) + 1e-9
+
+
+@given(triples, whole)
+def test_each_shortcut_equals_its_plain_formula(vectors, k):
+    a, b, c = vectors
+    assert v.sumprod(a, b) == sum(p * q for p, q in zip(a, b))
+    assert v.add_scaled(a, k, b) == v.add(a, v.scale(k, b))
+    assert v.towards(a, b, k) == v.add(a, v.scale(k, v.subtract(b, a)))
+    plain = [math.sqrt(sum((p - q) ** 2 for p, q in zip(a, other))) for other in (b, c)]
+    assert v.distances(a, [b, c]) == pytest.approx(plain)
+    assert v.distance(a, b) == pytest.approx(plain[0])
+
+
+@given(triples)
+def test_the_transpose_of_a_product_is_the_reversed_product_of_transposes(A):
+    B = v.transpose(A[:2])
+    assert v.transpose(v.matmul(A, B)) == v.matmul(v.transpose(B), v.transpose(A))
+
+
+@pytest.mark.parametrize("function", [v.dot, v.add, v.subtract, v.distance])
+def test_unequal_lengths_are_an_error(function):
+    with pytest.raises(ValueError, match="lengths 2 and 3"):
+        function([1, 2], [1, 2, 3])
+
+
+def test_matrices_of_the_wrong_shape_are_an_error():
+    with pytest.raises(ValueError, match="2 entries but B has 1 rows"):
+        v.matmul([[1, 2]], [[1, 2]])
+    with pytest.raises(ValueError, match=r"lengths \[1, 2\]"):
+        v.transpose([[1, 2], [3]])
