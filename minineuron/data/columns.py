@@ -82,13 +82,10 @@ class Reader:
         return "mixed" if len(words) > MOST_CATEGORIES and in_words > in_numbers / 9 else "numbers"
 
     def words(self, index: int, known: Sequence[str] = ()) -> Reading:
-        """Read a column as text. Cells that look alike take the `known` spelling, or the first."""
+        """Read a column as text. Cells that look alike get one spelling, `known` if possible."""
         cells = self.table.cells(index)
-        forms = {spelling(word): word for word in known}
-        unified = {
-            cell: forms.setdefault(spelling(cell.strip()), cell.strip())
-            for cell in dict.fromkeys(cells)
-        }
+        forms = {spelling(word): word for word in [*sorted(set(map(str.strip, cells)))[::-1], *known]}
+        unified = {cell: forms[spelling(cell.strip())] for cell in set(cells)}
         cells = [unified[cell] for cell in cells]
         gaps = {cell for cell in set(cells) if is_missing(cell)}
         missing = [row for row, cell in enumerate(cells) if cell in gaps]

@@ -13,7 +13,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-MISSING = {"", "na", "n/a", "nan", "?", "#n/a", "null"}
+MISSING = {"", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?"}  # "Na" is sodium
 
 # Written with a decimal point. Cells with a decimal comma have the two marks swapped first.
 NUMBER = re.compile(
@@ -28,7 +28,7 @@ PLAIN = str.maketrans("−－＋．，％", "--+.,%")  # typographic and full-wi
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
+    return cell.strip() in MISSING
 
 
 def _match(cell: str, decimal: str) -> re.Match[str] | None:

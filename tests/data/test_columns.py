@@ -66,6 +66,7 @@ def test_a_gap_in_a_column_that_is_not_in_use_costs_nothing():
 
 def test_none_is_a_class():
     assert load("a,y\n1,None\n2,Mild").y == ["None", "Mild"]
+    assert load("a,y\n1,Na\n2,null").y == ["Na", "null"]
 
 
 def test_spaces_are_trimmed_but_letter_case_is_kept_with_a_note():
@@ -75,7 +76,8 @@ def test_spaces_are_trimmed_but_letter_case_is_kept_with_a_note():
 
 
 def test_labels_that_look_identical_are_one_class():
-    assert load("a,y\n1,café x\n2,cafe\u0301 x\n3,café\u00a0x\n").y == ["café x"] * 3
+    assert load("a,y\n1,a\u00a0b\n2,a b").y == ["a b"] * 2
+    assert len(set(load("a,y\n1,café\n2,cafe\u0301").y)) == 1
 
 
 PASSENGERS = "PassengerId,name,sex,ticket,cabin,age,lived\n" + "".join(

@@ -1,0 +1,98 @@
+"""Runs the snippets in the README and the docs, and returns each page as it ought to read.
+
+    python tests/pages.py        rewrites the outputs, line links and pictures that have changed
+
+A `pycon` block is a Python session, and a `console` block is a shell one. In that, `$ cat FILE`
+shows a file, or makes it from the lines below if it is new. `| head -n N` keeps the first lines.
+"""
+
+import ast
+import contextlib
+import io
+import os
+import re
+import shlex
+import sys
+import tempfile
+import traceback
+import warnings
+from pathlib import Path
+from unittest import mock
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+IMAGES = ROOT / "docs" / "images"
+
+
+def captured(action):
+    output = io.StringIO()
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+        action()
+    return output.getvalue()
+
+
+def run_python(block, scope):
+    for statement in re.findall(r"^>>> .*\n(?:\.\.\.(?: .*)?\n)*", block, re.MULTILINE):
+        source = "\n".join(line[4:] for line in statement.splitlines()) + "\n"
+
+        def execute(source=source):
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                try:
+                    exec(compile(source, "<page>", "single"), scope)
+                except ValueError as error:
+                    print("".join(traceback.format_exception_only(error)), end="")
+            for warning in caught:
+                print(f"{warning.category.__name__}: {warning.message}")
+
+        yield statement + captured(execute)
+
+
+def run_shell(block, _):
+    from minineuron.cli import main
+
+    for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        command, _, lines = line.partition(" | head -n ")
+        program, *arguments = shlex.split(command.removeprefix("python -m "))
+        if program == "cat":
+            if not os.path.exists(arguments[0]):
+                Path(arguments[0]).write_text(shown, "utf-8")
+            output = Path(arguments[0]).read_text("utf-8")
+        else:
+            assert program == "minineuron", line
+            output = captured(lambda arguments=arguments: main(arguments))
+        yield f"$ {line}\n" + "".join(output.splitlines(True)[: int(lines) if lines else None])
+
+
+def link_to_lines(page, found):
+    """Point a link such as [`learn`](perceptron.py#L1-L2) at the lines that define that name."""
+    name, path = found.groups()
+    nodes = ast.walk(ast.parse((page.parent / path).read_text("utf-8")))
+    node = next(node for node in nodes if getattr(node, "body", 0) and getattr(node, "name", 0) == name)
+    return f"[`{name}`]({path}#L{node.lineno}-L{node.end_lineno})"
+
+
+def refreshed(page):
+    """Return the page's text, and the pictures that its snippets save, by their paths."""
+    scope, runners = {}, {"pycon": run_python, "console": run_shell}
+
+    def rerun(found):
+        return f"```{found[1]}\n{''.join(runners[found[1]](found[2], scope))}```"
+
+    text, home = page.read_text("utf-8"), os.getcwd()
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, COLUMNS="80", LINES="24"):
+        os.chdir(folder)
+        try:
+            text = re.sub(r"```(pycon|console)\n(.*?)```", rerun, text, flags=re.DOTALL)
+        finally:
+            os.chdir(home)
+        pictures = {IMAGES / path.name: path.read_text("utf-8") for path in Path(folder).glob("*.svg")}
+    text = re.sub(r"\[`(\w+)`\]\((\S+\.py)#L[-L\d]*\)", lambda found: link_to_lines(page, found), text)
+    return {page: text, **pictures}
+
+
+if __name__ == "__main__":
+    sys.path.insert(0, str(ROOT))
+    for page in PAGES:
+        for path, text in refreshed(page).items():
+            path.write_text(text, "utf-8", newline="\n")
