@@ -68,7 +68,9 @@ def link_to_lines(page, found):
     """Point a link such as [`learn`](perceptron.py#L1-L2) at the lines that define that name."""
     name, path = found.groups()
     nodes = ast.walk(ast.parse((page.parent / path).read_text("utf-8")))
-    node = next(node for node in nodes if getattr(node, "body", 0) and getattr(node, "name", 0) == name)
+    node = next(
+        node for node in nodes if getattr(node, "body", 0) and getattr(node, "name", 0) == name
+    )
     return f"[`{name}`]({path}#L{node.lineno}-L{node.end_lineno})"
 
 
@@ -80,14 +82,21 @@ def refreshed(page):
         return f"```{found[1]}\n{''.join(runners[found[1]](found[2], scope))}```"
 
     text, home = page.read_text("utf-8"), os.getcwd()
-    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, COLUMNS="80", LINES="24"):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, COLUMNS="80", LINES="24"),
+    ):
         os.chdir(folder)
         try:
             text = re.sub(r"```(pycon|console)\n(.*?)```", rerun, text, flags=re.DOTALL)
         finally:
             os.chdir(home)
-        pictures = {IMAGES / path.name: path.read_text("utf-8") for path in Path(folder).glob("*.svg")}
-    text = re.sub(r"\[`(\w+)`\]\((\S+\.py)#L[-L\d]*\)", lambda found: link_to_lines(page, found), text)
+        pictures = {
+            IMAGES / path.name: path.read_text("utf-8") for path in Path(folder).glob("*.svg")
+        }
+    text = re.sub(
+        r"\[`(\w+)`\]\((\S+\.py)#L[-L\d]*\)", lambda found: link_to_lines(page, found), text
+    )
     return {page: text, **pictures}
 
 

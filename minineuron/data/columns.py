@@ -84,7 +84,9 @@ class Reader:
     def words(self, index: int, known: Sequence[str] = ()) -> Reading:
         """Read a column as text. Cells that look alike get one spelling, `known` if possible."""
         cells = self.table.cells(index)
-        forms = {spelling(word): word for word in [*sorted(set(map(str.strip, cells)))[::-1], *known]}
+        forms = {
+            spelling(word): word for word in [*sorted(set(map(str.strip, cells)))[::-1], *known]
+        }
         unified = {cell: forms[spelling(cell.strip())] for cell in set(cells)}
         cells = [unified[cell] for cell in cells]
         gaps = {cell for cell in set(cells) if is_missing(cell)}

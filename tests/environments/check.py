@@ -66,7 +66,7 @@ def pythons(folder):
 
 
 def installed(folder):
-    """The wheel works on sys.path; installed from it or from git, so do the command and the types."""
+    """The wheel works on sys.path. Installed from it or from git, the command and types work."""
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=folder)
     [wheel] = folder.glob("minineuron-*.whl")
     from_wheel = f"import sys; sys.path.insert(0, {str(wheel)!r})\n{TRAIN}"
@@ -105,7 +105,9 @@ def micropython(folder):
         (folder / "model.py").write_text(mn.to_python(model))
         script = f"import json, model; print(json.dumps([model.predict(r) for r in {iris.X}]))"
         for found, wanted in zip(
-            json.loads(run(interpreter, "-c", script, cwd=folder)), model.predict(iris.X), strict=True
+            json.loads(run(interpreter, "-c", script, cwd=folder)),
+            model.predict(iris.X),
+            strict=True,
         ):
             assert found == wanted or abs(found - wanted) < 1e-9, (model, found, wanted)
 
