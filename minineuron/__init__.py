@@ -17,7 +17,7 @@ __version__ = "0.1.0"
 # Each name is imported when it is first used, so a program loads only the parts that it needs.
 # Type checkers and editors read the first branch, and Python runs the second.
 if TYPE_CHECKING:
-    from minineuron import datasets, explain, plot
+    from minineuron import activations, datasets, explain, gates, losses, plot, storage, vectors
     from minineuron.data.dataset import DataError, Dataset, DataWarning
     from minineuron.data.load import load_csv
     from minineuron.data.scaling import Standardizer
@@ -92,16 +92,21 @@ __all__ = [
     "OneVsRest",
     "Perceptron",
     "Standardizer",
+    "activations",
     "check_gradients",
     "confusion_matrix",
     "cross_validate",
     "datasets",
     "explain",
+    "gates",
     "load",
     "load_csv",
+    "losses",
     "plot",
     "save",
     "separability",
+    "storage",
     "to_python",
     "train_test_split",
+    "vectors",
 ]

@@ -55,6 +55,8 @@ def write_text(path: Path, text: str) -> None:
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as file:  # a pipe or a device is written to, never replaced
                 file.write(data)
+        elif os.path.exists(path) and not os.access(path, os.W_OK):
+            raise PermissionError("it is read-only")  # replacing it would get round that
         else:
             _replace(os.path.realpath(path), data)
     except OSError as error:

@@ -8,6 +8,7 @@ from minineuron.checks import Values, check_lengths, listed
 Label = bool | int | float | str
 
 MOST_CLASSES = 20  # more different numbers than this are measurements
+CLASS_LIMIT = 1000
 
 
 def check_labels(y: Values, name: str = "y") -> list[Label]:
@@ -60,6 +61,11 @@ def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
         raise ValueError(
             f"The {len(labels)} rows have {len(classes)} different numbers as labels: these are "
             "measurements, not classes. Predict them with MLPRegressor (--task regress)."
+        )
+    if len(classes) > CLASS_LIMIT:
+        raise ValueError(
+            f"There are {len(classes):,} classes, and the limit is {CLASS_LIMIT:,}. "
+            "Check that y holds classes, and not names or ids."
         )
     return classes, places
 

@@ -48,6 +48,7 @@ def decode(data: object, hint: Any, path: str) -> Any:
             if isinstance(data, list):
                 if not all(_is(item, inside[0]) for item in data):
                     data = [decode(item, inside[0], f"{path}[{i}]") for i, item in enumerate(data)]
+                # Whole numbers in a sequence are sizes, which the models keep as tuples.
                 return tuple(data) if origin is tuple or inside == (int,) else data
         elif _is(data, choice):
             return data

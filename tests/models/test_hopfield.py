@@ -59,3 +59,7 @@ def test_energy_only_falls_and_recall_ends_at_a_fixed_point(patterns, cue, seed)
 def test_bad_patterns_are_an_error(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def test_a_flip_knows_its_sweep():
+    assert [flip.sweep for flip in mn.Hopfield().fit([[1] * 5]).steps([0, 0, 1, 1, 1])] == [1, 1]

@@ -34,3 +34,8 @@ def test_training_moves_a_lone_prototype_to_the_middle_of_its_class():
 def test_five_fold_accuracy_on_iris():
     iris = mn.datasets.iris()
     assert sum(mn.cross_validate(mn.LVQ(), iris.X, iris.y)) / 5 >= 0.93
+
+
+def test_the_history_is_the_share_of_rows_met_by_the_wrong_prototype():
+    # Both prototypes stand on the same spot, so the first always wins: the one "b" is wrong.
+    assert mn.LVQ(1, max_epochs=2).fit([[0]] * 4, [*"aaab"]).training_.history == [0.25, 0.25]

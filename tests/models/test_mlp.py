@@ -128,3 +128,17 @@ def test_the_same_network_can_be_run_for_a_fixed_number_of_epochs():
 def test_measurements_are_not_taken_for_classes():
     with pytest.raises(ValueError, match="MLPRegressor"):
         mn.MLPClassifier().fit([[n] for n in range(30)], [n / 7 for n in range(30)])
+
+
+def test_progress_is_half_the_tolerance_and_the_least_gain():
+    assert watch([0.5, 0.494, 0.488]) == [0.1] * 3
+    assert watch([0.5, 0.48, 0.46], replace(PLAN, least_gain=0.1)) == [0.1, 0.1, 0.02]
+
+
+def test_the_loss_is_judged_against_the_guess_in_its_own_units():
+    plan = replace(PLAN, guess_loss=10)
+    assert watch([8.9] * 3, plan) == [0.1, 0.1, 0.02]
+    assert watch([9_999], plan) == [0.1]
+    for loss in 10_001, math.nan:
+        with pytest.raises(ValueError, match="diverged in epoch 1"):
+            watch([loss], plan)

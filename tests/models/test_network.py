@@ -86,6 +86,7 @@ def test_momentum_worked_by_hand():
 
 
 def test_adam_worked_by_hand():
+    assert Adam(1)([1e-8]) == pytest.approx([0.5])  # the 1e-8 under the line damps tiny gradients
     adam = Adam(1)
     assert adam([-4]) == pytest.approx([-1])
     # mean = 0.9 * -0.4 + 0.1 * 2, and square = 0.999 * 0.016 + 0.001 * 4

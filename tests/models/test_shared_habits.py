@@ -141,3 +141,8 @@ def test_inputs_are_never_changed(X):
 def test_bad_settings_are_named(model, message):
     with pytest.raises(ValueError, match=message):
         model.fit(GRID, AND_Y)
+
+
+def test_ids_are_not_taken_for_classes(model):
+    with pytest.raises(ValueError, match="1,001 classes"):
+        model.fit([[0]] * 1001, [f"id {n}" for n in range(1001)])

@@ -64,3 +64,26 @@ def test_the_errors_and_the_u_matrix_worked_by_hand():
 def test_a_map_of_one_unit_is_the_mean():
     som = mn.SOM(1, 1).fit([[0], [10]])
     assert (som.prototypes_, som.topographic_error([[3]]), som.u_matrix()) == ([[[5]]], 0, [[0]])
+
+
+@pytest.mark.parametrize(
+    ("settings", "radii"),
+    [
+        ({"columns": 4}, [2, 1, 0.5]),  # from half the longer side to an eighth of it
+        ({"columns": 20, "radius": 3.2}, [3.2, 1.6, 0.8]),
+        ({"radius": 0}, [0, 0, 0]),
+    ],
+)
+def test_the_radius_follows_the_grid_and_shrinks(monkeypatch, settings, radii):
+    used = []
+    monkeypatch.setattr("minineuron.models.som.pulls", lambda *a: used.append(a[-1]) or pulls(*a))
+    mn.SOM(rows=2, max_epochs=3, **settings).fit([[0], [1]])
+    assert used == pytest.approx(radii)
+
+
+@pytest.mark.parametrize(("method", "updates"), [("batch", 2), ("online", 6)])
+def test_the_record_and_the_callback(method, updates):
+    heard = []
+    run = mn.SOM(2, 2, method, 2).fit([[0], [1], [5]], lambda *news: heard.append(news)).training_
+    assert (run.stop, run.updates) == ("max_epochs", updates)
+    assert heard == list(enumerate(run.history, start=1))

@@ -127,3 +127,11 @@ def test_any_one_edit_gives_a_usable_model_or_a_clear_error(name, data, tmp_path
         assert use(mn.load(tmp_path / "m.json"))
     except ValueError as error:
         assert "m.json" in str(error) or "seed" in str(error)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "m.json").write_text("old")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # a real mode would not stop root
+    with pytest.raises(OSError, match="read-only"):
+        mn.save(MAZUR, tmp_path / "m.json")
+    assert (tmp_path / "m.json").read_text() == "old"
