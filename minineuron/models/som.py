@@ -17,14 +17,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
-from minineuron.checks import (
-    Rows,
-    check_choice,
-    check_fraction,
-    check_number,
-    check_seed,
-    check_whole,
-)
+from minineuron import checks
+from minineuron.checks import Rows
 from minineuron.models.inputs import Inputs, inputs_of, learn_inputs, match
 from minineuron.models.training import OnEpoch, Training
 from minineuron.vectors import Matrix, Vector, distances, matmul, mean, nearest, towards
@@ -33,9 +27,8 @@ from minineuron.vectors import Matrix, Vector, distances, matmul, mean, nearest,
 def online_step(prototypes: Matrix, point: Vector, pull: Matrix, rate: float) -> Matrix:
     """Kohonen's rule. Pulls too faint to matter are skipped."""
     winner, _ = nearest(point, prototypes)
-    return [
-        towards(p, point, rate * h) if h > 1e-4 else p for p, h in zip(prototypes, pull[winner])
-    ]
+    pulled = zip(prototypes, pull[winner])
+    return [towards(p, point, rate * h) if h > 1e-4 else p for p, h in pulled]
 
 
 def batch_step(prototypes: Matrix, points: Matrix, winners: Sequence[int], pull: Matrix) -> Matrix:
@@ -99,10 +92,10 @@ class SOM:
     def fit(self, X: Rows, on_epoch: OnEpoch | None = None) -> "SOM":
         inputs, points = learn_inputs(X, self.standardize)
         rows, columns = self._shape()
-        check_choice("method", self.method, Method)
-        first_rate = check_fraction("learning_rate", self.learning_rate)
+        checks.check_choice("method", self.method, Method)
+        first_rate = checks.check_fraction("learning_rate", self.learning_rate)
         radii = self._radii(max(rows, columns))
-        shuffler = random.Random(check_seed(self.seed))
+        shuffler = random.Random(checks.check_seed(self.seed))
         deck = shuffler.sample(points, len(points))
         prototypes: Matrix = [deck[unit % len(deck)] for unit in range(rows * columns)]
 
@@ -176,7 +169,10 @@ class SOM:
         ]
 
     def _shape(self) -> tuple[int, int]:
-        rows, columns = check_whole("rows", self.rows), check_whole("columns", self.columns)
+        rows, columns = (
+            checks.check_whole("rows", self.rows),
+            checks.check_whole("columns", self.columns),
+        )
         if rows * columns > MOST_UNITS:
             raise ValueError(
                 f"A map has at most {MOST_UNITS:,} units, not {rows} x {columns}. Use fewer."
@@ -185,8 +181,10 @@ class SOM:
 
     def _radii(self, side: int) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
-        epochs = check_whole("max_epochs", self.max_epochs)
-        first = side / 2 if self.radius is None else check_number("radius", self.radius, least=0)
+        epochs = checks.check_whole("max_epochs", self.max_epochs)
+        first = (
+            side / 2 if self.radius is None else checks.check_number("radius", self.radius, least=0)
+        )
         last = min(first, LAST_RADIUS, side / 8)
         if epochs == 1 or first == 0:
             return [last] * epochs
