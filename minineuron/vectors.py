@@ -25,7 +25,8 @@ if sys.version_info >= (3, 12):
 else:
 
     def sumprod(a: Vector, b: Vector, /) -> float:
-        return sum(map(operator.mul, a, b))
+        total: float = sum(map(operator.mul, a, b))
+        return total
 
 
 def dot(a: Vector, b: Vector) -> float:

@@ -36,6 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
+        if sys.stderr.isatty():
+            tell("")  # so that the prompt starts on a fresh line
         return 130
     except BrokenPipeError:
         # Python flushes once more as it exits, and would complain then.

@@ -84,7 +84,7 @@ def as_text(result: Result) -> str:
         parts += _scores(result, model)
     curve = plot.curve(training.history, title="Learning curve", y_name=training.measure)
     parts.append(curve.text(height=14))
-    if isinstance(model, SOM) or _drawable(result) or result.problem.task == "regress":
+    if has_picture(result.problem, is_map=isinstance(model, SOM)):
         parts += map(str, pictures(result))
     return "\n\n".join(parts)
 
@@ -94,15 +94,20 @@ def pictures(result: Result) -> list[plot.Figure]:
     model, data = result.model, result.problem.data
     X, y, names = data.X, data.y, data.feature_names
     if isinstance(model, SOM):
-        labelled = [plot.map_labels(model, X, y)] if _drawable(result) else []
+        labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []
         return [plot.u_matrix(model), *labelled]
     if isinstance(model, MLPRegressor):
         return [plot.fit(model, X, y, names, str(data.target_name))]
     return [plot.regions(model, X, y, names)]
 
 
-def _drawable(result: Result) -> bool:
-    return result.problem.task == "classify" and len(set(result.problem.data.y)) <= MOST_CLASSES
+def has_few_classes(problem: Problem) -> bool:
+    """Say whether there are classes, and few enough to draw."""
+    return problem.task == "classify" and len(set(problem.data.y)) <= MOST_CLASSES
+
+
+def has_picture(problem: Problem, is_map: bool) -> bool:
+    return is_map or problem.task == "regress" or has_few_classes(problem)
 
 
 def _describe(result: Result) -> str:
@@ -177,6 +182,6 @@ def _scores(result: Result, model: Supervised) -> list[str]:
             both = (_score(result, part, said)[1] for said in (predicted, [guess] * len(truth)))
             rows.append([name, *both])
     tables = [text.table(rows, align="<>>")]
-    if _drawable(result):
+    if has_few_classes(result.problem):
         tables.append(f"Confusion matrix of the {last} rows\n{confusion_matrix(truth, predicted)}")
     return tables

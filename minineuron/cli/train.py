@@ -51,6 +51,8 @@ def run(options: argparse.Namespace) -> None:
     for line in problem.headline, report.what_was_read(problem):
         (tell if options.json else say)(line)
     tell_notes(problem.data.notes)
+    if options.svg and not report.has_picture(problem, is_map=options.model == "som"):
+        raise ValueError("There are too many classes to tell apart in a picture. Leave out --svg.")
 
     result = _map(problem, options) if options.model == "som" else _learn(problem, options)
     # Files come before the report, so that a reader who closes the pipe does not lose them.

@@ -127,3 +127,9 @@ def test_no_control_code_passes_from_a_file_to_the_terminal(cli):
     ]
     assert [status for status, _, _ in runs] == [0, 2, 0, 0, 0]
     assert all((out + err).replace("\n", "").isprintable() for _, out, err in runs)
+
+
+def test_too_many_classes_to_draw_still_get_a_score(cli):
+    file = write("a,y", lambda n: f"{n % 30},k{n % 30}", rows=120)
+    assert "/30 = " in cli("train", file, "--model", "lvq")[1]
+    assert "Leave out --svg" in cli("train", file, "--svg", "a.svg")[2]
