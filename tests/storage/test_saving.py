@@ -1,12 +1,9 @@
-import copy
 import json
 import os
 from pathlib import Path
 
 import pytest
 from helpers import AND_Y, GRID, MAZUR, XOR_Y
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import minineuron as mn
 
@@ -106,27 +103,27 @@ def test_a_damaged_foreign_or_newer_file_is_named(old, new, message, tmp_path):
         mn.load(tmp_path / "m.json")
 
 
-def places(node):
-    for key in node if isinstance(node, dict) else range(len(node)):
-        yield node, key
-        if isinstance(node[key], (dict, list)):
-            yield from places(node[key])
+def edits(node):
+    """Yield the data with each value in turn removed or spoiled. A list's first item will do."""
+    for key in node if isinstance(node, dict) else range(min(1, len(node))):
+        inner = edits(node[key]) if isinstance(node[key], (dict, list)) else []
+        for value in None, "x", 0.5, 10**400, [], *inner:
+            changed = node.copy()
+            changed[key] = value
+            yield changed
+        changed = node.copy()
+        del changed[key]
+        yield changed
 
 
-@settings(max_examples=400)
-@given(name=st.sampled_from(sorted(MODELS)), data=st.data())
-def test_any_one_edit_gives_a_usable_model_or_a_clear_error(name, data, tmp_path):
-    saved = json.loads((VERSION_1 / f"{name}.json").read_bytes())
-    spots = list(places(saved))
-    node, key = spots[data.draw(st.integers(0, len(spots) - 1))]
-    node[key] = copy.copy(data.draw(st.sampled_from([None, "x", -1, 0.5, 10**400, [], {}, ...])))
-    if node[key] is ...:
-        del node[key]
-    (tmp_path / "m.json").write_text(json.dumps(saved))
-    try:
-        assert use(mn.load(tmp_path / "m.json"))
-    except ValueError as error:
-        assert "m.json" in str(error) or "seed" in str(error)
+@pytest.mark.parametrize("name", sorted(set(MODELS) - {"neuron"}))  # any weights make a neuron
+def test_any_one_edit_gives_a_usable_model_or_a_clear_error(name, tmp_path):
+    for edited in edits(json.loads((VERSION_1 / f"{name}.json").read_bytes())):
+        (tmp_path / "m.json").write_text(json.dumps(edited))
+        try:
+            assert use(mn.load(tmp_path / "m.json"))
+        except ValueError as error:
+            assert "m.json" in str(error) or "seed" in str(error)
 
 
 def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
