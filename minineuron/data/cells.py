@@ -74,7 +74,7 @@ def guess_separator(lines: Sequence[str]) -> str:
     for separator, rows in tried.items():
         # If a separator accounts for every comma, as a decimal mark or as quoted text, it is right.
         commas = [cell for row in rows for cell in row if "," in cell and cell in unquoted]
-        rival = separator != "," and len(rows) >= len(tried[","])
+        rival = separator != "," and len(rows) == max(map(len, tried.values()))
         if rival and commas and all(map(is_number, commas)):
             return separator
 

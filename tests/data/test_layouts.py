@@ -70,6 +70,7 @@ def test_forms_without_a_header(name):
         ("?,2,0\n3,4,1\n5,6,0", ["c1", "c2"], 2),
         ("a,a,y\n1,2,0\n3,4,1", ["a", "a.2"], 2),
         ("3 May, 2024\na;y\n1,5;cod\n2,5;eel", ["a"], 2),
+        ("1,5\tsea bass\n2,5\tsea bass\n3,5\tcod,eel", ["c1"], 3),
         ("1,Iris setosa\n2,Iris virginica", ["c1"], 2),
     ],
 )
