@@ -1,6 +1,8 @@
 """The inner loops against other ways to write them.
 
-python tests/benchmarks/loops.py [PLANES.csv]
+python tests/benchmarks/loops.py [PLANES.csv ...]
+
+An extra file needs three features, labels of -1 and +1, and a plane that splits them.
 """
 
 import csv
@@ -78,8 +80,8 @@ def against_per_sample_loops():
     compare("one epoch, 64-32-10: per-sample loops", ours / model.training_.epochs, slow)
 
 
-def against_numpy_rows(data):
-    X, y = np.array(data.X), np.array(data.y, dtype=float)
+def against_numpy_rows(name, rows, signs):
+    X, y = np.array(rows), np.array(signs, dtype=float)
 
     def theirs():
         weights, bias, index = np.ones(3), 1.0, 0
@@ -93,10 +95,10 @@ def against_numpy_rows(data):
 
     settings = {"learning_rate": 0.1, "weights": [1, 1, 1], "bias": 1, "max_epochs": 10_000}
     model = mn.Perceptron(order="restart", **settings)
-    times = best(lambda: model.fit(data.X, data.y), theirs)
+    times = best(lambda: model.fit(rows, signs), theirs)
     run = model.training_
     compare(
-        "planes, restart order: NumPy rows", *times, f"{run.updates} updates, {run.checks} checks"
+        f"{name}, restart order: NumPy rows", *times, f"{run.updates} updates, {run.checks} checks"
     )
 
 
@@ -142,7 +144,12 @@ if __name__ == "__main__":
     heading()
     against_micrograd()
     against_per_sample_loops()
-    against_numpy_rows(mn.load_csv(sys.argv[1]) if sys.argv[1:] else mn.datasets.planes())
+    planes = mn.datasets.planes()
+    against_numpy_rows("planes", planes.X, planes.y)
+    against_numpy_rows("sorted planes", planes.X[::2] + planes.X[1::2], sorted(planes.y)[::-1])
+    for path in sys.argv[1:]:
+        data = mn.load_csv(path)
+        against_numpy_rows(Path(path).stem, data.X, data.y)
     against_minisom()
     against_csv_reader()
     importing()
