@@ -72,6 +72,8 @@ def _usual_target(reader: Reader, task: str | None, needs_target: bool) -> int |
         doubt = "is free text"
     elif len(reading.missing) > len(reader.table.lines) / 2:
         doubt = "is mostly empty"
+    elif needs_target and _different(reading) == 1:
+        doubt = "has only one class"
     elif last > 0 and reader.numbers_rows(last):
         doubt = "only numbers the rows"
     elif task != "regress" and (are_measurements(_values(reading)) or _are_years(reading)):
@@ -91,6 +93,10 @@ def _usual_target(reader: Reader, task: str | None, needs_target: bool) -> int |
 def _values(reading: Reading) -> list[float]:
     gaps = set(reading.missing)
     return [value for row, value in enumerate(reading.numbers) if row not in gaps]
+
+
+def _different(reading: Reading) -> int:
+    return reading.different or len(set(_values(reading)))
 
 
 def _are_years(reading: Reading) -> bool:
@@ -115,7 +121,7 @@ def _candidates(reader: Reader) -> list[str]:
         except DataError:
             continue  # a bad cell is reported only if its column is used
         if _is_class(reading):
-            found.append(f"{name!r} ({reading.different or len(set(_values(reading)))} classes)")
+            found.append(f"{name!r} ({_different(reading)} classes)")
     return found
 
 

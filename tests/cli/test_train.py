@@ -63,6 +63,7 @@ def test_amounts_are_regressed_unless_told_otherwise(cli, target):
         (lambda n: 2007 + n % 3, "a year"),
         (lambda n: f"remark {n}", "free text"),
         (lambda n: "ok" * (n < 3), "mostly empty"),
+        (lambda n: "checked", "only one class"),
     ],
 )
 def test_a_doubtful_last_column_is_never_assumed(cli, last, doubt):
