@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from minineuron import text
 from minineuron.checks import Rows, Values, check_lengths, check_rows
 from minineuron.data.splitting import deal
-from minineuron.labels import Label, check_labels, labels_for
+from minineuron.labels import Label, check_alike, check_labels, labels_for
 from minineuron.models.protocols import Learner
 from minineuron.models.scores import count_right
 
@@ -55,10 +55,6 @@ class ConfusionMatrix:
 def confusion_matrix(y_true: Values, y_predicted: Values) -> ConfusionMatrix:
     truth, guesses = check_labels(y_true, "y_true"), check_labels(y_predicted, "y_predicted")
     check_lengths(truth, guesses, ("y_true", "y_predicted"))
-    if truth and isinstance(truth[0], str) != isinstance(guesses[0], str):
-        raise ValueError(
-            f"y_true has labels like {truth[0]!r}, but y_predicted has {guesses[0]!r}. "
-            "Use the same labels for both."
-        )
+    check_alike(truth, guesses, "y_true", "y_predicted has")
     labels, pairs = sorted({*truth, *guesses}), Counter(zip(truth, guesses))
     return ConfusionMatrix(labels, [[pairs[true, guess] for guess in labels] for true in labels])

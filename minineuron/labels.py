@@ -1,7 +1,7 @@
 """Labels: ints, floats, bools or strings. They come back from a model as they were given."""
 
 import math
-from collections.abc import Sequence, Sized
+from collections.abc import Iterable, Sequence, Sized
 
 from minineuron.checks import Values, check_lengths, listed
 
@@ -47,6 +47,27 @@ def number_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
     classes = sorted(set(labels))
     places = {label: place for place, label in enumerate(classes)}
     return classes, [places[label] for label in labels]
+
+
+def rows_by_class(labels: Sequence[Label], order: Iterable[int]) -> dict[Label, list[int]]:
+    """Sort row indexes into their classes, keeping them in the order given.
+
+    >>> rows_by_class(["yes", "no", "yes"], order=range(3))
+    {'yes': [0, 2], 'no': [1]}
+    """
+    groups: dict[Label, list[int]] = {}
+    for index in order:
+        groups.setdefault(labels[index], []).append(index)
+    return groups
+
+
+def check_alike(one: Sequence[Label], other: Sequence[Label], name: str, rival: str) -> None:
+    """Refuse to mix labels that are numbers with labels that are text."""
+    if one and other and isinstance(one[0], str) != isinstance(other[0], str):
+        raise ValueError(
+            f"{name} has labels like {one[0]!r}, but {rival} {other[0]!r}. "
+            "Use the same labels for both."
+        )
 
 
 def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from minineuron import text
+from minineuron.files import write_text
 from minineuron.models.training import OnEpoch
 
 
@@ -22,6 +23,14 @@ def tell(line: str) -> None:
 def tell_notes(notes: Iterable[str]) -> None:
     for note in notes:
         tell(f"note: {note}")
+
+
+def deliver(result: str, path: str | None) -> None:
+    """Write a result to the file that was asked for, or else to standard output."""
+    if path:
+        write_text(path, result)
+    else:
+        print(result, end="")
 
 
 @contextmanager

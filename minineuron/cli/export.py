@@ -2,9 +2,8 @@
 
 import argparse
 
-from minineuron.cli.console import check_outputs
+from minineuron.cli.console import check_outputs, deliver
 from minineuron.export import to_python
-from minineuron.files import write_text
 from minineuron.storage import load_with_coding
 
 EXAMPLES = """examples:
@@ -19,8 +18,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     check_outputs([options.output], [options.model])
-    source = to_python(*load_with_coding(options.model))
-    if options.output:
-        write_text(options.output, source)
-    else:
-        print(source, end="")
+    deliver(to_python(*load_with_coding(options.model)), options.output)

@@ -7,11 +7,10 @@ import re
 from collections.abc import Sequence
 
 from minineuron import text
-from minineuron.cli.console import check_outputs, tell_notes
+from minineuron.cli.console import check_outputs, deliver, tell_notes
 from minineuron.cli.reading import add_data, read_data
 from minineuron.data.dataset import Coding, Column
 from minineuron.data.recode import recode
-from minineuron.files import write_text
 from minineuron.labels import Label
 from minineuron.models.inputs import Inputs
 from minineuron.models.protocols import Predictor
@@ -50,10 +49,7 @@ def run(options: argparse.Namespace) -> None:
     if table.has_header:
         writer.writerow(header)
     writer.writerows(_cells(next(answers)) if row else [""] * len(header) for row in new.rows)
-    if options.output:
-        write_text(options.output, output.getvalue())
-    else:
-        print(output.getvalue(), end="")
+    deliver(output.getvalue(), options.output)
 
 
 def _plain_coding(inputs: Inputs) -> Coding:

@@ -118,8 +118,7 @@ def _describe(result: Result) -> str:
     if isinstance(model, OneVsRest):
         name = f"one {type(model.model).__name__} for each class"
     elif isinstance(model, (MLPClassifier, MLPRegressor)):
-        sizes = [model.inputs_.features, *(len(layer.biases) for layer in model.network_.layers)]
-        name = f"an {name} ({'-'.join(map(str, sizes))})"
+        name = f"an {name} ({'-'.join(map(str, model.network_.sizes))})"
     else:
         name = f"{'an' if isinstance(model, LVQ) else 'a'} {name}"
     if result.test:

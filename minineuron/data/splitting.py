@@ -13,7 +13,7 @@ import random
 from collections.abc import Sequence
 
 from minineuron.checks import Rows, Values, check_number, check_rows, check_seed, check_whole
-from minineuron.labels import Label, are_measurements, labels_for
+from minineuron.labels import Label, are_measurements, labels_for, rows_by_class
 
 
 def train_test_split(
@@ -65,7 +65,4 @@ def _groups(labels: Sequence[Label], shuffler: random.Random) -> list[list[int]]
     shuffler.shuffle(indexes)
     if are_measurements(labels) and len(set(labels)) > len(labels) / 2:
         return [indexes]
-    groups: dict[Label, list[int]] = {}
-    for index in indexes:
-        groups.setdefault(labels[index], []).append(index)
-    return list(groups.values())
+    return list(rows_by_class(labels, indexes).values())

@@ -11,7 +11,6 @@ from minineuron.models.network import Network
 from minineuron.theory.gradient_check import finite_differences
 from minineuron.vectors import Vector
 
-DIGITS = 6  # inside a sum; each result has nine decimals
 SLOPES = {"sigmoid": "{a}*(1 - {a})", "tanh": "(1 - {a}*{a})"}
 
 
@@ -56,8 +55,9 @@ def _unit_names(network: Network) -> list[list[str]]:
     """Name the inputs x1, x2; hidden units h1, or h2.1 in a second layer; and outputs o1."""
     hidden = len(network.layers) - 1
     stems = ["x", *(["h"] if hidden == 1 else [f"h{n + 1}." for n in range(hidden)]), "o"]
-    sizes = [len(network.layers[0].weights[0]), *(len(layer.biases) for layer in network.layers)]
-    return [[f"{stem}{unit + 1}" for unit in range(size)] for stem, size in zip(stems, sizes)]
+    return [
+        [f"{stem}{unit + 1}" for unit in range(size)] for stem, size in zip(stems, network.sizes)
+    ]
 
 
 def _forward(network: Network, found: rule.Pass, names: list[list[str]]) -> Iterator[list[str]]:
@@ -65,13 +65,13 @@ def _forward(network: Network, found: rule.Pass, names: list[list[str]]) -> Iter
     for depth, layer in enumerate(network.layers):
         for unit, name in enumerate(names[depth + 1]):
             terms = list(zip(layer.weights[unit], found.signals[depth][0]))
-            working = products(terms, DIGITS, plus=layer.biases[unit])
+            working = products(terms, plus=layer.biases[unit])
             net_input, output = found.net_inputs[depth][0][unit], found.signals[depth + 1][0][unit]
             yield [name, f"{working} = {_result(net_input)}", layer.activation, _result(output)]
 
 
 def _loss(network: Network, outputs: Vector, targets: Vector) -> str:
-    pairs = [(factor(a, DIGITS), factor(t, DIGITS)) for a, t in zip(outputs, targets)]
+    pairs = [(factor(a), factor(t)) for a, t in zip(outputs, targets)]
     if network.loss_name == "squared_error":
         return "squared error = " + " + ".join(f"({a} - {t})^2/2" for a, t in pairs)
     both = network.layers[-1].activation == "sigmoid"
@@ -103,14 +103,14 @@ def _deltas(
         for unit, name in enumerate(names[depth + 1]):
             output = found.signals[depth + 1][0][unit]
             if last:
-                working = f"({factor(output, DIGITS)} - {factor(targets[unit], DIGITS)})"
+                working = f"({factor(output)} - {factor(targets[unit])})"
             else:
                 onward = [row[unit] for row in layers[depth + 1].weights]
-                working = f"({products(list(zip(onward, found.deltas[depth + 1][0])), DIGITS)})"
+                working = f"({products(list(zip(onward, found.deltas[depth + 1][0])))})"
             slope = "cancels"
             if not (last and network.loss_name == "cross_entropy"):
-                slope = text.number(DERIVATIVES[activation](output), DIGITS)
-                working += " * " + SLOPES.get(activation, slope).format(a=factor(output, DIGITS))
+                slope = text.number(DERIVATIVES[activation](output))
+                working += " * " + SLOPES.get(activation, slope).format(a=factor(output))
             yield [name, working, slope, _result(found.deltas[depth][0][unit])]
 
 
@@ -127,5 +127,5 @@ def _updates(
             labels = [*(f"{source} to {name}" for source in names[depth]), f"bias of {name}"]
             columns = [[*version.weights[unit], version.biases[unit]] for version in versions]
             for label, signal, *values in zip(labels, [*found.signals[depth][0], 1.0], *columns):
-                working = products([(found.deltas[depth][0][unit], signal)], DIGITS)
+                working = products([(found.deltas[depth][0][unit], signal)])
                 yield [label, working, *map(_result, values)]

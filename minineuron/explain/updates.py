@@ -7,14 +7,13 @@ from itertools import chain, islice, pairwise
 from minineuron import text
 from minineuron.checks import Rows, Values, check_whole
 from minineuron.explain.working import Block, Heading, Table, Working, products, shortened
-from minineuron.models.dual import DualPerceptron, DualStep
+from minineuron.models.dual import DualPerceptron, DualStep, support_of
 from minineuron.models.kernels import Kernel
 from minineuron.models.perceptron import Perceptron, Step
 from minineuron.models.perceptron_base import PerceptronBase, Run, Task
 from minineuron.models.walk import StepT
 from minineuron.vectors import Vector
 
-DIGITS = 6
 MOST_GRAM_ROWS = 12
 
 
@@ -37,7 +36,7 @@ def perceptron(
 def _primal(model: Perceptron, run: Run[Step], limit: int | None) -> list[Block]:
     def cells(before: Step, step: Step) -> tuple[str, Vector]:
         terms = list(zip(before.weights, run.task.points[step.index]))
-        return products(terms, DIGITS, plus=before.bias), step.weights
+        return products(terms, plus=before.bias), step.weights
 
     table = _updates(run, limit, "w.x + b", "new w", cells)
     start, last = run.walk.start, run.walk.latest
@@ -55,13 +54,13 @@ def _dual(model: DualPerceptron, run: Run[DualStep], limit: int | None) -> list[
     kernel = model.kernel_for(points)
 
     def cells(before: DualStep, step: DualStep) -> tuple[str, Vector]:
-        weighted = [(i, alpha) for i, alpha in enumerate(before.alphas) if alpha]
+        weighted = [(i, before.alphas[i]) for i in support_of(before.alphas)]
         terms = [(alpha, signs[i], kernel(points[i], points[step.index])) for i, alpha in weighted]
-        return products(terms, DIGITS, plus=before.bias), step.alphas
+        return products(terms, plus=before.bias), step.alphas
 
     table = _updates(run, limit, "sum of alpha*y*K + b", "new alphas", cells)
     last = run.walk.latest
-    support = [index for index, alpha in enumerate(last.alphas) if alpha]
+    support = support_of(last.alphas)
     alphas = text.some((f"row {i + 1}: {text.number(last.alphas[i])}" for i in support), 25)
     return [
         Heading("The dual perceptron"),

@@ -67,19 +67,19 @@ def _escape(value: object) -> str:
     return words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def factor(value: float, digits: int) -> str:
+def factor(value: float) -> str:
     """Write a number to be multiplied or added: in brackets, if it is negative."""
-    return f"({text.number(value, digits)})" if value < 0 else text.number(value, digits)
+    return f"({text.number(value)})" if value < 0 else text.number(value)
 
 
-def products(terms: Sequence[Sequence[float]], digits: int, plus: float | None = None) -> str:
+def products(terms: Sequence[Sequence[float]], plus: float | None = None) -> str:
     """Write out a sum of products. A long one keeps its first and last terms.
 
-    >>> products([(3, 1), (-2, 4)], digits=6, plus=-1)
+    >>> products([(3, 1), (-2, 4)], plus=-1)
     '3*1 + (-2)*4 + (-1)'
     """
-    written = ["*".join(factor(value, digits) for value in term) for term in terms]
-    return " + ".join(shortened(written) + ([] if plus is None else [factor(plus, digits)]))
+    written = ["*".join(factor(value) for value in term) for term in terms]
+    return " + ".join(shortened(written) + ([] if plus is None else [factor(plus)]))
 
 
 def shortened(items: list[str]) -> list[str]:

@@ -23,7 +23,7 @@ from minineuron.models.kernels import Gram, Kernel, KernelName
 from minineuron.models.perceptron_base import PerceptronBase, Run, Task, Tie, excused
 from minineuron.models.training import OnEpoch
 from minineuron.models.walk import Walk
-from minineuron.vectors import Matrix, add_scaled, matmul, sumprod
+from minineuron.vectors import Matrix, Vector, add_scaled, matmul, sumprod
 
 
 def learn(gram: Gram, task: Task, tie: Tie, walk: Walk[DualStep]) -> Iterator[DualStep]:
@@ -82,8 +82,13 @@ class KernelNeuron:
         return Neuron(matmul([self.weights], self.support)[0], self.bias)
 
 
+def support_of(alphas: Vector) -> list[int]:
+    """Return the indexes of the rows that carry weight."""
+    return [index for index, alpha in enumerate(alphas) if alpha]
+
+
 def neuron_after(step: DualStep, task: Task, kernel: Kernel) -> KernelNeuron:
-    support = [index for index, alpha in enumerate(step.alphas) if alpha]
+    support = support_of(step.alphas)
     weights = [step.alphas[index] * task.signs[index] for index in support]
     return KernelNeuron(kernel, [task.points[index] for index in support], weights, step.bias)
 
@@ -144,7 +149,7 @@ class DualPerceptron(PerceptronBase):
     def support_(self) -> list[int]:
         """The indexes of the rows that carry weight: those that were ever a mistake."""
         inputs_of(self)
-        return [index for index, alpha in enumerate(self.alphas_) if alpha]
+        return support_of(self.alphas_)
 
     @property
     def weights_(self) -> list[float]:

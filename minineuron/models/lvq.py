@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from minineuron.checks import Rows, Values, check_fraction, check_seed, check_whole
-from minineuron.labels import Label, check_classes, labels_for
+from minineuron.labels import Label, check_classes, labels_for, rows_by_class
 from minineuron.models.inputs import Inputs, inputs_of, learn_inputs, match
 from minineuron.models.scores import accuracy
 from minineuron.models.training import OnEpoch, Training
@@ -104,8 +104,7 @@ class LVQ:
 
     def _starting_rows(self, labels: Sequence[Label], shuffler: random.Random) -> list[int]:
         wanted = check_whole("prototypes_per_class", self.prototypes_per_class)
-        starts = []
+        members, starts = rows_by_class(labels, range(len(labels))), []
         for chosen in check_classes(labels)[0]:
-            rows = [index for index, label in enumerate(labels) if label == chosen]
-            starts += shuffler.sample(rows, min(wanted, len(rows)))
+            starts += shuffler.sample(members[chosen], min(wanted, len(members[chosen])))
         return starts

@@ -47,6 +47,11 @@ class Network:
         object.__setattr__(self, "layers", _check_layers(layers, loss))
         object.__setattr__(self, "loss_name", loss)
 
+    @property
+    def sizes(self) -> list[int]:
+        """The number of inputs, and then of the units in each layer."""
+        return [len(self.layers[0].weights[0]), *(len(layer.biases) for layer in self.layers)]
+
     def forward(self, x: Vector) -> list[float]:
         """Return the outputs for one row of inputs."""
         return self.outputs(self._check_inputs([check_vector(x, "x")]))[0]
@@ -95,7 +100,7 @@ class Network:
         return points, targets
 
     def _check_inputs(self, points: Matrix) -> Matrix:
-        wanted = len(self.layers[0].weights[0])
+        wanted = self.sizes[0]
         if len(points[0]) != wanted:
             raise ValueError(
                 f"There are {len(points[0])} inputs in a row, but the first layer takes {wanted}. "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from minineuron import text
 from minineuron.checks import Rows, Values, check_rows, column_names, listed
 from minineuron.data.scaling import Standardizer
-from minineuron.labels import Label, check_labels, labels_for
+from minineuron.labels import Label, check_alike, check_labels, labels_for, rows_by_class
 from minineuron.models.inputs import Inputs
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.shapes import MOST_CLASSES, Dots, Point
@@ -47,9 +47,7 @@ def group(
 def most_telling(rows: Matrix, labels: Sequence[Label]) -> list[int]:
     """Return the two features whose class means lie furthest apart for their spread."""
     columns = transpose(Standardizer.of(rows).scale(rows))
-    members: dict[Label, list[int]] = {}
-    for index, label in enumerate(labels):
-        members.setdefault(label, []).append(index)
+    members = rows_by_class(labels, range(len(labels)))
     # Every column now has mean 0 and spread 1, so the spread of its class means is the measure.
     apart = [
         sum(len(group) * mean([column[i] for i in group]) ** 2 for group in members.values())
@@ -75,11 +73,7 @@ class View:
     def including(self, predicted: Values) -> "View":
         """Return this view with room for the classes that a model predicts, which y may lack."""
         others = check_labels(predicted, "The predictions")
-        if others and isinstance(others[0], str) != isinstance(self.classes[0], str):
-            raise ValueError(
-                f"y has labels like {self.classes[0]!r}, but the model predicts {others[0]!r}. "
-                "Use the same labels for both."
-            )
+        check_alike(self.classes, others, "y", "the model predicts")
         return replace(self, classes=sorted({*self.classes, *others}))
 
     def flatten(self, row: Vector, label: Label) -> Point:

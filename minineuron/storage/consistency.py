@@ -26,7 +26,7 @@ def count_features(model: Model) -> int:
     if isinstance(model, Neuron):
         return len(model.weights)
     if isinstance(model, Network):
-        return len(model.layers[0].weights[0])
+        return model.sizes[0]
     return inputs_of(model).features
 
 
