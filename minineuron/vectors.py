@@ -97,6 +97,16 @@ def norm(a: Vector) -> float:
     return math.hypot(*a)
 
 
+def unit_vector(a: Vector) -> list[float]:
+    """Return the vector of length 1 that points the same way as a.
+
+    >>> unit_vector([3.0, 4.0])
+    [0.6, 0.8]
+    """
+    length = norm(a)
+    return [entry / length for entry in a]
+
+
 def distance(a: Vector, b: Vector) -> float:
     """Return the length of a - b.
 

@@ -19,7 +19,7 @@ from typing import Literal, TypeVar
 
 from minineuron import checks
 from minineuron.checks import Rows
-from minineuron.models.inputs import Inputs, inputs_of, learn_inputs, match
+from minineuron.models.inputs import Inputs, check_results, inputs_of, learn_inputs, match
 from minineuron.models.training import OnEpoch, Training
 from minineuron.vectors import Matrix, Vector, distances, matmul, mean, nearest, towards
 
@@ -131,14 +131,15 @@ class SOM:
 
     def topographic_error(self, X: Rows) -> float:
         """Return the share of points whose two nearest units do not touch, even at a corner."""
-        points = inputs_of(self).points(X)
-        apart = 0
-        for point, winner in zip(points, match(points, self.points_)[0]):
+        apart, closest = 0, []
+        for point in inputs_of(self).points(X):
             gaps = distances(point, self.points_)
+            closest.append(min(gaps))
+            winner = gaps.index(closest[-1])
             gaps[winner] = math.inf
             second = gaps.index(min(gaps))
             apart += second != winner and second not in self._around(winner)
-        return apart / len(points)
+        return apart / len(check_results(closest))
 
     def u_matrix(self) -> list[list[float]]:
         """Return each unit's mean distance to its neighbours. Ridges run between clusters."""

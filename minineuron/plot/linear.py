@@ -16,7 +16,16 @@ from minineuron.plot.geometry import segment, why_unseen
 from minineuron.plot.shapes import Chart, Line, Point
 from minineuron.plot.solid import solid_view
 from minineuron.plot.view import View, group, view_of
-from minineuron.vectors import Vector, add_scaled, dot, matmul, norm, subtract, transpose
+from minineuron.vectors import (
+    Vector,
+    add_scaled,
+    dot,
+    matmul,
+    norm,
+    subtract,
+    transpose,
+    unit_vector,
+)
 
 MOST_LINES = 30
 
@@ -84,7 +93,7 @@ def plane(
     size = norm(weights)
     if size == 0:
         raise ValueError(f"{why_unseen(weights)} Use plot.scatter to see the rows.")
-    normal = [weight / size for weight in weights]
+    normal = unit_vector(weights)
     along = _widest_direction(view, normal)
 
     def flatten(row: Vector) -> Point:
@@ -112,9 +121,8 @@ def _widest_direction(view: View, normal: Vector) -> Vector:
     flat = [[value / size for value in row] for row in flat]
     columns = transpose(flat)
     for _ in range(10):
-        direction = [value / norm(direction) for value in direction]
-        direction = matmul(matmul([direction], columns), flat)[0]
-    return [value / norm(direction) for value in direction]
+        direction = matmul(matmul([unit_vector(direction)], columns), flat)[0]
+    return unit_vector(direction)
 
 
 def line_of(model: object, view: View) -> Boundary | None:

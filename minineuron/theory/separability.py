@@ -21,17 +21,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from minineuron import text
-from minineuron.checks import Rows, Values
+from minineuron.checks import Rows, Values, check_rows
 from minineuron.labels import check_signs, labels_for
 from minineuron.models.inputs import learn_inputs
 from minineuron.theory.exact import solve
 from minineuron.theory.hull import Nearest, nearest_point
-from minineuron.vectors import Matrix, Vector, norm, scale, sumprod, transpose
+from minineuron.vectors import Matrix, Vector, norm, scale, sumprod, transpose, unit_vector
 
 
 def separability(X: Rows, y: Values) -> "Separability":
     """Say whether a line can split two classes, with evidence that can be checked."""
-    _, rows = learn_inputs(X, standardize=False)
+    rows = check_rows(X)
     _, signs = check_signs(labels_for(rows, y), "Ask about one class against the rest.")
     raw = _signed(rows, signs)
 
@@ -40,12 +40,15 @@ def separability(X: Rows, y: Values) -> "Separability":
     found = nearest_point(_signed(points, signs))
     weights, bias = inputs.restore_line(found.direction[:-1], found.direction[-1])
     neuron = [*weights, bias]
-    if not _margin(neuron, raw):
+    margin = _margin(neuron, raw)
+    if not margin:
         witness = _witness(found, raw, signs)
         return Separability(False, witness=witness) if witness else Separability(None)
 
-    neuron = max(nearest_point(raw).direction, neuron, key=lambda v: _margin(v, raw))
-    margin = _margin(neuron, raw)
+    # The best margin in the units of X needs a search in those units, which rounding can spoil.
+    rival = nearest_point(raw).direction
+    if (wider := _margin(rival, raw)) >= margin:
+        neuron, margin = rival, wider
     ratio = max(map(norm, raw)) / margin
     *weights, bias = scale(1 / norm(neuron), neuron)
     # The bound is nudged up, so that rounding cannot take it under the true one.
@@ -95,7 +98,7 @@ def _margin(neuron: Vector, signed: Matrix) -> float:
     """Return a neuron's margin, or 0 unless every row is right by more than rounding."""
     if not 0 < norm(neuron) < math.inf:
         return 0.0
-    unit = [weight / norm(neuron) for weight in neuron]
+    unit = unit_vector(neuron)
     sizes = [max(map(abs, column)) for column in transpose(signed)]
     rounding = (len(unit) + 2) * math.ulp(1.0) * sumprod(list(map(abs, unit)), sizes)
     least = min(sumprod(unit, row) for row in signed)
@@ -113,8 +116,8 @@ def _witness(found: Nearest, signed: Matrix, signs: Sequence[int]) -> list[float
 
 def _exact(corral: list[int], signed: Matrix) -> dict[int, float] | None:
     """Weigh these rows so that they sum to exactly 0: as stored, or as written in decimals."""
+    columns = transpose([signed[row] for row in corral])
     for written in float, repr:
-        columns = transpose([signed[row] for row in corral])
         equations = [[Fraction(written(value)) for value in [*column, 0.0]] for column in columns]
         weights = solve([*equations, [Fraction(1)] * (len(corral) + 1)])
         if weights and min(weights) >= 0:
