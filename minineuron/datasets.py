@@ -25,7 +25,7 @@ def iris() -> Dataset:
 
     The values are those that scikit-learn ships, which follow Fisher's paper.
     """
-    from importlib.resources import files  # slower to import than the whole of minineuron
+    from importlib.resources import files  # slow to import, and only this set needs it
 
     text = files("minineuron.data").joinpath("iris.csv").read_text(encoding="utf-8")
     names, *rows = csv.reader(text.splitlines())

@@ -1,10 +1,13 @@
 """The learners. Each file opens with its rule; the class with `fit` and `predict` is below it.
 
-perceptron    a line, nudged at each mistake         walk, perceptron_base   shared with the dual
-dual          the same, as a count of mistakes       kernels                 curved boundaries
-network       backpropagation                        optimizers, descent     how gradients are used
-mlp           a network as classifier or regressor   one_vs_rest             three or more classes
-hopfield      a memory                               som, lvq                prototypes
+perceptron         a line, nudged at each mistake
+dual, kernels      the same, as a count of mistakes; curved boundaries
+one_vs_rest        three or more classes from either
+backprop           the gradients of a network, which `network` checks and holds
+descent            following the gradients, with the `optimizers`
+mlp                a network as classifier or regressor
+hopfield           a memory
+som, lvq           prototypes
 
-inputs, scores, training and protocols hold what they all share.
+Shared plumbing: walk, perceptron_base, mlp_base, inputs, scores, training, protocols.
 """
