@@ -3,7 +3,7 @@
 import _checkout  # noqa: F401
 
 import minineuron as mn
-from minineuron.text import vector
+from minineuron.support.text import vector
 from minineuron.vectors import matmul
 
 iris = mn.datasets.iris()

@@ -22,11 +22,10 @@ if TYPE_CHECKING:
     from minineuron.data.load import load_csv
     from minineuron.data.scaling import Standardizer
     from minineuron.data.splitting import train_test_split
-    from minineuron.evaluation import confusion_matrix, cross_validate
-    from minineuron.export import to_python
     from minineuron.gates import Neuron
     from minineuron.models.backprop import Layer
     from minineuron.models.dual import DualPerceptron
+    from minineuron.models.evaluation import confusion_matrix, cross_validate
     from minineuron.models.hopfield import Hopfield
     from minineuron.models.lvq import LVQ
     from minineuron.models.mlp import MLPClassifier, MLPRegressor
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from minineuron.models.som import SOM
     from minineuron.models.training import ConvergenceWarning
     from minineuron.storage import load, save
+    from minineuron.storage.export import to_python
     from minineuron.theory.gradient_check import check_gradients
     from minineuron.theory.separability import separability
 else:
@@ -44,8 +44,8 @@ else:
         "data.load": "load_csv",
         "data.scaling": "Standardizer",
         "data.splitting": "train_test_split",
-        "evaluation": "confusion_matrix cross_validate",
-        "export": "to_python",
+        "models.evaluation": "confusion_matrix cross_validate",
+        "storage.export": "to_python",
         "gates": "Neuron",
         "models.backprop": "Layer",
         "models.dual": "DualPerceptron",

@@ -14,9 +14,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from minineuron import text
 from minineuron.activations import step
-from minineuron.checks import check_number, check_vector, check_whole, listed
+from minineuron.support import text
+from minineuron.support.checks import check_number, check_vector, check_whole, listed
 from minineuron.vectors import Matrix, Vector, dot
 
 

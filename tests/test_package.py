@@ -11,12 +11,12 @@ import minineuron as mn
 
 PACKAGE = ROOT / "minineuron"
 LAYERS = [  # a module may import from its own layer, or from those above it in this list
-    "vectors activations losses checks labels text files",
+    "vectors activations losses support",
     "gates",
     "data datasets",
     "models",
-    "theory evaluation",
-    "explain plot storage export",
+    "theory",
+    "explain plot storage",
     "cli bundle __init__ __main__",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from minineuron import text
-from minineuron.files import write_text
 from minineuron.models.training import OnEpoch
+from minineuron.support import text
+from minineuron.support.files import write_text
 
 
 def say(line: str) -> None:

@@ -3,14 +3,12 @@
 import argparse
 import random
 
-from minineuron import explain, text
+from minineuron import explain
 from minineuron.activations import Activation
-from minineuron.checks import check_seed
 from minineuron.cli.console import tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
-from minineuron.labels import Label, check_classes
 from minineuron.models.backprop import flatten, unflatten
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.inputs import learn_inputs
@@ -18,6 +16,9 @@ from minineuron.models.mlp import MLPClassifier
 from minineuron.models.mlp_base import random_layers
 from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
+from minineuron.support import text
+from minineuron.support.checks import check_seed
+from minineuron.support.labels import Label, check_classes
 
 EXAMPLES = """examples:
   minineuron explain homework.csv --learning-rate 0.5 --weights 1,1

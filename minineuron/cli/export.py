@@ -3,8 +3,8 @@
 import argparse
 
 from minineuron.cli.console import check_outputs, deliver
-from minineuron.export import to_python
 from minineuron.storage import load_with_coding
+from minineuron.storage.export import to_python
 
 EXAMPLES = """examples:
   minineuron export model.json > model.py

@@ -6,16 +6,16 @@ import io
 import re
 from collections.abc import Sequence
 
-from minineuron import text
 from minineuron.cli.console import check_outputs, deliver, tell_notes
 from minineuron.cli.reading import add_data, read_data
 from minineuron.data.dataset import Coding, Column
 from minineuron.data.recode import recode
-from minineuron.labels import Label
 from minineuron.models.inputs import Inputs
 from minineuron.models.protocols import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
+from minineuron.support import text
+from minineuron.support.labels import Label
 
 EXAMPLES = """examples:
   minineuron predict model.json new-plants.csv

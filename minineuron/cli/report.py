@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from minineuron import plot, text
+from minineuron import plot
 from minineuron.cli.target import Problem
-from minineuron.evaluation import confusion_matrix
-from minineuron.labels import Label
 from minineuron.models.dual import DualPerceptron
+from minineuron.models.evaluation import confusion_matrix
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.scores import count_right, r_squared
 from minineuron.models.som import SOM
-from minineuron.plot.shapes import MOST_CLASSES
+from minineuron.plot.shapes import MOST_MARKS
+from minineuron.support import text
+from minineuron.support.labels import Label
 from minineuron.theory.separability import separability
 from minineuron.vectors import mean
 
@@ -103,7 +104,7 @@ def pictures(result: Result) -> list[plot.Figure]:
 
 def has_few_classes(problem: Problem) -> bool:
     """Say whether there are classes, and few enough to draw."""
-    return problem.task == "classify" and len(set(problem.data.y)) <= MOST_CLASSES
+    return problem.task == "classify" and len(set(problem.data.y)) <= MOST_MARKS
 
 
 def has_picture(problem: Problem, is_map: bool) -> bool:

@@ -4,12 +4,12 @@ import argparse
 import csv
 from dataclasses import dataclass
 
-from minineuron import text
 from minineuron.cli.reading import read_data
 from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import DataError, Dataset
 from minineuron.data.load import make_dataset
-from minineuron.labels import MOST_CLASSES, are_measurements
+from minineuron.support import text
+from minineuron.support.labels import MOST_CLASSES, are_measurements
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,12 @@ import argparse
 import json
 import warnings
 
-from minineuron import text
 from minineuron.cli import report
 from minineuron.cli.console import check_outputs, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.splitting import train_test_split
-from minineuron.files import write_text
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
@@ -20,6 +18,8 @@ from minineuron.models.perceptron import Perceptron
 from minineuron.models.som import SOM
 from minineuron.models.training import ConvergenceWarning
 from minineuron.storage import save
+from minineuron.support import text
+from minineuron.support.files import write_text
 
 EXAMPLES = """examples:
   minineuron train iris

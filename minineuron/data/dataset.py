@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from minineuron.labels import Label
-from minineuron.text import count, some
+from minineuron.support.labels import Label
+from minineuron.support.text import count, some
 
 
 @dataclass(frozen=True)

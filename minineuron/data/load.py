@@ -15,9 +15,9 @@ from typing import BinaryIO, TypeVar
 from minineuron.data.columns import MOST_CATEGORIES, Reader, Reading
 from minineuron.data.dataset import Coding, Column, DataError, Dataset, DataWarning, Note, option
 from minineuron.data.table import read_table
-from minineuron.files import Path
-from minineuron.labels import Label
-from minineuron.text import count, some
+from minineuron.support.files import Path
+from minineuron.support.labels import Label
+from minineuron.support.text import count, some
 from minineuron.vectors import transpose
 
 Key = str | int

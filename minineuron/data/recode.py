@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from minineuron.data.columns import Reader
 from minineuron.data.dataset import Coding, DataError
 from minineuron.data.table import Table, folded
-from minineuron.text import count, some
+from minineuron.support.text import count, some
 from minineuron.vectors import transpose
 
 

@@ -9,7 +9,7 @@
 import math
 from dataclasses import dataclass
 
-from minineuron.checks import Rows, check_rows
+from minineuron.support.checks import Rows, check_rows
 from minineuron.vectors import Matrix, distance, mean, transpose
 
 

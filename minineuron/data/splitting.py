@@ -12,8 +12,15 @@ import math
 import random
 from collections.abc import Sequence
 
-from minineuron.checks import Rows, Values, check_number, check_rows, check_seed, check_whole
-from minineuron.labels import Label, are_measurements, labels_for, rows_by_class
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_number,
+    check_rows,
+    check_seed,
+    check_whole,
+)
+from minineuron.support.labels import Label, are_measurements, labels_for, rows_by_class
 
 
 def train_test_split(

@@ -14,12 +14,12 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import BinaryIO
 
-from minineuron.checks import check_whole
 from minineuron.data.cells import SAMPLE, SEPARATORS, Record, decode, guess_separator, split
 from minineuron.data.dataset import DataError, Note, option
 from minineuron.data.header import Start, find_start
-from minineuron.files import Path, name_of, read_bytes
-from minineuron.text import count, some
+from minineuron.support.checks import check_whole
+from minineuron.support.files import Path, name_of, read_bytes
+from minineuron.support.text import count, some
 
 
 @dataclass(frozen=True)

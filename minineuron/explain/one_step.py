@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from minineuron import text
 from minineuron.activations import DERIVATIVES
-from minineuron.checks import Values, check_vector
 from minineuron.explain.working import Heading, Table, Working, factor, products
 from minineuron.models import backprop as rule
 from minineuron.models.network import Network
+from minineuron.support import text
+from minineuron.support.checks import Values, check_vector
 from minineuron.theory.gradient_check import finite_differences
 from minineuron.vectors import Vector
 

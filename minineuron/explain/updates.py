@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import chain, islice, pairwise
 
-from minineuron import text
-from minineuron.checks import Rows, Values, check_whole
 from minineuron.explain.working import Block, Heading, Table, Working, products, shortened
 from minineuron.models.dual import DualPerceptron, DualStep, support_of
 from minineuron.models.kernels import Kernel
 from minineuron.models.perceptron import Perceptron, Step
 from minineuron.models.perceptron_base import PerceptronBase, Run, Task
 from minineuron.models.walk import StepT
+from minineuron.support import text
+from minineuron.support.checks import Rows, Values, check_whole
 from minineuron.vectors import Vector
 
 MOST_GRAM_ROWS = 12

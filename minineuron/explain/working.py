@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from minineuron import text
+from minineuron.support import text
 
 MOST_TERMS = 8
 

@@ -16,13 +16,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from minineuron.checks import Rows, Values, check_choice, check_positive, check_whole
 from minineuron.gates import Neuron
 from minineuron.models.inputs import NotFittedError, inputs_of, learn_inputs
 from minineuron.models.kernels import Gram, Kernel, KernelName
 from minineuron.models.perceptron_base import PerceptronBase, Run, Task, Tie, excused
 from minineuron.models.training import OnEpoch
 from minineuron.models.walk import Walk
+from minineuron.support.checks import Rows, Values, check_choice, check_positive, check_whole
 from minineuron.vectors import Matrix, Vector, add_scaled, matmul, sumprod
 
 

@@ -17,8 +17,8 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from minineuron.checks import Rows, Values, check_rows, check_seed, check_vector
 from minineuron.models.inputs import Inputs, inputs_of
+from minineuron.support.checks import Rows, Values, check_rows, check_seed, check_vector
 from minineuron.vectors import Matrix, Vector, matmul, sumprod, transpose
 
 

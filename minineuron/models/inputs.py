@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from minineuron.checks import Rows, check_rows, column_names
 from minineuron.data.scaling import Standardizer
-from minineuron.text import count, some
+from minineuron.support.checks import Rows, check_rows, column_names
+from minineuron.support.text import count, some
 from minineuron.vectors import Matrix, Vector, dot, nearest
 
 

@@ -15,11 +15,11 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from minineuron.checks import Rows, Values, check_fraction, check_seed, check_whole
-from minineuron.labels import Label, check_classes, labels_for, rows_by_class
 from minineuron.models.inputs import Inputs, inputs_of, learn_inputs, match
 from minineuron.models.scores import accuracy
 from minineuron.models.training import OnEpoch, Training
+from minineuron.support.checks import Rows, Values, check_fraction, check_seed, check_whole
+from minineuron.support.labels import Label, check_classes, labels_for, rows_by_class
 from minineuron.vectors import Matrix, Vector, nearest, towards
 
 

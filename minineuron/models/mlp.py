@@ -16,14 +16,14 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from minineuron.checks import Rows, Values, check_lengths, check_vector
 from minineuron.data.scaling import Standardizer
-from minineuron.labels import Label, check_classes, labels_for
 from minineuron.losses import squared_error
 from minineuron.models.inputs import check_results, inputs_of, learn_inputs
 from minineuron.models.mlp_base import MLPBase
 from minineuron.models.scores import accuracy, r_squared
 from minineuron.models.training import OnEpoch
+from minineuron.support.checks import Rows, Values, check_lengths, check_vector
+from minineuron.support.labels import Label, check_classes, labels_for
 from minineuron.vectors import argmax, mean
 
 

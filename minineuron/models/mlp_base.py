@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import Literal
 
 from minineuron.activations import Activation
-from minineuron.checks import check_choice, check_number, check_positive, check_seed, check_whole
 from minineuron.losses import Loss
 from minineuron.models.backprop import Layer
 from minineuron.models.descent import Plan, train
@@ -16,6 +15,13 @@ from minineuron.models.inputs import Inputs
 from minineuron.models.network import Network
 from minineuron.models.optimizers import OptimizerName
 from minineuron.models.training import OnEpoch, Training
+from minineuron.support.checks import (
+    check_choice,
+    check_number,
+    check_positive,
+    check_seed,
+    check_whole,
+)
 from minineuron.vectors import Matrix
 
 HiddenActivation = Literal["sigmoid", "tanh", "relu", "identity"]

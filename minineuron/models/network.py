@@ -14,15 +14,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from minineuron.activations import Activation
-from minineuron.checks import (
-    Rows,
-    check_choice,
-    check_lengths,
-    check_positive,
-    check_rows,
-    check_vector,
-    listed,
-)
 from minineuron.losses import Loss
 from minineuron.models.backprop import (
     Gradient,
@@ -35,6 +26,15 @@ from minineuron.models.backprop import (
 )
 from minineuron.models.inputs import check_results
 from minineuron.models.optimizers import descend
+from minineuron.support.checks import (
+    Rows,
+    check_choice,
+    check_lengths,
+    check_positive,
+    check_rows,
+    check_vector,
+    listed,
+)
 from minineuron.vectors import Matrix, Vector
 
 

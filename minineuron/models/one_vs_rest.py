@@ -11,14 +11,14 @@ import warnings
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
-from minineuron.checks import Rows, Values, check_rows, column_names
-from minineuron.labels import Label, check_classes, labels_for
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.inputs import Inputs, inputs_of
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.scores import accuracy
 from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
-from minineuron.text import some
+from minineuron.support.checks import Rows, Values, check_rows, column_names
+from minineuron.support.labels import Label, check_classes, labels_for
+from minineuron.support.text import some
 from minineuron.vectors import argmax, transpose
 
 

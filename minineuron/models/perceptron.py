@@ -16,12 +16,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from minineuron.checks import Rows, Values, check_number, check_vector
 from minineuron.gates import Neuron
 from minineuron.models.inputs import inputs_of
 from minineuron.models.perceptron_base import PerceptronBase, Run, Task, Tie, excused
 from minineuron.models.training import OnEpoch
 from minineuron.models.walk import Walk
+from minineuron.support.checks import Rows, Values, check_number, check_vector
 from minineuron.vectors import Matrix, Vector, add_scaled, sumprod
 
 

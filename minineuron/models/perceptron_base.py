@@ -8,12 +8,19 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal
 
 from minineuron.activations import step
-from minineuron.checks import Rows, Values, check_choice, check_positive, check_seed, check_whole
-from minineuron.labels import Label, check_signs, labels_for
 from minineuron.models.inputs import Inputs, check_results, inputs_of, learn_inputs
 from minineuron.models.scores import accuracy
 from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
 from minineuron.models.walk import Order, StepT, Walk
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_choice,
+    check_positive,
+    check_seed,
+    check_whole,
+)
+from minineuron.support.labels import Label, check_signs, labels_for
 from minineuron.vectors import Matrix, Vector
 
 Tie = Literal["mistake", "positive"]

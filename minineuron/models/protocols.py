@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
-from minineuron.checks import Rows, Values
-from minineuron.labels import Label
+from minineuron.support.checks import Rows, Values
+from minineuron.support.labels import Label
 
 
 @runtime_checkable

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from minineuron.checks import Values, check_lengths, check_vector
-from minineuron.labels import Label, labels_for
-from minineuron.text import some
+from minineuron.support.checks import Values, check_lengths, check_vector
+from minineuron.support.labels import Label, labels_for
+from minineuron.support.text import some
 from minineuron.vectors import Vector, distance, mean
 
 

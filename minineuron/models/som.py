@@ -17,10 +17,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
-from minineuron import checks
-from minineuron.checks import Rows
 from minineuron.models.inputs import Inputs, check_results, inputs_of, learn_inputs, match
 from minineuron.models.training import OnEpoch, Training
+from minineuron.support import checks
+from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix, Vector, distances, matmul, mean, nearest, towards
 
 

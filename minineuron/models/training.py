@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from minineuron.text import count, number
+from minineuron.support.text import count, number
 
 Stop = Literal["converged", "cycled", "plateau", "max_epochs"]
 Measure = Literal["mistakes", "loss", "error rate", "quantization error"]

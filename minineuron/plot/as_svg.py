@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import cycle, groupby
 
-from minineuron import text
 from minineuron.plot.shapes import Chart, Dots, Heatmap, Line, Panel, Point
+from minineuron.support import text
 from minineuron.vectors import towards
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from minineuron import text
 from minineuron.plot.shapes import Chart, Heatmap, Line, Panel, Point
+from minineuron.support import text
 
 LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"  # a marked dot is the capital
 SHADES = ".:'~,^-_`!;\"=/\\<>()[]{}&%$"

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from minineuron.text import number
+from minineuron.support.text import number
 
 Scale = Literal["linear", "whole", "log"]  # "whole" has ticks on whole numbers only
 

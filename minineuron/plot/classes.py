@@ -3,9 +3,7 @@
 import copy
 from collections.abc import Callable, Sequence
 
-from minineuron.checks import Rows, Values
 from minineuron.gates import Neuron
-from minineuron.labels import Label
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPRegressor
 from minineuron.models.network import Network
@@ -16,6 +14,8 @@ from minineuron.plot.geometry import segment, why_unseen
 from minineuron.plot.linear import line_of, support_rows
 from minineuron.plot.shapes import Chart, Line, Point
 from minineuron.plot.view import view_of
+from minineuron.support.checks import Rows, Values
+from minineuron.support.labels import Label
 from minineuron.vectors import Matrix, Vector, argmax
 
 Classifier = Predictor | Network | Callable[[Vector], Label]

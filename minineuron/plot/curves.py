@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import SupportsFloat
 
-from minineuron.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
 from minineuron.models.protocols import Predictor
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import MOST_CLASSES, Chart, Dots, Line
+from minineuron.plot.shapes import MOST_MARKS, Chart, Dots, Line
 from minineuron.plot.view import name_features
+from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
 
 
 def curve(
@@ -26,8 +26,8 @@ def curve(
     """
     named = values if isinstance(values, Mapping) else {"": values}
     series = {str(name): read_amounts(given, name or "values") for name, given in named.items()}
-    if not any(series.values()) or len(series) > MOST_CLASSES:
-        raise ValueError(f"Give from 1 to {MOST_CLASSES} curves, with at least one value.")
+    if not any(series.values()) or len(series) > MOST_MARKS:
+        raise ValueError(f"Give from 1 to {MOST_MARKS} curves, with at least one value.")
     steps = range(1, max(map(len, series.values())) + 1)
     across = list(map(float, steps)) if x is None else check_vector(x, "x")
     check_lengths(across, steps, ("x", "the longest curve"))

@@ -4,10 +4,10 @@ import os
 import shutil
 from dataclasses import dataclass
 
-from minineuron.checks import check_whole
-from minineuron.files import Path, write_text
 from minineuron.plot import as_svg, as_text
 from minineuron.plot.shapes import Panel
+from minineuron.support.checks import check_whole
+from minineuron.support.files import Path, write_text
 
 
 @dataclass(frozen=True, repr=False)

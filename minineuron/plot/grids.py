@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 
-from minineuron.checks import Rows, Values, check_rows, check_whole, listed
-from minineuron.labels import Label, labels_for
 from minineuron.models.som import SOM
 from minineuron.plot.axis import Axis
 from minineuron.plot.curves import read_amounts
 from minineuron.plot.figure import Figure
 from minineuron.plot.shapes import Chart, Heatmap
 from minineuron.plot.view import group
+from minineuron.support.checks import Rows, Values, check_rows, check_whole, listed
+from minineuron.support.labels import Label, labels_for
 
 
 def heatmap(grid: Rows, title: str = "") -> Figure:

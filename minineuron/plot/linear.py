@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from minineuron import text
-from minineuron.checks import Rows, Values
 from minineuron.gates import Neuron
-from minineuron.labels import Label
 from minineuron.models.dual import DualPerceptron, neuron_after
 from minineuron.models.inputs import inputs_of
 from minineuron.models.perceptron import Perceptron
@@ -16,6 +13,9 @@ from minineuron.plot.geometry import segment, why_unseen
 from minineuron.plot.shapes import Chart, Line, Point
 from minineuron.plot.solid import solid_view
 from minineuron.plot.view import View, group, view_of
+from minineuron.support import text
+from minineuron.support.checks import Rows, Values
+from minineuron.support.labels import Label
 from minineuron.vectors import (
     Vector,
     add_scaled,

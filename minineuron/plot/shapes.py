@@ -11,7 +11,7 @@ from minineuron.vectors import Matrix
 
 Point = tuple[float, float]
 
-MOST_CLASSES = 26  # one for each letter
+MOST_MARKS = 26  # one for each letter
 
 
 @dataclass(frozen=True)

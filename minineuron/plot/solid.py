@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from itertools import combinations, product
 
-from minineuron import text
-from minineuron.labels import Label
 from minineuron.plot.axis import axis_over
 from minineuron.plot.geometry import crossings
 from minineuron.plot.shapes import Chart, Line, Point
 from minineuron.plot.view import View, group
+from minineuron.support import text
+from minineuron.support.labels import Label
 from minineuron.vectors import Vector, distance, dot, mean, norm, transpose
 
 TILT = math.radians(20)

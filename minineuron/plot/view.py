@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from minineuron import text
-from minineuron.checks import Rows, Values, check_rows, column_names, listed
 from minineuron.data.scaling import Standardizer
-from minineuron.labels import Label, check_alike, check_labels, labels_for, rows_by_class
 from minineuron.models.inputs import Inputs
 from minineuron.plot.axis import Axis, axis_over
-from minineuron.plot.shapes import MOST_CLASSES, Dots, Point
+from minineuron.plot.shapes import MOST_MARKS, Dots, Point
+from minineuron.support import text
+from minineuron.support.checks import Rows, Values, check_rows, column_names, listed
+from minineuron.support.labels import Label, check_alike, check_labels, labels_for, rows_by_class
 from minineuron.vectors import Matrix, Vector, dot, mean, transpose
 
 
@@ -29,9 +29,9 @@ def group(
     marked: Sequence[tuple[Point, Label]] = (),
 ) -> list[Dots]:
     """Sort points by class."""
-    if len(classes) > MOST_CLASSES:
+    if len(classes) > MOST_MARKS:
         raise ValueError(
-            f"A picture can tell {MOST_CLASSES} classes apart, but there are {len(classes)}. "
+            f"A picture can tell {MOST_MARKS} classes apart, but there are {len(classes)}. "
             "Draw some of them or, for amounts, use plot.fit."
         )
     return [

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from minineuron.data.scaling import Standardizer
 from minineuron.gates import Neuron
-from minineuron.labels import Label, check_labels
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.inputs import inputs_of
@@ -14,6 +13,7 @@ from minineuron.models.network import Network
 from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.som import SOM
+from minineuron.support.labels import Label, check_labels
 from minineuron.vectors import Matrix, transpose
 
 Fitted = (

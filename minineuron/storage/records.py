@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from minineuron.checks import listed
+from minineuron.support.checks import listed
 
 
 def encode(value: object) -> object:

@@ -3,10 +3,10 @@
 import json
 
 from minineuron.data.dataset import Coding
-from minineuron.files import LARGEST_FILE, Path, read_bytes, write_text
 from minineuron.storage.consistency import Model as Model
 from minineuron.storage.consistency import check_consistent, count_features
 from minineuron.storage.records import decode, dumps, encode
+from minineuron.support.files import LARGEST_FILE, Path, read_bytes, write_text
 
 # A file's keys are the models' field names. To rename, add or remove a field, raise the version,
 # and bring older data up to date in `_read`, before it is decoded.

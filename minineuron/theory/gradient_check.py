@@ -7,9 +7,9 @@
 True
 """
 
-from minineuron.checks import Rows
 from minineuron.models.backprop import flatten, loss_of, unflatten
 from minineuron.models.network import Network
+from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix
 
 NUDGE = 1e-5

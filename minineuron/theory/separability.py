@@ -20,10 +20,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from minineuron import text
-from minineuron.checks import Rows, Values, check_rows
-from minineuron.labels import check_signs, labels_for
 from minineuron.models.inputs import learn_inputs
+from minineuron.support import text
+from minineuron.support.checks import Rows, Values, check_rows
+from minineuron.support.labels import check_signs, labels_for
 from minineuron.theory.exact import solve
 from minineuron.theory.hull import Nearest, nearest_point
 from minineuron.vectors import Matrix, Vector, norm, scale, sumprod, transpose, unit_vector
@@ -70,6 +70,8 @@ class Separability:
     margin: float | None = None
     mistake_bound: float | None = None
     witness: list[float] | None = None
+
+    _repr_pretty_ = text.as_printed
 
     def __str__(self) -> str:
         if self.witness:

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minineuron as mn
-from minineuron import plot, text
+from minineuron import plot
 from minineuron.plot.axis import axis_over
 from minineuron.plot.geometry import crossings
+from minineuron.support import text
 
 WINDOW = [(0, 100), (0, 100)]
 values = st.floats(-1e250, 1e250)

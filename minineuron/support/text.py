@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 
 def number(value: float, digits: int = 6) -> str:
@@ -116,3 +117,14 @@ def table(rows: Sequence[Sequence[object]], align: str = "") -> str:
         left = align[index : index + 1] == "<"
         columns.append([cell + pad if left else pad + cell for cell, pad in zip(cells, pads)])
     return "\n".join("  ".join(cells).rstrip() for cells in zip(*columns))
+
+
+def as_printed(self: object, printer: Any, cycle: bool) -> None:
+    """As a class's `_repr_pretty_`, this makes a notebook show what `print` would."""
+    printer.text(str(self))
+
+
+class Lines(str):
+    """Text that a notebook shows line by line, and not in quotes."""
+
+    _repr_pretty_ = as_printed

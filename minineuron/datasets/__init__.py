@@ -15,9 +15,9 @@ import math
 import random
 from collections.abc import Callable, Sequence
 
-from minineuron.checks import check_number, check_positive, check_seed, check_whole
 from minineuron.data.dataset import Coding, Column, Dataset
-from minineuron.labels import Label
+from minineuron.support.checks import check_number, check_positive, check_seed, check_whole
+from minineuron.support.labels import Label
 
 
 def iris() -> Dataset:
@@ -27,7 +27,7 @@ def iris() -> Dataset:
     """
     from importlib.resources import files  # slow to import, and only this set needs it
 
-    text = files("minineuron.data").joinpath("iris.csv").read_text(encoding="utf-8")
+    text = files("minineuron.datasets").joinpath("iris.csv").read_text(encoding="utf-8")
     names, *rows = csv.reader(text.splitlines())
     return _dataset([list(map(float, row[:-1])) for row in rows], [row[-1] for row in rows], names)
 

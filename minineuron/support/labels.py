@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence, Sized
 
-from minineuron.checks import Values, check_lengths, listed
+from minineuron.support.checks import Values, check_lengths, listed
 
 Label = bool | int | float | str
 

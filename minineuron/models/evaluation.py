@@ -10,12 +10,12 @@ import copy
 from collections import Counter
 from dataclasses import dataclass
 
-from minineuron import text
-from minineuron.checks import Rows, Values, check_lengths, check_rows
 from minineuron.data.splitting import deal
-from minineuron.labels import Label, check_alike, check_labels, labels_for
 from minineuron.models.protocols import Learner
 from minineuron.models.scores import count_right
+from minineuron.support import text
+from minineuron.support.checks import Rows, Values, check_lengths, check_rows
+from minineuron.support.labels import Label, check_alike, check_labels, labels_for
 
 
 def cross_validate(
@@ -46,6 +46,8 @@ class ConfusionMatrix:
 
     labels: list[Label]
     counts: list[list[int]]
+
+    _repr_pretty_ = text.as_printed
 
     def __str__(self) -> str:
         rows = [[label, *counts] for label, counts in zip(self.labels, self.counts)]

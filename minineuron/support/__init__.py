@@ -1,0 +1,1 @@
+"""What every folder needs: checks on input, labels, text for a terminal, and safe files."""
