@@ -1,14 +1,14 @@
 """The command line. Each command has a file, which parses, calls the library, and prints."""
 
 import argparse
-import io
-import os
+import errno
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from minineuron import __version__
-from minineuron.cli.console import tell
+from minineuron.cli.console import standard_streams, tell
 
 COMMANDS = {
     "train": "train a model, score it on rows that it has not seen, and draw it",
@@ -21,35 +21,49 @@ EXAMPLES = """examples:
   minineuron train plants.csv --target species --save model.json
   minineuron predict model.json new-plants.csv
   minineuron explain xor --model dual --kernel polynomial
-  minineuron export model.json > model.py
+  minineuron export model.json --output model.py
 
 Each command has its own --help."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status: 0, or 2 for bad input."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        arguments = sys.argv[1:] if arguments is None else arguments
-        options = _parser(arguments).parse_args(arguments)
-        options.run(options)
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        if sys.stderr.isatty():
-            tell("")  # so that the prompt starts on a fresh line
-        return 130
-    except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (ValueError, OSError) as error:
-        tell(f"error: {error}")
-        return 2
-    except MemoryError:
-        tell("error: There is not enough memory. Use fewer rows, or a smaller model.")
-        return 2
+    arguments = _attach_negative_values(sys.argv[1:] if arguments is None else arguments)
+    with standard_streams():
+        try:
+            options = _parser(arguments).parse_args(arguments)
+            options.run(options)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            if sys.stderr.isatty():
+                tell("")  # so that the prompt starts on a fresh line
+            return 130
+        except (ValueError, OSError) as error:
+            # Windows calls a closed pipe an invalid argument.
+            if isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL):
+                return 141
+            tell(f"error: {error}")
+            return 2
+        except MemoryError:
+            tell("error: There is not enough memory. Use fewer rows, or a smaller model.")
+            return 2
     return 0
+
+
+def _attach_negative_values(arguments: Sequence[str]) -> list[str]:
+    """Join an option to a value that argparse would take for another option.
+
+    >>> _attach_negative_values(["--weights", "-1,0.5", "--bias", "2", "-h"])
+    ['--weights=-1,0.5', '--bias', '2', '-h']
+    """
+    joined: list[str] = []
+    for argument in arguments:
+        after_option = joined and re.fullmatch(r"--[\w-]+", joined[-1])
+        if after_option and re.match(r"-[^-A-Za-z]", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:

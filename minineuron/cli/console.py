@@ -1,23 +1,58 @@
 """Talking to the terminal. Results go to standard output, and the rest to standard error."""
 
+import io
 import os
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from typing import TextIO
 
 from minineuron.models.training import OnEpoch
 from minineuron.support import text
-from minineuron.support.files import write_text
+from minineuron.support.files import descriptor_of, write_text
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Make standard output and error safe to write to, whatever they are joined to."""
+    with (
+        _prepared(sys.stdout) as results,
+        _prepared(sys.stderr) as remarks,
+        redirect_stdout(results),
+        redirect_stderr(remarks),
+    ):
+        yield
+
+
+@contextmanager
+def _prepared(stream: TextIO | None) -> Iterator[TextIO]:
+    if stream is None or getattr(stream, "closed", False):
+        stream = io.StringIO()
+    if isinstance(stream, io.TextIOWrapper):
+        # Files and pipes get UTF-8 on every system. A terminal knows best what it can show.
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        yield stream
+    finally:
+        try:
+            stream.flush()
+        except OSError:  # Python flushes once more as it exits, and would complain then
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def say(line: str) -> None:
-    print(text.printable(line), flush=True)
+    """Print a line ahead of the result. If the pipe has closed, there may yet be files to save."""
+    with suppress(OSError):
+        print(text.printable(line), flush=True)
 
 
 def tell(line: str) -> None:
-    print(text.visible(line), file=sys.stderr)
+    with suppress(OSError):
+        print(text.visible(line), file=sys.stderr)
 
 
 def tell_notes(notes: Iterable[str]) -> None:
@@ -25,12 +60,24 @@ def tell_notes(notes: Iterable[str]) -> None:
         tell(f"note: {note}")
 
 
-def deliver(result: str, path: str | None) -> None:
-    """Write a result to the file that was asked for, or else to standard output."""
-    if path:
-        write_text(path, result)
-    else:
+def deliver(result: str, path: str | None, is_csv: bool = False) -> None:
+    """Write a result to the file that was asked for. None and - stand for standard output."""
+    to_output = path is None or path == "-" or descriptor_of(path) == 1
+    is_csv = is_csv or str(path).lower().endswith(".csv")
+    if is_csv and not result.isascii() and (not to_output or _output_starts_a_file()):
+        result = "\ufeff" + result  # without a byte order mark, Excel does not expect UTF-8
+    if to_output:
         print(result, end="")
+    else:
+        write_text(str(path), result)
+
+
+def _output_starts_a_file() -> bool:
+    try:
+        found = os.fstat(sys.stdout.fileno())
+    except OSError:
+        return False
+    return stat.S_ISREG(found.st_mode) and found.st_size == 0
 
 
 @contextmanager
@@ -60,11 +107,12 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
     """Before any work is done, refuse to write over an input, or where there is no folder."""
     taken = {_identity(0 if path == "-" else path): "the input" for path in inputs}
     for path in outputs:
-        if path is None:
+        if path is None or path == "-":
             continue
         if os.path.isdir(path or ".") or not os.path.isdir(os.path.dirname(path) or "."):
             raise ValueError(f"Cannot write {path!r}. Name a file in a folder that exists.")
-        if clash := taken.get(_identity(path)):
+        is_device = os.path.exists(path) and not os.path.isfile(path)
+        if not is_device and (clash := taken.get(_identity(path))):
             raise ValueError(f"Writing {path} would overwrite {clash}. Choose another name.")
         taken[_identity(path)] = "another output"
 

@@ -7,7 +7,7 @@ from minineuron.storage import load_with_coding
 from minineuron.storage.export import to_python
 
 EXAMPLES = """examples:
-  minineuron export model.json > model.py
+  minineuron export model.json
   minineuron export model.json --output model.py"""
 
 

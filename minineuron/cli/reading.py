@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import BinaryIO
 
 from minineuron import datasets
@@ -13,7 +14,7 @@ from minineuron.data.table import Table, read_table
 
 BUNDLED: dict[str, Callable[[], Dataset]] = {
     "iris": datasets.iris,
-    "xor": datasets.xor,
+    **{name: partial(datasets.gate, name) for name in datasets.GATES},
     "planes": datasets.planes,
     "noisy_bands": datasets.noisy_bands,
     "moons": datasets.moons,

@@ -9,7 +9,7 @@ from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import DataError, Dataset
 from minineuron.data.load import make_dataset
 from minineuron.support import text
-from minineuron.support.labels import MOST_CLASSES, are_measurements
+from minineuron.support.labels import MOST_CLASSES, Label, are_measurements
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,15 @@ class Problem:
     data: Dataset
     task: str  # "classify", "regress", or "map" where there is no target
     headline: str  # names the target, and says how it was chosen
+
+
+@dataclass(frozen=True)
+class Exercise:
+    X: list[list[float]]
+    targets: list[list[Label]]  # the labels of each target column
+    task: str
+    headline: str
+    notes: list[str]
 
 
 def add_columns(parser: argparse.ArgumentParser) -> None:
@@ -63,6 +72,29 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
     if task == "regress" and not options.task and needs_target:
         how += ". It holds amounts, so this is regression; --task classify overrides"
     return Problem(data, task, f"Target: {name}{how}")
+
+
+def read_exercise(options: argparse.Namespace, labelled: bool) -> Exercise:
+    """Read a textbook exercise: the numbers as typed, however few, with no gap filled."""
+    reader = Reader(read_data(options), options.categories)
+    table, how = reader.table, ""
+    if options.target not in (None, "none"):
+        targets = [table.find(name) for name in names(options.target)]
+    elif labelled:
+        tiny = len(table.lines) <= 20
+        last = None if tiny else _usual_target(reader, options.task, True)
+        targets = [len(table.names) - 1 if last is None else last]
+        how = " (the last column; choose another with --target NAME)"
+    else:
+        targets = []
+    others = [i for i in range(len(table.names)) if i not in targets]
+    features = options.features or (None if len(targets) == 1 else others)
+    goals: list[int | None] = [*targets] if targets else [None]
+    sets = [make_dataset(reader, goal, features)[0] for goal in goals]
+    labels = [data.y for data in sets if targets]
+    task = options.task or ("regress" if any(map(are_measurements, labels)) else "classify")
+    headline = f"Target: {', '.join(table.names[i] for i in targets) or 'none'}{how}"
+    return Exercise(sets[0].X, labels, task if targets else "map", headline, sets[0].notes)
 
 
 def _usual_target(reader: Reader, task: str | None, needs_target: bool) -> int | None:

@@ -2,6 +2,7 @@
 
     iris          three species; one is easy, two overlap
     xor           the four rows that no line can split
+    gate          the truth table of "and", "or", "nand" or "nor", each of which a line can
     planes        two tilted slabs in 3-D, which a plane can split
     noisy_bands   two bands, with strays that no honest model gets right
     moons, circles, spirals        curved classes, in rising order of difficulty
@@ -19,6 +20,14 @@ from minineuron.data.dataset import Coding, Column, Dataset
 from minineuron.support.checks import check_number, check_positive, check_seed, check_whole
 from minineuron.support.labels import Label
 
+GATES = {
+    "and": [0, 0, 0, 1],
+    "or": [0, 1, 1, 1],
+    "nand": [1, 1, 1, 0],
+    "nor": [1, 0, 0, 0],
+    "xor": [0, 1, 1, 0],
+}
+
 
 def iris() -> Dataset:
     """150 flowers, measured in cm by Edgar Anderson (1935) and published by R. A. Fisher (1936).
@@ -33,7 +42,18 @@ def iris() -> Dataset:
 
 
 def xor() -> Dataset:
-    return _dataset([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0, 1, 1, 0])
+    return gate("xor")
+
+
+def gate(name: str) -> Dataset:
+    """The truth table of a logic gate with two inputs.
+
+    >>> gate("nand").y
+    [1, 1, 1, 0]
+    """
+    if name not in GATES:
+        raise ValueError(f"There is no gate {name!r}. Choose one of: {', '.join(GATES)}.")
+    return _dataset([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], GATES[name])
 
 
 def planes(rows: int = 200, seed: int = 0) -> Dataset:
@@ -49,51 +69,51 @@ def planes(rows: int = 200, seed: int = 0) -> Dataset:
 
 def noisy_bands(rows: int = 1050, seed: int = 0) -> Dataset:
     """Two bands turned 45 degrees. One row in 21 is a +1 that has strayed into the -1 band."""
-    chance = random.Random(check_seed(seed))
+    rng = random.Random(check_seed(seed))
     band = check_whole("rows", rows, least=3) * 10 // 21
     plan = [(+1, 5)] * band + [(-1, 20)] * band + [(+1, 20)] * (rows - 2 * band)
-    chance.shuffle(plan)
-    X = [_turn(chance.randint(0, 99), chance.randint(low, low + 9)) for _, low in plan]
+    rng.shuffle(plan)
+    X = [_turn(rng.randint(0, 99), rng.randint(low, low + 9)) for _, low in plan]
     return _dataset(X, [sign for sign, _ in plan])
 
 
 def moons(rows: int = 200, noise: float = 0.1, seed: int = 0) -> Dataset:
     """Two half circles, each hooked into the other."""
 
-    def place(label: int, along: float) -> tuple[float, float]:
+    def point(label: int, along: float) -> tuple[float, float]:
         x, y = math.cos(math.pi * along), math.sin(math.pi * along)
         return (1 - x, 0.5 - y) if label else (x, y)
 
-    return _two_curves(place, rows, noise, seed)
+    return _two_curves(point, rows, noise, seed)
 
 
 def circles(rows: int = 200, noise: float = 0.08, seed: int = 0) -> Dataset:
     """A ring, and a ring of half its size inside it."""
 
-    def place(label: int, along: float) -> tuple[float, float]:
+    def point(label: int, along: float) -> tuple[float, float]:
         return _polar(0.5 if label else 1.0, math.tau * along)
 
-    return _two_curves(place, rows, noise, seed)
+    return _two_curves(point, rows, noise, seed)
 
 
 def spirals(rows: int = 200, noise: float = 0.0, seed: int = 0, turns: float = 2.0) -> Dataset:
     """Two arms that wind round each other, one unit apart."""
     sweep = math.tau * check_positive("turns", turns)
 
-    def place(label: int, along: float) -> tuple[float, float]:
+    def point(label: int, along: float) -> tuple[float, float]:
         return _polar(0.5 + sweep * along / math.pi, sweep * along + math.pi * label)
 
-    return _two_curves(place, rows, noise, seed)
+    return _two_curves(point, rows, noise, seed)
 
 
 def _two_curves(
-    place: Callable[[int, float], tuple[float, float]], rows: int, noise: float, seed: int
+    point: Callable[[int, float], tuple[float, float]], rows: int, noise: float, seed: int
 ) -> Dataset:
     """Space rows evenly along the curves of class 0 and class 1, in turn, and add noise."""
     gauss, noise = random.Random(check_seed(seed)).gauss, check_number("noise", noise, least=0)
     y = [index % 2 for index in range(check_whole("rows", rows, least=2))]
-    points = [place(label, (index - label) / rows) for index, label in enumerate(y)]
-    return _dataset([[value + gauss(0, noise) for value in point] for point in points], y)
+    points = [point(label, (index - label) / rows) for index, label in enumerate(y)]
+    return _dataset([[value + gauss(0, noise) for value in row] for row in points], y)
 
 
 def _polar(radius: float, angle: float) -> tuple[float, float]:
@@ -106,5 +126,5 @@ def _turn(a: float, b: float) -> list[float]:
 
 
 def _dataset(X: list[list[float]], y: Sequence[Label], names: list[str] | None = None) -> Dataset:
-    names = names or [*(f"x{place + 1}" for place in range(len(X[0]))), "class"]
+    names = names or [*(f"x{index + 1}" for index in range(len(X[0]))), "class"]
     return Dataset(X, list(y), Coding([Column(name) for name in names[:-1]], names[-1], names))

@@ -26,10 +26,10 @@ def test_version():
 
 
 @pytest.mark.parametrize("console", ["ascii", "cp1252"])
-def test_standard_input_and_a_console_that_cannot_show_a_label(console):
+def test_a_pipe_gets_utf_8_whatever_the_system_prefers(console):
     done = python("-m", "minineuron", "train", "-", input=DATA, env={"PYTHONIOENCODING": console})
     assert (done.returncode, done.stderr) == (0, "")
-    assert "\\u5c71" in done.stdout
+    assert "山" in done.stdout
 
 
 def test_redirected_input_is_not_overwritten(tmp_path):
