@@ -6,9 +6,9 @@ import _checkout  # noqa: F401
 
 import minineuron as mn
 
-chance = random.Random(3)
+rng = random.Random(3)
 y = [0, 1] * 30
-X = [[chance.gauss(0.3 + 0.4 * label, 0.09) for _ in range(2)] for label in y]
+X = [[rng.gauss(0.3 + 0.4 * label, 0.09) for _ in range(2)] for label in y]
 
 model = mn.Perceptron(learning_rate=0.01, weights=[1.0, -0.6], bias=-0.1)
 for step in list(model.steps(X, y))[:5]:

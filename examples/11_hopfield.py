@@ -1,6 +1,7 @@
 """A Hopfield network restores noisy letters, until it is asked to remember too much."""
 
 import random
+import warnings
 
 import _checkout  # noqa: F401
 
@@ -17,11 +18,11 @@ PICTURE = """
 """
 pieces = PICTURE.split()
 letters = [[int(dot == "#") for row in pieces[letter::3] for dot in row] for letter in range(3)]
-chance = random.Random(0)
+rng = random.Random(0)
 
 
 def damage(pattern: list[int], flips: int) -> list[int]:
-    flipped = chance.sample(range(len(pattern)), flips)
+    flipped = rng.sample(range(len(pattern)), flips)
     return [1 - bit if unit in flipped else bit for unit, bit in enumerate(pattern)]
 
 
@@ -31,10 +32,11 @@ print(mn.plot.patterns(cues, columns=7, title="With 8 of 49 dots flipped"), end=
 print(mn.plot.patterns(map(memory.recall, cues), columns=7, title="Recalled"), end="\n\n")
 
 # Store ever more random patterns, and count those that come back from a cue with 5% flipped.
+warnings.simplefilter("ignore", mn.ConvergenceWarning)  # losing some is the point
 UNITS = 200
 loads, recalled = [], []
 for stored in range(12, 55, 6):
-    patterns = [[chance.randrange(2) for _ in range(UNITS)] for _ in range(stored)]
+    patterns = [[rng.randrange(2) for _ in range(UNITS)] for _ in range(stored)]
     memory = mn.Hopfield().fit(patterns)
     answers = [memory.recall(damage(pattern, flips=10)) for pattern in patterns[:15]]
     errors = [sum(a != b for a, b in zip(*pair)) for pair in zip(answers, patterns)]

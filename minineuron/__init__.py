@@ -5,7 +5,8 @@
 >>> print(model.training_)
 Converged after 9 epochs and 18 updates: a whole pass made no mistake.
 
-To read the source, start at vectors.py, gates.py and models/perceptron.py.
+To read the source, take the files beside this one as the chapters of a book: vectors, activations,
+gates, perceptron, adaline, kernels, dual, losses, backprop, descent, hopfield, som, lvq.
 """
 
 from importlib import import_module
@@ -17,18 +18,39 @@ __version__ = "0.1.0"
 # Each name is imported when it is first used, so a program loads only the parts that it needs.
 # Type checkers and editors read the first branch, and Python runs the second.
 if TYPE_CHECKING:
-    from minineuron import activations, datasets, explain, gates, losses, plot, storage, vectors
+    from minineuron import (
+        activations,
+        adaline,
+        backprop,
+        datasets,
+        descent,
+        dual,
+        explain,
+        gates,
+        hopfield,
+        kernels,
+        losses,
+        lvq,
+        perceptron,
+        plot,
+        som,
+        storage,
+        vectors,
+    )
+    from minineuron.backprop import Layer
     from minineuron.data.dataset import DataError, Dataset, DataWarning
     from minineuron.data.load import load_csv
     from minineuron.data.scaling import Standardizer
     from minineuron.data.splitting import train_test_split
     from minineuron.gates import Neuron
-    from minineuron.models.backprop import Layer
+    from minineuron.models.adaline import Adaline
     from minineuron.models.dual import DualPerceptron
     from minineuron.models.evaluation import confusion_matrix, cross_validate
+    from minineuron.models.hebb import Hebb
     from minineuron.models.hopfield import Hopfield
     from minineuron.models.lvq import LVQ
     from minineuron.models.mlp import MLPClassifier, MLPRegressor
+    from minineuron.models.multiclass import MulticlassPerceptron
     from minineuron.models.network import Network
     from minineuron.models.one_vs_rest import OneVsRest
     from minineuron.models.perceptron import Perceptron
@@ -40,6 +62,7 @@ if TYPE_CHECKING:
     from minineuron.theory.separability import separability
 else:
     _HOMES = {
+        "backprop": "Layer",
         "data.dataset": "DataError Dataset DataWarning",
         "data.load": "load_csv",
         "data.scaling": "Standardizer",
@@ -47,11 +70,13 @@ else:
         "models.evaluation": "confusion_matrix cross_validate",
         "storage.export": "to_python",
         "gates": "Neuron",
-        "models.backprop": "Layer",
+        "models.adaline": "Adaline",
         "models.dual": "DualPerceptron",
+        "models.hebb": "Hebb",
         "models.hopfield": "Hopfield",
         "models.lvq": "LVQ",
         "models.mlp": "MLPClassifier MLPRegressor",
+        "models.multiclass": "MulticlassPerceptron",
         "models.network": "Network",
         "models.one_vs_rest": "OneVsRest",
         "models.perceptron": "Perceptron",
@@ -78,33 +103,45 @@ else:
 __all__ = [
     "LVQ",
     "SOM",
+    "Adaline",
     "ConvergenceWarning",
     "DataError",
     "DataWarning",
     "Dataset",
     "DualPerceptron",
+    "Hebb",
     "Hopfield",
     "Layer",
     "MLPClassifier",
     "MLPRegressor",
+    "MulticlassPerceptron",
     "Network",
     "Neuron",
     "OneVsRest",
     "Perceptron",
     "Standardizer",
     "activations",
+    "adaline",
+    "backprop",
     "check_gradients",
     "confusion_matrix",
     "cross_validate",
     "datasets",
+    "descent",
+    "dual",
     "explain",
     "gates",
+    "hopfield",
+    "kernels",
     "load",
     "load_csv",
     "losses",
+    "lvq",
+    "perceptron",
     "plot",
     "save",
     "separability",
+    "som",
     "storage",
     "to_python",
     "train_test_split",

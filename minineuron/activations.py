@@ -1,13 +1,15 @@
-"""Activations: what a neuron does with its net input z = w . x + b.
+"""Activation functions: what a neuron does with its net input z = w . x + b.
 
-    name       output a            derivative da/dz
-    step       1 if z >= 0 else 0  0, so gradient descent cannot train it
-    sigmoid    1 / (1 + e^-z)      a * (1 - a)
-    tanh       tanh(z)             1 - a^2
-    relu       max(0, z)           1 if a > 0 else 0
-    identity   z                   1
-    softmax    e^zi / sum of e^zj  ai * (1 - ai) on the diagonal, -ai * aj off it
+    name              output a             derivative da/dz, the slope
+    step              1 if z >= 0 else 0   0, so gradient descent cannot train it
+    sigmoid           1 / (1 + e^-z)       a * (1 - a)
+    bipolar_sigmoid   2 * sigmoid(z) - 1   (1 - a^2) / 2
+    tanh              tanh(z)              1 - a^2
+    relu              max(0, z)            1 if a > 0 else 0
+    identity          z                    1
+    softmax           e^zi / sum of e^zj   ai * (1 - ai) on the diagonal, -ai * aj off it
 
+All but the identity are nonlinear. Without that bend, many layers could do no more than one.
 Each derivative takes the *output* a, which backprop already has in hand.
 
 >>> sigmoid(0.0), sigmoid_derivative(0.5)
@@ -19,9 +21,9 @@ from math import exp
 from math import tanh as tanh
 from typing import Literal
 
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, Vector, apply, scale
 
-Activation = Literal["sigmoid", "tanh", "relu", "identity", "softmax"]
+Activation = Literal["step", "sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity", "softmax"]
 
 
 def step(net_input: float) -> int:
@@ -45,12 +47,13 @@ def sigmoid(net_input: float) -> float:
     return odds / (1.0 + odds)
 
 
-def relu(net_input: float) -> float:
-    """Pass what is positive and block the rest.
+def bipolar_sigmoid(net_input: float) -> float:
+    """A smooth step from -1 to +1."""
+    return 2.0 * sigmoid(net_input) - 1.0
 
-    >>> relu(-2.0), relu(3.0)
-    (0.0, 3.0)
-    """
+
+def relu(net_input: float) -> float:
+    """The rectified linear unit: pass what is positive, and block the rest."""
     return 0.0 if net_input <= 0.0 else net_input
 
 
@@ -79,6 +82,10 @@ def sigmoid_derivative(output: float) -> float:
     return output * (1.0 - output)
 
 
+def bipolar_sigmoid_derivative(output: float) -> float:
+    return (1.0 - output * output) / 2.0
+
+
 def tanh_derivative(output: float) -> float:
     return 1.0 - output * output
 
@@ -99,17 +106,26 @@ def softmax_derivative(outputs: Vector) -> list[list[float]]:
     >>> softmax_derivative([0.5, 0.5])
     [[0.25, -0.25], [-0.25, 0.25]]
     """
-    return [[a * ((i == j) - b) for j, b in enumerate(outputs)] for i, a in enumerate(outputs)]
+    matrix = []
+    for i, output in enumerate(outputs):
+        row = scale(-output, outputs)
+        row[i] += output
+        matrix.append(row)
+    return matrix
 
 
 FUNCTIONS: dict[Activation, Callable[[float], float]] = {
+    "step": step,
     "sigmoid": sigmoid,
+    "bipolar_sigmoid": bipolar_sigmoid,
     "tanh": tanh,
     "relu": relu,
     "identity": identity,
 }
 DERIVATIVES: dict[Activation, Callable[[float], float]] = {
+    "step": step_derivative,
     "sigmoid": sigmoid_derivative,
+    "bipolar_sigmoid": bipolar_sigmoid_derivative,
     "tanh": tanh_derivative,
     "relu": relu_derivative,
     "identity": identity_derivative,
@@ -117,12 +133,12 @@ DERIVATIVES: dict[Activation, Callable[[float], float]] = {
 
 
 def activate(name: Activation, net_inputs: Matrix) -> list[list[float]]:
-    """Apply the named activation to each row of net inputs.
-
-    >>> activate("relu", [[-1.0, 2.0]])
-    [[0.0, 2.0]]
-    """
+    """Return f(z) for each row of net inputs."""
     if name == "softmax":
         return [softmax(row) for row in net_inputs]
-    function = FUNCTIONS[name]
-    return [[function(net_input) for net_input in row] for row in net_inputs]
+    return apply(FUNCTIONS[name], net_inputs)
+
+
+def slopes(name: Activation, outputs: Matrix) -> list[list[float]]:
+    """Return f'(z) for each row of outputs."""
+    return apply(DERIVATIVES[name], outputs)

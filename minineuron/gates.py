@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from minineuron.activations import step
-from minineuron.support import text
-from minineuron.support.checks import check_number, check_vector, check_whole, listed
-from minineuron.vectors import Matrix, Vector, dot
+from minineuron.support.checks import check_number, check_vector, check_whole
+from minineuron.support.truth_tables import marked_table
+from minineuron.vectors import Vector, net_input
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,8 @@ class Neuron:
     bias: float = 0.0
 
     def net_input(self, inputs: Vector) -> float:
-        return self.net_inputs([check_vector(inputs, "inputs")])[0]
-
-    def net_inputs(self, rows: Matrix) -> list[float]:
-        return [dot(self.weights, row) + self.bias for row in rows]
+        x = check_vector(inputs, "inputs", length=len(self.weights))
+        return net_input(self.weights, self.bias, x)
 
     def __call__(self, inputs: Vector) -> int:
         return step(self.net_input(inputs))
@@ -78,21 +76,7 @@ def truth_table(
     """
     if inputs is None:
         inputs = len(gate.weights) if isinstance(gate, Neuron) else 2
-    if check_whole("inputs", inputs) > 16:
-        raise ValueError(f"{inputs} inputs make too long a truth table. Use 16 or fewer.")
-    rows = list(product([0, 1], repeat=inputs))
+    rows = list(product([0, 1], repeat=check_whole("inputs", inputs, most=16)))
     outputs = [gate(list(row)) for row in rows]
-
-    columns: list[list[object]] = [[f"x{n}", *bits] for n, bits in enumerate(zip(*rows), 1)]
-    if isinstance(gate, Neuron):
-        columns.append(["net input", *(text.number(gate.net_input(row)) for row in rows)])
-    columns.append(["output", *outputs])
-    if expected is None:
-        return text.table(list(zip(*columns)))
-
-    wanted = listed(expected, "expected")
-    if len(wanted) != len(rows) or any(bit not in (0, 1) for bit in wanted):
-        raise ValueError(f"expected is {wanted}. Give a 0 or 1 for each of the {len(rows)} rows.")
-    marks = ["right" if output == bit else "wrong" for output, bit in zip(outputs, wanted)]
-    columns += [["expected", *wanted], ["", *marks]]
-    return f"{text.table(list(zip(*columns)))}\n{marks.count('right')} of {len(rows)} right"
+    net_inputs = [gate.net_input(row) for row in rows] if isinstance(gate, Neuron) else []
+    return marked_table(rows, net_inputs, outputs, expected)

@@ -1,6 +1,7 @@
 """Losses: one number for how wrong a network is on one row.
 
     squared error   1/2 * sum of (output - target)^2
+    sum of squares  the same without the half, as some books have it
     cross-entropy   -log of the probability given to the right answer
 
 >>> squared_error([0.5, 1.0], [1.0, 0.0])     # (0.25 + 1) / 2
@@ -13,15 +14,20 @@ log(1 - 1) would be infinite where the true loss is 40.
 from math import exp, log, log1p
 from typing import Literal
 
-from minineuron.vectors import Vector, dot, subtract
+from minineuron.vectors import Vector, dot, subtract, sumprod
 
-Loss = Literal["squared_error", "cross_entropy"]
+Loss = Literal["squared_error", "sum_of_squares", "cross_entropy"]
 
 
 def squared_error(outputs: Vector, targets: Vector) -> float:
     """Return half the sum of squares. The half cancels in the derivative, output - target."""
+    return sum_of_squares(outputs, targets) / 2
+
+
+def sum_of_squares(outputs: Vector, targets: Vector) -> float:
+    """Return the sum of the squared errors. Its derivative is 2 * (output - target)."""
     errors = subtract(outputs, targets)
-    return dot(errors, errors) / 2
+    return sumprod(errors, errors)
 
 
 def sigmoid_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
@@ -47,5 +53,5 @@ def softmax_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
     0.6931
     """
     largest = max(net_inputs)
-    total = sum([exp(z - largest) for z in net_inputs])
+    total = sum([exp(z - largest) for z in net_inputs])  # less the largest, as in softmax
     return largest - dot(targets, net_inputs) + log(total)

@@ -7,123 +7,174 @@ Nearly all that a neural network does is the dot product,
 >>> dot([1.0, 2.0], [3.0, 4.0])     # 1*3 + 2*4
 11.0
 
-No function changes its arguments, and unequal lengths are an error.
+No function changes its arguments. Read as far as `matmul`, and come back for the rest when a later
+chapter uses it: those are the same sums, made quick or guarded against rounding.
 """
 
 import math
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
 
-# `sumprod` is `dot` for inner loops, whose lengths have been checked already.
-if sys.version_info >= (3, 12):
-    sumprod = math.sumprod  # the formula below, in C
-else:
-
-    def sumprod(a: Vector, b: Vector, /) -> float:
-        total: float = sum(map(operator.mul, a, b))
-        return total
-
 
 def dot(a: Vector, b: Vector) -> float:
-    """Return the sum of the products of matching entries.
-
-    >>> dot([1.0, 0.0], [0.0, 1.0])     # at right angles
-    0.0
-    """
-    _match(a, b)
-    return sumprod(a, b)
+    """Return the sum of the products of matching entries."""
+    _check_lengths(a, b)
+    return net_input(a, 0.0, b)
 
 
 def add(a: Vector, b: Vector) -> list[float]:
-    """Return a + b.
-
-    >>> add([1.0, 2.0], [10.0, 20.0])
-    [11.0, 22.0]
-    """
-    _match(a, b)
+    """Return a + b, entry by entry."""
+    _check_lengths(a, b)
     return list(map(operator.add, a, b))
 
 
 def subtract(a: Vector, b: Vector) -> list[float]:
-    """Return a - b.
-
-    >>> subtract([10.0, 20.0], [1.0, 2.0])
-    [9.0, 18.0]
-    """
-    _match(a, b)
+    """Return a - b, entry by entry."""
+    _check_lengths(a, b)
     return list(map(operator.sub, a, b))
 
 
 def scale(factor: float, a: Vector) -> list[float]:
-    """Return factor * a.
-
-    >>> scale(3.0, [1.0, 2.0])
-    [3.0, 6.0]
-    """
+    """Return a, with every entry multiplied by the factor."""
     return [factor * entry for entry in a]
 
 
-def add_scaled(a: Vector, factor: float, b: Vector) -> list[float]:
-    """Return a + factor * b, the shape of most learning rules: `add` and `scale` in one pass.
-
-    >>> add_scaled([1.0, 2.0], 0.5, [10.0, 20.0])
-    [6.0, 12.0]
-    """
-    _match(a, b)
-    return [start + factor * change for start, change in zip(a, b)]
-
-
-def towards(a: Vector, b: Vector, share: float) -> list[float]:
-    """Return a + share * (b - a), the point that share of the way from a to b.
-
-    >>> towards([0.0, 10.0], [4.0, 20.0], 0.25)
-    [1.0, 12.5]
-    """
-    _match(a, b)
-    return [start + share * (end - start) for start, end in zip(a, b)]
+def mean(a: Vector) -> float:
+    """Return the average entry."""
+    return sum(a) / len(a)
 
 
 def norm(a: Vector) -> float:
-    """Return the length of a, the square root of a . a.
-
-    >>> norm([3.0, 4.0])
-    5.0
-    """
+    """Return the length of a: the square root of a . a."""
     return math.hypot(*a)
 
 
 def unit_vector(a: Vector) -> list[float]:
-    """Return the vector of length 1 that points the same way as a.
-
-    >>> unit_vector([3.0, 4.0])
-    [0.6, 0.8]
-    """
+    """Return the vector of length 1 that points the same way as a."""
     length = norm(a)
     return [entry / length for entry in a]
 
 
 def distance(a: Vector, b: Vector) -> float:
-    """Return the length of a - b.
-
-    >>> distance([1.0, 1.0], [4.0, 5.0])
-    5.0
-    """
-    _match(a, b)
+    """Return the length of a - b."""
+    _check_lengths(a, b)
     return math.dist(a, b)
 
 
-def distances(point: Vector, others: Matrix) -> list[float]:
-    """Return the `distance` from the point to each of the others, looping in C.
+def transpose(A: Matrix) -> list[list[float]]:
+    """Return the columns of A as rows."""
+    if len(lengths := set(map(len, A))) > 1:
+        raise ValueError(f"The rows have lengths {sorted(lengths)}. Give all the same length.")
+    return list(map(list, zip(*A)))
 
-    >>> distances([0.0, 0.0], [[3.0, 4.0], [0.0, 1.0]])
-    [5.0, 1.0]
+
+def matmul(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Return the matrix product: each row of A dotted with each column of B.
+
+    >>> matmul([[1, 2], [3, 4]], [[5, 6], [7, 8]])     # 1*5 + 2*7 = 19
+    [[19, 22], [43, 50]]
     """
+    if misfits := set(map(len, A)) - {len(B)}:
+        raise ValueError(
+            f"A row of A has {min(misfits)} entries but B has {len(B)} rows. Make the two the same."
+        )
+    return dot_rows(A, transpose(B))
+
+
+def _check_lengths(a: Vector, b: Vector) -> None:
+    if len(a) != len(b):
+        raise ValueError(f"The vectors have lengths {len(a)} and {len(b)}. Make them the same.")
+
+
+# The quick forms. They trust their lengths, and `map` runs their loops inside Python's C code.
+
+if sys.version_info >= (3, 12):
+    sumprod = math.sumprod
+else:
+
+    def sumprod(a: Vector, b: Vector, /) -> float:
+        """Return a . b. Newer Pythons have this built in."""
+        total: float = sum(map(operator.mul, a, b))
+        return total
+
+
+def dot_rows(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Dot each row of A with each row of B. Books write this as A times B transposed."""
+    return [list(map(sumprod, repeat(row), B)) for row in A]
+
+
+def add_to_rows(A: Matrix, b: Vector) -> list[list[float]]:
+    """Return A, with b added to every row."""
+    return [list(map(operator.add, row, b)) for row in A]
+
+
+def multiply(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Multiply two matrices entry by entry: the Hadamard product."""
+    return [list(map(operator.mul, a, b)) for a, b in zip(A, B)]
+
+
+def apply(function: Callable[[float], float], A: Matrix) -> list[list[float]]:
+    """Return the function of each entry of A."""
+    return [[function(entry) for entry in row] for row in A]
+
+
+def add_scaled(a: Vector, factor: float, b: Vector) -> list[float]:
+    """Return a + factor * b."""
+    return [start + factor * change for start, change in zip(a, b)]
+
+
+def towards(a: Vector, b: Vector, share: float) -> list[float]:
+    """Return a + share * (b - a), the point that share of the way from a to b."""
+    return [start + share * (end - start) for start, end in zip(a, b)]
+
+
+def distances(point: Vector, others: Matrix) -> list[float]:
+    """Return the distance from the point to each of the others."""
     return list(map(math.dist, repeat(tuple(point)), others))
+
+
+# The guarded forms. Floats are binary and cannot hold 0.1 exactly, so Python makes 0.7 + 0.1 - 0.8
+# into -0.0000000000000001. That is harmless until we ask which side of 0 it lies, as a neuron does.
+
+ROUNDING = 1e-12  # a float keeps 16 digits, which leaves 4 for errors to pile up in
+SURELY_REAL = 0.5  # rounding leaves less than this, so whole numbers stay exact however large
+
+
+def on_paper(total: float, size: float) -> float:
+    """Return a sum, or 0 if beside the `size` of its terms it can only be rounding error.
+
+    >>> on_paper(0.7 + 0.1 - 0.8, size=0.7 + 0.1 + 0.8)
+    0.0
+    """
+    return 0.0 if abs(total) < SURELY_REAL and abs(total) <= ROUNDING * abs(size) else total
+
+
+def net_input(weights: Vector, bias: float, x: Vector) -> float:
+    """Return w . x + b, which is 0 here if it is 0 on paper."""
+    total = sumprod(weights, x) + bias
+    if abs(total) >= SURELY_REAL:  # the usual case, which is spared a second sum
+        return total
+    return on_paper(total, size=sum(map(abs, map(operator.mul, weights, x))) + abs(bias))
+
+
+def nudge(weights: Vector, amount: float, x: Vector) -> list[float]:
+    """Return weights + amount * x. A weight that comes back to 0 on paper is 0."""
+    return list(map(on_paper, add_scaled(weights, amount, x), weights))
+
+
+def argmax(a: Vector) -> int:
+    """Return the index of the largest entry: the first, if several are equal on paper.
+
+    >>> argmax([0.2, 0.3, 0.1 + 0.2])
+    1
+    """
+    largest = max(a)
+    return [on_paper(largest - entry, largest) for entry in a].index(0.0)
 
 
 def nearest(point: Vector, others: Matrix) -> tuple[int, float]:
@@ -134,57 +185,5 @@ def nearest(point: Vector, others: Matrix) -> tuple[int, float]:
     """
     gaps = distances(point, others)
     least = min(gaps)
-    return gaps.index(least), least
-
-
-def argmax(a: Vector) -> int:
-    """Return the index of the largest entry: the first, in a tie.
-
-    >>> argmax([0.2, 0.7, 0.1])
-    1
-    """
-    return a.index(max(a))
-
-
-def mean(a: Vector) -> float:
-    """Return the average entry.
-
-    >>> mean([1.0, 2.0, 6.0])
-    3.0
-    """
-    return sum(a) / len(a)
-
-
-def transpose(A: Matrix) -> list[list[float]]:
-    """Return the columns of A as rows.
-
-    >>> transpose([[1, 2, 3], [4, 5, 6]])
-    [[1, 4], [2, 5], [3, 6]]
-    """
-    try:
-        return list(map(list, zip(*A, strict=True)))
-    except ValueError:
-        raise ValueError(
-            f"The rows have lengths {sorted(set(map(len, A)))}. Give every row the same length."
-        ) from None
-
-
-def matmul(A: Matrix, B: Matrix) -> list[list[float]]:
-    """Return the matrix product: each row of A dotted with each column of B.
-
-    >>> matmul([[1, 2], [3, 4]], [[5, 6], [7, 8]])
-    [[19, 22], [43, 50]]
-    """
-    if misfits := set(map(len, A)) - {len(B)}:
-        raise ValueError(
-            f"A row of A has {min(misfits)} entries but B has {len(B)} rows. Make the two the same."
-        )
-    columns = transpose(B)
-    return [[sumprod(row, column) for column in columns] for row in A]
-
-
-def _match(a: Vector, b: Vector) -> None:
-    if len(a) != len(b):
-        raise ValueError(
-            f"The vectors have lengths {len(a)} and {len(b)}. Give both the same length."
-        )
+    first = next(filter((least * (1 + ROUNDING)).__ge__, gaps), least)
+    return gaps.index(first), first

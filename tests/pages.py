@@ -4,6 +4,8 @@
 
 A `pycon` block is a Python session, and a `console` block is a shell one. In that, `$ cat FILE`
 shows a file, or makes it from the lines below if it is new. `| head -n N` keeps the first lines.
+An error fails the page, unless the statement has the comment `# an error`, or the command's output
+as it stands in the page already has `error: ` in it.
 """
 
 import ast
@@ -41,6 +43,8 @@ def run_python(block, scope):
                 try:
                     exec(compile(source, "<page>", "single"), scope)
                 except ValueError as error:
+                    if "# an error" not in source:  # a page must say that it means to show one
+                        raise
                     print("".join(traceback.format_exception_only(error)), end="")
             for warning in caught:
                 print(f"{warning.category.__name__}: {warning.message}")
@@ -61,6 +65,7 @@ def run_shell(block, _):
         else:
             assert program == "minineuron", line
             output = captured(lambda arguments=arguments: main(arguments))
+            assert ("error: " in output) == ("error: " in shown), f"{line}\n{output}"
         yield f"$ {line}\n" + "".join(output.splitlines(True)[: int(lines) if lines else None])
 
 

@@ -1,9 +1,10 @@
 import re
 
 import pytest
-from pages import PAGES, ROOT, refreshed
+from pages import PAGES, refreshed
 
 import minineuron as mn
+from minineuron.cli import COMMANDS
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
@@ -22,15 +23,22 @@ def test_links_lead_somewhere_and_no_snippet_goes_unrun(page):
     assert "```python" not in text
 
 
+REFERENCE = [page.read_text("utf-8") for page in PAGES if page.parent.name == "docs"]
+CODE = " ".join(  # what stands between backticks, outside the snippets
+    span
+    for text in REFERENCE
+    for span in re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", text, flags=re.DOTALL))
+)
+
+
 def test_the_reference_has_every_public_name():
-    reference = (ROOT / "docs" / "library.md").read_text("utf-8")
-    assert [name for name in [*mn.__all__, *mn.plot.__all__] if name not in reference] == []
+    names = {*mn.__all__, *mn.plot.__all__, *mn.explain.__all__}
+    assert names - set(re.findall(r"\w+", CODE)) == set()
 
 
-@pytest.mark.parametrize("command", ["train", "predict", "explain", "export"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_the_reference_has_every_option(command, capsys, cli):
     with pytest.raises(SystemExit):
         cli(command, "--help")
     options = set(re.findall(r"--[a-z-]+[a-z]", capsys.readouterr().out))
-    reference = (ROOT / "docs" / "command-line.md").read_text("utf-8")
-    assert [option for option in options if option not in reference] == []
+    assert options - set(re.findall(r"--[a-z-]+[a-z]", CODE)) == set()

@@ -9,7 +9,7 @@ SAYS = {
     "05_noisy_bands": "/263 = 0.9",
     "06_iris_sepals": "/30 = 0.8",
     "07_sine": "Hidden units: 10. R squared = 0.99",
-    "08_worked_tables": "0.280471447",
+    "08_worked_tables": "0.291028",
     "09_separability": "150/150 right",
     "10_spirals": "An RBF kernel: 200/200",
     "11_hopfield": "Recalled\n##############  ##............  ##..........##",

@@ -30,7 +30,7 @@ def test_the_truth_table_marks_each_row():
 def test_bad_input_is_an_error():
     with pytest.raises(ValueError, match="each of the 4 rows"):
         truth_table(AND, expected=[0, 1])
-    with pytest.raises(ValueError, match="lengths 2 and 3"):
+    with pytest.raises(ValueError, match="3 numbers, but it must have 2"):
         AND([1, 1, 1])
     with pytest.raises(ValueError, match=r"weights\[1\] is nan"):
         Neuron([1, float("nan")])

@@ -1,6 +1,7 @@
 """What the package imports, and that it runs from wherever it is put."""
 
 import ast
+import re
 import shutil
 import sys
 
@@ -10,13 +11,29 @@ from helpers import ROOT, python
 import minineuron as mn
 
 PACKAGE = ROOT / "minineuron"
-LAYERS = [  # a module may import from its own layer, or from those above it in this list
-    "vectors activations losses support",
+CHAPTERS = [
+    "vectors",
+    "activations",
     "gates",
+    "perceptron",
+    "adaline",
+    "kernels",
+    "dual",
+    "losses",
+    "backprop",
+    "descent",
+    "hopfield",
+    "som",
+    "lvq",
+]
+LAYERS = [  # a module may import from its own layer, or from those above it in this list
+    "vectors support",
+    *CHAPTERS[1:],
     "data datasets",
     "models",
     "theory",
     "explain plot storage",
+    "practice",
     "cli bundle __init__ __main__",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
@@ -50,6 +67,29 @@ def test_imports_are_the_standard_library_or_a_lower_layer():
                 assert parts[0] in sys.stdlib_module_names - RESTRICTED, path
             elif parts[1] != "__version__":
                 assert DEPTH[parts[1]] <= DEPTH[home], path
+
+
+def test_the_files_at_the_top_are_the_chapters_in_the_reading_order():
+    others = {"__init__", "__main__", "bundle"}
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {*CHAPTERS, *others}
+    layout = (ROOT / "docs" / "layout.md").read_text("utf-8")
+    assert re.findall(r"\(\.\./minineuron/(\w+)\.py\)", layout) == CHAPTERS
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_a_chapter_imports_only_earlier_chapters(chapter):
+    earlier = CHAPTERS[: CHAPTERS.index(chapter)] + ["support"] * (chapter == "gates")
+    used = {parts[1] for parts in imports(PACKAGE / f"{chapter}.py") if parts[0] == "minineuron"}
+    assert used <= set(earlier)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS[1:])
+def test_a_chapter_has_no_walrus_and_no_nested_comprehension(chapter):
+    loops = ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp
+    for node in ast.walk(ast.parse((PACKAGE / f"{chapter}.py").read_text("utf-8"))):
+        assert not isinstance(node, ast.NamedExpr)
+        if isinstance(node, loops):
+            assert sum(isinstance(inner, ast.comprehension) for inner in ast.walk(node)) == 1
 
 
 def test_the_names_that_type_checkers_see_are_the_names_that_run():

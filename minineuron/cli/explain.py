@@ -9,11 +9,11 @@ from minineuron.cli.console import tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
-from minineuron.models.backprop import flatten, unflatten
 from minineuron.models.dual import DualPerceptron
+from minineuron.models.flat import flatten, unflatten
 from minineuron.models.inputs import learn_inputs
 from minineuron.models.mlp import MLPClassifier
-from minineuron.models.mlp_base import random_layers
+from minineuron.models.mlp_defaults import random_layers
 from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
 from minineuron.support import text

@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from typing import Any, TypeVar, get_args
 
-from minineuron.models.kernels import KernelName
+from minineuron.models.base import Model
+from minineuron.models.conventions import Tie
+from minineuron.models.epochs import Order
+from minineuron.models.kernel_neuron import KernelName
 from minineuron.models.mlp_base import HiddenActivation
-from minineuron.models.optimizers import OptimizerName
-from minineuron.models.perceptron_base import Tie
-from minineuron.models.walk import Order
-from minineuron.storage.consistency import Fitted
+from minineuron.models.mlp_defaults import OptimizerName
 
-ModelT = TypeVar("ModelT", bound=Fitted)
+ModelT = TypeVar("ModelT", bound=Model)
 
 
 def sizes(listing: str) -> tuple[int, ...]:
@@ -37,7 +37,7 @@ SETTINGS: dict[str, tuple[Callable[[str], object] | object, str]] = {
     "bias": (float, "perceptron: where to start"),
     "kernel": (KernelName, "dual"),
     "degree": (int, "dual: for the polynomial kernel"),
-    "gamma": (float, "dual: for the curved kernels"),
+    "gamma": (float, "dual: for the nonlinear kernels"),
     "prototypes_per_class": (int, "lvq"),
     "rows": (int, "som: the height of the map"),
     "columns": (int, "som: the width of the map"),

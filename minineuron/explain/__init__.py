@@ -1,10 +1,19 @@
-"""Worked arithmetic, as on a blackboard. Print it, or ask for its `.markdown()`.
+"""Worked arithmetic, as on a blackboard. Print it, or ask for its `.markdown()` or `.latex()`.
 
-Every number comes from the very steps that training takes.
+A piece of working is a list of named `quantities`, each computed from earlier ones by a chapter's
+own function. The tables lay those out, and `practice` marks a learner's against them.
+
+quantities, layout     a named number; how numbers and long runs are shown
+working, latex         its `blocks`, as text, Markdown or LaTeX
+units                  the perceptrons, Hebb and Adaline: each has a `unit_table` of `unit_steps`
+networks               backprop: `network_rows` go through `network_steps` into `network_tables`
+memory, prototypes     Hopfield; the SOM and LVQ
 """
 
-from minineuron.explain.one_step import backprop
-from minineuron.explain.updates import perceptron
+from minineuron.explain.memory import hopfield
+from minineuron.explain.networks import backprop
+from minineuron.explain.prototypes import lvq, som
+from minineuron.explain.units import adaline, hebb, perceptron
 from minineuron.explain.working import Working
 
-__all__ = ["Working", "backprop", "perceptron"]
+__all__ = ["Working", "adaline", "backprop", "hebb", "hopfield", "lvq", "perceptron", "som"]

@@ -1,34 +1,22 @@
-"""A piece of working: headings, sentences and tables, written as aligned text or as Markdown."""
+"""A piece of working, written as aligned text or as Markdown."""
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from minineuron.explain.blocks import Block, Heading, Table
+from minineuron.explain.latex import document
+from minineuron.explain.quantities import Quantity
 from minineuron.support import text
-
-MOST_TERMS = 8
-
-
-@dataclass(frozen=True)
-class Heading:
-    words: str
-
-
-@dataclass(frozen=True)
-class Table:
-    """The first row is the header. `align` has a "<" or ">" for each column."""
-
-    rows: Sequence[Sequence[object]]
-    align: str
-
-
-Block = Heading | Table | str
 
 
 @dataclass(frozen=True, repr=False)
 class Working:
+    """`quantities()` gives every number that a person would work out, in order, shown or not."""
+
     blocks: Sequence[Block]
+    quantities: Callable[[], list[Quantity]] = list
 
     def __str__(self) -> str:
         return "\n\n".join(map(_as_text, self.blocks))
@@ -36,16 +24,24 @@ class Working:
     def markdown(self) -> str:
         return "\n\n".join(map(_as_markdown, self.blocks)) + "\n"
 
+    def latex(self) -> str:
+        """Return a whole document. Its body needs only the graphicx package."""
+        return document(self.blocks)
+
     def __repr__(self) -> str:
-        return "<Working: print it, or ask for its .markdown()>"
+        return "<Working: print it, or ask for its .markdown() or .latex()>"
+
+    _repr_pretty_ = text.as_printed
 
     def _repr_markdown_(self) -> str:
-        return self.markdown()
+        # Jupyter looks for mathematics after Markdown has used up one backslash.
+        return self.markdown().replace("\\$", "\\\\$")
 
 
 def _as_text(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"{block.words}\n{'-' * len(block.words)}"
+        words = text.printable(block.words)
+        return f"{words}\n{'-' * text.width(words)}"
     if isinstance(block, Table):
         return text.table(block.rows, block.align)
     return textwrap.fill(text.printable(block), 88, break_on_hyphens=False)
@@ -53,7 +49,7 @@ def _as_text(block: Block) -> str:
 
 def _as_markdown(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"### {block.words}"
+        return f"### {_escape(block.words)}"
     if isinstance(block, Table):
         header, *rows = ([_escape(cell) for cell in row] for row in block.rows)
         rule = [":--" if side == "<" else "--:" for side in block.align]
@@ -65,24 +61,3 @@ def _escape(value: object) -> str:
     """Keep text from being read as Markdown, HTML, a link or mathematics."""
     words = re.sub(r"([\\`*_\[\]|$~@]|:(?=//)|(?<=www)\.)", r"\\\1", text.visible(value))
     return words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def factor(value: float) -> str:
-    """Write a number to be multiplied or added: in brackets, if it is negative."""
-    return f"({text.number(value)})" if value < 0 else text.number(value)
-
-
-def products(terms: Sequence[Sequence[float]], plus: float | None = None) -> str:
-    """Write out a sum of products. A long one keeps its first and last terms.
-
-    >>> products([(3, 1), (-2, 4)], plus=-1)
-    '3*1 + (-2)*4 + (-1)'
-    """
-    written = ["*".join(factor(value) for value in term) for term in terms]
-    return " + ".join(shortened(written) + ([] if plus is None else [factor(plus)]))
-
-
-def shortened(items: list[str]) -> list[str]:
-    if len(items) <= MOST_TERMS:
-        return items
-    return [*items[:3], f"...{len(items) - 4:,} more...", items[-1]]

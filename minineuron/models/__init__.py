@@ -1,13 +1,14 @@
-"""The learners. Each file opens with its rule; the class with `fit` and `predict` is below it.
+"""`fit` and `predict` around each chapter: checks, labels, scaling, stopping and defaults.
 
-perceptron         a line, nudged at each mistake
-dual, kernels      the same, as a count of mistakes; curved boundaries
-one_vs_rest        three or more classes from either
-backprop           the gradients of a network, which `network` checks and holds
-descent            following the gradients, with the `optimizers`
-mlp                a network as classifier or regressor
-hopfield           a memory
-som, lvq           prototypes
+No learning rule is written here. A model calls its chapter's functions.
 
-Shared plumbing: walk, perceptron_base, mlp_base, inputs, scores, training, protocols.
+perceptron, hebb, adaline   one unit each, on `single_unit`
+dual                        the same, with a `kernel_neuron`
+multiclass, one_vs_rest     three or more classes
+epochs, conventions         row orders, cycles and the pocket; ties, dead zones and error signals
+network                     layers and a loss, to work a step at a time
+mlp                         trained by `minibatch`, with the constants in `mlp_defaults`
+hopfield, som, lvq          a memory, and two kinds of `prototypes`
+base, inputs, training      what every model has
+scores, evaluation          accuracy and R squared; cross-validation
 """

@@ -1,52 +1,23 @@
-"""The Hopfield network: a memory that restores a whole pattern from a damaged one.
-
-Units are +1 or -1. Storing wires together the units that agree (Hebb's rule), and recalling lets
-one unit at a time follow its neighbours. Every flip lowers the energy, so recall must end.
-
-    store    w_ij = sum over the patterns of s_i * s_j,   w_ii = 0
-    recall   s_i <- the sign of (sum of w_ij * s_j),      unchanged if that is 0
-    energy   -1/2 * sum of w_ij * s_i * s_j
-
->>> Hopfield().fit([[1, 1, 1, 0, 0, 0]]).recall([0, 1, 1, 0, 0, 0])
-[1, 1, 1, 0, 0, 0]
-"""
-
-from __future__ import annotations
+"""The Hopfield network as a model: patterns of 0/1 or -1/+1, and units in any order."""
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
 
-from minineuron.models.inputs import Inputs, inputs_of
-from minineuron.support.checks import Rows, Values, check_rows, check_seed, check_vector
-from minineuron.vectors import Matrix, Vector, matmul, sumprod, transpose
+from minineuron import hopfield
+from minineuron.models.base import Model
+from minineuron.models.inputs import Inputs
+from minineuron.models.training import ConvergenceWarning
+from minineuron.support import checks
+from minineuron.support.checks import Numbers, Rows
+from minineuron.support.text import some
+from minineuron.vectors import Matrix, Vector, net_input
 
-
-def hebb(patterns: Matrix) -> list[list[float]]:
-    weights = matmul(transpose(patterns), patterns)
-    for unit, row in enumerate(weights):
-        row[unit] = 0.0
-    return weights
-
-
-def energy(weights: Matrix, state: Vector) -> float:
-    return 0.0 - sumprod(state, [sumprod(row, state) for row in weights]) / 2
-
-
-def settle(weights: Matrix, cue: Vector, shuffler: random.Random) -> Iterator[Flip]:
-    """Yield each flip, until a whole sweep through the units makes none."""
-    state, units, level = list(cue), list(range(len(cue))), energy(weights, cue)
-    sweep, quiet = 0, False
-    while not quiet:
-        sweep, quiet = sweep + 1, True
-        shuffler.shuffle(units)
-        for unit in units:
-            net_input = sumprod(weights[unit], state)
-            if net_input * state[unit] < 0:
-                state[unit] = -state[unit]
-                level -= 2 * abs(net_input)
-                quiet = False
-                yield Flip(sweep, unit, state.copy(), level)
+States = Literal["bipolar", "binary"]
+StorageRule = Literal["hebb", "projection"]
+MOST_UNITS = 2500  # a 50 x 50 picture; the weights are then 6 million numbers
 
 
 @dataclass(frozen=True)
@@ -59,66 +30,130 @@ class Flip:
     energy: float
 
 
-MOST_UNITS = 2500  # a 50 x 50 picture; the weights are then 6 million numbers
-
-
 @dataclass(eq=False)
-class Hopfield:
-    """Stores patterns of 0/1 or of -1/+1. It holds about 0.14 random patterns for each unit."""
+class Hopfield(Model):
+    """Stores patterns of 0/1 or of -1/+1: with Hebb's rule, about 0.14 random ones for each unit.
+
+    order    the units in the order of each sweep, from 0. None: shuffled, by the seed
+    states   whether a net input sums "bipolar" states, -1/+1, or "binary" ones, 0/1
+    rule     "hebb", or "projection" for patterns that are alike
+
+    >>> Hopfield().fit([[1, 1, 1, 0, 0, 0]]).recall([0, 1, 1, 0, 0, 0])
+    [1, 1, 1, 0, 0, 0]
+    """
+
+    role = None
 
     seed: int = 0
+    _: KW_ONLY
+    order: Sequence[int] | None = None
+    states: States = "bipolar"
+    rule: StorageRule = "hebb"
 
-    inputs_: Inputs = field(init=False, repr=False)
     weights_: list[list[float]] = field(init=False, repr=False)
     off_: int = field(init=False, repr=False)  # how the patterns wrote "off": 0 or -1
 
-    def fit(self, patterns: Rows) -> Hopfield:
-        check_seed(self.seed)
-        rows = check_rows(patterns, "patterns")
-        if len(rows[0]) > MOST_UNITS:
+    def fit(self, patterns: Rows, y: object = None) -> "Hopfield":
+        """Store the patterns, and warn of any that is not stable. A `y` is ignored."""
+        rows = checks.check_rows(patterns, "patterns")
+        units = len(rows[0])
+        if units > MOST_UNITS:
             raise ValueError(
                 f"A Hopfield network has at most {MOST_UNITS:,} units, and these patterns have "
-                f"{len(rows[0]):,}. Use smaller patterns."
+                f"{units:,}. Use smaller patterns."
             )
-        self.off_ = _off_value(rows, "the patterns", usual=-1)
-        self.weights_ = hebb([_signs(row) for row in rows])
-        self.inputs_ = Inputs(len(rows[0]), None, None)
+        checks.check_choice("rule", self.rule, StorageRule)
+        next(self._sweeps(units))  # a bad order is better found now than at the first recall
+        off, unit_off = _off_value(rows, "the patterns", usual=-1), self.off_state()
+        store = hopfield.hebb if self.rule == "hebb" else hopfield.projection
+        self.weights_ = store([_states(row, -1) for row in rows])
+        self.inputs_, self.off_ = Inputs(units, None, None), off
+        unstable = [i for i, row in enumerate(rows) if not self._is_stable(_states(row, unit_off))]
+        if unstable:
+            warnings.warn(self._lost(unstable, len(rows)), ConvergenceWarning, stacklevel=2)
         return self
 
-    def steps(self, cue: Values) -> Iterator[Flip]:
+    def visits(self, cue: Numbers) -> Iterator[tuple[int, int, float, Vector]]:
+        """Yield the sweep, unit, net input and new state of each visit, until a sweep is quiet."""
+        (state, _), off = self.read(cue), self.off_state()
+        for sweep, units in enumerate(self._sweeps(len(state)), start=1):
+            start = state
+            for unit in units:
+                total = net_input(self.weights_[unit], 0.0, state)
+                new = float(hopfield.next_state(total, state[unit], off))
+                if new != state[unit]:
+                    state = [*state[:unit], new, *state[unit + 1 :]]
+                yield sweep, unit, total, state
+            if state is start:
+                return
+
+    def steps(self, cue: Numbers) -> Iterator[Flip]:
         """Yield each flip of a recall. States are written as the cue is, in 0/1 or -1/+1."""
-        state, off = self._read(cue)
-        flips = settle(self.weights_, state, random.Random(check_seed(self.seed)))
-        return (Flip(f.sweep, f.unit, _written(f.state, off), f.energy) for f in flips)
+        before: Vector
+        before, written_off = self.read(cue)
+        energy = hopfield.energy(self.weights_, before)
+        for sweep, unit, total, state in self.visits(_written(before, written_off)):
+            if change := state[unit] - before[unit]:
+                before, energy = state, energy - change * total
+                yield Flip(sweep, unit, _written(state, written_off), energy)
 
-    def recall(self, cue: Values) -> list[int]:
+    def recall(self, cue: Numbers) -> list[int]:
         """Return the state that the cue settles into."""
-        start, off = self._read(cue)
-        state: Vector = start
-        for flip in settle(self.weights_, start, random.Random(check_seed(self.seed))):
-            state = flip.state
-        return _written(state, off)
+        start, written_off = self.read(cue)
+        *_, (_, _, _, state) = self.visits(start)
+        return _written(state, written_off)
 
-    def energy(self, state: Values) -> float:
-        signs, _ = self._read(state)
-        return energy(self.weights_, signs)
+    def energy(self, state: Numbers) -> float:
+        return hopfield.energy(self.weights_, self.read(state)[0])
 
-    def _read(self, given: Values) -> tuple[list[float], int]:
-        units, values = inputs_of(self).features, check_vector(given, "the cue")
+    def off_state(self) -> int:
+        """Return what a unit that is off counts as in a net input."""
+        checks.check_choice("states", self.states, States)
+        return 0 if self.states == "binary" else -1
+
+    def read(self, cue: Numbers) -> tuple[list[float], int]:
+        """Return a cue as the network's own states, and how the cue wrote "off"."""
+        units, values = self.inputs_.features, checks.check_vector(cue, "the cue")
         if len(values) != units:
             raise ValueError(
                 f"The cue has {len(values)} values, but the network has {units} units. "
                 "Give one value for each unit."
             )
-        return _signs(values), _off_value([values], "the cue", self.off_)
+        return _states(values, self.off_state()), _off_value([values], "the cue", self.off_)
+
+    def _sweeps(self, units: int) -> Iterator[list[int]]:
+        rng, order = random.Random(checks.check_seed(self.seed)), list(range(units))
+        if self.order is not None:
+            given = checks.check_vector(self.order, "order")
+            if sorted(given) != order:
+                raise ValueError(f"The order must name each of the units 0 to {units - 1}, once.")
+            order = list(map(int, given))
+        while True:
+            if self.order is None:
+                rng.shuffle(order)
+            yield order
+
+    def _is_stable(self, state: Vector) -> bool:
+        off = self.off_state()
+        pairs = zip(self.weights_, state)
+        return all(hopfield.next_state(net_input(w, 0.0, state), s, off) == s for w, s in pairs)
+
+    def _lost(self, unstable: list[int], stored: int) -> str:
+        advice = 'They are too many or too alike for Hebb\'s rule: try rule="projection".'
+        if self.rule == "projection":
+            advice = 'The projection rule needs states="bipolar".'
+        return (
+            f"{len(unstable)} of the {stored} patterns {'is' if len(unstable) == 1 else 'are'} not "
+            f"stable, so recall cannot return them (counting from 0: {some(unstable)}). {advice}"
+        )
 
 
-def _signs(values: Vector) -> list[float]:
-    return [1.0 if value > 0 else -1.0 for value in values]
+def _states(values: Vector, off: int) -> list[float]:
+    return [1.0 if value > 0 else float(off) for value in values]
 
 
-def _written(signs: Vector, off: int) -> list[int]:
-    return [1 if sign > 0 else off for sign in signs]
+def _written(states: Vector, off: int) -> list[int]:
+    return [1 if state > 0 else off for state in states]
 
 
 def _off_value(rows: Matrix, name: str, usual: int) -> int:

@@ -4,13 +4,9 @@ import math
 from dataclasses import dataclass
 
 from minineuron.data.scaling import Standardizer
-from minineuron.support.checks import Rows, check_rows, column_names
+from minineuron.support.checks import Rows, check_flag, check_rows, column_names
 from minineuron.support.text import count, some
-from minineuron.vectors import Matrix, Vector, dot, nearest
-
-
-class NotFittedError(ValueError, AttributeError):
-    """A model was used before `fit`. As in scikit-learn, `hasattr` treats it as a plain no."""
+from minineuron.vectors import Matrix, Vector, dot
 
 
 @dataclass(frozen=True)
@@ -25,6 +21,9 @@ class Inputs:
         """Check new rows, and return them in the units trained on."""
         rows = check_rows(X)
         self.check(len(rows[0]), column_names(X))
+        return self.scale(rows)
+
+    def scale(self, rows: list[list[float]]) -> list[list[float]]:
         return self.scaler.scale(rows) if self.scaler else rows
 
     def check(self, features: int, names: list[str] | None) -> None:
@@ -47,24 +46,17 @@ class Inputs:
         """Return the weights and bias that give the same scores in the user's units."""
         if not self.scaler:
             return list(weights), bias
-        # w * (x - mean) / spread + b  =  (w / spread) * x + (b - w / spread * mean)
-        raw = [weight / spread for weight, spread in zip(weights, self.scaler.spreads)]
+        # With a standard deviation s:  w * (x - mean) / s + b  =  (w / s) * x + (b - w / s * mean)
+        raw = [weight / s for weight, s in zip(weights, self.scaler.spreads)]
         return raw, bias - dot(raw, self.scaler.means)
 
 
 def learn_inputs(X: Rows, standardize: bool) -> tuple[Inputs, list[list[float]]]:
     """Check training rows. Return what to remember, and the points to train on."""
     rows = check_rows(X)
-    scaler = Standardizer.of(rows) if standardize else None
-    return Inputs(len(rows[0]), column_names(X), scaler), scaler.scale(rows) if scaler else rows
-
-
-def inputs_of(model: object) -> Inputs:
-    """Return a model's `inputs_`, or explain that it has yet to be fitted."""
-    inputs = getattr(model, "inputs_", None)
-    if not isinstance(inputs, Inputs):
-        raise NotFittedError(f"This {type(model).__name__} is not fitted yet. Call fit first.")
-    return inputs
+    scaler = Standardizer.of(rows) if check_flag("standardize", standardize) else None
+    inputs = Inputs(len(rows[0]), column_names(X), scaler)
+    return inputs, inputs.scale(rows)
 
 
 def check_results(results: list[float]) -> list[float]:
@@ -76,10 +68,3 @@ def check_results(results: list[float]) -> list[float]:
                 "Check their units against those of the training rows."
             )
     return results
-
-
-def match(points: Matrix, prototypes: Matrix) -> tuple[list[int], list[float]]:
-    """Return each point's nearest prototype, and how far away that is."""
-    others = list(map(tuple, prototypes))  # math.dist would copy each list, for every point
-    found = [nearest(point, others) for point in points]
-    return [winner for winner, _ in found], check_results([gap for _, gap in found])

@@ -5,28 +5,21 @@
 ([6.0], 12.5)
 >>> net.step([[3.0]], [[1.0]], learning_rate=0.1).layers[0].weights   # 2 - 0.1 * 15
 [[0.5]]
-
-The arithmetic itself is in backprop.py.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from minineuron.activations import Activation
+from minineuron import backprop, descent
+from minineuron.activations import Activation, activate
+from minineuron.backprop import Gradient, Layer
 from minineuron.losses import Loss
-from minineuron.models.backprop import (
-    Gradient,
-    Layer,
-    backprop,
-    flatten,
-    forward,
-    loss_of,
-    unflatten,
-)
+from minineuron.models.flat import flatten
 from minineuron.models.inputs import check_results
-from minineuron.models.optimizers import descend
 from minineuron.support.checks import (
+    Numbers,
     Rows,
     check_choice,
     check_lengths,
@@ -35,56 +28,96 @@ from minineuron.support.checks import (
     check_vector,
     listed,
 )
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, net_input
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Network:
-    layers: tuple[Layer, ...]
+    _layers: tuple[Layer, ...]
     loss_name: Loss
 
     def __init__(self, layers: Sequence[Layer], loss: Loss = "squared_error") -> None:
-        object.__setattr__(self, "layers", _check_layers(layers, loss))
+        object.__setattr__(self, "_layers", _check_layers(layers, loss))
         object.__setattr__(self, "loss_name", loss)
+
+    def __repr__(self) -> str:
+        return f"Network({list(self._layers)}, loss={self.loss_name!r})"
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        """A copy of the layers. To change a weight, change the copy and make a new Network."""
+        return tuple(
+            Layer(list(map(list, layer.weights)), list(layer.biases), layer.activation)
+            for layer in self._layers
+        )
 
     @property
     def sizes(self) -> list[int]:
         """The number of inputs, and then of the units in each layer."""
-        return [len(self.layers[0].weights[0]), *(len(layer.biases) for layer in self.layers)]
+        return [len(self._layers[0].weights[0]), *(len(layer.biases) for layer in self._layers)]
 
-    def forward(self, x: Vector) -> list[float]:
+    def forward(self, x: Numbers) -> list[float]:
         """Return the outputs for one row of inputs."""
-        return self.outputs(self._check_inputs([check_vector(x, "x")]))[0]
+        return self.activations(x)[-1]
+
+    def activations(self, x: Numbers) -> list[list[float]]:
+        """Return every layer's outputs for one row of inputs."""
+        _, activations = self._forward(self.check_inputs([check_vector(x, "x")]))
+        check_results([sum(activations[-1][0])])
+        return [list(rows[0]) for rows in activations[1:]]
 
     def outputs(self, points: Matrix) -> list[list[float]]:
         """Return the outputs for many checked rows."""
+        has_step = any(layer.activation == "step" for layer in self._layers)
+        forward = self._forward if has_step else partial(backprop.forward, self._layers)
         outputs: list[list[float]] = []
-        for start in range(0, len(points), 256):  # in pieces, to keep the hidden signals small
-            outputs += map(list, forward(self.layers, points[start : start + 256])[1][-1])
+        for start in range(0, len(points), 256):  # in pieces, to keep the hidden activations small
+            outputs += map(list, forward(points[start : start + 256])[1][-1])
         check_results(list(map(sum, outputs)))
         return outputs
 
     def loss(self, X: Rows, Y: Rows) -> float:
         """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
-        return _finite([loss_of(self.layers, *self.check_batch(X, Y), self.loss_name)])[0]
+        points, targets = self.check_batch(X, Y)
+        net_inputs, activations = self._forward(points)
+        last = self._layers[-1].activation
+        loss = backprop.mean_loss(net_inputs, activations[-1], targets, last, self.loss_name)
+        return _finite([loss])[0]
 
     def gradients(self, X: Rows, Y: Rows) -> list[Gradient]:
         """Return the gradient of `loss` for each layer, shaped like its weights and biases."""
-        gradients = backprop(self.layers, *self.check_batch(X, Y), self.loss_name).gradients
+        if any(layer.activation == "step" for layer in self._layers):
+            raise ValueError(
+                'A "step" has no slope, so backprop cannot train it: it only runs forward. '
+                'To learn, use "sigmoid" units.'
+            )
+        points, targets = self.check_batch(X, Y)
+        activations = self._forward(points)[1]
+        gradients = backprop.backward(self._layers, activations, targets, self.loss_name)
         _finite(flatten(gradients))
         return gradients
 
     def step(self, X: Rows, Y: Rows, learning_rate: float = 0.5) -> "Network":
         """Return the network that one step of gradient descent leads to."""
         rate = check_positive("learning_rate", learning_rate)
-        moved = descend(flatten(self.layers), flatten(self.gradients(X, Y)), rate)
-        return Network(unflatten(_finite(moved), self.layers), self.loss_name)
+        moved = descent.step(self._layers, self.gradients(X, Y), rate)
+        _finite(flatten(moved))
+        return Network(moved, self.loss_name)
+
+    def _forward(self, X: Matrix) -> tuple[Matrix, list[Matrix]]:
+        """`backprop.forward`, with net inputs as on paper: a step and a relu's slope jump at 0."""
+        activations = [X]
+        for layer in self._layers:
+            units = list(zip(layer.weights, layer.biases))
+            net_inputs = [[net_input(w, b, row) for w, b in units] for row in activations[-1]]
+            activations.append(activate(layer.activation, net_inputs))
+        return net_inputs, activations
 
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
         """Check that rows and targets fit this network."""
-        points, targets = self._check_inputs(check_rows(X)), check_rows(Y, "Y")
+        points, targets = self.check_inputs(check_rows(X)), check_rows(Y, "Y")
         check_lengths(points, targets, ("X", "Y"))
-        last = self.layers[-1]
+        last = self._layers[-1]
         if len(targets[0]) != len(last.biases):
             raise ValueError(
                 f"Each row of Y has {len(targets[0])} targets, but the network has "
@@ -99,7 +132,7 @@ class Network:
                 )
         return points, targets
 
-    def _check_inputs(self, points: Matrix) -> Matrix:
+    def check_inputs(self, points: Matrix) -> Matrix:
         wanted = self.sizes[0]
         if len(points[0]) != wanted:
             raise ValueError(

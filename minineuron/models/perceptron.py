@@ -1,112 +1,109 @@
-"""The perceptron: move a line towards each point that it gets wrong.
+"""The perceptron as a model: any two labels, any book's conventions, and a reason for stopping."""
 
-A point x has a sign y, +1 or -1, and a score w . x + b. If y * score <= 0, it is a mistake:
-
-    w <- w + rate * y * x
-    b <- b + rate * y
-
-From zero, the point (3, 3) with sign +1 scores 0, so the first update is to w = (3, 3), b = 1:
-
->>> next(Perceptron().steps([[3, 3], [4, 3], [1, 1]], [+1, +1, -1]))
-Step(epoch=1, index=0, score=0.0, weights=[3.0, 3.0], bias=1.0)
-"""
-
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from minineuron.gates import Neuron
-from minineuron.models.inputs import inputs_of
-from minineuron.models.perceptron_base import PerceptronBase, Run, Task, Tie, excused
-from minineuron.models.training import OnEpoch
-from minineuron.models.walk import Walk
-from minineuron.support.checks import Rows, Values, check_number, check_vector
-from minineuron.vectors import Matrix, Vector, add_scaled, sumprod
-
-
-def learn(
-    weights: list[float], bias: float, task: Task, tie: Tie, walk: Walk[Step]
-) -> Iterator[Step]:
-    """The perceptron rule. The walk chooses the rows to check, and decides when to stop."""
-    points, signs, rate = task.points, task.signs, task.rate
-    for stretch in walk.stretches(start=Step(0, 0, 0.0, weights, bias)):
-        for index in stretch:
-            score = sumprod(weights, points[index]) + bias
-            if signs[index] * score > 0.0 or excused(score, signs[index], tie):
-                continue
-            weights = add_scaled(weights, rate * signs[index], points[index])
-            bias += rate * signs[index]
-            yield walk.record(Step(walk.epoch, index, score, weights, bias))
-            if walk.restarts:
-                break
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """One update: row `index` had this `score`, and these are the new weights and bias."""
-
-    epoch: int
-    index: int
-    score: float
-    weights: list[float]
-    bias: float
-
-    @property
-    def state(self) -> tuple[float, ...]:
-        return (*self.weights, self.bias)
+from minineuron.models.conventions import Rule, Tie, check_margin, error_signal, fires, gap_for
+from minineuron.models.epochs import Keep, Order, Settings, Watch, finite, until_converged
+from minineuron.models.inputs import learn_inputs
+from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
+from minineuron.models.training import Training
+from minineuron.perceptron import Line, update
+from minineuron.support.checks import Rows, Values, check_flag, check_positive
+from minineuron.support.labels import labels_for
+from minineuron.vectors import SURELY_REAL, Vector, net_input, sumprod
 
 
 @dataclass(kw_only=True, eq=False)
-class Perceptron(PerceptronBase):
+class Perceptron(SingleUnit):
     """A line between two classes, starting from `weights` (zeros, by default) and `bias`.
 
-    The other settings are described in PerceptronBase.
+    order        "sweep", "restart" or "shuffle": see epochs.py
+    keep         after a run that does not converge, the "best" epoch's weights or the "last"
+    standardize  train on features scaled to mean 0 and standard deviation 1
+    tie, margin, rule, learn_bias     see conventions.py
 
     >>> model = Perceptron().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
     >>> model.weights_, model.bias_, model.predict([[1, 1]])
     ([3.0, 2.0], -4.0, [1])
     """
 
+    learning_rate: float = 1.0
+    max_epochs: int = 1000
+    order: Order = "sweep"
+    tie: Tie = "mistake"
+    keep: Keep = "best"
+    standardize: bool = False
+    seed: int = 0
     weights: Vector | None = None
     bias: float = 0.0
+    rule: Rule = "sign"
+    margin: float = 0.0
+    learn_bias: bool = True
 
     neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
 
-    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Perceptron:
-        run = self.start(X, y, on_epoch)
-        points = run.task.points
-        kept = self._finish(run, lambda step: Neuron(step.weights, step.bias).net_inputs(points))
-        self.neuron_ = Neuron(kept.weights, kept.bias)
-        self._warn()
-        return self
+    def fit_by_epoch(
+        self, X: Rows, y: Values, watch: Watch[Line] | None = None
+    ) -> Iterator[Training]:
+        inputs, points = learn_inputs(X, self.standardize)
+        classes, signs = two_classes(labels_for(points, y), self, self.weights is not None)
+        start = starting_line(self.weights, self.bias, inputs.features)
+        rate = check_positive("learning_rate", self.learning_rate)
+        tie, margin, gap = (
+            self.tie,
+            check_margin(self.margin, self.tie),
+            gap_for(self.rule, classes),
+        )
+        learn_bias = check_flag("learn_bias", self.learn_bias)
+        clear, infinity = margin + SURELY_REAL, float("inf")
+
+        def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
+            weights, bias = line
+            for index in indexes:
+                # Most rows are right by a wide margin, and passing over them trebles the speed.
+                if clear < signs[index] * (sumprod(weights, points[index]) + bias) < infinity:
+                    continue
+                score = finite(net_input(weights, bias, points[index]))
+                if error := error_signal(score, signs[index], tie, margin, gap):
+                    new_weights, new_bias = update(weights, bias, points[index], error, rate)
+                    return index, (new_weights, new_bias if learn_bias else bias)
+            return None
+
+        def count_wrong(line: Line) -> int:
+            weights, bias = line
+            scores = (finite(net_input(weights, bias, point)) for point in points)
+            return sum(fires(score, tie) != (sign > 0) for score, sign in zip(scores, signs))
+
+        for line, training in until_converged(
+            self, next_update, start, len(points), lambda s: [*s[0], s[1]], count_wrong, watch
+        ):
+            self.inputs_, self.classes_, self.training_ = inputs, classes, training
+            self.neuron_ = Neuron(*line)
+            yield training
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
-        return self.start(X, y).steps
+        return steps_of(self, X, y)
 
-    def start(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Run[Step]:
-        """Set up the run that `fit`, `steps`, the worked tables and the pictures all follow."""
-        task = self._task(X, y)
-        features = task.inputs.features
-        weights = check_vector([0] * features if self.weights is None else self.weights, "weights")
-        if len(weights) != features:
-            raise ValueError(
-                f"There are {len(weights)} starting weights but X has {features} features. "
-                "Give one weight for each feature."
-            )
-        walk: Walk[Step] = self._walk(task, on_epoch)
-        bias = check_number("bias", self.bias)
-        return Run(task, walk, learn(weights, bias, task, self.tie, walk))
+    def line(self) -> Neuron:
+        return self.neuron_
 
-    @property
-    def weights_(self) -> list[float]:
-        """The fitted weights, in the units of X."""
-        return inputs_of(self).restore_line(self.neuron_.weights, self.neuron_.bias)[0]
+    def advice(self) -> str:
+        return advice_for(self, self.training_, self.standardize)
 
-    @property
-    def bias_(self) -> float:
-        return inputs_of(self).restore_line(self.neuron_.weights, self.neuron_.bias)[1]
 
-    def _scores(self, points: Matrix) -> list[float]:
-        return self.neuron_.net_inputs(points)
+def advice_for(model: Settings, training: Training, standardized: bool, linear: bool = True) -> str:
+    """Say what any of the perceptrons should try after a run that did not converge."""
+    if training.stop == "converged":
+        return ""
+    kept = f"It keeps its {model.keep} weights."
+    if training.stop == "cycled":
+        other = "a nonlinear kernel" if linear else "another gamma or kernel"
+        return f"{kept} More epochs cannot help: try {other}, or an MLPClassifier."
+    tips = ['order="shuffle"'] * (model.order != "shuffle") + ["standardize=True"] * (
+        not standardized
+    )
+    check = "; separability(X, y) tells whether a line can split these rows" if linear else ""
+    return f"{kept} Try {' and '.join(tips) or 'a higher max_epochs'}{check}."

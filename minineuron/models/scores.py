@@ -1,4 +1,4 @@
-"""Scores: the share of labels that are right, and R squared for amounts."""
+"""Scores: the share of labels that are right, and R squared for regression."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ def count_right(labels: Sequence[Label], predicted: Sequence[Label]) -> int:
 def accuracy(y: Values, predicted: Sequence[Label], classes: Sequence[Label]) -> float:
     """Return the share predicted right, by a model that was fitted on `classes`.
 
-    A rare class that the model never saw just counts as wrong. Labels that look like other
+    A class that the model never saw just counts as wrong. Labels that look like other
     names for its classes (-1/+1 for 0/1) are an error, since their score would mean nothing.
 
     >>> accuracy(["a", "b", "b", "c"], ["a", "b", "a", "a"], classes=["a", "b"])
@@ -32,12 +32,18 @@ def accuracy(y: Values, predicted: Sequence[Label], classes: Sequence[Label]) ->
 
 def _renamed(labels: Sequence[Label], predicted: Sequence[Label], known: set[Label]) -> bool:
     """Say whether labels that the model never saw stand in the place of ones that it did."""
-    strangers = sum(label not in known for label in labels)
     absent = known - set(labels)
-    if not strangers or not absent:
+    guesses = [guess for label, guess in zip(labels, predicted) if label not in known]
+    if not guesses or not absent:
         return False
-    rare = strangers < len(labels) / len(known) / 2  # under half the size of an average class
-    return not rare or (len(known) == 2 and not absent.isdisjoint(predicted))
+    if len(absent) == len(known):
+        return True
+    if isinstance(labels[0], str):  # other words are other classes, unless they are spelt alike
+        spellings = {str(label).strip().casefold() for label in absent}
+        return any(str(label).strip().casefold() in spellings for label in set(labels) - known)
+    # If numbers were renamed (-1/+1 or 1/2 for 0/1), the model still predicts the missing one.
+    rare = len(guesses) < len(labels) / len(known) / 2  # under half the size of an average class
+    return not absent.isdisjoint(predicted) and (len(known) == 2 or not rare)
 
 
 def r_squared(y: Values, predicted: Vector) -> float:
@@ -46,10 +52,10 @@ def r_squared(y: Values, predicted: Vector) -> float:
     >>> r_squared([0.0, 4.0], [1.0, 3.0])     # 1 - (1 + 1) / (4 + 4)
     0.75
     """
-    amounts = check_vector(y, "y")
-    check_lengths(predicted, amounts)
-    error = distance(amounts, predicted)
-    if min(amounts) == max(amounts):
+    targets = check_vector(y, "y")
+    check_lengths(predicted, targets)
+    error = distance(targets, predicted)
+    if min(targets) == max(targets):
         return 1.0 if error == 0 else 0.0
-    ratio = error / distance(amounts, [mean(amounts)] * len(amounts))
+    ratio = error / distance(targets, [mean(targets)] * len(targets))
     return 1 - ratio * ratio

@@ -1,79 +1,50 @@
-"""The self-organising map: a grid of prototypes that spreads itself over the data.
-
-Each point has a winner, the unit whose prototype is nearest. The winner's neighbours *on the grid*
-learn with it, so that nearby units come to stand for similar points:
-
-    pull     h = exp(-(grid distance to the winner)^2 / (2 * radius^2))
-    online   p <- p + rate * h * (x - p)                 for one point at a time
-    batch    p <- (sum of h * x) / (sum of h)            over all the points at once
-
->>> online_step([[0.0], [10.0]], [2.0], pulls(rows=1, columns=2, radius=0), rate=0.5)
-[[1.0], [10.0]]
-"""
+"""The self-organising map as a model: its start, its schedule, and how well it fits."""
 
 import math
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeVar
 
-from minineuron.models.inputs import Inputs, check_results, inputs_of, learn_inputs, match
-from minineuron.models.training import OnEpoch, Training
+from minineuron import som
+from minineuron.models.base import Model
+from minineuron.models.inputs import Inputs, check_results, learn_inputs
+from minineuron.models.prototypes import (
+    Move,
+    OnMove,
+    RowOrder,
+    match,
+    schedule,
+    starting_prototypes,
+)
+from minineuron.models.training import OnEpoch, Stop, Training
 from minineuron.support import checks
 from minineuron.support.checks import Rows
-from minineuron.vectors import Matrix, Vector, distances, matmul, mean, nearest, towards
-
-
-def online_step(prototypes: Matrix, point: Vector, pull: Matrix, rate: float) -> Matrix:
-    """Kohonen's rule. Pulls too faint to matter are skipped."""
-    winner, _ = nearest(point, prototypes)
-    pulled = zip(prototypes, pull[winner])
-    return [towards(p, point, rate * h) if h > 1e-4 else p for p, h in pulled]
-
-
-def batch_step(prototypes: Matrix, points: Matrix, winners: Sequence[int], pull: Matrix) -> Matrix:
-    """Move every prototype to the mean of the points, each weighted by its winner's pull."""
-    won: dict[int, list[Vector]] = {}
-    for winner, point in zip(winners, points):
-        won.setdefault(winner, []).append(point)
-    # Points that share a winner share a pull, so they are added up first, with their count last.
-    totals = [[*map(sum, zip(*group)), float(len(group))] for group in won.values()]
-    weighted = matmul(list(zip(*(pull[winner] for winner in won))), totals)
-    return [
-        [total / weight for total in sums] if weight > 1e-200 else p
-        for p, (*sums, weight) in zip(prototypes, weighted)
-    ]
-
-
-def pulls(rows: int, columns: int, radius: float) -> Matrix:
-    """Return h for each pair of units, numbered row by row. At radius 0, only winners learn."""
-    fade = [1.0] + [
-        math.exp(-gap * gap / (2 * radius * radius)) if radius > 1e-9 else 0.0
-        for gap in range(1, max(rows, columns))
-    ]
-    # A Gaussian of the distance is a Gaussian of the gap in rows times one of the gap in columns.
-    down = [[fade[abs(a - b)] for b in range(rows)] for a in range(rows)]
-    across = [[fade[abs(a - b)] for b in range(columns)] for a in range(columns)]
-    return [[v * h for v in vertical for h in level] for vertical in down for level in across]
-
+from minineuron.vectors import Matrix, distances, mean, nearest
 
 T = TypeVar("T")
 Method = Literal["batch", "online"]
-MOST_UNITS = 2500  # `pulls` holds units * units numbers
-LAST_RADIUS = 0.8
+Neighbourhood = Literal["gaussian", "box"]
+MOST_UNITS = 2500  # the neighbourhood function is a table of units * units numbers
+LAST_RADIUS = 0.8  # any narrower, and neighbours stop holding each other in order
 
 
 @dataclass(eq=False)
-class SOM:
-    """A map of `rows` by `columns` units.
+class SOM(Model):
+    """A map of `rows` by `columns` units. It starts on random rows, or at `prototypes`.
 
     radius         where the radius starts: by default, half the grid's longer side. It shrinks
     learning_rate  where the "online" rate starts. It falls evenly to zero
+    decay          "online": multiplies the rate after each epoch instead, and the radius stays
+    order          "online": "shuffle", or "sweep" for the order of the rows
+    neighbourhood  "gaussian" fades with distance; in a "box", all within the radius learn fully
 
     >>> som = SOM(rows=1, columns=2).fit([[0], [1], [10], [11]])
     >>> som.predict([[0]]) == som.predict([[1]]) != som.predict([[10]])
     True
     """
+
+    role = None
 
     rows: int = 10
     columns: int = 10
@@ -83,56 +54,79 @@ class SOM:
     learning_rate: float = 0.5
     standardize: bool = True
     seed: int = 0
+    _: KW_ONLY
+    prototypes: Matrix | list[list[list[float]]] | None = None
+    order: RowOrder = "shuffle"
+    decay: float | None = None
+    neighbourhood: Neighbourhood = "gaussian"
 
-    inputs_: Inputs = field(init=False, repr=False)
-    shape_: tuple[int, ...] = field(init=False, repr=False)  # rows and columns, as fitted
+    shape_: tuple[int, int] = field(init=False, repr=False)  # rows and columns, as fitted
     points_: Matrix = field(init=False, repr=False)  # the prototypes, in the units trained on
     training_: Training = field(init=False, repr=False)
 
-    def fit(self, X: Rows, on_epoch: OnEpoch | None = None) -> "SOM":
+    def fit(self, X: Rows, y: object = None, on_epoch: OnEpoch | None = None) -> "SOM":
+        """A map needs no labels. It takes a `y`, and ignores it, to fit into a pipeline."""
+        if callable(y):
+            raise ValueError("Give the callback by name: fit(X, on_epoch=...).")
+        self._fit(self.fit_by_epoch(X), on_epoch)
+        return self
+
+    def fit_by_epoch(self, X: Rows, on_move: OnMove | None = None) -> Iterator[Training]:
+        """Fit, pausing after each epoch. `fit` and the worked table both follow this."""
         inputs, points = learn_inputs(X, self.standardize)
         rows, columns = self._shape()
         checks.check_choice("method", self.method, Method)
-        first_rate = checks.check_fraction("learning_rate", self.learning_rate)
+        if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
+            raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
         radii = self._radii(max(rows, columns))
-        shuffler = random.Random(checks.check_seed(self.seed))
-        deck = shuffler.sample(points, len(points))
-        prototypes: Matrix = [deck[unit % len(deck)] for unit in range(rows * columns)]
+        rng = random.Random(checks.check_seed(self.seed))
+        deck = rng.sample(range(len(points)), len(points))
+        prototypes: Matrix = [points[deck[unit % len(deck)]] for unit in range(rows * columns)]
+        if self.prototypes is not None:
+            prototypes = self._given_start(inputs, rows, columns)
 
         history: list[float] = []
         winners, _ = match(points, prototypes)
-        for epoch, radius in enumerate(radii):
-            pull = pulls(rows, columns, radius)
+        plan = schedule(deck, len(radii), self.learning_rate, self.decay, self.order, rng)
+        for epoch, (radius, turns) in enumerate(zip(radii, plan), start=1):
+            h = self.closeness(radius)
             if self.method == "batch":
-                prototypes = batch_step(prototypes, points, winners, pull)
-            else:
-                shuffler.shuffle(deck)
-                for step, point in enumerate(deck, start=epoch * len(deck)):
-                    rate = first_rate * (1 - step / (len(radii) * len(deck)))
-                    prototypes = online_step(prototypes, point, pull, rate)
+                if on_move:
+                    for index in range(len(points)):
+                        on_move(Move(epoch, index, prototypes, 0.0, radius))
+                prototypes = som.batch_step(prototypes, points, winners, h)
+            for index, rate in turns if self.method == "online" else []:
+                if on_move:
+                    on_move(Move(epoch, index, prototypes, rate, radius))
+                winner, _ = nearest(points[index], prototypes)
+                prototypes = som.online_step(prototypes, points[index], h[winner], rate)
             winners, gaps = match(points, prototypes)
             history.append(mean(gaps))
-            if on_epoch:
-                on_epoch(epoch + 1, history[-1])
+            stop: Stop = "max_epochs" if epoch == len(radii) else "running"
+            updates = epoch * (1 if self.method == "batch" else len(points))
+            self.inputs_, self.shape_, self.points_ = inputs, (rows, columns), prototypes
+            self.training_ = Training(stop, "quantization error", history, updates)
+            yield self.training_
 
-        updates = len(radii) * (1 if self.method == "batch" else len(points))
-        self.inputs_, self.shape_, self.points_ = inputs, (rows, columns), prototypes
-        self.training_ = Training("max_epochs", "quantization error", history, updates)
-        return self
+    def closeness(self, radius: float) -> Matrix:
+        """Return the neighbourhood function at this radius, as h[winner][unit]."""
+        checks.check_choice("neighbourhood", self.neighbourhood, Neighbourhood)
+        fade = som.gaussian if self.neighbourhood == "gaussian" else som.box
+        return som.neighbourhood(*self._shape(), radius, fade)
 
     def predict(self, X: Rows) -> list[tuple[int, int]]:
         """Return the (row, column) of each point's winner."""
-        winners, _ = match(inputs_of(self).points(X), self.points_)
+        winners, _ = match(self.inputs_.points(X), self.points_)
         return [divmod(winner, self.shape_[1]) for winner in winners]
 
     def quantization_error(self, X: Rows) -> float:
         """Return the mean distance from a point to its winner: how closely the map fits."""
-        return mean(match(inputs_of(self).points(X), self.points_)[1])
+        return mean(match(self.inputs_.points(X), self.points_)[1])
 
     def topographic_error(self, X: Rows) -> float:
         """Return the share of points whose two nearest units do not touch, even at a corner."""
         apart, closest = 0, []
-        for point in inputs_of(self).points(X):
+        for point in self.inputs_.points(X):
             gaps = distances(point, self.points_)
             closest.append(min(gaps))
             winner = gaps.index(closest[-1])
@@ -143,7 +137,6 @@ class SOM:
 
     def u_matrix(self) -> list[list[float]]:
         """Return each unit's mean distance to its neighbours. Ridges run between clusters."""
-        inputs_of(self)
         heights = [
             mean(distances(point, [self.points_[other] for other in self._around(unit)]) or [0.0])
             for unit, point in enumerate(self.points_)
@@ -153,7 +146,7 @@ class SOM:
     @property
     def prototypes_(self) -> list[list[list[float]]]:
         """The prototypes in the units of X, as `prototypes_[row][column]`."""
-        return self._grid(inputs_of(self).restore(self.points_))
+        return self._grid(self.inputs_.restore(self.points_))
 
     def _grid(self, values: list[T]) -> list[list[T]]:
         columns = self.shape_[1]
@@ -180,6 +173,19 @@ class SOM:
             )
         return rows, columns
 
+    def _given_start(self, inputs: Inputs, rows: int, columns: int) -> Matrix:
+        given = checks.listed(self.prototypes, "prototypes")
+        try:  # a grid of them, as in `prototypes_`
+            flat = [unit for row in given for unit in checks.check_rows(row)]
+        except ValueError:
+            flat = checks.check_rows(given, "prototypes")
+        if len(flat) != rows * columns:
+            raise ValueError(
+                f"There are {len(flat)} prototypes, but the map has {rows} x {columns} units. "
+                f"For a line of them, give rows=1 and columns={len(flat)}."
+            )
+        return starting_prototypes(flat, inputs)
+
     def _radii(self, side: int) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
         epochs = checks.check_whole("max_epochs", self.max_epochs)
@@ -187,6 +193,8 @@ class SOM:
             side / 2 if self.radius is None else checks.check_number("radius", self.radius, least=0)
         )
         last = min(first, LAST_RADIUS, side / 8)
+        if self.decay is not None:
+            return [first] * epochs
         if epochs == 1 or first == 0:
             return [last] * epochs
         return [first * (last / first) ** (epoch / (epochs - 1)) for epoch in range(epochs)]

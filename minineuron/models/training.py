@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from minineuron.support.text import count, number
+from minineuron.support.text import as_printed, count, number
 
-Stop = Literal["converged", "cycled", "plateau", "max_epochs"]
+Stop = Literal["converged", "cycled", "plateau", "max_epochs", "running"]
 Measure = Literal["mistakes", "loss", "error rate", "quantization error"]
 
 # Called after each epoch with its number, from 1, and its entry in the history.
@@ -14,7 +14,7 @@ OnEpoch = Callable[[int, float], object]
 
 
 class ConvergenceWarning(UserWarning):
-    """A perceptron stopped while it was still making mistakes."""
+    """Training ended without learning all that it was given."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class Training:
     history: list[float] = field(repr=False)
     updates: int
     checks: int | None = None  # how many times a perceptron tested a row
+    validation_history: list[float] = field(default_factory=list, repr=False)
+
+    _repr_pretty_ = as_printed
 
     @property
     def epochs(self) -> int:
@@ -39,6 +42,8 @@ class Training:
         work = f"{count(self.epochs, 'epoch')} and {count(self.updates, 'update')}"
         last = number(self.history[-1], digits=3)
         match self.stop, self.measure:
+            case "running", _:
+                return f"Still training after {work}, with the {self.measure} at {last}."
             case "converged", "mistakes":
                 return f"Converged after {work}: a whole pass made no mistake."
             case "converged", _:

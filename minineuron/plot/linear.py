@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from minineuron.gates import Neuron
-from minineuron.models.dual import DualPerceptron, neuron_after
-from minineuron.models.inputs import inputs_of
+from minineuron.models.dual import DualPerceptron
 from minineuron.models.perceptron import Perceptron
+from minineuron.models.single_unit import SingleUnit
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import segment, why_unseen
@@ -62,15 +62,12 @@ def boundaries(
 
 
 def _replay(model: Perceptron | DualPerceptron, view: View) -> list[Boundary]:
-    if isinstance(model, Perceptron):
-        primal = model.start(view.rows, view.labels).finish()
-        return [primal.task.inputs.restore_line(s.weights, s.bias) for s in primal.walk.epoch_ends]
-    if not isinstance(model, DualPerceptron) or model.kernel != "linear":
+    if not isinstance(model, SingleUnit) or getattr(model, "kernel", "linear") != "linear":
         raise ValueError("Only a perceptron with no curved kernel has a line. Use plot.regions.")
-    dual = model.start(view.rows, view.labels).finish()
-    kernel = model.kernel_for(dual.task.points)
-    neurons = (neuron_after(step, dual.task, kernel).primal() for step in dual.walk.epoch_ends)
-    return [dual.task.inputs.restore_line(neuron.weights, neuron.bias) for neuron in neurons]
+    trial = replace(model)
+    if hasattr(trial, "keep"):
+        trial.set_params(keep="last")
+    return [trial.boundary() for _ in trial.fit_by_epoch(view.rows, view.labels)]
 
 
 def plane(
@@ -86,7 +83,7 @@ def plane(
     """
     view = view_of(X, y, names, model)
     if isinstance(model, (Perceptron, DualPerceptron)):
-        inputs_of(model)
+        model.predict(view.rows[:1])  # fails clearly if it is not fitted
     if not (line := line_of(model, view)):
         raise ValueError("Only a perceptron with no curved kernel has a plane. Use plot.regions.")
     weights, bias = line
@@ -139,7 +136,7 @@ def support_rows(model: object, view: View) -> list[tuple[Vector, Label]]:
     """Return those of the rows in view that a dual perceptron gives weight to."""
     if not isinstance(model, DualPerceptron):
         return []
-    points = inputs_of(model).points(view.rows)
+    points = model.inputs_.points(view.rows)
     support = set(map(tuple, model.neuron_.support))
     return [
         pair for pair, point in zip(zip(view.rows, view.labels), points) if tuple(point) in support

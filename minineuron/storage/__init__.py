@@ -1,5 +1,11 @@
-"""Saving models as readable JSON, and loading them again. A saved file never holds code."""
+"""Keeping a model: as readable JSON that holds no code, or as one short Python file.
 
-from minineuron.storage.saved import Model, load, load_with_coding, save
+saved     the file: its version, its model, and its `coding_form`
+forms     each model's saved form: `unit_forms`, `mlp_form`, `memory_forms`, made of `parts`
+record    writing JSON, and reading it back with every value checked
+export    a model as Python: `export_rows` and `export_mlp` add their parts to an `export_source`
+"""
 
-__all__ = ["Model", "load", "load_with_coding", "save"]
+from minineuron.storage.saved import load, load_with_coding, save
+
+__all__ = ["load", "load_with_coding", "save"]

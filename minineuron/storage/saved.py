@@ -1,31 +1,32 @@
 """The saved file: a format name, a version, the model, and how its columns were coded."""
 
 import json
+from typing import TypeVar, overload
 
 from minineuron.data.dataset import Coding
-from minineuron.storage.consistency import Model as Model
-from minineuron.storage.consistency import check_consistent, count_features
-from minineuron.storage.records import decode, dumps, encode
+from minineuron.gates import Neuron
+from minineuron.models.network import Network
+from minineuron.storage.coding_form import read_coding, write_coding
+from minineuron.storage.forms import Saved, read_model, write_model
+from minineuron.storage.record import Value, dumps, plain
 from minineuron.support.files import LARGEST_FILE, Path, read_bytes, write_text
 
-# A file's keys are the models' field names. To rename, add or remove a field, raise the version,
-# and bring older data up to date in `_read`, before it is decoded.
-VERSION = 1
+VERSION = 2  # version 1 is this with fewer keys, so the same forms read both
+
+Kind = TypeVar("Kind", bound=Saved)
 
 
-def save(model: Model, path: Path, coding: Coding | None = None) -> None:
+def save(model: Saved, path: Path, coding: Coding | None = None) -> None:
     """Write a fitted model as JSON. A failed save leaves any old file whole.
 
     Give the `coding` of the Dataset it was fitted on, and `minineuron predict` can use it.
     """
-    if not isinstance(model, Model):
-        raise ValueError(f"{model!r:.60} is not a minineuron model. Give the model, then the path.")
-    count_features(model)  # fails clearly if it is not fitted
     data = {"format": "minineuron", "version": VERSION}
-    data |= {"coding": encode(coding), "model": encode(model)}
+    data |= {"coding": coding and write_coding(coding), "model": write_model(model)}
     try:
-        _read(data)  # never write a file that would not load
-        text = dumps(data) + "\n"
+        written = plain(data)
+        _read(written)  # never write a file that would not load
+        text = dumps(written) + "\n"
         if len(text) > LARGEST_FILE:
             raise ValueError(f"it would take over {LARGEST_FILE >> 20} MB")
     except ValueError as error:
@@ -33,12 +34,20 @@ def save(model: Model, path: Path, coding: Coding | None = None) -> None:
     write_text(path, text)
 
 
-def load(path: Path) -> Model:
-    """Return the model in a saved file."""
-    return load_with_coding(path)[0]
+@overload
+def load(path: Path) -> Saved: ...
+@overload
+def load(path: Path, kind: type[Kind]) -> Kind: ...
+def load(path: Path, kind: type | None = None) -> Saved:
+    """Return the model in a saved file. Name its `kind`, and a type checker knows it too."""
+    model, _ = load_with_coding(path)
+    if kind and not isinstance(model, kind):
+        found = type(model).__name__
+        raise ValueError(f"{path} holds a {found}, not a {kind.__name__}. Load it as a {found}.")
+    return model
 
 
-def load_with_coding(path: Path) -> tuple[Model, Coding | None]:
+def load_with_coding(path: Path) -> tuple[Saved, Coding | None]:
     contents = read_bytes(path)
     advice = "Give a file made by save or by train --save."
     try:
@@ -62,16 +71,15 @@ def load_with_coding(path: Path) -> tuple[Model, Coding | None]:
         raise ValueError(f"{path} is damaged: {fault}. Restore a copy, or train again.") from None
 
 
-def _read(data: dict[str, object]) -> tuple[Model, Coding | None]:
-    if data.get("version") != VERSION:
-        raise ValueError(f"its version cannot be {data.get('version')!r:.60}")
-    if "coding" not in data:
-        raise ValueError("coding is missing")
-    model: Model = decode(data.get("model"), Model, "model")
-    coding: Coding | None = decode(data["coding"], Coding | None, "coding")
-    check_consistent(model)
-    if coding and len(coding.feature_names) != count_features(model):
-        raise ValueError("its coding and its model have different numbers of features")
-    if coding and not {column.name for column in coding.columns} <= set(coding.file_columns):
-        raise ValueError("its coding uses a column that it does not list")
+def _read(data: object) -> tuple[Saved, Coding | None]:
+    file = Value(data, "")
+    file["version"].whole(least=1)
+    model, coding = read_model(file["model"]), file["coding"].optional(read_coding)
+    file["coding"].require(not coding or len(coding.feature_names) == _count_features(model))
     return model, coding
+
+
+def _count_features(model: Saved) -> int:
+    if isinstance(model, Neuron):
+        return len(model.weights)
+    return model.sizes[0] if isinstance(model, Network) else model.inputs_.features

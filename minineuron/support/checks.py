@@ -5,12 +5,26 @@ Input is checked once, at the edge, so that the learning rules can trust it.
 
 import math
 import operator
-from collections.abc import Iterable, Mapping, Set, Sized
-from typing import SupportsIndex, get_args
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized, ValuesView
+from typing import Protocol, SupportsIndex, get_args
 
-# What the public functions accept. Loose enough for NumPy arrays and pandas frames.
-Rows = Iterable[object]
-Values = Iterable[object]
+
+class Array(Protocol):
+    """A NumPy array, or a pandas series."""
+
+    def tolist(self) -> object: ...
+
+
+class Frame(Protocol):
+    """A pandas frame."""
+
+    def to_numpy(self) -> object: ...
+
+
+# What the public functions accept.
+Numbers = Iterable[float] | Array
+Rows = Iterable[Numbers] | Array | Frame
+Values = Sequence[float | str] | Iterator[float | str] | ValuesView[float | str] | Array
 
 
 def listed(values: object, name: str) -> list[object]:
@@ -24,13 +38,15 @@ def listed(values: object, name: str) -> list[object]:
     return list(values)
 
 
-def check_vector(values: object, name: str) -> list[float]:
+def check_vector(values: object, name: str, length: int | None = None) -> list[float]:
     """Return one row of finite floats.
 
     >>> check_vector((1, 2), "x")
     [1.0, 2.0]
     """
     items = listed(values, name)
+    if length not in (None, len(items)):
+        raise ValueError(f"{name} has {len(items)} numbers, but it must have {length}.")
     if plain := _plain_rows([items]):
         return plain[0]
     return [_float(item, f"{name}[{index}]") for index, item in enumerate(items)]
@@ -128,10 +144,11 @@ def check_fraction(name: str, value: object) -> float:
     return number
 
 
-def check_whole(name: str, value: object, least: float = 1) -> int:
+def check_whole(name: str, value: object, least: float = 1, most: float = math.inf) -> int:
     if isinstance(value, bool) or not isinstance(value, SupportsIndex):
         raise ValueError(f"{name} is {value!r}, but it must be a whole number.")
-    check_number(name, value, least)
+    if check_number(name, value, least) > most:
+        raise ValueError(f"{name} is {value!r}, but it must be {most:,} or less.")
     return operator.index(value)
 
 
@@ -144,3 +161,9 @@ def check_choice(name: str, value: object, choices: object) -> None:
     if value not in get_args(choices):
         listing = ", ".join(map(repr, get_args(choices)))
         raise ValueError(f"{name} is {value!r}, but it must be one of {listing}.")
+
+
+def check_flag(name: str, value: object) -> bool:
+    if value not in (False, True):
+        raise ValueError(f"{name} is {value!r}, but it must be True or False.")
+    return bool(value)

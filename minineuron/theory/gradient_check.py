@@ -7,7 +7,8 @@
 True
 """
 
-from minineuron.models.backprop import flatten, loss_of, unflatten
+from minineuron.models.flat import flatten, unflatten
+from minineuron.models.minibatch import loss_of
 from minineuron.models.network import Network
 from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix
@@ -17,12 +18,13 @@ NUDGE = 1e-5
 
 def finite_differences(network: Network, X: Matrix, Y: Matrix) -> list[float]:
     """Estimate the gradient from the loss alone, in the order that `flatten` uses."""
-    values = flatten(network.layers)
+    layers = network.layers
+    values = flatten(layers)
 
     def loss_with(index: int, change: float) -> float:
         nudged = values.copy()
         nudged[index] += change
-        return loss_of(unflatten(nudged, network.layers), X, Y, network.loss_name)
+        return loss_of(unflatten(nudged, layers), X, Y, network.loss_name)
 
     return [(loss_with(i, NUDGE) - loss_with(i, -NUDGE)) / (2 * NUDGE) for i in range(len(values))]
 

@@ -16,7 +16,8 @@ import minineuron as mn
 from minineuron.bundle import bundle
 
 ROOT = Path(__file__).resolve().parents[2]
-PYTHONS = ["3.10", "3.15"]
+PEERS = ["numpy", "pandas", "scikit-learn", "ipython"]
+PYTHONS = {"3.10": PEERS, "3.13": PEERS, "3.15": []}
 
 TRAIN = """
 import minineuron as mn
@@ -39,6 +40,11 @@ pyodide.runPython(process.argv[2]);
 TYPED = """
 import minineuron as mn
 reveal_type(mn.Perceptron().fit([[0], [1]], [0, 1]).weights_)
+mn.load("model.json", mn.MLPClassifier).predict([(1, 2.5)])
+# Under --strict, an ignore that is not needed is an error: so each of these must be refused.
+mn.Perceptron().fit("abc", [0, 1])  # type: ignore[arg-type]
+mn.Perceptron().fit([[0], [1]], {"a": 1})  # type: ignore[arg-type]
+mn.Perceptron().wieghts_  # type: ignore[attr-defined]
 """
 
 
@@ -58,8 +64,8 @@ def trained_and_drew(output):
 
 
 def pythons(folder):
-    """The tests pass on the oldest and the newest CPython. The oldest has NumPy and pandas too."""
-    for version, extras in zip(PYTHONS, [["numpy", "pandas"], []]):
+    """The tests pass on the oldest and the newest CPython, and beside old and new peers."""
+    for version, extras in PYTHONS.items():
         python = conda(folder / version, f"python={version}", "pip") / "python"
         run(python, "-m", "pip", "install", "pytest", "hypothesis", *extras, cwd=folder)
         print(f"CPython {version}:", run(python, "-m", "pytest", "-q", cwd=ROOT).splitlines()[-1])

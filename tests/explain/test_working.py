@@ -45,7 +45,7 @@ def test_a_run_with_no_mistakes_says_so():
 
 
 def test_mazurs_numbers_all_appear():
-    working = mn.explain.backprop(MAZUR, [0.05, 0.10], [0.01, 0.99], learning_rate=0.5)
+    working = mn.explain.backprop(MAZUR, [0.05, 0.10], [0.01, 0.99], learning_rate=0.5, digits=9)
     expected = """0.593269992 0.596884378 0.751365070 0.772928465 0.298371109 0.149780716
         0.199561432 0.249751144 0.299502287 0.358916480 0.408666186 0.511301270 0.561370121
         0.345614323 0.345022873 0.530750719 0.619049118 0.280471447"""
@@ -64,13 +64,14 @@ def test_every_chain_rule_comes_to_its_delta_and_every_check_to_its_gradient(out
     )
     _, deltas, updates = (
         b.rows[1:]
-        for b in mn.explain.backprop(network, [1, 2], [1, 0]).blocks
+        for b in mn.explain.backprop(network, [1, 2], [1, 0], digits=9).blocks
         if isinstance(b, Table)
     )
     assert len(deltas) == 6
-    for _, chain, _, delta in deltas:
+    for _, chain, delta in deltas:
         assert eval(chain) == pytest.approx(float(delta), abs=1e-5)
-    for _, product, gradient, check, old, new in updates:
+    for _, working, check, old, new in updates:
+        product, gradient = working.split(" = ")
         assert [eval(product), float(check)] == pytest.approx([float(gradient)] * 2, abs=1e-5)
         assert float(new) == pytest.approx(float(old) - 0.5 * float(gradient), abs=1e-8)
 

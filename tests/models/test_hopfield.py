@@ -1,4 +1,5 @@
 import pytest
+from helpers import may_not_converge
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,6 +33,7 @@ def test_the_seed_decides_which_unit_gives_way():
 states = st.lists(st.sampled_from([-1, 1]), min_size=14, max_size=14)
 
 
+@may_not_converge
 @given(st.lists(states, min_size=1, max_size=6), states, st.integers(0, 99))
 def test_energy_only_falls_and_recall_ends_at_a_fixed_point(patterns, cue, seed):
     memory = mn.Hopfield(seed).fit(patterns)
@@ -63,3 +65,61 @@ def test_bad_patterns_are_an_error(attempt, message):
 
 def test_a_flip_knows_its_sweep():
     assert [flip.sweep for flip in mn.Hopfield().fit([[1] * 5]).steps([0, 0, 1, 1, 1])] == [1, 1]
+
+
+LETTERS = [
+    "..####..",
+    "######..",
+    "..####..",
+    "#####...",
+    ".#....#.",
+    "#.....#.",
+    ".#....#.",
+    "#....#..",
+    "#......#",
+    "#.....#.",
+    "#.......",
+    "#.....#.",
+    "#......#",
+    "######..",
+    "#.......",
+    "#.....#.",
+    "########",
+    "#.....#.",
+    "#.......",
+    "#.....#.",
+    "#......#",
+    "#.....#.",
+    "#.......",
+    "#.....#.",
+    "#......#",
+    "#.....#.",
+    ".#....#.",
+    "#....#..",
+    "#......#",
+    "######..",
+    "..####..",
+    "#####...",
+]
+A_TO_D = [[int(dot == "#") for row in LETTERS[letter::4] for dot in row] for letter in range(4)]
+
+
+def test_letters_are_too_alike_for_hebbs_rule_and_the_warning_names_the_one_that_can():
+    with pytest.warns(mn.ConvergenceWarning, match='of the 4 patterns.*rule="projection"'):
+        mn.Hopfield().fit(A_TO_D)
+    memory = mn.Hopfield(rule="projection").fit(A_TO_D)
+    for letter in A_TO_D:
+        assert memory.recall([1 - bit for bit in letter[:3]] + letter[3:]) == letter
+
+
+@given(st.lists(states, min_size=1, max_size=16))
+def test_the_projection_rule_keeps_every_pattern(patterns):
+    memory = mn.Hopfield(rule="projection").fit(patterns)
+    assert [memory.recall(pattern) for pattern in patterns] == patterns
+
+
+def test_the_order_decides_which_unit_gives_way():
+    ends = [mn.Hopfield(order=order).fit([[1, 1]]).recall([1, -1]) for order in ([0, 1], [1, 0])]
+    assert ends == [[-1, -1], [1, 1]]
+    with pytest.raises(ValueError, match="units 0 to 1, once"):
+        mn.Hopfield(order=[1, 2]).fit([[1, 1]])

@@ -2,7 +2,7 @@ import pytest
 from helpers import flat
 
 import minineuron as mn
-from minineuron.models import lvq
+from minineuron import lvq
 
 
 def test_a_pass_worked_by_hand():
@@ -14,7 +14,7 @@ def test_a_pass_worked_by_hand():
 
 def test_the_rate_falls_evenly(monkeypatch):
     rates, real = [], lvq.update
-    monkeypatch.setattr(lvq, "update", lambda *given: rates.append(given[-1]) or real(*given))
+    monkeypatch.setattr("minineuron.models.lvq.update", lambda *a: rates.append(a[-1]) or real(*a))
     mn.LVQ(learning_rate=0.4, max_epochs=2).fit([[0], [1]], [0, 1])
     assert rates == pytest.approx([0.4, 0.3, 0.2, 0.1])
 

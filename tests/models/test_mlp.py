@@ -6,11 +6,18 @@ import pytest
 from helpers import GRID, XOR_Y
 
 import minineuron as mn
-from minineuron.models.descent import Plan, Schedule, train
+from minineuron.models import minibatch
+from minineuron.models.minibatch import Schedule
+from minineuron.models.mlp_defaults import Plan
 
 LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
-PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, patience=2, early_patience=4, guess_loss=1.0)
+PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, patience=2, early_patience=4, baseline_loss=1.0)
 UNIT = mn.Network([mn.Layer([[2]], [1], "identity")])
+
+
+def train(network, X, Y, plan, rng):
+    *_, (layers, training) = minibatch.train(network, X, Y, plan, rng)
+    return mn.Network(layers), training
 
 
 def test_the_defaults_learn_xor_on_every_seed():
@@ -71,10 +78,27 @@ def test_divergence_names_the_epoch_and_suggests_a_lower_rate(rate):
         mn.MLPRegressor(optimizer="sgd", learning_rate=rate).fit(*LINE)
 
 
+def test_divergence_in_the_last_update_counts_too():
+    with pytest.raises(ValueError, match="diverged in epoch 1"):
+        mn.MLPRegressor(optimizer="sgd", learning_rate=100, max_epochs=1).fit(*LINE)
+
+
+@pytest.mark.parametrize("kind", [mn.MLPClassifier, mn.MLPRegressor])
+def test_validation_rows_are_scored_after_each_epoch_and_steer_nothing(kind):
+    model, losses = kind(standardize=False), []
+
+    def score(*_):
+        losses.append(model.network_.loss([[2, 2]], [[1]]))
+
+    model.fit(GRID, XOR_Y, score, validation=([[2, 2]], [1]))
+    assert model.training_.validation_history == pytest.approx(losses)
+    assert model.network_ == kind(standardize=False).fit(GRID, XOR_Y).network_
+
+
 def test_one_epoch_with_weight_decay_worked_by_hand():
     # The output is 2*3 + 1 = 7 for a target of 2, so the gradients are 15 and 5.
     plan = replace(PLAN, weight_decay=0.5, max_epochs=1)
-    network, run = train(UNIT, [[3]], [[2]], plan, random.Random(0), None)
+    network, run = train(UNIT, [[3]], [[2]], plan, random.Random(0))
     assert network.layers[0].weights[0] == pytest.approx([2 * (1 - 0.1 * 0.5) - 0.1 * 15])
     assert network.layers[0].biases == pytest.approx([1 - 0.1 * 5])  # a bias does not decay
     assert run.history == [12.5]
@@ -83,14 +107,14 @@ def test_one_epoch_with_weight_decay_worked_by_hand():
 def test_an_epoch_meets_every_row_once_and_each_batch_sees_the_new_weights():
     # With x = 0 only the bias moves: each of three batches halves its distance from 9.
     plan = replace(PLAN, rate=0.5, batches=3, max_epochs=1)
-    network, run = train(UNIT, [[0]] * 4, [[9]] * 4, plan, random.Random(0), None)
+    network, run = train(UNIT, [[0]] * 4, [[9]] * 4, plan, random.Random(0))
     assert (network.layers[0].biases, run.updates) == ([8], 3)
     assert run.history == [(2 * 32 + 8 + 2) / 4]
 
 
 def test_the_rows_are_shuffled():
     plan, X = replace(PLAN, rate=0.01, batches=5, max_epochs=1), [[n] for n in range(5)]
-    one, other = (train(UNIT, X, X, plan, random.Random(seed), None)[0] for seed in (1, 2))
+    one, other = (train(UNIT, X, X, plan, random.Random(seed))[0] for seed in (1, 2))
     assert one != other
 
 
@@ -98,7 +122,7 @@ def watch(losses, plan=PLAN):
     schedule, seen = Schedule(plan, start=1.0), []
     for loss in losses:
         schedule.record(loss)
-        seen.append(schedule.stop or round(schedule.rate, 3))
+        seen.append(round(schedule.rate, 3) if schedule.stop == "running" else schedule.stop)
     return seen
 
 
@@ -136,7 +160,7 @@ def test_progress_is_half_the_tolerance_and_the_least_gain():
 
 
 def test_the_loss_is_judged_against_the_guess_in_its_own_units():
-    plan = replace(PLAN, guess_loss=10)
+    plan = replace(PLAN, baseline_loss=10)
     assert watch([8.9] * 3, plan) == [0.1, 0.1, 0.02]
     assert watch([9_999], plan) == [0.1]
     for loss in 10_001, math.nan:

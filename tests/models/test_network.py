@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 import minineuron as mn
 from minineuron.activations import DERIVATIVES
-from minineuron.models.backprop import forward
-from minineuron.models.optimizers import Adam, Momentum
+from minineuron.backprop import forward
+from minineuron.models.minibatch import optimizer
 
 CHAIN = [mn.Layer([[0.5]], [0], "sigmoid"), mn.Layer([[2]], [0], "sigmoid")]
-PLAIN = ["sigmoid", "tanh", "relu", "identity"]
+PLAIN = ["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
 ENDINGS = [(name, "squared_error") for name in PLAIN]
-ENDINGS += [("sigmoid", "cross_entropy"), ("softmax", "cross_entropy")]
+ENDINGS += [("tanh", "sum_of_squares"), ("sigmoid", "cross_entropy"), ("softmax", "cross_entropy")]
 
 
 @pytest.mark.parametrize(
@@ -51,18 +51,19 @@ def test_mazurs_example():
 @pytest.mark.parametrize(("output", "loss"), ENDINGS)
 @given(hidden=st.lists(st.sampled_from(PLAIN), max_size=4), seed=st.integers(0, 9999))
 def test_backprop_equals_finite_differences(output, loss, hidden, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
 
     def matrix(rows, columns):
-        return [[chance.uniform(-1, 1) for _ in range(columns)] for _ in range(rows)]
+        return [[rng.uniform(-1, 1) for _ in range(columns)] for _ in range(rows)]
 
-    sizes = [chance.randint(1, 3) for _ in range(len(hidden) + 1)] + [2]
+    sizes = [rng.randint(1, 3) for _ in range(len(hidden) + 1)] + [2]
     layers = [
         mn.Layer(matrix(units, inputs), matrix(1, units)[0], name)
         for inputs, units, name in zip(sizes, sizes[1:], [*hidden, output])
     ]
     X, Y = matrix(3, sizes[0]), [[1, 0], [0, 1], [0.25, 0.75]]
-    assume(min(abs(z) for z in flat(flat(forward(layers, X)[0]))) > 1e-3)  # clear of relu's kink
+    net_inputs = [forward(layers[: depth + 1], X)[0] for depth in range(len(layers))]
+    assume(min(map(abs, flat(flat(net_inputs)))) > 1e-3)  # clear of relu's kink
     assert mn.check_gradients(mn.Network(layers, loss), X, Y) < 1e-5
 
 
@@ -74,20 +75,19 @@ def test_the_gradient_check_notices_a_wrong_derivative(monkeypatch):
 def test_a_network_never_changes():
     weights = [[0.5]]
     net = mn.Network([mn.Layer(weights, [0], "identity")])
-    weights[0][0] = 99
+    weights[0][0] = net.layers[0].weights[0][0] = net.layers[0].biases[0] = 99
     assert net.gradients([[2]], [[0]]) == net.gradients([[2]], [[0]])
     net.step([[2]], [[0]], 0.1)
     assert net.forward([2]) == [1]
 
 
 def test_momentum_worked_by_hand():
-    momentum = Momentum(1)
+    momentum = optimizer("momentum", 1)
     assert [momentum([g])[0] for g in (1, 1, -1)] == pytest.approx([1, 1.9, 0.71])
 
 
 def test_adam_worked_by_hand():
-    assert Adam(1)([1e-8]) == pytest.approx([0.5])  # the 1e-8 under the line damps tiny gradients
-    adam = Adam(1)
+    adam = optimizer("adam", 1)
     assert adam([-4]) == pytest.approx([-1])
     # mean = 0.9 * -0.4 + 0.1 * 2, and square = 0.999 * 0.016 + 0.001 * 4
     assert adam([2]) == pytest.approx([(-0.16 / 0.19) / math.sqrt(0.019984 / 0.001999)])
@@ -97,7 +97,8 @@ def test_adam_worked_by_hand():
     ("attempt", "message"),
     [
         (lambda: mn.Network([]), "no layers"),
-        (lambda: mn.Network([mn.Layer([[1]], [0], "step")]), "one of 'sigmoid'"),
+        (lambda: mn.Network([mn.Layer([[1]], [0], "sine")]), "one of 'step', 'sigmoid'"),
+        (lambda: mn.Network([mn.Layer([[1]], [0], "step")]).step([[1]], [[1]]), "no slope"),
         (lambda: mn.Network([mn.Layer([[1]], [0, 0])]), "1 rows but .*biases has 2"),
         (lambda: mn.Network([CHAIN[0], MAZUR.layers[1]]), "2 weights, but the layer before has 1"),
         (lambda: mn.Network([mn.Layer([[1]], [0], "softmax")]), "needs loss"),

@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import minineuron as mn
-from minineuron.models.kernels import Kernel
+from minineuron import kernels
 
 BOTH = pytest.mark.parametrize("kind", [mn.Perceptron, mn.DualPerceptron])
 points = st.lists(st.lists(st.integers(-6, 6), min_size=2, max_size=2), min_size=2, max_size=10)
@@ -157,28 +157,27 @@ def test_standardised_weights_come_back_in_the_users_units(kind):
 
 
 def test_kernels_worked_by_hand():
-    assert Kernel("rbf", gamma=0.5)([0, 0], [1, 1]) == pytest.approx(math.exp(-1))
-    assert Kernel("polynomial", degree=3, gamma=2)([1, 0], [1, 5]) == 27  # (2*1 + 1)^3
+    assert kernels.rbf([0, 0], [1, 1], gamma=0.5) == pytest.approx(math.exp(-1))
+    assert kernels.polynomial([1, 0], [1, 5], degree=3, gamma=2) == 27  # (2*1 + 1)^3
 
 
 @pytest.mark.parametrize("kernel", ["polynomial", "rbf"])
-def test_a_curved_kernel_learns_xor_and_has_no_weights(kernel):
+def test_a_nonlinear_kernel_learns_xor_and_has_no_weights(kernel):
     model = mn.DualPerceptron(kernel).fit(GRID, XOR_Y)
     assert model.predict(GRID) == XOR_Y
     assert not hasattr(model, "weights_")
 
 
-def test_the_dual_works_out_only_the_kernel_values_it_needs_and_each_once(monkeypatch):
-    pairs, real = [], Kernel.__call__
-
-    def counted(self, a, b):
-        pairs.append(sorted([a, b]))
-        return real(self, a, b)
-
-    monkeypatch.setattr(Kernel, "__call__", counted)
+def test_the_dual_works_out_only_the_kernel_values_of_its_support_rows(monkeypatch):
+    pairs, real = [], kernels.linear
+    monkeypatch.setattr(kernels, "linear", lambda a, b: pairs.append((a, b)) or real(a, b))
     mn.DualPerceptron().fit(*LI_HANG)
-    # The first and third rows of three, less the entry that they share.
-    assert len(pairs) == len({str(pair) for pair in pairs}) == 5
+    assert len(pairs) == 2 * 3  # the first and third rows, against each of the three
+
+
+def test_an_rbf_model_is_not_told_to_try_a_nonlinear_kernel():
+    with pytest.warns(mn.ConvergenceWarning, match="another gamma or kernel"):
+        mn.DualPerceptron("rbf").fit([[0], [0]], [0, 1])
 
 
 def test_an_rbf_kernel_fits_the_spirals():

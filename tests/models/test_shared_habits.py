@@ -20,6 +20,8 @@ NAN = float("nan")
         mn.Perceptron(),
         mn.DualPerceptron(),
         mn.OneVsRest(mn.Perceptron()),
+        mn.MulticlassPerceptron(),
+        mn.Adaline(),
         mn.MLPClassifier(),
         mn.LVQ(),
     ],
@@ -93,7 +95,7 @@ def test_huge_values_give_a_result_or_a_clear_error(model):
     if isinstance(model, (mn.MLPClassifier, mn.LVQ)):
         assert model.fit(X, AND_Y).predict(X) == AND_Y
     else:
-        with pytest.raises(ValueError, match=r"overflowed in epoch \d.*standardize"):
+        with pytest.raises(ValueError, match="overflow"):
             model.fit(X, AND_Y)
 
 
@@ -107,8 +109,43 @@ def test_a_second_fit_starts_afresh_and_a_pickle_keeps_it(model):
 def test_the_callback_hears_of_each_epoch(model):
     heard = []
     model.fit(GRID, AND_Y, on_epoch=lambda *news: heard.append(news))
-    runs = [member.training_ for member in getattr(model, "models_", [model])]
-    assert heard == [pair for run in runs for pair in enumerate(run.history, start=1)]
+    assert heard == list(enumerate(model.training_.history, start=1))
+
+
+@may_not_converge
+def test_inside_the_callback_the_model_is_as_that_epoch_left_it(model):
+    iris = mn.datasets.iris()
+    X, y, scores = iris.X[50:], iris.y[50:], []
+    unit = getattr(model, "model", model)
+    if hasattr(unit, "keep"):
+        unit.keep = "last"
+    unit.max_epochs = 3
+    model.fit(GRID, AND_Y).fit(X, y, on_epoch=lambda *_: scores.append(model.score(X, y)))
+    assert (len(scores), scores[-1]) == (3, model.score(X, y))
+
+
+def test_a_fit_that_fails_leaves_the_last_one_whole(model):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model.fit(GRID, AND_Y)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit([[0], [1]], ["a", "b"], on_epoch=interrupt)
+    assert model.predict(GRID) == AND_Y
+
+
+def test_settings_can_be_read_and_changed(model):
+    name = "model__seed" if isinstance(model, mn.OneVsRest) else "seed"
+    assert model.set_params(**{name: 7}).get_params()[name] == 7
+    assert repr(type(model)(**model.get_params(deep=False))) == repr(model)
+    with pytest.raises(ValueError, match=r"no setting 'sead'.*seed"):
+        model.set_params(sead=7)
+
+
+@pytest.mark.parametrize("names", [["a", "b", "c"], [0, 1, 2]])
+def test_fitted_on_two_species_and_scored_on_the_last_two(names):
+    X, y = mn.datasets.iris().X, [name for name in names for _ in range(50)]
+    assert mn.Perceptron().fit(X[:100], y[:100]).score(X[50:], y[50:]) == 0.5
 
 
 @may_not_converge

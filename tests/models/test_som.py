@@ -4,25 +4,27 @@ import pytest
 from helpers import flat
 
 import minineuron as mn
-from minineuron.models.som import batch_step, online_step, pulls
+from minineuron.som import batch_step, neighbourhood, online_step, train
 
 
 def test_an_online_pass_worked_by_hand():
     prototypes = [[0.2, 0.6, 0.5, 0.9], [0.8, 0.4, 0.7, 0.3]]
-    for row in [1, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 1]:
-        prototypes = online_step(prototypes, row, pulls(1, 2, radius=0), rate=0.6)
+    rows = [1, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 1]
+    prototypes = train(prototypes, rows, neighbourhood(1, 2, radius=0), learning_rate=0.6, epochs=1)
     assert flat(prototypes) == pytest.approx(
         [0.032, 0.096, 0.68, 0.984, 0.968, 0.304, 0.112, 0.048]
     )
 
 
-def test_a_neighbour_learns_by_its_pull():
-    assert online_step([[0], [10]], [2], [[1, 0.5], [0.5, 1]], rate=0.5) == [[1], [8]]
+def test_a_neighbour_learns_by_its_share():
+    assert online_step([[0], [10]], [2], [1, 0.5], rate=0.5) == [[1], [8]]
 
 
-def test_the_pull_is_a_gaussian_of_the_distance_on_the_grid():
+def test_the_neighbourhood_function_is_a_gaussian_of_the_distance_on_the_grid():
     squares = [0, 1, 4, 1, 2, 5]  # from the corner of a 2 x 3 grid
-    assert pulls(2, 3, radius=2)[0] == pytest.approx([math.exp(-square / 8) for square in squares])
+    assert neighbourhood(2, 3, radius=2)[0] == pytest.approx(
+        [math.exp(-square / 8) for square in squares]
+    )
 
 
 def test_a_batch_step_worked_by_hand():
@@ -30,8 +32,8 @@ def test_a_batch_step_worked_by_hand():
     assert flat(moved) == pytest.approx([(1 + 3 + 6) / 2.5, (0.5 + 1.5 + 12) / 2])
 
 
-def test_a_unit_that_nothing_pulls_stays_put():
-    assert batch_step([[0], [10]], [[1], [3]], [0, 0], pulls(1, 2, radius=0)) == [[2], [10]]
+def test_a_unit_with_no_rows_near_stays_put():
+    assert batch_step([[0], [10]], [[1], [3]], [0, 0], neighbourhood(1, 2, radius=0)) == [[2], [10]]
 
 
 @pytest.mark.parametrize("method", ["batch", "online"])
@@ -76,7 +78,7 @@ def test_a_map_of_one_unit_is_the_mean():
 )
 def test_the_radius_follows_the_grid_and_shrinks(monkeypatch, settings, radii):
     used = []
-    monkeypatch.setattr("minineuron.models.som.pulls", lambda *a: used.append(a[-1]) or pulls(*a))
+    monkeypatch.setattr(mn.som, "neighbourhood", lambda *a: used.append(a[2]) or neighbourhood(*a))
     mn.SOM(rows=2, max_epochs=3, **settings).fit([[0], [1]])
     assert used == pytest.approx(radii)
 
@@ -84,6 +86,38 @@ def test_the_radius_follows_the_grid_and_shrinks(monkeypatch, settings, radii):
 @pytest.mark.parametrize(("method", "updates"), [("batch", 2), ("online", 6)])
 def test_the_record_and_the_callback(method, updates):
     heard = []
-    run = mn.SOM(2, 2, method, 2).fit([[0], [1], [5]], lambda *news: heard.append(news)).training_
+    run = (
+        mn.SOM(2, 2, method, 2)
+        .fit([[0], [1], [5]], on_epoch=lambda *news: heard.append(news))
+        .training_
+    )
     assert (run.stop, run.updates) == ("max_epochs", updates)
     assert heard == list(enumerate(run.history, start=1))
+
+
+def test_labels_are_ignored_and_a_callback_is_taken_by_name():
+    X = [[0], [1], [5]]
+    assert mn.SOM(1, 2).fit(X, ["a", "b", "c"]).points_ == mn.SOM(1, 2).fit(X).points_
+    with pytest.raises(ValueError, match="on_epoch="):
+        mn.SOM().fit(X, print)
+
+
+def test_in_a_box_all_within_the_radius_learn_fully():
+    # 6 is won by the unit at 10, which moves halfway there with its two neighbours.
+    start = {"prototypes": [[0], [10], [20], [30]], "standardize": False, "decay": 1}
+    som = mn.SOM(1, 4, "online", 1, radius=1, neighbourhood="box", **start).fit([[6]])
+    assert som.prototypes_ == [[[3], [8], [13], [30]]]
+
+
+def test_starting_prototypes_are_in_the_users_units_and_may_be_a_grid():
+    som = mn.SOM(1, 2, "online", 1, 0, prototypes=[[[100], [300]]], decay=1).fit([[120], [280]])
+    assert flat(som.prototypes_[0]) == pytest.approx([110, 290])
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"decay": 0.5}, 'method="online"'), ({"prototypes": [[0], [1]]}, "rows=1 and columns=2")],
+)
+def test_settings_that_do_not_fit_are_an_error(settings, message):
+    with pytest.raises(ValueError, match=message):
+        mn.SOM(**settings).fit([[0], [1]])

@@ -1,4 +1,5 @@
 import ast
+import enum
 
 import pytest
 from helpers import GRID, load, may_not_converge
@@ -30,6 +31,11 @@ def predictor(source):
         (mn.DualPerceptron("rbf", **FEW), TWO),
         (mn.OneVsRest(mn.Perceptron(standardize=True, **FEW)), IRIS.y),
         (mn.OneVsRest(mn.DualPerceptron("polynomial", **FEW)), TWO),
+        (mn.Hebb(standardize=True), TWO),
+        (mn.Adaline(standardize=True, **FEW), list(map(int, TWO))),
+        (mn.OneVsRest(mn.Adaline(activation="sigmoid", standardize=True, **FEW)), IRIS.y),
+        (mn.MulticlassPerceptron(standardize=True, **FEW), IRIS.y),
+        (mn.MLPClassifier(activation="bipolar_sigmoid", **FEW), IRIS.y),
         (mn.MLPClassifier(**FEW), IRIS.y),
         (mn.MLPClassifier((), **FEW), IRIS.y),
         (mn.MLPClassifier((4, 3), "sigmoid", **FEW), TWO),
@@ -45,6 +51,12 @@ def test_an_exported_model_makes_the_same_predictions(model, y):
 def test_a_tie_is_positive_there_too():
     model = mn.Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
     assert predictor(mn.to_python(model))([1, 2]) == 1
+
+
+def test_enum_labels_are_written_as_their_values():
+    light = enum.IntEnum("Light", "OFF ON")
+    predict = predictor(mn.to_python(mn.Perceptron().fit([[0], [1]], list(light))))
+    assert [predict([0]), predict([1])] == [light.OFF, light.ON]
 
 
 def test_labels_stay_text():
@@ -63,5 +75,5 @@ def test_with_a_coding_a_row_holds_the_files_own_values():
 
 
 def test_other_models_are_refused():
-    with pytest.raises(ValueError, match="only perceptrons and MLPs"):
+    with pytest.raises(ValueError, match="only perceptrons, Hebb"):
         mn.to_python(mn.SOM())

@@ -1,11 +1,13 @@
 import json
 import os
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
 from helpers import AND_Y, GRID, MAZUR, XOR_Y
 
 import minineuron as mn
+from minineuron.storage.forms import FORMS
 
 VERSION_1 = Path(__file__).parent / "version_1"
 WORDS = ["no", "no", "no", "是"]
@@ -17,7 +19,7 @@ MODELS = {
     "classifier": (lambda: mn.MLPClassifier(4).fit(GRID, [*"abca"]), [*"abca"]),
     "regressor": (lambda: mn.MLPRegressor((4,)).fit(GRID, [0, 1, 2, 3]), [0, 1, 2, 3]),
     "lvq": (lambda: mn.LVQ().fit(GRID, [False, True, True, False]), [False, True, True, False]),
-    "som": (lambda: mn.SOM(2, 2).fit(GRID), 4),
+    "som": (lambda: mn.SOM(2, 2).fit(GRID), [(1, 0), (0, 1), (1, 1), (0, 0)]),
     "hopfield": (lambda: mn.Hopfield().fit([[1, 1, 1, 0, 0, 0]]), [1, 1, 1, 0, 0, 0]),
     "network": (lambda: MAZUR, [0.751365070, 0.772928465]),
     "neuron": (lambda: mn.gates.AND, AND_Y),
@@ -32,23 +34,70 @@ def use(model):
             return model.forward([0.05, 0.10])
         case mn.Neuron():
             return [model(row) for row in GRID]
-        case mn.SOM():
-            return len(set(model.predict(GRID)))
     return model.predict(GRID)
 
 
-@pytest.mark.parametrize("name", MODELS)
+START = {"prototypes": [[0, 0], [1, 1]], "order": "sweep", "decay": 0.5}
+NEWER = {  # what version 1 did not have
+    "rule": lambda: mn.Perceptron(rule="error", tie="negative", margin=0.5).fit(GRID, AND_Y),
+    "hebb": lambda: mn.Hebb(0.5, [1, 2], learn_bias=False).fit(GRID, WORDS),
+    "adaline": lambda: mn.OneVsRest(mn.Adaline(max_epochs=9, activation="tanh")).fit(
+        GRID, ["a", "b", "c", "c"]
+    ),
+    "cut": lambda: mn.Adaline(max_epochs=9).fit(GRID, AND_Y),
+    "multiclass": lambda: mn.MulticlassPerceptron(bias=[1, 2, 3]).fit(GRID, [*"abcc"]),
+    "projection": lambda: mn.Hopfield(order=[*range(6)], rule="projection").fit(
+        [[1, 1, 1, 0, 0, 0]]
+    ),
+    "given map": lambda: mn.SOM(1, 2, "online", **START).fit(GRID),
+    "given lvq": lambda: mn.LVQ(prototype_labels=[0, 1], **START).fit(GRID, AND_Y),
+    "validated": lambda: mn.MLPClassifier(2, max_epochs=3).fit(
+        GRID, AND_Y, validation=(GRID, AND_Y)
+    ),
+}
+MAKERS = {name: make for name, (make, _) in MODELS.items()} | NEWER
+
+
+@pytest.mark.parametrize("name", MAKERS)
 def test_a_model_comes_back_whole(name, tmp_path):
-    model = MODELS[name][0]()
+    model = MAKERS[name]()
     mn.save(model, tmp_path / "m.json")
     loaded = mn.load(tmp_path / "m.json")
     assert (repr(use(loaded)), repr(loaded)) == (repr(use(model)), repr(model))
-    assert getattr(loaded, "training_", None) == getattr(model, "training_", None)
+    assert everything(loaded) == everything(model)
+
+
+def everything(value):
+    if isinstance(value, (list, tuple)):
+        return list(map(everything, value))
+    return {k: everything(v) for k, v in vars(value).items()} if is_dataclass(value) else value
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_every_setting_has_a_place_in_the_saved_form(form):
+    assert set(form.settings) == {item.name for item in fields(form.make) if item.init}
+
+
+def test_a_setting_that_a_file_lacks_takes_its_default(tmp_path):
+    data = json.loads((VERSION_1 / "perceptron.json").read_bytes())
+    del data["model"]["seed"], data["model"]["tie"]
+    (tmp_path / "m.json").write_text(json.dumps(data))
+    assert repr(mn.load(tmp_path / "m.json")) == repr(mn.Perceptron(standardize=True))
+
+
+def test_load_checks_the_kind_that_it_is_given():
+    assert mn.load(VERSION_1 / "lvq.json", mn.LVQ).predict([[0, 1]]) == [True]
+    with pytest.raises(ValueError, match="holds a LVQ, not a SOM"):
+        mn.load(VERSION_1 / "lvq.json", mn.SOM)
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_version_1_file_still_opens(name):
-    assert use(mn.load(VERSION_1 / f"{name}.json")) == pytest.approx(MODELS[name][1], abs=0.1)
+    expected = MODELS[name][1]
+    found = use(mn.load(VERSION_1 / f"{name}.json"))
+    assert found == (
+        pytest.approx(expected, abs=0.1) if name in ("regressor", "network") else expected
+    )
 
 
 def test_a_version_1_file_from_the_command_line_still_predicts(cli):
@@ -88,12 +137,13 @@ def test_what_cannot_be_saved_is_an_error(tmp_path):
     [
         ("}\n}", "", "damaged"),
         ('"minineuron"', '"other"', "not a minineuron model"),
-        ('"version": 1', '"version": 2', "newer.*Upgrade"),
+        ('"version": 1', '"version": 3', "newer.*Upgrade"),
         ('"Perceptron"', '"os.system"', "damaged"),
-        ('"seed": 0,', "", "model.seed is missing"),
+        ('"seed": 0,', '"sead": 0,', "model.sead is not expected"),
+        ('"bias": -1.0', '"b": -1.0', "model.neuron_.bias is missing"),
         ('"features": 2', '"features": 3', "do not agree"),
         ('"spreads": [0.5', '"spreads": [NaN', r"spreads\[0\] cannot be nan"),
-        ('"spreads": [0.5', '"spreads": [0', "scaling"),
+        ('"spreads": [0.5', '"spreads": [0', "spreads and the rest"),
     ],
 )
 def test_a_damaged_foreign_or_newer_file_is_named(old, new, message, tmp_path):
@@ -116,9 +166,12 @@ def edits(node):
         yield changed
 
 
-@pytest.mark.parametrize("name", sorted(set(MODELS) - {"neuron"}))  # any weights make a neuron
+@pytest.mark.parametrize("name", sorted(set(MAKERS) - {"neuron"}))  # any weights make a neuron
 def test_any_one_edit_gives_a_usable_model_or_a_clear_error(name, tmp_path):
-    for edited in edits(json.loads((VERSION_1 / f"{name}.json").read_bytes())):
+    if name in NEWER:
+        mn.save(NEWER[name](), tmp_path / "new.json")
+    path = tmp_path / "new.json" if name in NEWER else VERSION_1 / f"{name}.json"
+    for edited in edits(json.loads(path.read_bytes())):
         (tmp_path / "m.json").write_text(json.dumps(edited))
         try:
             assert use(mn.load(tmp_path / "m.json"))

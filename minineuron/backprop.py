@@ -1,0 +1,116 @@
+"""Backpropagation: the chain rule, applied a layer at a time from the output back.
+
+The forward pass takes each layer's activations a to the next layer's:   z = W a + b,   a = f(z)
+
+A unit's delta is how fast the loss grows with its net input z. Four equations then give the
+gradient, which is how fast the loss grows with each weight and bias:
+
+    1. at the output    delta = (a - target) * f'(z)
+    2. further back     delta = (the next layer's deltas, sent back through its W) * f'(z)
+    3. for a weight     gradient = its unit's delta * the activation that comes in on it
+    4. for a bias       gradient = its unit's delta
+
+Everything works on a batch: a matrix has a row for each example, and a column for each unit.
+
+One weight of 2, x = 3, target 1: the output is 6, so delta is 5 and the gradient is 5 * 3.
+
+>>> layers = [Layer([[2.0]], [0.0], "identity")]
+>>> _, activations = forward(layers, [[3.0]])
+>>> backward(layers, activations, [[1.0]])
+[Gradient(weights=[[15.0]], biases=[5.0])]
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from minineuron import losses
+from minineuron.activations import Activation, activate, slopes
+from minineuron.losses import Loss
+from minineuron.vectors import (
+    Matrix,
+    Vector,
+    add_to_rows,
+    dot_rows,
+    matmul,
+    mean,
+    multiply,
+    scale,
+    subtract,
+    transpose,
+)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One row of weights, and one bias, for each unit."""
+
+    weights: Matrix
+    biases: Vector
+    activation: Activation = "sigmoid"
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """How fast the loss grows with each weight and each bias of one layer."""
+
+    weights: list[list[float]]
+    biases: list[float]
+
+
+def forward(layers: Sequence[Layer], X: Matrix) -> tuple[Matrix, list[Matrix]]:
+    """Return the last layer's net inputs, and all the activations: X, then each layer's outputs."""
+    activations = [X]
+    for layer in layers:
+        net_inputs = add_to_rows(dot_rows(activations[-1], layer.weights), layer.biases)  # W a + b
+        activations.append(activate(layer.activation, net_inputs))
+    return net_inputs, activations
+
+
+def backward(
+    layers: Sequence[Layer], activations: list[Matrix], Y: Matrix, loss: Loss = "squared_error"
+) -> list[Gradient]:
+    """Return each layer's gradient. No weight changes here: that is the next chapter's job."""
+    deltas = output_deltas(activations[-1], Y, layers[-1].activation, loss)
+    gradients: list[Gradient] = []
+    for n in reversed(range(len(layers))):
+        inputs = activations[n]  # what came into layer n, which is what layer n - 1 put out
+        gradients.insert(0, gradient(deltas, inputs))
+        if n > 0:
+            deltas = hidden_deltas(deltas, layers[n].weights, inputs, layers[n - 1].activation)
+    return gradients
+
+
+def output_deltas(outputs: Matrix, Y: Matrix, activation: Activation, loss: Loss) -> Matrix:
+    """Equation 1: (a - target) * f'(z)."""
+    errors = [subtract(output, target) for output, target in zip(outputs, Y)]
+    if loss == "cross_entropy":
+        return errors  # the derivative of this loss cancels f'(z) exactly
+    if loss == "sum_of_squares":
+        errors = [scale(2.0, error) for error in errors]  # there is no half to cancel the 2
+    return multiply(errors, slopes(activation, outputs))
+
+
+def hidden_deltas(
+    next_deltas: Matrix, next_weights: Matrix, outputs: Matrix, activation: Activation
+) -> Matrix:
+    """Equation 2: (delta W) * f'(z). A unit is to blame for the errors of the units it feeds."""
+    return multiply(matmul(next_deltas, next_weights), slopes(activation, outputs))
+
+
+def gradient(deltas: Matrix, inputs: Matrix) -> Gradient:
+    """Equations 3 and 4: delta * input, and delta. Both are averaged over the batch."""
+    shares = [scale(1 / len(inputs), unit) for unit in transpose(deltas)]  # a row for each unit
+    return Gradient(weights=matmul(shares, inputs), biases=[sum(unit) for unit in shares])
+
+
+def mean_loss(
+    net_inputs: Matrix, outputs: Matrix, Y: Matrix, last: Activation, loss: Loss
+) -> float:
+    """Return the loss that these gradients belong to, given what the last layer did."""
+    if loss == "squared_error":
+        return mean(list(map(losses.squared_error, outputs, Y)))
+    if loss == "sum_of_squares":
+        return mean(list(map(losses.sum_of_squares, outputs, Y)))
+    if last == "softmax":
+        return mean(list(map(losses.softmax_cross_entropy, net_inputs, Y)))
+    return mean(list(map(losses.sigmoid_cross_entropy, net_inputs, Y)))

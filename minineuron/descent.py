@@ -1,0 +1,91 @@
+"""Gradient descent: the gradient points uphill, so take a small step the other way, and repeat.
+
+    weights <- weights - rate * direction
+
+Stochastic gradient descent (SGD) steps after every row, or every mini-batch of a few rows, without
+waiting to see them all. An optimizer is a way to choose the direction from the gradients g:
+
+    plain SGD   g
+    momentum    0.9 * (the last direction) + g
+    Adam        (running mean of g) / sqrt(running mean of g^2)
+
+One weight of 2, x = 3, target 1: the last chapter found gradients of 15 and 5.
+
+>>> train([Layer([[2.0]], [0.0], "identity")], [[3.0]], [[1.0]], learning_rate=0.1, epochs=1)
+[Layer(weights=[[0.5]], biases=[-0.5], activation='identity')]
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from minineuron.backprop import Gradient, Layer, backward, forward
+from minineuron.losses import Loss
+from minineuron.vectors import Matrix, Vector, add_scaled
+
+
+def train(
+    layers: Sequence[Layer],
+    X: Matrix,
+    Y: Matrix,
+    learning_rate: float = 0.5,
+    epochs: int = 1000,
+    loss: Loss = "squared_error",
+) -> list[Layer]:
+    """Plain SGD, one row at a time. Y has a row of targets for each row of X."""
+    for _ in range(epochs):
+        for x, target in zip(X, Y):
+            _, activations = forward(layers, [x])
+            gradients = backward(layers, activations, [target], loss)
+            layers = step(layers, gradients, learning_rate)
+    return list(layers)
+
+
+def step(layers: Sequence[Layer], gradients: Sequence[Gradient], rate: float) -> list[Layer]:
+    """Return the layers, with every weight and bias moved against its gradient."""
+    moved = []
+    for layer, gradient in zip(layers, gradients):
+        weights = [descend(w, g, rate) for w, g in zip(layer.weights, gradient.weights)]
+        biases = descend(layer.biases, gradient.biases, rate)
+        moved.append(Layer(weights, biases, layer.activation))
+    return moved
+
+
+def descend(weights: Vector, direction: Vector, rate: float) -> list[float]:
+    """Return weights - rate * direction."""
+    return add_scaled(weights, -rate, direction)
+
+
+def momentum(velocity: Vector, gradient: Vector, keep: float = 0.9) -> list[float]:
+    """Return the new direction of a ball rolling downhill: it speeds up where gradients agree.
+
+    >>> momentum([1.0, 1.0], [1.0, -1.0], keep=0.5)
+    [1.5, -0.5]
+    """
+    return add_scaled(gradient, keep, velocity)
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Adam's memory: running means of each gradient and of its square. Both start at zero."""
+
+    means: Vector
+    squares: Vector
+    steps: int = 0
+
+
+def adam(moments: Moments, gradient: Vector) -> tuple[Moments, list[float]]:
+    """Return the new moments, and a direction in which each weight moves by about one rate.
+
+    >>> _, direction = adam(Moments([0.0, 0.0], [0.0, 0.0]), [400.0, -0.04])
+    >>> [round(d, 3) for d in direction]
+    [1.0, -1.0]
+    """
+    means = [0.9 * m + 0.1 * g for m, g in zip(moments.means, gradient)]
+    squares = [0.999 * s + 0.001 * g * g for s, g in zip(moments.squares, gradient)]
+    steps = moments.steps + 1
+    # Means that start at zero fall short at first, by known factors. This puts both right.
+    bias_correction = sqrt(1 - 0.999**steps) / (1 - 0.9**steps)
+    # The 1e-8 saves dividing by zero.
+    direction = [bias_correction * m / (sqrt(s) + 1e-8) for m, s in zip(means, squares)]
+    return Moments(means, squares, steps), direction

@@ -1,0 +1,100 @@
+"""How working is shown: to how many decimals, and which part of a long run."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Generic, TypeVar
+
+from minineuron.explain.blocks import Block, Table
+from minineuron.explain.quantities import Quantity, shortened
+from minineuron.support import text
+from minineuron.support.checks import check_whole
+
+T = TypeVar("T")
+Cells = dict[str, object]  # one line of a table, by the names of its columns
+WORDS = re.compile(r"[^\W\d][^=]*$|\([^()]*\)$")
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """Shows results to so many decimals or, for None, to six significant digits.
+
+    >>> Rounding(2).result(0.125), Rounding(2).result(-0.001), Rounding(None).result(0.125)
+    ('0.13', '0.00', '0.125')
+    """
+
+    digits: int | None
+
+    def __post_init__(self) -> None:
+        if self.digits is not None:
+            check_whole("digits", self.digits, least=0, most=15)
+
+    def result(self, value: float) -> str:
+        if self.digits is None or not abs(value) < 1e15:
+            return text.number(value)
+        # People round a half up. Cutting to 14 digits first makes a half on paper a half here.
+        step = Decimal(1).scaleb(-int(self.digits))
+        rounded = Decimal(f"{value:.14g}").quantize(step, ROUND_HALF_UP, Context(prec=40))
+        return f"{rounded or abs(rounded):f}"
+
+    def term(self, quantity: Quantity) -> str:
+        """Write a number inside a sum: a given as it was typed, and others without spare zeros."""
+        if quantity.role == "given":
+            return text.number(quantity.value, digits=10)
+        written = self.result(quantity.value)
+        return written.rstrip("0").rstrip(".") if "." in written and "e" not in written else written
+
+    def worked(self, quantity: Quantity) -> str:
+        return f"{quantity.arithmetic(self.term)} = {self.result(quantity.value)}"
+
+    def vector(self, values: Iterable[float]) -> str:
+        return f"({', '.join(shortened(list(map(self.result, values))))})"
+
+    def terms(self, quantities: Iterable[Quantity]) -> str:
+        return f"({', '.join(shortened(list(map(self.term, quantities))))})"
+
+
+class Ends(Generic[T]):
+    """Keeps the first and the last of what it is given, `limit` in all; or all, for 0 or None."""
+
+    def __init__(self, limit: int | None) -> None:
+        self.limit = 0 if limit is None else check_whole("limit", limit, least=0)
+        self.head: list[tuple[int, T]] = []
+        self.tail: deque[tuple[int, T]] = deque(maxlen=self.limit // 2)
+        self.total = 0
+
+    def append(self, item: T) -> None:
+        self.total += 1
+        early = not self.limit or self.total <= self.limit - self.limit // 2
+        (self.head if early else self.tail).append((self.total, item))
+
+    def left_out(self, noun: str) -> list[str]:
+        hidden = self.total - len(self.head) - len(self.tail)
+        return [f"Left out: {hidden:,} of the {self.total:,} {noun}, in the middle."] * (hidden > 0)
+
+    def table(self, lines: Callable[[int, T], list[Cells]], noun: str) -> list[Block]:
+        """Lay out the lines for each item kept, given its number, with a gap for the rest."""
+        head, tail = ([c for item in end for c in lines(*item)] for end in (self.head, self.tail))
+        note = self.left_out(noun)
+        gap: list[Cells] = [{next(iter(head[0])): "..."}] * len(note)
+        return [table_of([*head, *gap, *tail]), *note]
+
+
+def table_of(lines: list[Cells]) -> Table:
+    """Numbers and sums go to the right of their columns, and words and vectors to the left."""
+    header = list(dict.fromkeys(name for line in lines for name in line))
+    rows = [[line.get(name, "") for name in header] for line in lines]
+    align = "".join("><"[any(WORDS.match(str(cell)) for cell in column)] for column in zip(*rows))
+    return Table([header, *rows], align)
+
+
+def check_model(model: object, *kinds: type) -> None:
+    if not isinstance(model, kinds):
+        wanted = " or ".join(f"{kind.__name__}(...)" for kind in kinds)
+        raise ValueError(f"This table is for {wanted}, not {model!r:.60}. Give one of those first.")
+
+
+def about_rows(rows: int, standardized: bool) -> str:
+    return f"{text.count(rows, 'row')}, numbered from 1{' and standardised' * standardized}"

@@ -1,0 +1,156 @@
+"""A Hopfield network's recall: its weights, each unit's net input, and the energy."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+from minineuron import hopfield as chapter
+from minineuron.explain.blocks import Block, Heading, Table
+from minineuron.explain.layout import Cells, Ends, Rounding, check_model
+from minineuron.explain.quantities import (
+    Quantities,
+    Quantity,
+    derive,
+    earlier,
+    given,
+    products,
+    within_reason,
+)
+from minineuron.explain.working import Working
+from minineuron.models.hopfield import Hopfield
+from minineuron.support import text
+from minineuron.support.checks import Numbers, Rows, check_rows, check_vector
+from minineuron.vectors import Vector, dot, transpose
+
+MOST_UNITS_SHOWN = 16
+
+
+def hopfield(
+    model: Hopfield,
+    cue: Numbers,
+    limit: int | None = 30,
+    *,
+    patterns: Rows | None = None,
+    every_row: bool = True,
+    digits: int | None = None,
+) -> Working:
+    """Work through `model.recall(cue)`, showing every unit visited, whether it flips or not.
+
+    Give the `patterns`, and a copy of the model stores them first.
+    """
+    check_model(model, Hopfield)
+    stored = [] if patterns is None else check_rows(patterns, "patterns")
+    fitted = replace(model).fit(stored) if stored else model
+    values, show, off = check_vector(cue, "the cue"), Rounding(digits), fitted.off_state()
+    start, written_off = fitted.read(values)
+    weights, units = fitted.weights_, range(len(start))
+    signs = transpose([[1.0 if value > 0 else -1.0 for value in row] for row in stored])
+
+    @cache
+    def weight(i: int, j: int) -> Quantity:
+        if i > j:
+            return weight(j, i)
+        if not stored or fitted.rule != "hebb":
+            return earlier(weights[i][j])
+        return derive(
+            f"w({i + 1} {j + 1})",
+            "connection",
+            lambda a, b: chapter.hebb(transpose([a, b]))[0][1],
+            lambda a, b: products(a, b),
+            a=list(map(given, signs[i])),
+            b=list(map(given, signs[j])),
+        )
+
+    def visit(tag: str, unit: int, state: Quantities) -> tuple[Quantity, Quantity]:
+        others = [other for other in units if other != unit]
+        net = derive(
+            f"{tag} net input",
+            "net input",
+            lambda weights, x: dot(weights, x),
+            lambda weights, x: products(weights, x) or "0",
+            weights=[weight(unit, other) for other in others],
+            x=[state[other] for other in others],
+        )
+        return net, derive(
+            f"{tag} new state",
+            "state",
+            lambda net_input, old: chapter.next_state(net_input, old, off),
+            f"1 if {{net_input}} > 0 else {off} if {{net_input}} < 0 else {{old}}".format,
+            net_input=net,
+            old=state[unit],
+        )
+
+    def lines(_: int, item: tuple[int, int, Vector, Vector]) -> list[Cells]:
+        sweep, unit, before, after = item
+        net, new = visit("", unit, list(map(given, before)))
+        line: Cells = {"sweep": sweep, "unit": unit + 1, "net input = sum of w*s": show.worked(net)}
+        line["unit is"] = f"{'still' if new.value == before[unit] else 'now'} {new.value:g}"
+        return [line | {"state": _pattern(after), "energy": show.result(energy(tuple(after)))}]
+
+    def quantities() -> list[Quantity]:
+        within_reason(len(units) ** 2 // 2)
+        state, pairs = list(map(given, start)), [weight(*pair) for pair in combinations(units, 2)]
+        found = [*(pair for pair in pairs if pair.inputs), _energy("first energy", pairs, state)]
+        for sweep, unit, *_ in fitted.visits(values):
+            net, state[unit] = visit(f"sweep {sweep} unit {unit + 1}", unit, state)
+            found += [net, state[unit]]
+        return [*found, _energy("last energy", pairs, state)]
+
+    energy = cache(lambda state: chapter.energy(weights, state))
+    ends = Ends[tuple[int, int, Vector, Vector]](limit)
+    state: Vector = start
+    for sweep, unit, _, after in fitted.visits(values):
+        ends.append((sweep, unit, state, after))
+        state = after
+
+    shown = units[:MOST_UNITS_SHOWN]
+    matrix = [[i + 1, *(show.term(earlier(weights[i][j])) for j in shown)] for i in shown]
+    order = "a new random order each sweep"
+    if fitted.order is not None:
+        order = f"the order {text.some((int(unit) + 1 for unit in fitted.order), 20)}"
+    blocks: list[Block] = [
+        Heading("The Hopfield network"),
+        _about_weights(fitted, stored, len(shown)),
+        Table([["w", *(i + 1 for i in shown)], *matrix], ">" * (len(shown) + 1)),
+        f"Units are visited in {order}. A unit becomes 1 if its net input is above 0, becomes "
+        f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. "
+        f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
+        *ends.table(lines, "visits"),
+        "A whole sweep changed nothing, so it ends at "
+        f"{_pattern([1 if value > 0 else written_off for value in state])}.",
+    ]
+    return Working(blocks, quantities)
+
+
+def _about_weights(model: Hopfield, patterns: list[list[float]], shown: int) -> str:
+    units = model.inputs_.features
+    stores = f" They store {text.some(map(_pattern, patterns), 6)}." if patterns else ""
+    rule = "The weights come from the projection rule."
+    if model.rule == "hebb":
+        rule = "The weight between two is the sum, over the patterns, of their product as -1/+1."
+    part = f" These are the weights of the first {shown}:" * (shown < units)
+    return f"{text.count(units, 'unit')}, numbered from 1.{stores} {rule}{part}"
+
+
+def _pattern(state: Vector) -> str:
+    """A long one is written as + and -, and a very long one is cut short."""
+    if len(state) <= MOST_UNITS_SHOWN:
+        return text.vector(state)
+    marks = "".join("+" if value > 0 else "-" for value in state)
+    return marks if len(marks) <= 64 else f"{marks[:61]}..."
+
+
+def _energy(name: str, weights: Quantities, state: Quantities) -> Quantity:
+    """`weights` has each pair of units once, which is what the half in the energy is for."""
+    pairs = list(combinations(range(len(state)), 2))
+
+    def rule(weights: Vector, state: Vector) -> float:
+        matrix = [[0.0] * len(state) for _ in state]
+        for (i, j), weight in zip(pairs, weights):
+            matrix[i][j] = matrix[j][i] = weight
+        return chapter.energy(matrix, state)
+
+    def formula(weights: list[str], state: list[str]) -> str:
+        return f"-({products(weights, (state[i] for i, _ in pairs), (state[j] for _, j in pairs))})"
+
+    return derive(name, "energy", rule, formula, weights=weights, state=list(state))

@@ -1,0 +1,103 @@
+"""A named number in a piece of working, which knows how it follows from earlier ones.
+
+>>> w, x = given(3.0), given(-2.0)
+>>> score = derive("score", "score", lambda w, x: w * x, "{w}*{x}".format, w=w, x=x)
+>>> score.value, score.arithmetic(lambda q: f"{q.value:g}")
+(-6.0, '3*(-2)')
+>>> score.redo(lambda q: 4.0 if q is w else q.value)     # had w been 4
+-8.0
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_TERMS = 8
+MOST_QUANTITIES = 2000  # far more than anyone would work by hand
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Quantity:
+    """`rule` and `formula` take the `inputs` by name: one as numbers, the other as text.
+
+    `role` is the kind of step, such as "score" or "hidden delta". A "given" was typed in the
+    exercise, and an "earlier" one was worked out before the part that is being shown.
+    """
+
+    name: str
+    role: str
+    value: float
+    inputs: Mapping[str, "Quantity | Sequence[Quantity]"] = field(default_factory=dict)
+    rule: Callable[..., float] = float
+    formula: Callable[..., str] = str
+
+    def arguments(self, read: Callable[["Quantity"], T]) -> dict[str, T | list[T]]:
+        return _read(self.inputs, read)
+
+    def redo(self, number: Callable[["Quantity"], float]) -> float:
+        """Work this step again, from other numbers for its inputs."""
+        return self.rule(**self.arguments(number))
+
+    def arithmetic(self, write: Callable[["Quantity"], str]) -> str:
+        return self.formula(**self.arguments(lambda quantity: bracket(write(quantity))))
+
+
+Quantities = Sequence[Quantity]
+
+
+def given(value: float) -> Quantity:
+    return Quantity("", "given", value)
+
+
+def earlier(value: float) -> Quantity:
+    return Quantity("", "earlier", value)
+
+
+def derive(
+    name: str,
+    role: str,
+    rule: Callable[..., float],
+    formula: Callable[..., str],
+    /,
+    **inputs: Quantity | Quantities,
+) -> Quantity:
+    return Quantity(name, role, rule(**_read(inputs, lambda q: q.value)), inputs, rule, formula)
+
+
+def _read(
+    inputs: Mapping[str, Quantity | Quantities], read: Callable[[Quantity], T]
+) -> dict[str, T | list[T]]:
+    return {
+        name: read(part) if isinstance(part, Quantity) else list(map(read, part))
+        for name, part in inputs.items()
+    }
+
+
+def within_reason(count: int) -> None:
+    if count > MOST_QUANTITIES:
+        raise ValueError(
+            f"This exercise has over {MOST_QUANTITIES:,} numbers to work out. "
+            "Use fewer rows, or a lower max_epochs (--max-epochs)."
+        )
+
+
+def bracket(number: str) -> str:
+    """A negative number needs brackets before it is multiplied or added."""
+    return f"({number})" if number.startswith("-") else number
+
+
+def products(*factors: Iterable[str]) -> str:
+    """Write out a sum of products. A long one keeps its first and last terms.
+
+    >>> products(["3", "(-2)"], ["1", "4"])
+    '3*1 + (-2)*4'
+    """
+    return " + ".join(shortened(["*".join(term) for term in zip(*factors)]))
+
+
+def shortened(items: list[str]) -> list[str]:
+    if len(items) <= MOST_TERMS:
+        return items
+    return [*items[:3], f"...{len(items) - 4:,} more...", items[-1]]

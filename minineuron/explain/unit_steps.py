@@ -1,0 +1,192 @@
+"""One row presented to one unit, as quantities. The tables and the answer sheets both use these."""
+
+from dataclasses import dataclass
+
+from minineuron import adaline, dual, perceptron
+from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation
+from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
+from minineuron.models.conventions import Tie, error_signal
+from minineuron.vectors import Vector, net_input
+
+SLOPES = {
+    "sigmoid": "{0}*(1 - {0})",
+    "bipolar_sigmoid": "(1 - {0}*{0})/2",
+    "tanh": "(1 - {0}*{0})",
+    "relu": "(1 if {0} > 0 else 0)",
+    "identity": "1",
+}
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A unit's numbers as a book writes them. With `threshold`, its `bias` is subtracted."""
+
+    weights: Quantities
+    bias: Quantity
+    threshold: bool = False
+    learn_bias: bool = True
+
+    @classmethod
+    def of(
+        cls, weights: Vector, bias: float, threshold: bool, learn_bias: bool, typed: bool = False
+    ) -> "Unit":
+        number = given if typed else earlier
+        shown = number(0.0 - bias if threshold else bias)
+        return cls(list(map(number, weights)), shown, threshold, learn_bias)
+
+    @property
+    def sign(self) -> float:
+        """The constant input on which the bias, or the threshold, is a weight."""
+        return -1.0 if self.threshold else 1.0
+
+    @property
+    def symbol(self) -> str:
+        return "threshold" if self.threshold else "b"
+
+    @property
+    def unbiased(self) -> bool:
+        return not self.learn_bias and self.bias.value == 0
+
+    def plus(self, bias: str) -> str:
+        return "" if self.unbiased else f" {'-' if self.threshold else '+'} {bias}"
+
+    def learned(self) -> list[Quantity]:
+        return [*self.weights, *[self.bias] * self.learn_bias]
+
+    def score(self, name: str, x: Quantities, role: str = "score") -> Quantity:
+        return derive(
+            name,
+            role,
+            lambda weights, bias, x: net_input(weights, self.sign * bias, x),
+            lambda weights, bias, x: products(weights, x) + self.plus(bias),
+            weights=self.weights,
+            bias=self.bias,
+            x=x,
+        )
+
+    def updated(self, tag: str, x: Quantities, error: Quantity, rate: Quantity) -> "Unit":
+        weights = [
+            derive(
+                f"{tag} new w{n}",
+                "weight",
+                lambda old, rate, error, x: perceptron.update([old], 0.0, [x], error, rate)[0][0],
+                "{old} + {rate}*{error}*{x}".format,
+                old=old,
+                rate=rate,
+                error=error,
+                x=value,
+            )
+            for n, (old, value) in enumerate(zip(self.weights, x), start=1)
+        ]
+        return Unit(weights, self.new_bias(tag, error, rate), self.threshold, self.learn_bias)
+
+    def new_bias(self, tag: str, error: Quantity, rate: Quantity) -> Quantity:
+        if not self.learn_bias:
+            return self.bias
+        return derive(
+            f"{tag} new {self.symbol}",
+            "bias",
+            lambda old, rate, error: perceptron.update([], old, [], self.sign * error, rate)[1],
+            lambda old, rate, error: old + self.plus(f"{rate}*{error}"),
+            old=self.bias,
+            rate=rate,
+            error=error,
+        )
+
+
+def mistake(
+    tag: str, score: Quantity, sign: float, tie: Tie, margin: float, gap: float
+) -> Quantity:
+    """The perceptron's error signal: 0 if the row is right."""
+    test = "<" if tie == ("positive" if sign > 0 else "negative") and not margin else "<="
+    return derive(
+        f"{tag} error",
+        "error",
+        lambda score, y: error_signal(score, y, tie, margin, gap),
+        lambda score, y: f"{gap * sign:g} if {y}*{score} {test} {margin:g} else 0",
+        score=score,
+        y=given(sign),
+    )
+
+
+def output(name: str, net_input: Quantity, activation: Activation) -> Quantity:
+    function = FUNCTIONS[activation]
+    formula = f"{activation}({{net_input}})".format
+    return derive(
+        name, "output", lambda net_input: function(net_input), formula, net_input=net_input
+    )
+
+
+def lms(
+    tag: str, score: Quantity, target: Quantity, activation: Activation, factor: float
+) -> list[Quantity]:
+    """Adaline's output (unless it is the score), its error, and its delta (unless the same)."""
+    said = score if activation == "identity" else output(f"{tag} output", score, activation)
+    error = derive(
+        f"{tag} error",
+        "error",
+        lambda target, output: adaline.error_signal(output, target),
+        "{target} - {output}".format,
+        target=target,
+        output=said,
+    )
+    if activation == "identity" and factor == 1:
+        return [error]
+    twice, slope = "2*" * (factor == 2), f" * {SLOPES[activation]}" * (activation != "identity")
+    delta = derive(
+        f"{tag} delta",
+        "output delta",
+        lambda error, output: factor * error * DERIVATIVES[activation](output),
+        lambda error, output: twice + error + slope.format(output),
+        error=error,
+        output=said,
+    )
+    return [*[said] * (said is not score), error, delta]
+
+
+def multiclass_errors(tags: list[str], scores: Quantities, target: int) -> list[Quantity]:
+    def error(unit: int) -> Quantity:
+        high, low = (0, 1) if unit == target else (-1, 0)
+        return derive(
+            f"{tags[unit]} error",
+            "error",
+            lambda scores: perceptron.multiclass_errors(scores, target)[unit],
+            lambda scores: f"{high} if {scores[unit]} wins among {', '.join(scores)} else {low}",
+            scores=scores,
+        )
+
+    return list(map(error, range(len(scores))))
+
+
+def dual_score(tag: str, tally: Unit, signs: Quantities, kernel_values: Quantities) -> Quantity:
+    """The dual keeps its alphas where a unit keeps its weights."""
+
+    def formula(alphas: list[str], y: list[str], kernel: list[str], bias: str) -> str:
+        return (products(alphas, y, kernel) + tally.plus(bias)).removeprefix(" + ").strip() or "0"
+
+    return derive(
+        f"{tag} score",
+        "score",
+        lambda alphas, y, kernel, bias: net_input(
+            dual.coefficients(alphas, y), tally.sign * bias, kernel
+        ),
+        formula,
+        alphas=tally.weights,
+        y=signs,
+        kernel=kernel_values,
+        bias=tally.bias,
+    )
+
+
+def new_alpha(name: str, old: Quantity, error: Quantity, y: Quantity, rate: Quantity) -> Quantity:
+    """The error is y at a mistake, so error * y is 1 then, and 0 otherwise."""
+    return derive(
+        name,
+        "alpha",
+        lambda old, rate, error, y: dual.update([old], 0.0, 0, y, rate * error * y)[0][0],
+        "{old} + {rate}*{error}*{y}".format,
+        old=old,
+        rate=rate,
+        error=error,
+        y=y,
+    )

@@ -1,0 +1,90 @@
+"""What the table of any single-unit rule has: its conventions, and the working for one row.
+
+A table starts each row from the numbers that training really had there. An answer sheet starts
+from the quantities of the row before, so that a slip can be carried forward.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from minineuron.explain.blocks import Block
+from minineuron.explain.layout import Cells, Rounding
+from minineuron.explain.quantities import Quantity, earlier, given
+from minineuron.explain.unit_steps import Unit
+from minineuron.support.labels import Label
+from minineuron.vectors import Matrix
+
+
+@dataclass(frozen=True)
+class Presented:
+    """One row's working: the units after it, its new quantities, and its lines in the table."""
+
+    units: list[Unit]
+    quantities: list[Quantity]
+    lines: list[Cells]
+
+
+@dataclass
+class UnitTable(ABC):
+    """`points` are the rows in the units trained on, and `classes` are in the model's order."""
+
+    points: Matrix
+    labels: list[Label]
+    classes: list[Label]
+    rate: Quantity
+    scaled: bool
+    every_row: bool
+    show: Rounding
+
+    title = ""
+
+    @abstractmethod
+    def rule(self, start: list[Unit]) -> str:
+        """State the conventions, the start and the update."""
+
+    @abstractmethod
+    def present(self, tag: str, units: list[Unit], index: int) -> Presented: ...
+
+    def before(self, end: list[Unit]) -> list[Block]:
+        """Return anything that goes above the table."""
+        return []
+
+    def first_quantities(self) -> list[Quantity]:
+        return []
+
+    def state(self, units: list[Unit], typed: bool = False) -> str:
+        [unit] = units
+        write = self.show.term if typed else lambda quantity: self.show.result(quantity.value)
+        weights = self.show.terms(unit.weights) if typed else self._weights(unit)
+        if unit.unbiased:
+            return f"w = {weights}, and no bias"
+        fixed = ", which is not learned" * (typed and not unit.learn_bias)
+        return f"w = {weights}, {unit.symbol} = {write(unit.bias)}{fixed}"
+
+    def x(self, index: int) -> list[Quantity]:
+        return list(map(earlier if self.scaled else given, self.points[index]))
+
+    def sign(self, index: int) -> float:
+        return 1.0 if self.labels[index] == self.classes[1] else -1.0
+
+    def coded(self, name: str, high: str = "+1", low: str = "-1") -> str:
+        first, second = self.classes
+        return f"{name} is {high} for class {second!r} and {low} for class {first!r}."
+
+    def add(self, signal: str, unit: Unit, to_w: str = "") -> str:
+        to_w = to_w or f"rate*{signal}*x to w"
+        if not unit.learn_bias:
+            return f"add {to_w}."
+        if unit.threshold:
+            return f"add {to_w}, and take rate*{signal} from the threshold."
+        return f"add {to_w}, and rate*{signal} to b."
+
+    def scored(self, unit: Unit, score: Quantity, name: str = "score = w.x") -> Cells:
+        return {name + unit.plus(unit.symbol): self.show.worked(score)}
+
+    def new(self, unit: Unit, name: str = "new w") -> Cells:
+        bias = {f"new {unit.symbol}": self.show.result(unit.bias.value)} if unit.learn_bias else {}
+        return {name: self._weights(unit), **bias}
+
+    def _weights(self, unit: Unit) -> str:
+        return self.show.vector(weight.value for weight in unit.weights)

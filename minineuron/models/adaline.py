@@ -1,0 +1,175 @@
+"""Adaline as a model: targets for any two labels, a rate that is safe, and when to stop."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
+
+from minineuron.activations import DERIVATIVES, FUNCTIONS
+from minineuron.adaline import error_signal
+from minineuron.gates import Neuron
+from minineuron.losses import squared_error
+from minineuron.models.epochs import Watch, epochs
+from minineuron.models.inputs import check_results, learn_inputs
+from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
+from minineuron.models.training import Stop, Training
+from minineuron.perceptron import Line, update
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values
+from minineuron.support.labels import Label, labels_for
+from minineuron.vectors import Matrix, Vector, net_input, sumprod
+
+Smooth = Literal["identity", "sigmoid", "bipolar_sigmoid", "tanh"]
+SquaredLoss = Literal["squared_error", "sum_of_squares"]
+RowOrder = Literal["sweep", "shuffle"]
+
+LEAST_GAIN, PATIENCE = 1e-4, 10  # training ends after 10 epochs that gain under 0.01% between them
+EXACT = 1e-12  # a loss this share of the starting one is as good as 0
+EXPLODED = 1e12  # a table may show a rate overshooting, until the loss has grown this many times
+
+
+@dataclass(eq=False)
+class Adaline(SingleUnit):
+    """Gradient descent on one unit: LMS or, with a smooth `activation`, the delta rule.
+
+    learning_rate  None: a rate that is stable on these rows, whatever their units
+    loss           "sum_of_squares" has no half, so every step is twice as long
+
+    It predicts whichever class has the target nearer to its output.
+
+    >>> Adaline().fit([[10], [20], [60], [70]], ["low", "low", "high", "high"]).predict([[65]])
+    ['high']
+    """
+
+    learning_rate: float | None = None
+    max_epochs: int = 1000
+    weights: Vector | None = None
+    bias: float = 0.0
+    activation: Smooth = "identity"
+    _: KW_ONLY
+    loss: SquaredLoss = "squared_error"
+    learn_bias: bool = True
+    order: RowOrder = "sweep"
+    standardize: bool = False
+    seed: int = 0
+
+    neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
+    cut_: float = field(init=False, repr=False)  # the net input that lies between the two classes
+    learning_rate_: float = field(init=False, repr=False)
+
+    def fit_by_epoch(
+        self, X: Rows, y: Values, watch: Watch[Line] | None = None
+    ) -> Iterator[Training]:
+        inputs, points = learn_inputs(X, self.standardize)
+        classes, targets = self.targets(labels_for(points, y), continuous=watch is not None)
+        start = starting_line(self.weights, self.bias, inputs.features)
+        max_epochs = checks.check_whole("max_epochs", self.max_epochs)
+        learn_bias = checks.check_flag("learn_bias", self.learn_bias)
+        checks.check_choice("order", self.order, RowOrder)
+        rate, safe = self._rates(points)
+        name, activation, factor = self.activation, FUNCTIONS[self.activation], self.loss_factor()
+
+        def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
+            for index in indexes:
+                output = activation(net_input(*line, points[index]))
+                error = factor * error_signal(output, targets[index], name)
+                weights, bias = update(*line, points[index], error, rate)
+                return index, (weights, bias if learn_bias else line[1])
+            return None
+
+        first = max(self.mean_loss(start, points, targets), sumprod(targets, targets) / len(points))
+        history: list[float] = []
+        best, waited = math.inf, 0
+        for line, *_ in epochs(next_update, start, len(points), self.order, self.seed, watch):
+            loss = self.mean_loss(line, points, targets)
+            history.append(loss)
+            best, waited = (loss, 0) if loss < best * (1 - LEAST_GAIN) else (best, waited + 1)
+            stop: Stop = "running"
+            if loss <= EXACT * first:
+                stop = "converged"
+            elif len(history) == max_epochs:
+                stop = "max_epochs"
+            elif waited == PATIENCE:
+                stop = "plateau"
+            overshot = stop != "running" and not watch and rate > safe and loss > 2 * first
+            if overshot or not loss <= EXPLODED * first:
+                raise ValueError(
+                    f"Training diverged in epoch {len(history)}: a learning_rate of {rate:g} "
+                    f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
+                    + ("." if self.standardize else ", or set standardize=True.")
+                )
+            self.inputs_, self.classes_, self.neuron_ = inputs, classes, Neuron(*line)
+            self.cut_, self.learning_rate_ = self._cut(classes), rate
+            self.training_ = Training(stop, "loss", history, len(history) * len(points))
+            yield self.training_
+            if stop != "running":
+                return
+
+    def steps(self, X: Rows, y: Values) -> Iterator[Step]:
+        """Yield each update that `fit` would make. Here y may also be continuous."""
+        return steps_of(self, X, y)
+
+    def targets(
+        self, labels: Sequence[Label], continuous: bool = False
+    ) -> tuple[list[Label], list[float]]:
+        """Return the two classes, and the output that each row should give.
+
+        An exercise may have `continuous` targets, which are no classes, and are used as typed.
+        """
+        checks.check_choice("activation", self.activation, Smooth)
+        if continuous and len(set(labels)) != 2 and not isinstance(labels[0], str):
+            return [], [float(label) for label in labels]
+        classes, signs = two_classes(labels, self, self.weights is not None)
+        low, high = self._ends(classes)
+        return classes, [high if sign > 0 else low for sign in signs]
+
+    def mean_loss(self, line: Line, points: Matrix, targets: Vector) -> float:
+        """Return the loss of any weights and bias, in the units trained on."""
+        activation = FUNCTIONS[self.activation]
+        outputs = [activation(net_input(*line, point)) for point in points]
+        return self.loss_factor() * squared_error(outputs, targets) / len(points)
+
+    def loss_factor(self) -> float:
+        checks.check_choice("loss", self.loss, SquaredLoss)
+        return 2.0 if self.loss == "sum_of_squares" else 1.0
+
+    def line(self) -> Neuron:
+        return self.neuron_
+
+    def deciding_line(self) -> Neuron:
+        return Neuron(self.neuron_.weights, self.neuron_.bias - self.cut_)
+
+    def _ends(self, classes: Sequence[Label]) -> tuple[float, float]:
+        """Return the classes' targets: their own numbers, if the unit can well reach those."""
+        ends = (0.0 if self.activation == "sigmoid" else -1.0), 1.0
+        if not classes or isinstance(classes[0], (str, bool)):
+            return ends
+        low, high = map(float, classes)
+        if self.activation == "identity":  # codes such as 2019 and 2020 are names, not targets
+            return (low, high) if max(-low, high) <= 10 * (high - low) else ends
+        return (low, high) if ends[0] <= low and high <= ends[1] else ends
+
+    def _cut(self, classes: Sequence[Label]) -> float:
+        middle = sum(self._ends(classes)) / 2
+        if self.activation == "identity":
+            return middle
+        # Both sigmoids are a tanh of half the net input.
+        bipolar = 2 * middle - 1 if self.activation == "sigmoid" else middle
+        return math.atanh(bipolar) * (1 if self.activation == "tanh" else 2)
+
+    def _rates(self, points: Matrix) -> tuple[float, float]:
+        """Return the rate to use, and one at which no update can overshoot its own row."""
+        steepest = DERIVATIVES[self.activation](FUNCTIONS[self.activation](0.0))
+        sizes = check_results([sumprod(point, point) + 1 for point in points])
+        safe = 1 / (self.loss_factor() * steepest**2 * max(sizes))
+        if self.learning_rate is not None:
+            return checks.check_positive("learning_rate", self.learning_rate), safe
+        # In file order the rows may be sorted by class, so a whole epoch must not overshoot either.
+        share = max(sizes) / sum(sizes)
+        return _rounded_down(safe * (max(share, 0.1) if self.order == "shuffle" else share)), safe
+
+
+def _rounded_down(rate: float) -> float:
+    """Keep one digit, so that the rate is easy to work with by hand."""
+    digit, power = f"{rate:e}".split("e")
+    return float(f"{digit[0]}e{power}")

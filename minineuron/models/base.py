@@ -1,0 +1,78 @@
+"""What every model shares: settings that scikit-learn can read, and an all-or-nothing fit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
+
+from minineuron.models.inputs import Inputs
+from minineuron.models.training import OnEpoch, Training
+from minineuron.support.text import some
+
+Self = TypeVar("Self", bound="Model")
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was used before `fit`. As in scikit-learn, `hasattr` treats it as a plain no."""
+
+
+@dataclass(eq=False)
+class Model:
+    """Settings are given when a model is made. What `fit` learns has a name that ends in "_"."""
+
+    role: ClassVar[Literal["classifier", "regressor", None]] = "classifier"
+
+    inputs_: Inputs = field(init=False, repr=False)
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """Return the settings. With `deep`, a model inside this one adds its own, as "outer__x"."""
+        settings = {item.name: getattr(self, item.name) for item in fields(self) if item.init}
+        for name, value in list(settings.items()):
+            if deep and isinstance(value, Model):
+                settings |= {f"{name}__{key}": inner for key, inner in value.get_params().items()}
+        return settings
+
+    def set_params(self: Self, **settings: object) -> Self:
+        """Change settings, for the next `fit`."""
+        for key in sorted(settings):  # so a new inner model comes before its own settings
+            if key not in self.get_params():
+                raise ValueError(
+                    f"{type(self).__name__} has no setting {key!r}. "
+                    f"Choose from {some(self.get_params(), most=30)}."
+                )
+            outer, _, name = key.rpartition("__")
+            setattr(getattr(self, outer) if outer else self, name, settings[key])
+        return self
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        """Answer what scikit-learn's pipelines and searches ask, without importing it."""
+        tags = SimpleNamespace
+        return tags(
+            estimator_type=self.role,
+            requires_fit=True,
+            array_api_support=False,
+            input_tags=tags(pairwise=False, sparse=False, allow_nan=False),
+            target_tags=tags(required=self.role is not None, multi_output=False),
+            classifier_tags=None,
+            regressor_tags=None,
+            transformer_tags=None,
+        )
+
+    def _fit(self, epochs: Iterator[Training], on_epoch: OnEpoch | None) -> None:
+        """Run epochs that each leave the model usable. If one fails, put back the previous fit."""
+        before = dict(vars(self))
+        try:
+            for training in epochs:
+                if on_epoch:
+                    on_epoch(training.epochs, training.history[-1])
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    if not TYPE_CHECKING:  # a type checker that saw this would allow any misspelt name
+
+        def __getattr__(self, name: str) -> object:
+            if name.endswith("_") and not name.startswith("_") and "inputs_" not in vars(self):
+                kind = type(self).__name__
+                raise NotFittedError(f"This {kind} is not fitted yet. Call fit first.")
+            return object.__getattribute__(self, name)

@@ -1,0 +1,126 @@
+"""How an MLP is trained: mini-batch stochastic gradient descent, until the loss stops falling.
+
+    weights <- (1 - rate * weight_decay) * weights - rate * direction
+
+Weight decay is regularisation. It shrinks every weight a little at each step, so only those that
+keep earning their size keep it, and the network overfits less.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+
+from minineuron import descent
+from minineuron.backprop import Layer, backward, forward, mean_loss
+from minineuron.losses import Loss
+from minineuron.models import mlp_defaults as usual
+from minineuron.models.flat import flatten, unflatten
+from minineuron.models.mlp_defaults import OptimizerName, Plan
+from minineuron.models.network import Network
+from minineuron.models.training import Stop, Training
+from minineuron.vectors import Matrix, Vector, scale
+
+
+def train(
+    network: Network,
+    X: Matrix,
+    Y: Matrix,
+    plan: Plan,
+    rng: random.Random,
+    validation: tuple[Matrix, Matrix] | None = None,
+) -> Iterator[tuple[list[Layer], Training]]:
+    """Yield the layers after each epoch. The `validation` rows are scored, and steer nothing."""
+    layers, loss, last = list(network.layers), network.loss_name, network.layers[-1].activation
+    values = flatten(layers)
+    weights = len(values) - sum(len(layer.biases) for layer in layers)  # biases do not decay
+    direction = optimizer(plan.optimizer, len(values))
+    schedule = Schedule(plan, start=loss_of(layers, X, Y, loss))
+    order = list(range(len(X)))
+    held_back: list[float] = []
+
+    while schedule.stop == "running":
+        rng.shuffle(order)
+        total = 0.0
+        for first in range(plan.batches):
+            batch = order[first :: plan.batches]
+            rows, targets = [X[i] for i in batch], [Y[i] for i in batch]
+            net_inputs, activations = forward(layers, rows)
+            total += mean_loss(net_inputs, activations[-1], targets, last, loss) * len(batch)
+            gradient = flatten(backward(layers, activations, targets, loss))
+            if plan.weight_decay:
+                values[:weights] = scale(1 - schedule.rate * plan.weight_decay, values[:weights])
+            values = descent.descend(values, direction(gradient), schedule.rate)
+            layers = unflatten(values, layers)
+        schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf)
+        if schedule.stop != "running":  # no later batch will show what the last update did
+            schedule.check_last(loss_of(layers, rows, targets, loss))
+        if validation:
+            held_back.append(loss_of(layers, *validation, loss))
+        updates = len(schedule.history) * plan.batches
+        yield layers, Training(schedule.stop, "loss", schedule.history, updates, None, held_back)
+
+
+def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
+    net_inputs, activations = forward(layers, X)
+    return mean_loss(net_inputs, activations[-1], Y, layers[-1].activation, loss)
+
+
+def optimizer(name: OptimizerName, size: int) -> Callable[[Vector], Vector]:
+    """Return a function from each gradient to its direction, which remembers the earlier ones."""
+    velocity: Vector = [0.0] * size
+    moments = descent.Moments(velocity, velocity)
+
+    def direction(gradient: Vector) -> Vector:
+        nonlocal velocity, moments
+        if name == "adam":
+            moments, velocity = descent.adam(moments, gradient)
+        else:
+            velocity = descent.momentum(velocity, gradient) if name == "momentum" else gradient
+        return velocity
+
+    return direction
+
+
+class Schedule:
+    """Watches the loss. When it stops falling the rate is cut; when it stops again, that is all."""
+
+    def __init__(self, plan: Plan, start: float) -> None:
+        self.plan, self.rate = plan, plan.rate
+        self.start = max(start, plan.baseline_loss)
+        self.history: list[float] = []
+        self.stop: Stop = "running"
+        self.best, self.waited = math.inf, 0
+
+    def record(self, loss: float) -> None:
+        plan = self.plan
+        self.history.append(loss)
+        self._check(loss, usual.EXPLODED)
+        if loss < min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain)):
+            self.best, self.waited = loss, 0
+        else:
+            self.waited += 1
+
+        dawdling = self.best > usual.NEAR_BASELINE * plan.baseline_loss
+        patience = plan.early_patience if dawdling else plan.patience
+        if loss < plan.tolerance:
+            self.stop = "converged"
+        elif self.waited >= patience and self.rate == plan.rate:
+            self.rate, self.waited = plan.rate / usual.RATE_CUT, 0
+        elif self.waited >= patience:
+            self.stop = "plateau"
+            self._check(loss, usual.STUCK_ABOVE_START)
+        if self.stop == "running" and len(self.history) == plan.max_epochs:
+            self.stop = "max_epochs"
+            self._check(loss, usual.ENDED_ABOVE_START)
+
+    def check_last(self, loss: float) -> None:
+        self._check(loss, usual.ENDED_ABOVE_START * self.plan.batches)
+
+    def _check(self, loss: float, most_growth: float) -> None:
+        if loss <= most_growth * self.start:
+            return
+        fate = f"grew from {self.start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
+        raise ValueError(
+            f"Training diverged in epoch {len(self.history)}: the loss {fate}. "
+            f"Try a lower learning_rate than {self.plan.rate:g}, with standardize=True."
+        )

@@ -1,0 +1,153 @@
+"""The multiclass perceptron as a model: a line for each class, trained together."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from minineuron.gates import Neuron
+from minineuron.models.base import Model
+from minineuron.models.epochs import Keep, Order, Watch, finite, until_converged
+from minineuron.models.inputs import check_results, learn_inputs
+from minineuron.models.scores import accuracy
+from minineuron.models.single_unit import starting_line
+from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
+from minineuron.perceptron import Line, multiclass_errors, update
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values
+from minineuron.support.labels import Label, check_classes, check_labels, labels_for
+from minineuron.support.text import count, some
+from minineuron.vectors import Matrix, Vector, argmax, net_input, transpose
+
+
+@dataclass(kw_only=True, eq=False)
+class MulticlassPerceptron(Model):
+    """The class with the highest score wins: the first, in a tie.
+
+    weights   a row for each class to start from, in the order of `classes_`
+    bias      where every class's bias starts, or one for each
+    classes   the classes in that order, where the rows do not show them all
+
+    The other settings are the Perceptron's.
+
+    >>> MulticlassPerceptron().fit([[0, 0], [5, 0], [0, 5]], ["a", "b", "c"]).predict([[6, 0]])
+    ['b']
+    """
+
+    learning_rate: float = 1.0
+    max_epochs: int = 1000
+    order: Order = "sweep"
+    keep: Keep = "best"
+    standardize: bool = False
+    seed: int = 0
+    weights: Matrix | None = None
+    bias: float | Vector = 0.0
+    learn_bias: bool = True
+    classes: Sequence[Label] | None = None
+
+    classes_: list[Label] = field(init=False, repr=False)
+    neurons_: list[Neuron] = field(init=False, repr=False)  # in the units trained on
+    training_: Training = field(init=False, repr=False)
+
+    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "MulticlassPerceptron":
+        self._fit(self.fit_by_epoch(X, y), on_epoch)
+        if self.training_.stop != "converged":
+            message = (
+                f"{self.training_} It keeps its {self.keep} weights. Lines may not be able to "
+                'split the classes: try order="shuffle" and standardize=True, or an MLPClassifier.'
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def fit_by_epoch(
+        self, X: Rows, y: Values, watch: Watch[list[Line]] | None = None
+    ) -> Iterator[Training]:
+        """Fit, pausing after each epoch. `fit` and the worked table both follow this."""
+        inputs, points = learn_inputs(X, self.standardize)
+        labels = labels_for(points, y)
+        classes = self._classes(labels)
+        index_of = {label: index for index, label in enumerate(classes)}
+        targets = [index_of[label] for label in labels]
+        start = self._start(len(classes), inputs.features)
+        rate = checks.check_positive("learning_rate", self.learning_rate)
+        learn_bias = checks.check_flag("learn_bias", self.learn_bias)
+
+        def scores(lines: list[Line], point: Vector) -> list[float]:
+            found = [net_input(weights, bias, point) for weights, bias in lines]
+            finite(sum(found))
+            return found
+
+        def next_update(lines: list[Line], indexes: Iterable[int]) -> tuple[int, list[Line]] | None:
+            for index in indexes:
+                errors = multiclass_errors(scores(lines, points[index]), targets[index])
+                if any(errors):
+                    moved = list(lines)
+                    for unit, error in enumerate(errors):
+                        if error:
+                            weights, bias = update(*lines[unit], points[index], error, rate)
+                            moved[unit] = weights, bias if learn_bias else lines[unit][1]
+                    return index, moved
+            return None
+
+        def numbers(lines: list[Line]) -> list[float]:
+            return [number for weights, bias in lines for number in (*weights, bias)]
+
+        def count_wrong(lines: list[Line]) -> int:
+            return sum(argmax(scores(lines, x)) != target for x, target in zip(points, targets))
+
+        for lines, training in until_converged(
+            self, next_update, start, len(points), numbers, count_wrong, watch
+        ):
+            self.inputs_, self.classes_, self.training_ = inputs, classes, training
+            self.neurons_ = [Neuron(*line) for line in lines]
+            yield training
+
+    def decision_function(self, X: Rows) -> list[list[float]]:
+        """Return each row's score for each class."""
+        points = self.inputs_.points(X)
+        scores = ([net_input(n.weights, n.bias, x) for x in points] for n in self.neurons_)
+        return transpose(list(map(check_results, scores)))
+
+    def predict(self, X: Rows) -> list[Label]:
+        return [self.classes_[argmax(scores)] for scores in self.decision_function(X)]
+
+    def score(self, X: Rows, y: Values) -> float:
+        """Return the share of rows predicted right."""
+        return accuracy(y, self.predict(X), self.classes_)
+
+    @property
+    def weights_(self) -> list[list[float]]:
+        """A row of weights for each class, in the units of X."""
+        return [self.inputs_.restore_line(n.weights, n.bias)[0] for n in self.neurons_]
+
+    @property
+    def bias_(self) -> list[float]:
+        return [self.inputs_.restore_line(n.weights, n.bias)[1] for n in self.neurons_]
+
+    def _classes(self, labels: list[Label]) -> list[Label]:
+        """An exercise may show only some of its classes. Numbered ones can be filled in."""
+        if self.classes is not None:
+            classes = check_labels(self.classes, "classes")
+            if len(check_classes(classes)[0]) < len(classes) or set(labels) - set(classes):
+                raise ValueError(
+                    f"classes is {some(map(repr, classes))}, but y has "
+                    f"{some(map(repr, sorted(set(labels))))}. List every class, once."
+                )
+            return classes
+        units = 0 if self.weights is None else len(checks.check_rows(self.weights, "weights"))
+        for first in (0, 1) if len(set(labels)) < units else ():
+            if set(labels) <= set(range(first, first + units)):
+                return list(range(first, first + units))
+        return sorted(set(labels)) if units > 1 else check_classes(labels)[0]
+
+    def _start(self, units: int, features: int) -> list[Line]:
+        given = [[0.0] * features] * units if self.weights is None else self.weights
+        rows = checks.check_rows(given, "weights")
+        if len(rows) != units:
+            raise ValueError(
+                f"There are {len(rows)} rows of starting weights, but "
+                f"{count(units, 'class', 'classes')}. Give a row for each class, or name the "
+                "classes in their order: classes=['a', 'b', 'c'] (--classes a,b,c)."
+            )
+        biases = self.bias if isinstance(self.bias, Iterable) else [self.bias] * units
+        pairs = zip(rows, checks.check_vector(biases, "bias", length=units))
+        return [starting_line(weights, bias, features) for weights, bias in pairs]

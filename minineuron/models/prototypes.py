@@ -1,0 +1,69 @@
+"""What the SOM and LVQ share: matching rows to prototypes, and the schedule of an online rule."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from minineuron.models.inputs import Inputs, check_results
+from minineuron.support.checks import Rows, check_choice, check_fraction, check_rows
+from minineuron.vectors import Matrix, nearest
+
+RowOrder = Literal["shuffle", "sweep"]
+
+
+@dataclass(frozen=True)
+class Move:
+    """Row `index` is about to be presented to these prototypes, at this rate and radius."""
+
+    epoch: int
+    index: int
+    prototypes: Matrix
+    rate: float
+    radius: float = 0.0
+
+
+OnMove = Callable[[Move], object]
+
+
+def match(points: Matrix, prototypes: Matrix) -> tuple[list[int], list[float]]:
+    """Return each point's nearest prototype, and how far away that is."""
+    others = list(map(tuple, prototypes))  # math.dist would copy each list, for every point
+    found = [nearest(point, others) for point in points]
+    return [winner for winner, _ in found], check_results([gap for _, gap in found])
+
+
+def starting_prototypes(given: Rows, inputs: Inputs) -> Matrix:
+    """Check prototypes given in the units of X, and return them in the units trained on."""
+    rows = check_rows(given, "prototypes")
+    if len(rows[0]) != inputs.features:
+        raise ValueError(
+            f"Each prototype has {len(rows[0])} numbers, but X has {inputs.features} features. "
+            "Give one number for each feature."
+        )
+    return inputs.scale(rows)
+
+
+def schedule(
+    indexes: list[int],
+    epochs: int,
+    learning_rate: float,
+    decay: float | None,
+    order: RowOrder,
+    rng: random.Random,
+) -> Iterator[list[tuple[int, float]]]:
+    """Yield each epoch's rows, in their order, with the rate for each.
+
+    The rate is multiplied by `decay` after each epoch. Without one, it falls evenly to zero.
+    """
+    check_choice("order", order, RowOrder)
+    first, rows = check_fraction("learning_rate", learning_rate), len(indexes)
+    for epoch in range(epochs):
+        if decay is None:
+            steps = range(epoch * rows, (epoch + 1) * rows)
+            rates = [first * (1 - step / (epochs * rows)) for step in steps]
+        else:
+            rates = [first * check_fraction("decay", decay) ** epoch] * rows
+        if order == "shuffle":
+            rng.shuffle(indexes)
+        yield list(zip(indexes if order == "shuffle" else range(rows), rates))

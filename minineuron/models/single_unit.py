@@ -1,0 +1,130 @@
+"""What the models of one unit share: two classes, a line, and a record of each update."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from minineuron.gates import Neuron
+from minineuron.models.base import Model
+from minineuron.models.conventions import Tie, fires
+from minineuron.models.epochs import Visit, Watch
+from minineuron.models.inputs import check_results
+from minineuron.models.scores import accuracy
+from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
+from minineuron.perceptron import Line
+from minineuron.support.checks import Rows, Values, check_number, check_rows, check_vector
+from minineuron.support.labels import Label, check_signs
+from minineuron.vectors import Matrix, Vector, net_input
+
+Self = TypeVar("Self", bound="SingleUnit")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One update: row `index` had this `score`, and these are the new weights and bias."""
+
+    epoch: int
+    index: int
+    score: float
+    weights: list[float]
+    bias: float
+
+
+@dataclass(eq=False)
+class SingleUnit(Model, ABC):
+    classes_: list[Label] = field(init=False, repr=False)
+    training_: Training = field(init=False, repr=False)
+
+    def fit(self: Self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Self:
+        self._fit(self.fit_by_epoch(X, y), on_epoch)
+        if advice := self.advice():
+            warnings.warn(f"{self.training_} {advice}", ConvergenceWarning, stacklevel=2)
+        return self
+
+    @abstractmethod
+    def fit_by_epoch(
+        self, X: Rows, y: Values, watch: Watch[Line] | None = None
+    ) -> Iterator[Training]:
+        """Fit, pausing after each epoch. `fit`, `steps` and the worked tables all follow this."""
+
+    @abstractmethod
+    def line(self) -> Neuron:
+        """Return the fitted weights and bias, in the units trained on."""
+
+    def advice(self) -> str:
+        """Say what to try, if training ended badly."""
+        return ""
+
+    def decision_function(self, X: Rows) -> list[float]:
+        """Return each row's score. Above zero means the second class."""
+        return check_results(self._scores(self.inputs_.points(X)))
+
+    def predict(self, X: Rows) -> list[Label]:
+        tie: Tie = getattr(self, "tie", "positive")
+        return [self.classes_[fires(score, tie)] for score in self.decision_function(X)]
+
+    def score(self, X: Rows, y: Values) -> float:
+        """Return the share of rows predicted right."""
+        return accuracy(y, self.predict(X), self.classes_)
+
+    @property
+    def weights_(self) -> list[float]:
+        """The fitted weights, in the units of X."""
+        return self._restored(self.line())[0]
+
+    @property
+    def bias_(self) -> float:
+        return self._restored(self.line())[1]
+
+    def boundary(self) -> Line:
+        """Return the line on which the prediction changes, in the units of X."""
+        return self._restored(self.deciding_line())
+
+    def deciding_line(self) -> Neuron:
+        """Return the neuron whose net input is `decision_function`, in the units trained on."""
+        return self.line()
+
+    def _restored(self, neuron: Neuron) -> Line:
+        return self.inputs_.restore_line(neuron.weights, neuron.bias)
+
+    def _scores(self, points: Matrix) -> list[float]:
+        neuron = self.deciding_line()
+        return [net_input(neuron.weights, neuron.bias, point) for point in points]
+
+
+def visits(model: Self, X: Rows, y: Values) -> Iterator[tuple[Self, Visit[Line]]]:
+    """Fit a copy of the model as far as is asked for, and yield it with each of its updates."""
+    trial, updates = replace(model), list[Visit[Line]]()
+    for _ in trial.fit_by_epoch(X, y, Watch(updates.append)):
+        yield from ((trial, visit) for visit in updates)
+        updates.clear()
+
+
+def steps_of(model: SingleUnit, X: Rows, y: Values) -> Iterator[Step]:
+    rows = check_rows(X)
+    for trial, visit in visits(model, rows, y):
+        [point] = trial.inputs_.scale([rows[visit.index]])
+        yield Step(visit.epoch, visit.index, net_input(*visit.before, point), *visit.after)
+
+
+def starting_line(weights: Vector | None, bias: float, features: int) -> Line:
+    start = check_vector([0] * features if weights is None else weights, "weights")
+    if len(start) != features:
+        raise ValueError(
+            f"There are {len(start)} starting weights but X has {features} features. "
+            "Give one weight for each feature."
+        )
+    return start, check_number("bias", bias)
+
+
+def two_classes(
+    labels: Sequence[Label], model: SingleUnit, has_start: bool
+) -> tuple[list[Label], list[float]]:
+    """Return the classes, and each row's sign. An exercise with a start may show just one class."""
+    if has_start and len(set(labels)) == 1 and labels[0] in (-1, 0, 1):
+        return [-1 if labels[0] == -1 else 0, 1], [1.0 if labels[0] == 1 else -1.0] * len(labels)
+    advice = f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
+    classes, signs = check_signs(labels, advice)
+    return classes, list(map(float, signs))

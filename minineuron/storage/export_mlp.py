@@ -1,0 +1,37 @@
+"""The part of an exported file that runs an MLP on the features `x`."""
+
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.storage.export_source import Source
+
+DOT = """
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b))
+"""
+ACTIVATIONS = {
+    "sigmoid": "1 / (1 + math.exp(-z)) if z >= 0 else math.exp(z) / (1 + math.exp(z))",
+    "bipolar_sigmoid": "math.tanh(z / 2)",
+    "tanh": "math.tanh(z)",
+    "relu": "max(0.0, z)",
+    "identity": "z",
+}
+RUN_LAYERS = """\
+for layer in HIDDEN:
+    x = [activation(dot(weights, x) + bias) for weights, bias in layer]
+scores = [dot(weights, x) + bias for weights, bias in OUTPUT]"""
+
+
+def add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
+    layers = model.network_.layers
+    *hidden, output = (list(zip(layer.weights, layer.biases)) for layer in layers)
+    source.constants |= {"HIDDEN": hidden, "OUTPUT": output}
+    activation = ACTIVATIONS[layers[0].activation if hidden else "identity"]
+    source.helpers += [DOT, f"\ndef activation(z):\n    return {activation}\n"]
+    if isinstance(model, MLPRegressor):
+        answer = f"scores[0] * {model.target_.spreads[0]!a} + {model.target_.means[0]!a}"
+    else:
+        source.constants["CLASSES"] = model.classes_
+        one_score = len(output) == 1
+        answer = (
+            f"CLASSES[{'1 if scores[0] > 0 else 0' if one_score else 'scores.index(max(scores))'}]"
+        )
+    source.body += [RUN_LAYERS, f"return {answer}"]

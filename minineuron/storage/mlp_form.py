@@ -1,0 +1,87 @@
+"""The saved forms of a Network and of the two MLPs."""
+
+from minineuron.activations import Activation
+from minineuron.backprop import Layer
+from minineuron.losses import Loss
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.mlp_base import HiddenActivation, MLPBase
+from minineuron.models.mlp_defaults import OptimizerName
+from minineuron.models.network import Network
+from minineuron.storage import parts
+from minineuron.storage.parts import Form, Reader, one_of, optional
+from minineuron.storage.record import Data, Value
+
+
+def write_network(network: Network) -> Data:
+    layers = [
+        {"weights": layer.weights, "biases": layer.biases, "activation": layer.activation}
+        for layer in network.layers
+    ]
+    return {"layers": layers, "loss_name": network.loss_name}
+
+
+def read_network(value: Value) -> Network:
+    layers = [
+        Layer(
+            item["weights"].matrix(), item["biases"].vector(), item["activation"].choice(Activation)
+        )
+        for item in value["layers"].items()
+    ]
+    return Network(layers, value["loss_name"].choice(Loss))
+
+
+def _sizes(value: Value) -> int | tuple[int, ...]:
+    if isinstance(value.data, list):
+        return tuple(size.whole() for size in value.items())
+    return value.whole()
+
+
+SETTINGS: dict[str, Reader] = {
+    "hidden": _sizes,
+    "activation": one_of(HiddenActivation),
+    "optimizer": one_of(OptimizerName),
+    "learning_rate": optional(Value.number),
+    "batch_size": Value.whole,
+    "max_epochs": Value.whole,
+    "weight_decay": optional(Value.number),
+    "tolerance": optional(Value.number),
+    "patience": optional(Value.whole),
+    "standardize": Value.flag,
+    "seed": Value.whole,
+}
+
+
+def _write(model: MLPBase) -> Data:
+    return {
+        "network_": write_network(model.network_),
+        "training_": parts.write_training(model.training_),
+    }
+
+
+def _read(model: MLPBase, value: Value, outputs: int, last: Activation) -> None:
+    model.training_ = parts.read_training(value["training_"])
+    model.network_ = network = read_network(value["network_"])
+    ends = network.sizes[0], network.sizes[-1], network.layers[-1].activation
+    value["network_"].require(ends == (model.inputs_.features, outputs, last))
+
+
+def _read_classifier(model: MLPClassifier, value: Value) -> None:
+    model.classes_ = parts.read_classes(value["classes_"])
+    two = len(model.classes_) == 2
+    _read(model, value, 1 if two else len(model.classes_), "sigmoid" if two else "softmax")
+
+
+def _read_regressor(model: MLPRegressor, value: Value) -> None:
+    model.target_ = parts.read_scaler(value["target_"], 1)
+    _read(model, value, 1, "identity")
+
+
+CLASSIFIER = Form[MLPClassifier](
+    MLPClassifier, SETTINGS, lambda m: _write(m) | {"classes_": m.classes_}, _read_classifier
+)
+REGRESSOR = Form[MLPRegressor](
+    MLPRegressor,
+    SETTINGS,
+    lambda m: _write(m) | {"target_": parts.write_scaler(m.target_)},
+    _read_regressor,
+)
