@@ -21,7 +21,7 @@ def doubt_about_last(reader: Reader, task: Task | None) -> str:
         return "is free text"
     if reading.gaps > len(reading.values) / 2:
         return "is mostly empty"
-    if reading.different == 1:
+    if reading.different == 1 and reader.words(last).different == 1:
         return "has only one class"
     if last > 0 and is_named_id(reader, last):
         return "only numbers the rows"

@@ -16,11 +16,12 @@ from dataclasses import dataclass
 from itertools import chain, dropwhile
 
 from minineuron.data.dataset import MISSING_MARKS, DataError, option
-from minineuron.data.numerals import is_number
+from minineuron.data.numerals import UNITS, is_number
 from minineuron.support.checks import check_whole
 
 SAMPLE = 100  # rows that the guesses about a file's layout are made from
 SEPARATORS = "\t;|, "  # a tie goes to the first, which is rarest inside cells
+PADDED = rf"^[,;|]|[,;|]$|^[{UNITS}]$"
 
 Record = tuple[int, list[str]]  # a line number, and the cells of the row that starts there
 
@@ -96,8 +97,8 @@ def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     tried = {s: _even_rows(lines, s) if s in unquoted + " " else [] for s in SEPARATORS}
     if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
         tried[","] = []  # every comma is inside a number
-    if any(re.search(r"^[,;|]|[,;|]$", cell) and cell in unquoted for cell in chain(*tried[" "])):
-        tried[" "] = []  # the spaces only pad another separator
+    if any(re.search(PADDED, cell) and cell in unquoted for cell in chain(*tried[" "])):
+        tried[" "] = []  # the spaces only pad another separator, or a unit
     merit = {s: (sum(map(is_number, chain(*rows))), len(rows)) for s, rows in tried.items()}
     for separator, rows in tried.items():
         # If a separator accounts for every comma, as a decimal mark or as quoted text, it is right.

@@ -20,10 +20,10 @@ NUMBER = re.compile(
     rf"""(?P<front> [-+(\s{UNITS}]{{0,5}} )
         (?P<digits> (?: [1-9]\d{{0,2}} (?:[,'’\s]\d{{3}})+ | \d+ ) (?:\.\d*)? | \.\d+ )
         (?: [eE] (?P<power>[-+]?\d{{1,4}}) )?
-        (?P<back> [)\s{UNITS}]{{0,5}} )""",
+        (?P<back> (?: (?<=\.\d\d)- )? [)\s{UNITS}]{{0,5}} )""",
     re.VERBOSE,
 )
-SIGN = {"": "", "+": "", "-": "-", "()": "-"}  # brackets are an accountant's minus
+SIGN = {"": "", "+": "", "-": "-", "()": "-"}  # an accountant writes -3 as (3.00) or 3.00-
 EVERYDAY = re.compile(r"-?\d+(?:[.,]\d+)?")  # most numbers, and quicker to test
 SWAP_MARKS = str.maketrans(",.", ".,")
 PLAIN = str.maketrans("−－＋．，％￥", "--+.,%¥")  # typographic and full-width signs

@@ -168,6 +168,8 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
             blanks += [(line, [""] * width)] * keep_blank
             continue
         if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
+            if re.match(r"#( |$)|```", cells[0]):  # a comment, or the end of a pasted code block
+                continue
             sign = next((f"{w}s" for w, sign in SIGNS.items() if sign == separator), separator)
             raise DataError(
                 f"Line {line} has {count(len(cells), 'cell')}, but the "
