@@ -57,12 +57,15 @@ def neighbourhood(
     >>> [round(h, 2) for h in neighbourhood(1, 3, radius=1)[0]]     # e^0, e^-1/2, e^-2
     [1.0, 0.61, 0.14]
     """
+    shares = [fade(gap, radius) for gap in range(max(rows, columns))]
     # By Pythagoras, a Gaussian of the distance is one of the gap down times one of the gap across.
     h = []
     for row, column in product(range(rows), range(columns)):
-        down = [fade(abs(row - other), radius) for other in range(rows)]
-        across = [fade(abs(column - other), radius) for other in range(columns)]
-        h.append([a * b for a, b in product(down, across)])
+        across = [shares[abs(column - other)] for other in range(columns)]
+        around_winner = []
+        for other in range(rows):
+            around_winner += scale(shares[abs(row - other)], across)
+        h.append(around_winner)
     return h
 
 

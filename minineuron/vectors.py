@@ -185,5 +185,7 @@ def nearest(point: Vector, others: Matrix) -> tuple[int, float]:
     """
     gaps = distances(point, others)
     least = min(gaps)
-    first = next(filter((least * (1 + ROUNDING)).__ge__, gaps), least)
-    return gaps.index(first), first
+    index = gaps.index(least)
+    while index and min(gaps[:index]) <= least * (1 + ROUNDING):  # an earlier one is as near
+        index = gaps.index(min(gaps[:index]))
+    return index, least

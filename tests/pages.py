@@ -2,8 +2,9 @@
 
     python tests/pages.py        rewrites the outputs, line links and pictures that have changed
 
-A `pycon` block is a Python session, and a `console` block is a shell one. In that, `$ cat FILE`
-shows a file, or makes it from the lines below if it is new. `| head -n N` keeps the first lines.
+A `pycon` block is a Python session, and a `console` block is a shell one. A line of just `...` in a
+command's output stands for lines left out: as many are kept above and below it as are there now.
+A block that names a file, such as ```csv fish.csv, makes that file if it is new, or else shows it.
 An error fails the page, unless the statement has the comment `# an error`, or the command's output
 as it stands in the page already has `error: ` in it.
 """
@@ -66,7 +67,21 @@ def run_shell(block, _):
             assert program == "minineuron", line
             output = captured(lambda arguments=arguments: main(arguments))
             assert ("error: " in output) == ("error: " in shown), f"{line}\n{output}"
-        yield f"$ {line}\n" + "".join(output.splitlines(True)[: int(lines) if lines else None])
+        output = "".join(output.splitlines(True)[: int(lines) if lines else None])
+        yield f"$ {line}\n" + shortened(output.splitlines(True), shown.splitlines(True))
+
+
+def shortened(lines, shown):
+    if "...\n" not in shown:
+        return "".join(lines)
+    above = shown.index("...\n")
+    return "".join([*lines[:above], "...\n", *lines[len(lines) - len(shown) + above + 1 :]])
+
+
+def show_file(name, shown):
+    if not os.path.exists(name):
+        Path(name).write_text(shown, "utf-8")
+    return shortened(Path(name).read_text("utf-8").splitlines(True), shown.splitlines(True))
 
 
 def link_to_lines(page, found):
@@ -84,7 +99,9 @@ def refreshed(page):
     scope, runners = {}, {"pycon": run_python, "console": run_shell}
 
     def rerun(found):
-        return f"```{found[1]}\n{''.join(runners[found[1]](found[2], scope))}```"
+        kind, _, name = found[1].partition(" ")
+        block = show_file(name, found[2]) if name else "".join(runners[kind](found[2], scope))
+        return f"```{found[1]}\n{block}```"
 
     text, home = page.read_text("utf-8"), os.getcwd()
     with (
@@ -93,7 +110,9 @@ def refreshed(page):
     ):
         os.chdir(folder)
         try:
-            text = re.sub(r"```(pycon|console)\n(.*?)```", rerun, text, flags=re.DOTALL)
+            text = re.sub(
+                r"```(pycon|console|\w+ [-\w]+\.\w+)\n(.*?)```", rerun, text, flags=re.DOTALL
+            )
         finally:
             os.chdir(home)
         pictures = {

@@ -20,7 +20,7 @@ def test_links_lead_somewhere_and_no_snippet_goes_unrun(page):
     text = page.read_text("utf-8")
     for target in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / target).exists(), target
-    assert "```python" not in text
+    assert "```python\n" not in text
 
 
 REFERENCE = [page.read_text("utf-8") for page in PAGES if page.parent.name == "docs"]

@@ -13,7 +13,7 @@ from minineuron.cli.console import standard_streams, tell
 COMMANDS = {
     "train": "train a model, score it on rows that it has not seen, and draw it",
     "predict": "write a saved model's prediction for each row of a file",
-    "explain": "write out a perceptron's updates, or one step of backpropagation",
+    "explain": "work a textbook exercise, with every number written out",
     "export": "write a saved perceptron or MLP as one Python file that needs only math",
 }
 EXAMPLES = """examples:

@@ -1,93 +1,121 @@
 """`explain`: the arithmetic of training, written out. It uses raw numbers, in the file's order."""
 
 import argparse
-import random
+import warnings
+from typing import Any, get_args
 
 from minineuron import explain
-from minineuron.activations import Activation
-from minineuron.cli.console import tell, tell_notes
+from minineuron.cli.console import check_outputs, deliver, tell, tell_notes
+from minineuron.cli.explain_models import MODELS
+from minineuron.cli.explain_options import Options
 from minineuron.cli.reading import add_data
-from minineuron.cli.settings import add_settings, affordable_epochs, configured
-from minineuron.cli.target import Problem, add_columns, read_problem
-from minineuron.models.dual import DualPerceptron
-from minineuron.models.flat import flatten, unflatten
-from minineuron.models.inputs import learn_inputs
-from minineuron.models.mlp import MLPClassifier
-from minineuron.models.mlp_defaults import random_layers
-from minineuron.models.network import Network
-from minineuron.models.perceptron import Perceptron
-from minineuron.support import text
-from minineuron.support.checks import check_seed
-from minineuron.support.labels import Label, check_classes
+from minineuron.cli.settings import add_settings, number, sizes
+from minineuron.cli.target import add_columns, names, read_exercise
+from minineuron.explain.networks import Delta
+from minineuron.losses import Loss
+from minineuron.models.conventions import Tie
+from minineuron.models.hopfield import States
+from minineuron.models.som import Neighbourhood
 
 EXAMPLES = """examples:
   minineuron explain homework.csv --learning-rate 0.5 --weights 1,1
+  minineuron explain and --rule error --tie positive --threshold 0.2 --every-row
   minineuron explain xor --model dual --kernel polynomial
-  minineuron explain xor --model mlp --row 2 --markdown > answers.md"""
+  minineuron explain xor --model mlp --row 2 --markdown --output answers.md
+  minineuron explain patterns.csv --model hopfield --cue 1,-1,1
+  minineuron explain homework.csv --sheet mine.csv
+
+An option that the chosen table does not use is an error."""
+
+ALWAYS_USED = {
+    "run",
+    "data",
+    "model",
+    "output",
+    "sheet",
+    "target",
+    "features",
+    "categories",
+    "task",
+}
+ALWAYS_USED |= {"encoding", "separator", "decimal", "header", "skip", "missing_marks"}
+
+
+def numbers(listing: str) -> list[float]:
+    return [number(item) for item in listing.split(",")]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--model", choices=["perceptron", "dual", "mlp"], default="perceptron", help="(perceptron)")
-    add("--markdown", action="store_true", help="write Markdown, for an answer key")
-    add("--limit", type=int, default=30, metavar="N", help="updates to show; 0 for all (30)")
-    add("--positive", metavar="CLASS", help="perceptron, dual: this class against the rest")
-    add("--row", type=int, default=1, metavar="N", help="mlp: the row to learn from (1)")
-    add("--standardize", action="store_true", help="scale the features first")
+    flag: dict[str, Any] = {"action": "store_const", "const": True}
+    parser.add_argument("--model", choices=MODELS, default="perceptron", help="(perceptron)")
+
+    add = parser.add_argument_group("the start").add_argument
+    add(
+        "--weights",
+        type=numbers,
+        metavar="W,...",
+        help="one flat list: unit by unit, layer by layer",
+    )
+    add("--bias", type=numbers, metavar="B,...", help="one for each unit")
+    add("--threshold", type=numbers, metavar="T,...", help="in place of --bias: it is subtracted")
+    add("--classes", type=names, metavar="A,B", help="multiclass: whose the rows of weights are")
+    add("--prototype-labels", type=names, metavar="A,B", help="lvq: each prototype's class")
+    add("--cue", type=numbers, metavar="S,...", help="hopfield: the state to recall from")
+
+    add = parser.add_argument_group("the book's conventions").add_argument
+    rules = "perceptron: add rate*y*x, or rate*(target - output)*x; hopfield: how to store"
+    add("--rule", choices=["sign", "error", "hebb", "projection"], help=rules)
+    add("--tie", choices=get_args(Tie), help="perceptron, dual: what a score of 0 counts as")
+    add("--margin", type=number, metavar="N", help="perceptron, dual: a dead zone")
+    add("--fixed-bias", **flag, help="do not learn the biases; with none given, there are none")
+    add("--activation", type=names, metavar="A,B", help="mlp: one name, or one a layer; adaline")
+    add("--loss", choices=get_args(Loss), help="mlp, adaline: sum_of_squares has no half")
+    add("--delta", choices=get_args(Delta), help="mlp: the sign of a delta")
+    add("--momentum", type=number, metavar="N", help="mlp: the share of the last change to add")
+    add("--unit-order", type=sizes, metavar="2,1,3", help="hopfield: the units, counted from 1")
+    add("--states", choices=get_args(States), help="hopfield: sum -1/+1 states, or 0/1")
+    add("--decay", type=number, metavar="N", help="som, lvq: multiplies the rate each epoch (1)")
+    add("--neighbourhood", choices=get_args(Neighbourhood), help="som: its shape")
+    add("--positive", metavar="CLASS", help="single units: this class against the rest")
+    add("--row", type=int, metavar="N", help="mlp: the one row to learn from, counted from 1")
+    add("--standardize", **flag, help="scale the features first")
+
+    add = parser.add_argument_group("what is shown").add_argument
+    add("--every-row", **flag, help="each row presented, not only the updates")
+    add("--limit", type=int, metavar="N", help="updates or steps to show; 0 for all (30)")
+    add("--digits", type=int, metavar="N", help="how many decimals")
+    add("--markdown", **flag, help="write Markdown, for an answer key")
+    add("--latex", **flag, help="write a LaTeX document")
+    add("--output", metavar="FILE", help="write here, not to standard output")
+    add("--sheet", metavar="FILE", help="write a blank answer sheet instead, for `mark`")
     add_columns(parser)
-    add_settings(parser, without=["optimizer", "prototypes_per_class", "rows", "columns"])
+    add_settings(parser, without=["activation", "optimizer", "weight_decay", "patience"])
     add_data(parser)
 
 
-def run(options: argparse.Namespace) -> None:
-    problem = read_problem(options, needs_target=True)
-    tell(problem.headline)
-    tell_notes(problem.data.notes)
-    working = _backprop(problem, options) if options.model == "mlp" else _updates(problem, options)
-    print(working.markdown().rstrip() if options.markdown else working)
+def run(namespace: argparse.Namespace) -> None:
+    check_outputs([namespace.output, namespace.sheet], [namespace.data])
+    exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
+    tell(exercise.headline)
+    tell_notes(exercise.notes)
 
+    given = {k: v for k, v in vars(namespace).items() if v is not None and k not in ALWAYS_USED}
+    options = Options(namespace.model, given)
+    kind, arguments = MODELS[namespace.model](exercise, options)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        if namespace.sheet:
+            from minineuron.practice.sheets import write_sheet
 
-def _updates(problem: Problem, options: argparse.Namespace) -> explain.Working:
-    if problem.task == "regress":
-        raise ValueError("A perceptron predicts classes. Use --model mlp, or another --target.")
-    kind = Perceptron if options.model == "perceptron" else DualPerceptron
-    epochs = affordable_epochs(options.model, len(problem.data.X))
-    model = configured(kind(standardize=options.standardize, max_epochs=epochs), options)
-    y = _two_classes(problem.data.y, options.positive)
-    return explain.perceptron(model, problem.data.X, y, options.limit or None)
-
-
-def _two_classes(y: list[Label], positive: str | None) -> list[Label]:
-    classes = [str(label) for label in check_classes(y)[0]]
-    if positive is None and len(classes) == 2:
-        return y
-    if positive is None:
-        positive = classes[0]
-    elif positive not in classes:
-        raise ValueError(
-            f"There is no class {positive!r}. The classes are: {text.some(classes, 30)}."
-        )
-    tell_notes([f"Class 1 is {positive!r}, and class -1 is the rest. --positive chooses another."])
-    return [1 if str(label) == positive else -1 for label in y]
-
-
-def _backprop(problem: Problem, options: argparse.Namespace) -> explain.Working:
-    """Take one step on a small sigmoid network, whose weights have two decimals to work by hand."""
-    wanted = configured(MLPClassifier((2,), "sigmoid"), options)
-    _, points = learn_inputs(problem.data.X, options.standardize)
-    if not 1 <= options.row <= len(points):
-        raise ValueError(f"There is no row {options.row}. Choose one from 1 to {len(points):,}.")
-    label = problem.data.y[options.row - 1]
-    output: Activation = "sigmoid"
-    if problem.task == "regress":
-        output, target = "identity", [float(label)]
-    else:
-        classes = check_classes(problem.data.y)[0]
-        target = [
-            float(label == other) for other in (classes[1:] if len(classes) == 2 else classes)
-        ]
-    sizes = wanted.layer_sizes(len(points[0]), len(target))
-    layers = random_layers(sizes, wanted.activation, output, random.Random(check_seed(wanted.seed)))
-    network = Network(unflatten([round(value, 2) for value in flatten(layers)], layers))
-    rate = 0.5 if options.learning_rate is None else options.learning_rate
-    return explain.backprop(network, points[options.row - 1], target, rate)
+            options.take("every_row")  # a sheet always has every row
+            options.finish("--sheet", also=["output"] * bool(namespace.output))
+            write_sheet(kind, arguments, namespace.sheet)
+            tell(f"Wrote {namespace.sheet}. Fill it in, and give it to: minineuron mark")
+        else:
+            shown = options.settings("limit", "digits", "every_row")
+            style = "latex" if options.take("latex") else options.take("markdown") and "markdown"
+            options.finish("--latex" if style == "latex" and "markdown" in given else "")
+            working = getattr(explain, kind)(**arguments, **shown)
+            deliver(getattr(working, style)() if style else f"{working}\n", namespace.output)
+    notes = dict.fromkeys(str(warning.message) for warning in caught)
+    tell_notes(note.replace('rule="projection"', "--rule projection") for note in notes)

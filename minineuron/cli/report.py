@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from minineuron import plot
 from minineuron.cli.target import Problem
+from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.evaluation import confusion_matrix
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.scores import count_right, r_squared
@@ -20,7 +22,16 @@ from minineuron.support.labels import Label
 from minineuron.theory.separability import separability
 from minineuron.vectors import mean
 
-Supervised = MLPClassifier | MLPRegressor | Perceptron | DualPerceptron | OneVsRest | LVQ
+Supervised = (
+    MLPClassifier
+    | MLPRegressor
+    | Perceptron
+    | DualPerceptron
+    | OneVsRest
+    | LVQ
+    | Adaline
+    | MulticlassPerceptron
+)
 
 QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
 
@@ -121,7 +132,7 @@ def _describe(result: Result) -> str:
     elif isinstance(model, (MLPClassifier, MLPRegressor)):
         name = f"an {name} ({'-'.join(map(str, model.network_.sizes))})"
     else:
-        name = f"{'an' if isinstance(model, LVQ) else 'a'} {name}"
+        name = f"{'an' if isinstance(model, (LVQ, Adaline)) else 'a'} {name}"
     if result.test:
         return f"Trained {name} on {rows}, holding {len(result.test.X):,} back to test it."
     return f"Trained {name} on all {rows}. None is held back, so there is no test score."

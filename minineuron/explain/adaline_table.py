@@ -54,7 +54,8 @@ class AdalineTable(UnitTable):
         return (
             f"{coded}The rate is {self.show.term(self.rate)}. The output is {output}, and a row's "
             f"error is target - output.{delta} Start from {self.state(start, typed=True)}. "
-            f"At every row, {self.add(signal, start[0])}"
+            f"At every row, {self.add(signal, start[0])} The loss is the mean of "
+            f"error^2{'/2' * (factor == 1)} over the rows, at the end of an epoch."
         )
 
     def present(self, tag: str, units: list[Unit], index: int) -> Presented:

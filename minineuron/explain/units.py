@@ -104,7 +104,7 @@ def _work(
 
     def units(state: Any, typed: bool = False) -> list[Unit]:
         lines = state if isinstance(model, MulticlassPerceptron) else [state]
-        return [Unit.of(w, b, threshold, model.learn_bias, typed) for w, b in lines]
+        return [Unit.of(w, b, threshold, model.learn_bias, typed) for w, b, *_ in lines]
 
     run(keep, check_flag("every_row", every_row))
     if not first:  # with no update, a row that was passed over has the start
@@ -144,7 +144,8 @@ def _work(
     body: list[Block] = ["No row is a mistake, so there are no updates."]
     if ends.total:
         body = ends.table(lines, "rows presented" if every_row else "updates")
-    pocket = model.training_.stop != "converged" and getattr(model, "keep", "") == "best"
+    unsettled = model.training_.stop != "converged" and model.training_.epochs > 1
+    pocket = unsettled and getattr(model, "keep", "") == "best"
     blocks: list[Block] = [
         Heading(table.title),
         f"{about_rows(len(rows), model.standardize)}{order}. {table.rule(start)}",

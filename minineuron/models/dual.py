@@ -2,24 +2,30 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 from minineuron import dual
-from minineuron.dual import Tally
 from minineuron.gates import Neuron
 from minineuron.models.base import NotFittedError
 from minineuron.models.conventions import Tie, check_margin, error_signal, fires
-from minineuron.models.epochs import Keep, Order, Watch, finite, until_converged
+from minineuron.models.epochs import Keep, Order, Watch, until_converged
 from minineuron.models.inputs import learn_inputs
-from minineuron.models.kernel_neuron import KernelName, KernelNeuron, NamedKernel
+from minineuron.models.kernel_neuron import (
+    KernelName,
+    KernelNeuron,
+    NamedKernel,
+    RunningTally,
+    Scorer,
+)
 from minineuron.models.perceptron import advice_for
 from minineuron.models.single_unit import SingleUnit, two_classes, visits
 from minineuron.models.training import Training
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import labels_for
-from minineuron.vectors import Matrix, Vector, net_input
+from minineuron.vectors import SURELY_REAL, Matrix
 
-MOST_ROWS = 5000  # the Gram matrix can grow to rows * rows numbers
+MOST_ROWS = 5000  # the Gram matrix can grow to rows * rows numbers: 200 MB at this size
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,56 +69,50 @@ class DualPerceptron(SingleUnit):
     neuron_: KernelNeuron = field(init=False, repr=False)  # in the units trained on
 
     def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[Tally] | None = None
+        self, X: Rows, y: Values, watch: Watch[Any] | None = None
     ) -> Iterator[Training]:
         inputs, points = learn_inputs(X, self.standardize)
         classes, signs = two_classes(labels_for(points, y), self, has_start=False)
         rate = checks.check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, check_margin(self.margin, self.tie)
         learn_bias = checks.check_flag("learn_bias", self.learn_bias)
-        gram = PartialGram(self.kernel_for(points), points, signs)
+        scorer, rows = Scorer(self.kernel_for(points), points, signs), range(len(points))
 
-        def next_update(tally: Tally, indexes: Iterable[int]) -> tuple[int, Tally] | None:
-            alphas, bias = tally
-            weights = gram.coefficients(alphas)
+        def next_update(
+            tally: RunningTally, indexes: Iterable[int]
+        ) -> tuple[int, RunningTally] | None:
+            sums, bias = tally.sums, tally.bias
             for index in indexes:
-                score = finite(net_input(weights, bias, gram.rows[index]))
-                if error_signal(score, signs[index], tie, margin):
-                    if not alphas[index]:
-                        gram.add_column(index)
-                    new_alphas, new_bias = dual.update(alphas, bias, index, signs[index], rate)
-                    return index, (new_alphas, new_bias if learn_bias else bias)
+                if signs[index] * (sums[index] + bias) > margin + SURELY_REAL:  # plainly right
+                    continue
+                if error_signal(scorer.score(tally, index), signs[index], tie, margin):
+                    alphas, new_bias = dual.update(tally.alphas, bias, index, signs[index], rate)
+                    running = scorer.added(tally, index, rate)
+                    return index, RunningTally(alphas, new_bias if learn_bias else bias, *running)
             return None
 
-        def scores(tally: Tally) -> list[float]:
-            weights = gram.coefficients(tally[0])
-            return [finite(net_input(weights, tally[1], row)) for row in gram.rows]
+        def scores(tally: RunningTally) -> list[float]:
+            return [scorer.score(tally, index) for index in rows]
 
-        def count_wrong(tally: Tally) -> int:
+        def count_wrong(tally: RunningTally) -> int:
             return sum(fires(score, tie) != (sign > 0) for score, sign in zip(scores(tally), signs))
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
-        for (alphas, bias), training in until_converged(
-            self, next_update, ([0.0] * len(points), 0.0), len(points), scores, count_wrong, watch
-        ):
+        start = RunningTally([0.0] * len(rows), 0.0, [0.0] * len(rows), 0.0)
+        run = until_converged(self, next_update, start, len(rows), scores, count_wrong, watch)
+        for tally, training in run:
             self.inputs_, self.classes_, self.training_ = inputs, classes, training
-            self.alphas_ = alphas
-            weights = [weight for weight in dual.coefficients(alphas, signs) if weight]
-            support = [points[index] for index in self.support_]
-            self.neuron_ = KernelNeuron(gram.kernel, support, weights, bias)
+            self.alphas_, self.neuron_ = tally.alphas, scorer.neuron(tally)
             yield training
 
     def steps(self, X: Rows, y: Values) -> Iterator[DualStep]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
         rows = checks.check_rows(X)
         points, labels = learn_inputs(rows, self.standardize)[1], labels_for(rows, y)
-        gram = PartialGram(self.kernel_for(points), points, two_classes(labels, self, False)[1])
+        scorer = Scorer(self.kernel_for(points), points, two_classes(labels, self, False)[1])
         for _, visit in visits(self, rows, labels):
-            alphas, bias = visit.before
-            score = net_input(gram.coefficients(alphas), bias, gram.rows[visit.index])
-            if not alphas[visit.index]:
-                gram.add_column(visit.index)
-            yield DualStep(visit.epoch, visit.index, score, *visit.after)
+            score = scorer.score(visit.before, visit.index)
+            yield DualStep(visit.epoch, visit.index, score, visit.after.alphas, visit.after.bias)
 
     def gram_matrix(self, X: Rows) -> list[list[float]]:
         """Return the kernel's value for every pair of rows."""
@@ -151,22 +151,3 @@ class DualPerceptron(SingleUnit):
 
     def _scores(self, points: Matrix) -> list[float]:
         return self.neuron_.net_inputs(points)
-
-
-class PartialGram:
-    """The columns of the Gram matrix for the rows that carry weight. The rest would be times 0."""
-
-    def __init__(self, kernel: NamedKernel, points: Matrix, signs: Vector) -> None:
-        self.kernel, self.points, self.signs = kernel, points, signs
-        self.support: list[int] = []
-        self.rows: list[list[float]] = [[] for _ in points]
-
-    def add_column(self, index: int) -> None:
-        self.support.append(index)
-        for row, value in zip(self.rows, self.kernel.values(self.points[index], self.points)):
-            row.append(value)
-
-    def coefficients(self, alphas: Vector) -> list[float]:
-        """Return alpha * y for each column."""
-        support, signs = self.support, self.signs
-        return dual.coefficients([alphas[i] for i in support], [signs[i] for i in support])

@@ -1,12 +1,14 @@
-"""What a dual perceptron learns: a neuron that compares each new row with its support rows."""
+"""What a dual perceptron learns: a tally and, from it, a neuron made of its support rows."""
 
 import math
+from array import array
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from minineuron import kernels
+from minineuron import dual, kernels
 from minineuron.gates import Neuron
-from minineuron.vectors import Matrix, Vector, dot, net_input, transpose
+from minineuron.models.epochs import finite
+from minineuron.vectors import Matrix, Vector, add_scaled, dot, net_input, on_paper, transpose
 
 KernelName = Literal["linear", "polynomial", "rbf"]
 
@@ -50,3 +52,43 @@ class KernelNeuron:
     def primal(self) -> Neuron:
         """Return the plain neuron that equals this one under the linear kernel."""
         return Neuron([dot(self.weights, column) for column in transpose(self.support)], self.bias)
+
+
+class RunningTally(NamedTuple):
+    """The alphas and the bias, with running sums that save adding up every score afresh."""
+
+    alphas: list[float]
+    bias: float
+    sums: list[float]  # each row's score, without the bias
+    size: float  # the most that the terms of any score can add up to
+
+
+class Scorer:
+    """Scores the training rows. It works out a row of the Gram matrix when that is first needed."""
+
+    def __init__(self, kernel: NamedKernel, points: Matrix, signs: Vector) -> None:
+        self.kernel, self.points, self.signs = kernel, points, signs
+        self.gram: dict[int, tuple[Vector, float]] = {}
+
+    def added(self, tally: RunningTally, index: int, rate: float) -> tuple[list[float], float]:
+        """Return the sums and their size, after one more mistake on this row."""
+        if index not in self.gram:
+            values = self.kernel.values(self.points[index], self.points)
+            self.gram[index] = array("d", values), max(map(abs, values))  # a quarter of the memory
+        row, largest = self.gram[index]
+        size = finite(tally.size + rate * (largest + 1))
+        return add_scaled(tally.sums, rate * self.signs[index], row), size
+
+    def score(self, tally: RunningTally, index: int) -> float:
+        """A running sum gathers rounding error, so one that may be a tie is added up afresh."""
+        running = finite(tally.sums[index] + tally.bias)
+        if on_paper(running, tally.size) or not tally.size:
+            return running
+        neuron = self.neuron(tally)
+        values = self.kernel.values(self.points[index], neuron.support)
+        return net_input(neuron.weights, neuron.bias, values)
+
+    def neuron(self, tally: RunningTally) -> KernelNeuron:
+        support = [point for point, alpha in zip(self.points, tally.alphas) if alpha]
+        weights = [weight for weight in dual.coefficients(tally.alphas, self.signs) if weight]
+        return KernelNeuron(self.kernel, support, weights, tally.bias)

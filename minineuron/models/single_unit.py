@@ -4,7 +4,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from minineuron.gates import Neuron
 from minineuron.models.base import Model
@@ -94,9 +94,9 @@ class SingleUnit(Model, ABC):
         return [net_input(neuron.weights, neuron.bias, point) for point in points]
 
 
-def visits(model: Self, X: Rows, y: Values) -> Iterator[tuple[Self, Visit[Line]]]:
+def visits(model: Self, X: Rows, y: Values) -> Iterator[tuple[Self, Visit[Any]]]:
     """Fit a copy of the model as far as is asked for, and yield it with each of its updates."""
-    trial, updates = replace(model), list[Visit[Line]]()
+    trial, updates = replace(model), list[Visit[Any]]()
     for _ in trial.fit_by_epoch(X, y, Watch(updates.append)):
         yield from ((trial, visit) for visit in updates)
         updates.clear()
@@ -106,7 +106,8 @@ def steps_of(model: SingleUnit, X: Rows, y: Values) -> Iterator[Step]:
     rows = check_rows(X)
     for trial, visit in visits(model, rows, y):
         [point] = trial.inputs_.scale([rows[visit.index]])
-        yield Step(visit.epoch, visit.index, net_input(*visit.before, point), *visit.after)
+        weights, bias = visit.before
+        yield Step(visit.epoch, visit.index, net_input(weights, bias, point), *visit.after)
 
 
 def starting_line(weights: Vector | None, bias: float, features: int) -> Line:

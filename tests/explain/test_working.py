@@ -1,10 +1,11 @@
+import math
 import re
 
 import pytest
 from helpers import AND_Y, GRID, LI_HANG, MAZUR, XOR_Y
 
 import minineuron as mn
-from minineuron.explain.working import Table
+from minineuron.explain.blocks import Table
 
 
 def rows(working):
@@ -82,3 +83,120 @@ def test_a_label_stays_text_in_markdown():
     assert r"\[a\](b)\*" in markdown
     table = [line for line in markdown.splitlines() if line.startswith("|")]
     assert {len(re.findall(r"(?<!\\)\|", line)) for line in table} == {10}
+
+
+def test_a_dollar_sign_is_not_mathematics_in_a_notebook():
+    working = mn.explain.perceptron(mn.Perceptron(), [[0], [1]], ["<=$50K", ">$50K"])
+    assert r"&gt;\$50K" in working.markdown()
+    assert r"&gt;\\$50K" in working._repr_markdown_()
+
+
+def test_a_label_stays_text_in_latex():
+    y = [r"\input{x} 50% & $_#", "[山]^~--"]
+    latex = mn.explain.perceptron(mn.MulticlassPerceptron(), [[0], [1]], y).latex()
+    assert r"\textbackslash{}input\{x\} 50\% \& \$\_\#" in latex
+    assert r"{[}山{]}\textasciicircum{}\textasciitilde{}{-}-" in latex
+    assert r"\input" not in latex and r"\DeclareUnicodeCharacter{5C71}" in latex
+    lines = [line for line in latex.splitlines() if line.endswith("\\\\")]
+    assert {len(re.findall(r"(?<!\\)&", line)) for line in lines} == {9}
+
+
+@pytest.mark.parametrize("limit", [0, None])
+def test_a_limit_of_zero_shows_everything(limit):
+    assert (
+        len(rows(mn.explain.perceptron(mn.Perceptron(), GRID, AND_Y, limit, every_row=True))) == 36
+    )
+
+
+def test_chosen_decimals_round_a_half_up():
+    working = mn.explain.hebb(mn.Hebb(0.125), [[1], [0]], [1, -1], digits=2)
+    assert rows(working)[0][-2:] == ["(0.13)", "0.13"]
+
+
+def test_a_learned_threshold_moves_against_the_error():
+    working = mn.explain.perceptron(mn.Perceptron(bias=-2), [[1], [0]], [1, 0], threshold=True)
+    assert rows(working)[0][-4:] == ["0*1 - 2 = -2", "should be > 0", "(1)", "1"]
+
+
+def test_a_fitted_mlp_takes_a_row_in_the_users_units_and_shows_the_scaling_first():
+    model = mn.MLPClassifier(2).fit([[100], [300]], ["low", "high"])
+    working = mn.explain.backprop(model, [250], "high")
+    assert str(working).startswith("1. Scaling")
+    assert rows(working)[0] == ["x1", "(250 - 200)/100 = 0.5000"]
+    output = next(q for q in working.quantities() if q.name == "o1 output")
+    assert output.value == pytest.approx(model.predict_proba([[250]])[0][1])
+    with pytest.raises(ValueError, match="classes are 'high', 'low'"):
+        mn.explain.backprop(model, [250], 1)
+
+
+def test_a_fitted_regressor_gives_its_answer_in_the_users_units():
+    model = mn.MLPRegressor(2).fit([[1], [3]], [10, 30])
+    working = mn.explain.backprop(model, [2], 40, digits=3)
+    assert rows(working)[1] == ["target1", "(40 - 20)/10 = 2.000"]
+    assert f"the output is ({model.predict([[2]])[0]:.3f})" in str(working)
+
+
+START = {"prototypes": [[0.2, 0.1], [0.9, 0.6]], "standardize": False, "max_epochs": 2}
+FEW = {"learning_rate": 0.3, "max_epochs": 3}
+WORKINGS = {
+    "perceptron": mn.explain.perceptron(mn.Perceptron(order="restart", **FEW), GRID, AND_Y),
+    "threshold": mn.explain.perceptron(
+        mn.Perceptron(rule="error", tie="negative", bias=1, **FEW), GRID, AND_Y, threshold=True
+    ),
+    "dual": mn.explain.perceptron(mn.DualPerceptron("polynomial", gamma=2, **FEW), GRID, XOR_Y),
+    "rbf": mn.explain.perceptron(mn.DualPerceptron("rbf", margin=0.1, **FEW), GRID, XOR_Y),
+    "hebb": mn.explain.hebb(mn.Hebb(), GRID, AND_Y),
+    "adaline": mn.explain.adaline(mn.Adaline(loss="sum_of_squares", **FEW), GRID, [1, 2, 0, 5]),
+    "delta rule": mn.explain.adaline(mn.Adaline(activation="tanh", **FEW), GRID, AND_Y),
+    "backprop": mn.explain.backprop(MAZUR, GRID, GRID, momentum=0.9, threshold=True),
+    "other sign": mn.explain.backprop(MAZUR, GRID, GRID, delta="target-output"),
+    "hopfield": mn.explain.hopfield(mn.Hopfield(), [1, 1, 0, 1], patterns=[[1, 1, 0, 0]]),
+    "som": mn.explain.som(mn.SOM(1, 2, "online", radius=1, decay=0.5, **START), GRID),
+    "lvq": mn.explain.lvq(mn.LVQ(prototype_labels=[0, 1], **START), GRID, XOR_Y),
+}
+
+
+@pytest.mark.parametrize("working", WORKINGS.values(), ids=WORKINGS)
+def test_each_quantity_has_its_own_name_follows_from_earlier_ones_and_equals_its_sum(working):
+    names = {"sigmoid": mn.activations.sigmoid, "tanh": math.tanh, "exp": math.exp}
+    quantities, known = working.quantities(), set()
+    assert len({quantity.name for quantity in quantities}) == len(quantities) > 0
+    for quantity in quantities:
+        quantity.arguments(lambda q: q in known or not q.inputs or pytest.fail(q.name))
+        known.add(quantity)
+        if quantity.role != "winner":
+            written = quantity.arithmetic(lambda q: repr(q.value)).replace("^", "**")
+            assert eval(written, names) == pytest.approx(quantity.value, abs=1e-3), written
+
+
+def test_the_quantities_of_several_steps_end_where_descent_does():
+    layers = mn.descent.train(MAZUR.layers, GRID, GRID, epochs=2)
+    for threshold in False, True:
+        working = mn.explain.backprop(MAZUR, GRID, GRID, epochs=2, threshold=threshold)
+        values = {quantity.name: quantity.value for quantity in working.quantities()}
+        assert values["step 8 new x2 to h1"] == pytest.approx(layers[0].weights[0][1])
+    assert values["step 8 new threshold of o2"] == pytest.approx(-layers[1].biases[1])
+
+
+def test_a_batch_map_shows_its_winners_and_where_it_ends():
+    som = mn.SOM(1, 2, radius=0, **START | {"max_epochs": 1})
+    assert rows(mn.explain.som(som, [[0, 0], [0, 0.5], [1, 1]]))[-2:] == [
+        [1, "(0, 0.25)"],
+        [2, "(1, 1)"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda: mn.explain.som(mn.SOM(), GRID, threshold=True), "no threshold"),
+        (lambda: mn.explain.adaline(mn.Perceptron(), GRID, AND_Y), r"for Adaline\(...\)"),
+        (lambda: mn.explain.backprop(MAZUR, [0, 1], momentum=0.5), "only runs forward"),
+        (lambda: mn.explain.backprop(MAZUR, GRID, [[0, 1]]), "4 rows but target has 1"),
+        (lambda: mn.explain.backprop(MAZUR, GRID, GRID, epochs=10**6), "too much"),
+        (lambda: mn.explain.hebb(mn.Hebb(), GRID, AND_Y, digits=-1), "digits is -1"),
+    ],
+)
+def test_what_a_table_cannot_show_is_an_error(attempt, message):
+    with pytest.raises(ValueError, match=message):
+        attempt()
