@@ -38,7 +38,7 @@ def network_call(exercise: Exercise, options: Options) -> Call:
     biases, threshold = options.biases(units=sum(sizes[1:]))
     if weights is None:
         rng = random.Random(check_seed(options.take("seed", 0)))
-        drawn = flatten(random_layers(sizes, "sigmoid", "sigmoid", rng))
+        drawn = flatten(random_layers(sizes, activations[0], "sigmoid", rng))
         values = [round(value, 2) for value in drawn]
         weights, biases = values[: -sum(sizes[1:])], biases or values[-sum(sizes[1:]) :]
     elif len(weights) != (wanted := sum(a * b for a, b in pairwise(sizes))):

@@ -21,7 +21,7 @@ PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{graphicx}
 \ifdefined\Umathcode\else\usepackage[T1]{fontenc}\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}\fi
-\setlength{\parindent}{0pt}
+\raggedright
 \setlength{\parskip}{1ex}"""
 # pdfLaTeX stops at a letter that it has no font for, so give it the letter's number to print.
 FALLBACK = (
