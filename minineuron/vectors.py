@@ -162,9 +162,9 @@ def net_input(weights: Vector, bias: float, x: Vector) -> float:
     return on_paper(total, size=sum(map(abs, map(operator.mul, weights, x))) + abs(bias))
 
 
-def nudge(weights: Vector, amount: float, x: Vector) -> list[float]:
-    """Return weights + amount * x. A weight that comes back to 0 on paper is 0."""
-    return list(map(on_paper, add_scaled(weights, amount, x), weights))
+def nudge(weights: Vector, factor: float, x: Vector) -> list[float]:
+    """Return weights + factor * x. A weight that comes back to 0 on paper is 0."""
+    return list(map(on_paper, add_scaled(weights, factor, x), weights))
 
 
 def argmax(a: Vector) -> int:

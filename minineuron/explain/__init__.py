@@ -7,7 +7,7 @@ quantities, layout     a named number; how numbers and long runs are shown
 working, latex         its `blocks`, as text, Markdown or LaTeX
 units                  the perceptrons, Hebb and Adaline: each has a `unit_table` of `unit_steps`
 networks               backprop: `network_rows` go through `network_steps` into `network_tables`
-memory, prototypes     Hopfield; the SOM and LVQ
+memory, prototypes     Hopfield; the SOM and LVQ, with their `prototype_steps`
 """
 
 from minineuron.explain.memory import hopfield

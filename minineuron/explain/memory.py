@@ -34,7 +34,7 @@ def hopfield(
     every_row: bool = True,
     digits: int | None = None,
 ) -> Working:
-    """Work through `model.recall(cue)`, showing every unit visited, whether it flips or not.
+    """Work through `model.recall(cue)`. Without `every_row`, show only the units that flip.
 
     Give the `patterns`, and a copy of the model stores them first.
     """
@@ -100,7 +100,8 @@ def hopfield(
     ends = Ends[tuple[int, int, Vector, Vector]](limit)
     state: Vector = start
     for sweep, unit, _, after in fitted.visits(values):
-        ends.append((sweep, unit, state, after))
+        if every_row or after is not state:
+            ends.append((sweep, unit, state, after))
         state = after
 
     shown = units[:MOST_UNITS_SHOWN]
@@ -115,7 +116,7 @@ def hopfield(
         f"Units are visited in {order}. A unit becomes 1 if its net input is above 0, becomes "
         f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. "
         f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
-        *ends.table(lines, "visits"),
+        *(ends.table(lines, "visits") if ends.total else []),
         "A whole sweep changed nothing, so it ends at "
         f"{_pattern([1 if value > 0 else written_off for value in state])}.",
     ]

@@ -5,20 +5,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 from minineuron import lvq as lvq_chapter
-from minineuron import som as som_chapter
 from minineuron.explain.blocks import Block, Heading
 from minineuron.explain.layout import Cells, Ends, Rounding, about_rows, check_model
+from minineuron.explain.prototype_steps import Share, compete, moved
 from minineuron.explain.quantities import (
-    Quantities,
     Quantity,
-    derive,
     earlier,
     given,
-    shortened,
     within_reason,
 )
 from minineuron.explain.working import Working
-from minineuron.losses import sum_of_squares
 from minineuron.models.lvq import LVQ
 from minineuron.models.prototypes import Move, OnMove
 from minineuron.models.som import SOM
@@ -26,12 +22,8 @@ from minineuron.models.training import Training
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
 from minineuron.support.labels import labels_for
-from minineuron.vectors import argmax
 
 MOST_UNITS_SHOWN = 8
-
-# How much of the rate a unit moves by, given the row's move, the winner and the unit, from 0.
-Share = Callable[[Move, int, int], float]
 
 
 def som(
@@ -111,7 +103,7 @@ def _work(
     def lines(_: int, move: Move) -> list[Cells]:
         before = start if move is first else [list(map(earlier, p)) for p in move.prototypes]
         x = list(map(number, points[move.index]))
-        squares, winner = _compete("", before, x)
+        squares, winner = compete("", before, x)
         won, found = int(winner.value) - 1, list[Cells]()
         for unit in sorted(
             sorted(range(len(before)), key=lambda u: squares[u].value)[:MOST_UNITS_SHOWN]
@@ -124,7 +116,7 @@ def _work(
                 h = share(move, won, unit)
                 way = {1.0: "towards", -1.0: "away", 0.0: ""}
                 line |= {"moves": way[h]} if owners else {"h": show.term(earlier(h))}
-                after = _moved("", move, share, unit, before[unit], x, winner)
+                after = moved("", move, share, unit, before[unit], x, winner)
                 line["new p"] = show.vector(coordinate.value for coordinate in after)
             found.append(line)
         top: Cells = {"epoch": move.epoch, "row": move.index + 1, "x": show.terms(x)}
@@ -144,8 +136,8 @@ def _work(
                 f"epoch {move.epoch} row {move.index + 1}",
                 list(map(number, points[move.index])),
             )
-            squares, winner = _compete(tag, now, x)
-            now = [_moved(tag, move, share, unit, p, x, winner) for unit, p in enumerate(now)]
+            squares, winner = compete(tag, now, x)
+            now = [moved(tag, move, share, unit, p, x, winner) for unit, p in enumerate(now)]
             found += [*squares, winner, *(coordinate for p in now for coordinate in p)]
         return found
 
@@ -171,62 +163,6 @@ def _work(
         *listing(list(map(show.vector, model.inputs_.restore(model.points_)))),
     ]
     return Working(blocks, quantities)
-
-
-def _compete(
-    tag: str, prototypes: Sequence[Quantities], x: Quantities
-) -> tuple[list[Quantity], Quantity]:
-    squares = [
-        derive(
-            f"{tag} unit {n} squared distance",
-            "distance",
-            lambda x, p: sum_of_squares(x, p),
-            lambda x, p: " + ".join(shortened(list(map("({} - {})^2".format, x, p)))),
-            x=x,
-            p=prototype,
-        )
-        for n, prototype in enumerate(prototypes, start=1)
-    ]
-    return squares, derive(
-        f"{tag} winner",
-        "winner",
-        lambda squares: argmax([-square for square in squares]) + 1,
-        lambda squares: f"the number of the least of {', '.join(shortened(squares))}",
-        squares=squares,
-    )
-
-
-def _moved(
-    tag: str, move: Move, share: Share, unit: int, p: Quantities, x: Quantities, winner: Quantity
-) -> list[Quantity]:
-    def h(winner: float) -> float:
-        """A learner's winner may be no unit at all, and then nothing moves."""
-        known = winner in range(1, len(move.prototypes) + 1)
-        return share(move, int(winner) - 1, unit) if known else 0.0
-
-    def rule(old: float, rate: float, x: float, winner: float) -> float:
-        if h(winner) < 0:
-            return lvq_chapter.move([old], [x], False, rate)[0]
-        return som_chapter.online_step([[old]], [x], [h(winner)], rate)[0][0]
-
-    def formula(old: str, rate: str, x: str, winner: str) -> str:
-        amount = h(float(winner.strip("()")))
-        times = "" if abs(amount) == 1 else f"{text.number(amount, 4)}*"
-        return f"{old} {'-' if amount < 0 else '+'} {rate}*{times}({x} - {old})" if amount else old
-
-    return [
-        derive(
-            f"{tag} unit {unit + 1} new p{n}",
-            "prototype",
-            rule,
-            formula,
-            old=old,
-            rate=given(move.rate),
-            x=value,
-            winner=winner,
-        )
-        for n, (old, value) in enumerate(zip(p, x), start=1)
-    ]
 
 
 def _about_moves(model: SOM | LVQ, first: Move) -> str:

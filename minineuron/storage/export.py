@@ -33,7 +33,7 @@ KERNELS = {
     "polynomial": "({gamma!a} * net_input(a, 0.0, b) + 1) ** {degree!a}",
     "rbf": "math.exp(-{gamma!a} * sum((p - q) ** 2 for p, q in zip(a, b)))",
 }
-SCALE = "x = [(v - mean) / spread for v, mean, spread in zip(x, MEANS, SPREADS)]"
+SCALE = "x = [(v - mean) / deviation for v, mean, deviation in zip(x, MEANS, SPREADS)]"
 RUN_NEURONS = "scores = [net_input(weights, bias, x) for weights, bias in NEURONS]"
 RUN_KERNELS = """\
 scores = [

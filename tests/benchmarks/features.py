@@ -19,10 +19,10 @@ FEATURES = 8
 
 def jobs(rows):
     """Return the jobs on two overlapping clouds, with 8 features and this many rows."""
-    chance, folder = random.Random(rows), Path(SCRATCH.name)
+    rng, folder = random.Random(rows), Path(SCRATCH.name)
     y = [index % 2 for index in range(rows)]
-    X = [[round(chance.gauss(0.8 * label, 1), 3) for _ in range(FEATURES)] for label in y]
-    amounts = [row[0] * row[1] + row[2] + chance.gauss(0, 0.3) for row in X]
+    X = [[round(rng.gauss(0.8 * label, 1), 3) for _ in range(FEATURES)] for label in y]
+    targets = [row[0] * row[1] + row[2] + rng.gauss(0, 0.3) for row in X]
     clean, untidy, saved = folder / "clean.csv", folder / "untidy.csv", folder / "model.json"
     with clean.open("w", newline="") as file:
         csv.writer(file).writerows([*row, label] for row, label in zip(X, y))
@@ -35,7 +35,7 @@ def jobs(rows):
     mlp, line = mn.MLPClassifier().fit(X, y), mn.Perceptron(**few).fit(X, y)
     dual, lvq = mn.DualPerceptron("rbf", **few).fit(X, y), mn.LVQ().fit(X, y)
     som = mn.SOM().fit(X)
-    patterns = [[chance.choice([-1, 1]) for _ in range(rows // 3)] for _ in range(5)]
+    patterns = [[rng.choice([-1, 1]) for _ in range(rows // 3)] for _ in range(5)]
     memory = mn.Hopfield().fit(patterns)
     mn.save(mlp, saved, mn.load_csv(clean).coding)
 
@@ -48,7 +48,7 @@ def jobs(rows):
         "train_test_split": lambda: mn.train_test_split(X, y),
         "MLPClassifier fit": lambda: mlp.fit(X, y),
         "MLPClassifier predict": lambda: mlp.predict(X),
-        "MLPRegressor fit": lambda: mn.MLPRegressor().fit(X, amounts),
+        "MLPRegressor fit": lambda: mn.MLPRegressor().fit(X, targets),
         "Perceptron fit, 20 epochs": lambda: line.fit(X, y),
         "Perceptron predict": lambda: line.predict(X),
         "DualPerceptron rbf fit, 20 epochs": lambda: dual.fit(X, y),
@@ -66,7 +66,7 @@ def jobs(rows):
         "plot.regions, SVG": lambda: mn.plot.regions(mlp, X, y).svg(),
         "plot.boundaries, text": lambda: mn.plot.boundaries(line, X, y).text(),
         "plot.plane, text": lambda: mn.plot.plane(line, X, y).text(),
-        "plot.curve, text": lambda: mn.plot.curve(amounts).text(),
+        "plot.curve, text": lambda: mn.plot.curve(targets).text(),
         "plot.heatmap, SVG": lambda: mn.plot.heatmap(X).svg(),
         "save and load, dual": lambda: (mn.save(dual, folder / "d"), mn.load(folder / "d")),
         "to_python, dual": lambda: mn.to_python(dual),

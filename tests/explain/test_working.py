@@ -200,3 +200,9 @@ def test_a_batch_map_shows_its_winners_and_where_it_ends():
 def test_what_a_table_cannot_show_is_an_error(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def test_a_recall_can_show_only_its_flips():
+    memory = mn.Hopfield().fit([[1, 1, 1]])
+    flips = rows(mn.explain.hopfield(memory, [1, -1, 1], every_row=False))[3:]
+    assert flips == [[1, 2, "1*1 + 1*1 = 2", "now 1", "(1, 1, 1)", "-3"]]
