@@ -9,11 +9,19 @@ To read the source, take the files beside this one as the chapters of a book: ve
 gates, perceptron, adaline, kernels, dual, losses, backprop, descent, hopfield, som, lvq.
 """
 
+import os
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit("minineuron needs Python 3.10 or later, which you can get from python.org.")
+
+# A part that is imported later must still be found, even if the program has changed its folder.
+__path__ = [os.path.abspath(folder) for folder in __path__]
 
 # Each name is imported when it is first used, so a program loads only the parts that it needs.
 # Type checkers and editors read the first branch, and Python runs the second.

@@ -35,3 +35,9 @@ def test_each_spiral_makes_two_full_turns():
 @pytest.mark.parametrize("make", [datasets.moons, datasets.circles, datasets.planes])
 def test_the_seed_decides_the_rows(make):
     assert make(seed=1) == make(seed=1) != make(seed=2)
+
+
+def test_the_gates_are_their_truth_tables():
+    for name, rule in ("and", min), ("or", max):
+        data, negated = datasets.gate(name), datasets.gate(f"n{name}")
+        assert data.y == [rule(row) for row in data.X] == [1 - label for label in negated.y]

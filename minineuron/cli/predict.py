@@ -7,27 +7,29 @@ import re
 from collections.abc import Sequence
 
 from minineuron.cli.console import check_outputs, deliver, tell_notes
-from minineuron.cli.reading import add_data, read_data
+from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import Coding, Column
+from minineuron.data.numerals import is_number
 from minineuron.data.recode import recode
 from minineuron.models.inputs import Inputs
 from minineuron.models.protocols import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
 from minineuron.support import text
-from minineuron.support.labels import Label
 
 EXAMPLES = """examples:
   minineuron predict model.json new-plants.csv
   minineuron predict model.json new-plants.csv --output answers.csv
-  echo 5.1,3.5,1.4,0.2 | minineuron predict iris.json -
+  minineuron predict titanic.json test.csv --keep PassengerId --output submission.csv
 
 The output has one line for each row, below a header if the input has one."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL.json", help="a file from train --save")
-    parser.add_argument("--output", metavar="FILE", help="write here, not to standard output")
+    add = parser.add_argument
+    add("model", metavar="MODEL.json", help="a file from train --save")
+    add("--output", metavar="FILE", help="write here, not to standard output")
+    add("--keep", type=names, default=[], metavar="A,B", help="columns to copy, such as an id")
     add_data(parser)
 
 
@@ -37,31 +39,45 @@ def run(options: argparse.Namespace) -> None:
     if not isinstance(model, (Predictor, SOM)):
         raise ValueError(f"A {type(model).__name__} has no predict. Use it in Python, with load.")
     coding = coding or _plain_coding(model.inputs_)
-    table = read_data(options, expected=coding.file_columns)
-    new = recode(table, coding)
+    new = recode(read_data(options, coding), coding, getattr(model, "classes_", ()))
+    kept = list(map(new.sheet.find, options.keep))
     tell_notes(new.notes)
 
-    header = ["row", "column"] if isinstance(model, SOM) else ["prediction"]
-    usable = [row for row in new.rows if row]
-    answers = iter(model.predict(usable) if usable else [])
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    if table.has_header:
-        writer.writerow(header)
-    writer.writerows(_cells(next(answers)) if row else [""] * len(header) for row in new.rows)
-    deliver(output.getvalue(), options.output)
+    # With no row to answer, the model is still asked once, to learn how many outputs it has.
+    usable = [row for row in new.rows if row] or [[0.0] * len(coding.feature_names)]
+    answers = [_outputs(answer, coding) for answer in model.predict(usable)]
+    width, remaining = len(answers[0]), iter(answers)
+    rows = [next(remaining) if row else [""] * width for row in new.rows]
+    if kept:
+        copied = zip(*(map(str.strip, new.sheet.cells(index)) for index in kept))
+        rows = [[*cells, *row] for cells, row in zip(copied, rows)]
+    if new.sheet.has_header:
+        header = [new.sheet.names[index] for index in kept]
+        name = coding.target if kept and coding.target not in [None, *header] else "prediction"
+        outputs = [f"{name}{n + 1 if width > 1 else ''}" for n in range(width)]
+        rows.insert(0, header + (["row", "column"] if isinstance(model, SOM) else outputs))
+    deliver(_as_csv(rows), options.output, is_csv=True)
 
 
 def _plain_coding(inputs: Inputs) -> Coding:
     """Stand in for the coding of a model that was saved from Python without one."""
-    names = inputs.names or [f"c{place + 1}" for place in range(inputs.features)]
-    return Coding([Column(name) for name in names], None, names)
+    columns = inputs.names or [f"c{index + 1}" for index in range(inputs.features)]
+    return Coding([Column(name) for name in columns], None, columns)
 
 
-def _cells(answer: Label | tuple[int, int]) -> Sequence[object]:
-    if not isinstance(answer, str):
-        return answer if isinstance(answer, tuple) else [answer]
-    # A spreadsheet would run a label such as =1+1. An apostrophe keeps it as text.
-    label = text.visible(answer)
-    is_formula = re.match(r"\s*(=|[-+@].)", label) and not re.fullmatch(r"[-+]\d+(\.\d+)?", label)
-    return ["'" + label if is_formula else label]
+def _outputs(answer: object, coding: Coding) -> list[str]:
+    if isinstance(answer, (list, tuple)):
+        return list(map(str, answer))
+    return [coding.spellings.get(str(answer), str(answer))]
+
+
+def _as_csv(rows: Sequence[Sequence[str]]) -> str:
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+    return output.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell such as =1+1. An apostrophe keeps it as text."""
+    cell = text.visible(cell)
+    return f"'{cell}" if re.match(r"\s*(=|[-+@].)", cell) and not is_number(cell) else cell

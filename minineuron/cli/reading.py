@@ -1,16 +1,18 @@
-"""The DATA argument, and the options for reading it, which three commands share."""
+"""The DATA argument, and the options for reading it, which several commands share."""
 
 import argparse
+import csv
 import io
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
 from typing import BinaryIO
 
 from minineuron import datasets
-from minineuron.data.dataset import Dataset
-from minineuron.data.table import Table, read_table
+from minineuron.data.cells import Layout
+from minineuron.data.dataset import MISSING_MARKS, SIGNS, Coding, Dataset
+from minineuron.data.sheet import Sheet, read_sheet
 
 BUNDLED: dict[str, Callable[[], Dataset]] = {
     "iris": datasets.iris,
@@ -21,44 +23,59 @@ BUNDLED: dict[str, Callable[[], Dataset]] = {
     "circles": datasets.circles,
     "spirals": datasets.spirals,
 }
-SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:
-    about = f"a CSV file, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
+    about = f"a CSV or ARFF file, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
     parser.add_argument("data", metavar="DATA", help=about)
-    add = parser.add_argument_group(
-        "reading the file (all but the encoding are guessed)"
-    ).add_argument
+    add = parser.add_argument_group("reading the file (the layout is guessed)").add_argument
     add("--encoding", default="utf-8-sig", metavar="E", help="gbk, cp1252, utf-16... (UTF-8)")
-    add("--separator", metavar="S", help="one character, or tab, or space")
-    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
+    separators = "comma, semicolon, tab, space, bar, or one character"
+    add("--separator", type=_sign, metavar="S", help=separators)
+    add("--decimal", type=_sign, metavar="MARK", help="the decimal mark: point or comma")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the columns are named")
     add("--skip", type=int, metavar="N", help="how many lines are above the table")
+    add("--missing-marks", type=names, metavar="A,B", help="the words for missing (NA, NaN, ?...)")
 
 
-def read_data(options: argparse.Namespace, expected: Collection[str] | None = None) -> Table:
-    return read_table(
-        _source(options.data),
-        options.header,
-        SPELLED_OUT.get(options.separator, options.separator),
-        options.encoding,
-        options.decimal,
-        options.skip,
-        expected,
-    )
+def _sign(word: str) -> str:
+    return "\t" if word == "\\t" else SIGNS.get(word, word)
 
 
-def _source(name: str) -> str | BinaryIO:
-    if name == "-":
-        return sys.stdin.buffer
+def names(listing: str) -> list[str]:
+    """Split a list of names. One that has a comma in it can be quoted, as in the file."""
+    rows = csv.reader(listing.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
+
+
+def read_data(options: argparse.Namespace, coding: Coding | None = None) -> Sheet:
+    """Read DATA. If it is for a trained model, give the model's `coding`."""
+    name = options.data
     if not os.path.isfile(name) and (make := BUNDLED.get(name.replace("-", "_"))):
-        data = make()  # as CSV, so that every option works on it as on a file
-        rows = [",".join(map(str, [*row, label])) for row, label in zip(data.X, data.y)]
-        return io.BytesIO("\n".join([",".join(data.coding.file_columns), *rows]).encode())
-    if not os.path.exists(name):
+        return _as_sheet(make())
+    if name != "-" and not os.path.exists(name):
         raise ValueError(
             f"There is no file {name!r}. Check the path, "
             f"or name a bundled set: {', '.join(BUNDLED)}."
         )
-    return name
+    marks = options.missing_marks
+    if marks is None:
+        marks = coding.missing_marks if coding else MISSING_MARKS
+    layout = Layout(
+        options.header, options.separator, options.encoding, options.decimal, options.skip, marks
+    )
+    return read_sheet(_standard_input() if name == "-" else name, layout, coding)
+
+
+def _as_sheet(data: Dataset) -> Sheet:
+    columns: list[str | list[float]] = [list(column) for column in zip(*data.X)]
+    words = isinstance(data.y[0], str)
+    columns.append("\0".join(map(str, data.y)) if words else list(map(float, data.y)))
+    return Sheet(data.coding.file_columns, columns, lines=range(1, len(data.X) + 1))
+
+
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise ValueError("Standard input is closed. Name a file in place of the -.")
+    # IDLE's standard input has only text.
+    return getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())

@@ -1,15 +1,24 @@
-"""Choosing the column to predict. The last is the custom, but a doubtful one is never assumed."""
+"""From the options to a job: what to predict, what to learn from, and which rows to test on."""
 
 import argparse
-import csv
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
-from minineuron.cli.reading import read_data
-from minineuron.data.columns import Reader, Reading
+from minineuron.cli.doubts import ask, doubt_about_last, doubt_from_names, is_class
+from minineuron.cli.reading import names, read_data
+from minineuron.data.columns import Reader
 from minineuron.data.dataset import DataError, Dataset
-from minineuron.data.load import make_dataset
-from minineuron.support import text
-from minineuron.support.labels import MOST_CLASSES, Label, are_measurements
+from minineuron.data.load import Selection, select
+from minineuron.data.numerals import is_number
+from minineuron.data.sheet import folded
+from minineuron.data.splitting import FEWEST_TO_SPLIT, split_indexes
+from minineuron.data.targets import Target, Task, one_hot_group, read_one_hot, read_target
+from minineuron.support.labels import MOST_CLASSES, Label
+
+TEST_SIZE = 0.25
+EXERCISE_ROWS = 20  # a table this small is taken as it is
+BY_CUSTOM = " (the last column; choose another with --target NAME)"
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,8 @@ class Problem:
     data: Dataset
     task: str  # "classify", "regress", or "map" where there is no target
     headline: str  # names the target, and says how it was chosen
+    train: Sequence[int] = ()  # the indexes of the rows to train on
+    test: Sequence[int] = ()  # and of those that are held back
 
 
 @dataclass(frozen=True)
@@ -33,130 +44,121 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="NAME", help="the column to predict, or none (the last column)")
     add("--features", type=names, metavar="A,B", help="the columns to learn from (all that help)")
     add("--categories", type=names, default=[], metavar="A,B", help="columns to read as text")
-    add("--task", choices=["classify", "regress"], help="predict a class or an amount (guessed)")
-
-
-def names(listing: str) -> list[str]:
-    """Split a list of names. One that has a comma in it can be quoted, as in the file."""
-    return [
-        name.strip() for row in csv.reader(listing.splitlines()) for name in row if name.strip()
-    ]
+    add("--task", choices=get_args(Task), help="classification or regression (guessed)")
 
 
 def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
+    """Read a file to train on. A map needs no target, and holds no rows back."""
     reader = Reader(read_data(options), options.categories)
-    table, how = reader.table, ""
-    target: int | None = None
+    indexes, how = _named_targets(reader, options.target), ""
     if options.target is None:
-        target = _usual_target(reader, options.task, needs_target)
-        how = " (the last column; choose another with --target NAME)"
-    elif options.target != "none" or "none" in table.places:
-        target = table.find(options.target)
-    data, _ = make_dataset(reader, target, options.features)
-    if target is None:
-        if needs_target:
-            raise DataError("This model needs a target. Name one, or train with --model som.")
-        return Problem(
-            data, "map", "Target: none (to label the map, choose one with --target NAME)"
-        )
+        indexes = _usual_targets(reader, options, needs_target)
+        how = BY_CUSTOM.replace("column", "columns") if indexes[1:] else BY_CUSTOM
+    if not indexes and needs_target:
+        raise DataError("This model needs a target. Name one, or train with --model som.")
+    targets = [_target(reader, indexes, options.task)] if indexes else []
+    selection = select(reader, targets, options.features, getattr(options, "missing", "drop"))
+    if not targets:
+        headline = "Target: none (to label the map, choose one with --target NAME)"
+        return Problem(selection.dataset(), "map", headline, range(len(selection.lines)))
 
-    name, reading = table.names[target], reader.read(target)
-    if reading.kind == "free text" and reading.different > MOST_CLASSES:
-        raise DataError(
-            f"{name!r} is free text, with {reading.different:,} different values, so it cannot be "
-            f"the target. {_ask(reader)}"
-        )
-    task = options.task or ("regress" if are_measurements(data.y) else "classify")
-    if task == "regress" and reading.kind != "numbers":
-        raise DataError(f"{name!r} holds text, such as {data.y[0]!r}. Use --task classify.")
-    if task == "regress" and not options.task and needs_target:
-        how += ". It holds amounts, so this is regression; --task classify overrides"
-    return Problem(data, task, f"Target: {name}{how}")
+    target = selection.targets[0]
+    headline = f"Target: {target.reading.column.name}{how}"
+    if needs_target and not options.task:
+        headline += _the_job(target)
+    train, test = _split(selection, options) if needs_target else (range(len(selection.lines)), ())
+    return Problem(selection.dataset(train if test else None), target.task, headline, train, test)
 
 
 def read_exercise(options: argparse.Namespace, labelled: bool) -> Exercise:
     """Read a textbook exercise: the numbers as typed, however few, with no gap filled."""
     reader = Reader(read_data(options), options.categories)
-    table, how = reader.table, ""
-    if options.target not in (None, "none"):
-        targets = [table.find(name) for name in names(options.target)]
-    elif labelled:
-        tiny = len(table.lines) <= 20
-        last = None if tiny else _usual_target(reader, options.task, True)
-        targets = [len(table.names) - 1 if last is None else last]
-        how = " (the last column; choose another with --target NAME)"
-    else:
-        targets = []
-    others = [i for i in range(len(table.names)) if i not in targets]
-    features = options.features or (None if len(targets) == 1 else others)
-    goals: list[int | None] = [*targets] if targets else [None]
-    sets = [make_dataset(reader, goal, features)[0] for goal in goals]
-    labels = [data.y for data in sets if targets]
-    task = options.task or ("regress" if any(map(are_measurements, labels)) else "classify")
-    headline = f"Target: {', '.join(table.names[i] for i in targets) or 'none'}{how}"
-    return Exercise(sets[0].X, labels, task if targets else "map", headline, sets[0].notes)
+    sheet = reader.sheet
+    indexes, how = _named_targets(reader, options.target), ""
+    if labelled and options.target is None:
+        is_tiny = len(sheet.lines) <= EXERCISE_ROWS
+        if doubt := doubt_from_names(reader) if is_tiny else doubt_about_last(reader, options.task):
+            raise _question(reader, doubt)
+        indexes, how = [len(sheet.names) - 1], BY_CUSTOM
+    if labelled and not indexes:
+        raise DataError("This model needs a target. Name one with --target NAME.")
+    features = options.features
+    if features is None and not labelled:
+        features = [index for index in range(len(sheet.names)) if index not in indexes]
+    targets = [_target(reader, [index], options.task) for index in indexes]
+    selection = select(reader, targets, features, "drop", as_typed=True)
+
+    tasks = {target.task for target in targets}
+    task = "regress" if "regress" in tasks else "classify" if tasks else "map"
+    headline = f"Target: {', '.join(sheet.names[index] for index in indexes) or 'none'}{how}"
+    data, labels = selection.dataset(), [target.reading.values for target in selection.targets]
+    return Exercise(data.X, labels, task, headline, data.notes)
 
 
-def _usual_target(reader: Reader, task: str | None, needs_target: bool) -> int | None:
-    last = len(reader.table.names) - 1
-    reading, doubt = reader.read(last), ""
-    if reading.kind in ("free text", "mixed"):
-        doubt = "is free text"
-    elif len(reading.missing) > len(reader.table.lines) / 2:
-        doubt = "is mostly empty"
-    elif needs_target and _different(reading) == 1:
-        doubt = "has only one class"
-    elif last > 0 and reader.numbers_rows(last):
-        doubt = "only numbers the rows"
-    elif task != "regress" and (are_measurements(_values(reading)) or _are_years(reading)):
-        first = 1 if last > 1 and reader.numbers_rows(0) else 0
-        if first < last and _is_class(reader.read(first)):
-            kind = "a year" if _are_years(reading) else "a measurement"
-            doubt = f"looks like {kind}, while {reader.table.names[first]!r} looks like a class"
-    if doubt and (needs_target or _candidates(reader)):
+def _named_targets(reader: Reader, listing: str | None) -> list[int]:
+    sheet = reader.sheet
+    if listing is not None and folded(listing) in sheet.by_name:  # even if it has a comma
+        return [sheet.find(listing)]
+    return [] if listing in (None, "none") else list(map(sheet.find, names(listing) or [""]))
+
+
+def _usual_targets(reader: Reader, options: argparse.Namespace, needs_target: bool) -> list[int]:
+    last = len(reader.sheet.names) - 1
+    if not needs_target:  # a map takes a label only if there plainly is one
+        if last > 0 and (doubt := doubt_about_last(reader, options.task)) and _has_class(reader):
+            raise _question(reader, doubt, " For a map with no labels, give --target none.")
+        return [last] if last > 0 and is_class(reader.read(last)) else []
+    if doubt := doubt_about_last(reader, options.task):
+        raise _question(reader, doubt)
+    return [last] if options.features else one_hot_group(reader, last)
+
+
+def _has_class(reader: Reader) -> bool:
+    return any(is_class(reader.read(index)) for index in range(len(reader.sheet.names)))
+
+
+def _question(reader: Reader, doubt: str, more: str = "") -> DataError:
+    last = reader.sheet.names[-1]
+    return DataError(
+        f"Which column is the target? The last, {last!r}, {doubt}. {ask(reader)}{more}"
+    )
+
+
+def _target(reader: Reader, indexes: Sequence[int], task: Task | None) -> Target:
+    if len(indexes) > 1:
+        return read_one_hot(reader, indexes)
+    reading = reader.read(indexes[0])
+    if reading.kind == "words" and not reading.repeats and reading.different > MOST_CLASSES:
         raise DataError(
-            f"Which column is the target? The last, {reader.table.names[last]!r}, {doubt}. "
-            + _ask(reader)
-            + ("" if needs_target else " For a map with no labels, give --target none.")
+            f"{reading.column.name!r} is free text, with {reading.different:,} different values, "
+            f"so it cannot be the target. {ask(reader)}"
         )
-    return last if needs_target or (last > 0 and _is_class(reading)) else None
+    return read_target(reader, indexes[0], task)
 
 
-def _values(reading: Reading) -> list[float]:
-    gaps = set(reading.missing)
-    return [value for row, value in enumerate(reading.numbers) if row not in gaps]
+def _the_job(target: Target) -> str:
+    """Numbers can be classes or measurements, so say which they were taken for."""
+    if target.task == "regress":
+        return ". This is regression; for classes, give --task classify"
+    if all(is_number(str(label)) for label in set(target.reading.values)):
+        return ". This is classification; for regression, give --task regress"
+    return ""
 
 
-def _different(reading: Reading) -> int:
-    return reading.different or len(set(_values(reading)))
-
-
-def _are_years(reading: Reading) -> bool:
-    values = set(_values(reading))
-    return bool(values) and all(value.is_integer() and 1800 <= value <= 2200 for value in values)
-
-
-def _is_class(reading: Reading) -> bool:
-    if reading.kind != "numbers":
-        return reading.kind == "categories" and reading.different > 1
-    values = _values(reading)
-    repeats = 1 < len(set(values)) <= max(2, len(values) / 2)
-    return repeats and not are_measurements(values) and not _are_years(reading)
-
-
-def _candidates(reader: Reader) -> list[str]:
-    """Describe the columns that look like classes."""
-    found = []
-    for index, name in enumerate(reader.table.names):
-        try:
-            reading = reader.read(index)
-        except DataError:
-            continue  # a bad cell is reported only if its column is used
-        if _is_class(reading):
-            found.append(f"{name!r} ({_different(reading)} classes)")
-    return found
-
-
-def _ask(reader: Reader) -> str:
-    listing = text.some(_candidates(reader) or map(repr, reader.table.names), most=12)
-    return f"Choose one with --target NAME. Candidates: {listing}."
+def _split(
+    selection: Selection, options: argparse.Namespace
+) -> tuple[Sequence[int], Sequence[int]]:
+    target, size = selection.targets[0], getattr(options, "test_size", 0)
+    rows = list(zip(*(reading.values for reading in selection.features)))
+    # A test needs rows to spare: enough in all, and on average two of each class.
+    classes = target.reading.different if target.task == "classify" else 1
+    if size == 0 or len(rows) < max(FEWEST_TO_SPLIT, 2 * classes):
+        return range(len(rows)), ()
+    is_truth_table = len(rows) == 2 ** len(rows[0]) == len(set(rows)) and all(
+        reading.different == 2 and not reading.gaps for reading in selection.features
+    )
+    if size is None and is_truth_table:
+        selection.notes.append("The rows are a complete truth table, so all are trained on.")
+        return range(len(rows)), ()
+    share = TEST_SIZE if size is None else size
+    return split_indexes(rows, target.reading.values, share, options.seed or 0)

@@ -3,13 +3,15 @@
 import argparse
 import json
 import warnings
+from collections.abc import Sequence
+from typing import get_args
 
 from minineuron.cli import report
-from minineuron.cli.console import check_outputs, progress, say, tell, tell_notes
+from minineuron.cli.console import check_outputs, deliver, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
-from minineuron.data.splitting import train_test_split
+from minineuron.data.load import Missing
 from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.lvq import LVQ
@@ -21,7 +23,6 @@ from minineuron.models.som import SOM
 from minineuron.models.training import ConvergenceWarning
 from minineuron.storage import save
 from minineuron.support import text
-from minineuron.support.files import write_text
 
 EXAMPLES = """examples:
   minineuron train iris
@@ -30,7 +31,6 @@ EXAMPLES = """examples:
   minineuron train plants.csv --target species --save model.json
   minineuron train towns.csv --model som --target none"""
 
-FEWEST_TO_SPLIT = 10
 UNITS: dict[str, type[Perceptron | DualPerceptron | MulticlassPerceptron | Adaline]] = {
     "perceptron": Perceptron,
     "dual": DualPerceptron,
@@ -42,7 +42,8 @@ UNITS: dict[str, type[Perceptron | DualPerceptron | MulticlassPerceptron | Adali
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", choices=["mlp", *UNITS, "lvq", "som"], help="(mlp)")
-    add("--test-size", type=float, default=0.25, metavar="SHARE", help="rows to hold back (0.25)")
+    add("--test-size", type=float, metavar="SHARE", help="rows to hold back (0.25)")
+    add("--missing", choices=get_args(Missing), default="fill", help="rows with gaps (fill)")
     add("--save", metavar="MODEL.json", help="keep the model, for predict and export")
     add("--svg", metavar="FILE", help="also write the main picture as SVG")
     add("--json", action="store_true", help="print one JSON object instead of the report")
@@ -52,6 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.save == "-":
+        raise ValueError("Standard output is for the report. Give --save the name of a file.")
     check_outputs([options.save, options.svg], [options.data])
     if options.model is None:
         options.model = "som" if options.target == "none" else "mlp"
@@ -68,7 +71,7 @@ def run(options: argparse.Namespace) -> None:
         save(result.model, options.save, problem.data.coding)
         tell(f"Saved the model in {options.save}.")
     if options.svg:
-        write_text(options.svg, report.pictures(result)[-1].svg())
+        deliver(report.pictures(result)[-1].svg(), options.svg)
         tell(f"Saved the picture in {options.svg}.")
     print(json.dumps(report.as_json(result)) if options.json else report.as_text(result))
 
@@ -81,23 +84,22 @@ def _map(problem: Problem, options: argparse.Namespace) -> report.Result:
 
 
 def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
-    data = problem.data
-    train, test = report.Part(data.X, data.y), None
-    # A test needs rows to spare: enough in all, and on average two of each class.
-    classes = len(set(data.y)) if problem.task == "classify" else 1
-    if options.test_size != 0 and len(data.X) >= max(FEWEST_TO_SPLIT, 2 * classes):
-        X, X_test, y, y_test = train_test_split(
-            data.X, data.y, options.test_size, options.seed or 0
-        )
-        train, test = report.Part(X, y), report.Part(X_test, y_test)
-
+    train, test = _part(problem, problem.train), _part(problem, problem.test)
+    classes = len(set(train.y)) if problem.task == "classify" else 1
     model = configured(_usual_model(options.model, problem, len(train.X)), options)
     learner: report.Supervised = model
     if isinstance(model, (Perceptron, DualPerceptron, Adaline)) and classes > 2:
         learner = OneVsRest(model)
     with progress(model.max_epochs) as on_epoch, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the report says why it stopped
-        return report.Result(problem, learner.fit(train.X, train.y, on_epoch), train, test)
+        return report.Result(
+            problem, learner.fit(train.X, train.y, on_epoch), train, test if test.X else None
+        )
+
+
+def _part(problem: Problem, rows: Sequence[int]) -> report.Part:
+    X, y = problem.data.X, problem.data.y
+    return report.Part([X[row] for row in rows], [y[row] for row in rows])
 
 
 def _usual_model(

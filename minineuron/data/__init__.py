@@ -1,10 +1,13 @@
 """From a file to rows of numbers, and what is done to those before training.
 
+A cell goes one way, through these in order:
+
 cells      bytes -> rows of cells: the encoding, the separator, the quotes
-table      rows of cells -> named columns, with `header` to find where they start
-numerals   cells -> numbers: missing values, decimal commas
-columns    what each column is: numbers, categories, or nothing to learn from
-load       columns -> a Dataset, which `dataset` defines
-recode     another file -> rows for a trained model
-scaling, splitting
+sheet      rows of cells -> named columns, with `header` and `arff` to find where they start
+columns    cells -> values: numbers (`numerals`), words, or None for a gap
+targets, features        which columns to predict, and which to learn from
+load       values -> a Dataset, and the Coding that `dataset` defines
+recode     the same way for a later file, by that Coding
+
+Then come `splitting` and `scaling`.
 """

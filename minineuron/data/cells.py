@@ -11,16 +11,41 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, dropwhile
 
-from minineuron.data.dataset import DataError, option
-from minineuron.data.numerals import is_number
+from minineuron.data.dataset import MISSING_MARKS, DataError, option
+from minineuron.data.numerals import UNITS, is_number
+from minineuron.support.checks import check_whole
 
 SAMPLE = 100  # rows that the guesses about a file's layout are made from
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SEPARATORS = "\t;|, "  # a tie goes to the first, which is rarest inside cells
+PADDED = rf"^[,;|]|[,;|]$|^[{UNITS}]$"
 
 Record = tuple[int, list[str]]  # a line number, and the cells of the row that starts there
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the user has said about a file. Whatever is None is guessed."""
+
+    header: bool | None = None
+    separator: str | None = None
+    encoding: str = "utf-8-sig"
+    decimal: str | None = None
+    skip: int | None = None
+    missing_marks: Sequence[str] = MISSING_MARKS
+
+    def __post_init__(self) -> None:
+        header, separator = self.header, self.separator
+        if header is not None and not isinstance(header, bool):
+            raise DataError(f"header is {header!r}, but it must be True, False, or None to guess.")
+        if separator is not None and not re.fullmatch(r'[^"\r\n\0]', f"{separator!s:.2}"):
+            raise DataError(f"separator is {separator!r}, but it must be one character.")
+        if self.decimal not in (None, ".", ","):
+            raise DataError(f"decimal is {self.decimal!r}, but it must be a point or a comma.")
+        check_whole("skip", self.skip or 0, least=0)
 
 
 def decode(data: bytes, encoding: str, name: str) -> list[str]:
@@ -66,25 +91,35 @@ def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Recor
         ) from None
 
 
-def guess_separator(lines: Sequence[str]) -> str:
+def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     """Return the separator of a file that starts with these lines."""
     unquoted = re.sub(r'"[^"]*"', "", "".join(lines))
     tried = {s: _even_rows(lines, s) if s in unquoted + " " else [] for s in SEPARATORS}
-    numbers = {s: sum(is_number(cell) for row in rows for cell in row) for s, rows in tried.items()}
+    if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
+        tried[","] = []  # every comma is inside a number
+    if any(re.search(PADDED, cell) and cell in unquoted for cell in chain(*tried[" "])):
+        tried[" "] = []  # the spaces only pad another separator, or a unit
+    merit = {s: (sum(map(is_number, chain(*rows))), len(rows)) for s, rows in tried.items()}
     for separator, rows in tried.items():
         # If a separator accounts for every comma, as a decimal mark or as quoted text, it is right.
-        commas = [cell for row in rows for cell in row if "," in cell and cell in unquoted]
+        commas = [cell for cell in chain(*rows) if "," in cell and cell in unquoted]
         rival = separator != "," and len(rows) == max(map(len, tried.values()))
         if rival and commas and all(map(is_number, commas)):
             return separator
 
-    spaced = tried.pop(" ")
-    # A tie goes to the separator that is rarest inside cells.
-    best = max(tried, key=lambda separator: (numbers[separator], len(tried[separator])))
-    # Cells often have spaces in them, so spaces win only by splitting more rows evenly.
-    if len(spaced) > len(tried[best]) and numbers[" "] >= numbers[best]:
+    best = max(SEPARATORS[:-1], key=merit.__getitem__)
+    # Cells often have spaces in them, so spaces win only by splitting more rows, or more columns.
+    bonus = best == "\t" and any(map(_is_several, chain(*tried[best])))
+    if len(tried[" "]) + bonus > len(tried[best]) and merit[" "][0] >= merit[best][0]:
         return " "
-    return best if tried[best] else ","
+    return best if tried[best] else "\t" if decimal == "," else ","
+
+
+def _is_several(cell: str) -> bool:
+    """Say whether a cell is really several columns, with blanks between them."""
+    numbers = [is_number(part) for part in cell.split()]
+    lined_up = any(numbers) and "  " in cell.strip()
+    return len(numbers) > 1 and not is_number(cell) and (all(numbers) or lined_up)
 
 
 def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
@@ -95,10 +130,10 @@ def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
             rows.append(cells)
     except DataError:
         pass  # the sample may end inside a quoted cell; a real fault is reported on the full read
-    width = commonest([len(row) for row in dropwhile(lambda row: len(row) == 1, rows)])  # no titles
+    width = commonest(dropwhile(lambda length: length == 1, map(len, rows)))  # not the titles
     return [row for row in rows if len(row) == width > 1]
 
 
-def commonest(lengths: Sequence[int]) -> int:
+def commonest(lengths: Iterable[int]) -> int:
     """Return the commonest length. In a tie it is the later one: titles come first."""
-    return max(Counter(reversed(lengths)).items(), key=lambda pair: pair[1], default=(0, 0))[0]
+    return max(Counter([*lengths][::-1]).items(), key=lambda pair: pair[1], default=(0, 0))[0]

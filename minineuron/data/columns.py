@@ -1,191 +1,196 @@
-"""What a column holds: numbers, a few categories, or nothing that a model could learn from."""
+"""From a column's cells to its values: numbers or words, with None for each gap."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import islice
 from typing import Literal
 
-from minineuron.data.dataset import DataError, option
-from minineuron.data.numerals import (
-    decimal_marks,
-    is_missing,
-    is_number,
-    parse,
-    plain_numbers,
-    read_numbers,
-    unit,
-)
-from minineuron.data.table import Table, spelling
+from minineuron.data.cells import SAMPLE
+from minineuron.data.dataset import Column, DataError, Values, option
+from minineuron.data.numerals import is_number, parse, plain_numbers, proven_mark
+from minineuron.data.sheet import Sheet, spelling
 
-Kind = Literal["numbers", "categories", "free text", "mixed"]
+Kind = Literal["numbers", "words", "codes"]  # codes mix the other two, as ticket numbers do
 
-MOST_CATEGORIES = 20
-ID = r"(.*[ _.-])?([Ii][Dd]|uuid|UUID)|.*[a-z]I[Dd]|编号|序号"  # as written: not "acid"
-ROW_NUMBER = (  # in lower case
-    r"(row|case|sample|serial|record|s|sr|sl)?[ _.-]*(no|nr|num|number)\.?"
-    r"|index|idx|row|row[ _.]?names?|obs|#|unnamed: \d+|\.\.\.1"
-)
+MOST_TYPOS = 20  # more different words than this, among numbers, are not slips
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One column, read. It has `numbers` or `words` for each row; `missing` rows have fillers."""
+    """One column, read. `column` says how."""
 
+    column: Column
     kind: Kind
-    missing: list[int]
-    numbers: list[float]
-    words: list[str]
-    different: int = 0  # how many different words
-    note: str = ""
+    values: Values
+
+    @cached_property
+    def gaps(self) -> int:
+        return self.values.count(None)
+
+    @cached_property
+    def different(self) -> int:
+        return len(set(self.values) - {None})
+
+    @property
+    def repeats(self) -> bool:
+        """Whether values come back, as categories do. A handful of rows get the benefit."""
+        filled = len(self.values) - self.gaps
+        return self.different <= max(filled / 2, min(5, max(3, filled - 1)))
 
 
 class Reader:
-    """Reads a table's columns as they are needed, each once."""
+    """Reads a sheet's columns as they are needed, each once."""
 
-    def __init__(self, table: Table, categories: Sequence[str | int] = ()) -> None:
-        self.table = table
-        self.categories = {table.find(key) for key in categories}
+    def __init__(self, sheet: Sheet, categories: Sequence[str | int] = ()) -> None:
+        self.sheet = sheet
+        self.categories = {*map(sheet.find, categories), *sheet.nominal}
+        self.missing = {"", *sheet.layout.missing_marks}
         self.readings: dict[int, Reading] = {}
-
-    @cached_property
-    def marks(self) -> set[str]:
-        """The decimal marks that the file's first rows prove."""
-        return decimal_marks(chain(*map(self.table.sample, range(len(self.table.names)))))
 
     def read(self, index: int) -> Reading:
         """Read a column as what it looks like. A stray word among numbers is an error."""
         if index not in self.readings:
-            looks = "text" if index in self.categories else self._looks(index)
-            if looks == "text":
-                self.readings[index] = self.words(index)
-            elif looks == "mixed":
-                self.readings[index] = Reading("mixed", self.words(index).missing, [], [])
-            else:
-                self.readings[index] = self.numbers(index)
+            kind = "words" if index in self.categories else self._looks(index)
+            reading = self.numbers(index) if kind == "numbers" else self.words(index)
+            self.readings[index] = Reading(reading.column, kind, reading.values)
         return self.readings[index]
 
-    def _looks(self, index: int) -> Literal["numbers", "text", "mixed"]:
-        sample = self.table.sample(index)
-        if any(map(is_number, sample)) and all(is_number(c) or is_missing(c) for c in sample):
+    def use(self, index: int) -> Reading:
+        """Read a column that is needed. Mostly numbers never turn into categories unasked."""
+        return self.numbers(index) if self.read(index).kind == "codes" else self.read(index)
+
+    def _looks(self, index: int) -> Kind:
+        sample = {cell.strip() for cell in self.sheet.cells(index, SAMPLE)} - self.missing
+        if sample and all(map(is_number, sample)):
             return "numbers"
-        cells = self.table.cells(index)
-        different = {cell for cell in set(cells) if not is_missing(cell)}
-        words = {cell for cell in different if not is_number(cell)}
-        numbers = different - words
-        in_words = sum(cell in words for cell in cells)
-        in_numbers = sum(cell in numbers for cell in cells)
-        if in_numbers < in_words and (len(numbers) < len(words) or len(numbers) < 2):
-            return "text"
-        # Many different words among the numbers make codes, such as ticket numbers, not typos.
-        return "mixed" if len(words) > MOST_CATEGORIES and in_words > in_numbers / 9 else "numbers"
+        counts = Counter(map(str.strip, self.sheet.cells(index)))
+        numbers: list[int] = []
+        words: list[int] = []
+        for cell in counts.keys() - self.missing:
+            (numbers if is_number(cell) else words).append(counts[cell])
+        if sum(numbers) < sum(words) and len(numbers) < max(2, len(words)):
+            return "words"
+        return "codes" if len(words) > MOST_TYPOS and sum(words) > sum(numbers) / 9 else "numbers"
 
-    def words(self, index: int, known: Sequence[str] = ()) -> Reading:
-        """Read a column as text. Cells that look alike get one spelling, `known` if possible."""
-        cells = self.table.cells(index)
-        forms = {
-            spelling(word): word for word in [*sorted(set(map(str.strip, cells)))[::-1], *known]
+    def words(self, index: int) -> Reading:
+        """Read a column as text. Cells that look identical get one spelling."""
+        cells = self.sheet.cells(index)
+        forms: dict[str, str | None] = dict.fromkeys(self.missing)
+        words = {
+            cell: forms.setdefault(spelling(cell.strip()), cell.strip())
+            for cell in sorted(set(cells))
         }
-        unified = {cell: forms[spelling(cell.strip())] for cell in set(cells)}
-        cells = [unified[cell] for cell in cells]
-        gaps = {cell for cell in set(cells) if is_missing(cell)}
-        missing = [row for row, cell in enumerate(cells) if cell in gaps]
-        different, filled = len(set(cells) - gaps), len(cells) - len(missing)
-        repeats = different <= filled / 2 or different <= min(5, max(3, filled - 1))
-        kind: Kind = "categories" if repeats or index in self.categories else "free text"
-        return Reading(kind, missing, [], cells, different)
+        return Reading(Column(self.sheet.names[index], []), "words", list(map(words.get, cells)))
 
-    def numbers(self, index: int) -> Reading:
-        decimal = self._decimal(index)
-        if plain := plain_numbers(self.table.packed[index], decimal):
-            return Reading("numbers", [], plain, [])
-        cells = self.table.cells(index)
-        values = read_numbers(cells, decimal)
-        missing = [row for row, value in enumerate(values) if value is None]
-        for row in missing:
-            if not is_missing(cells[row]):
-                raise self._bad_cell(index, row, "is not a number")
-        note = self._check_units(index, decimal, values)
-        numbers = [0.0 if value is None else value for value in values]
-        return Reading("numbers", missing, numbers, [], note=note)
+    def numbers(self, index: int, trained: Column | None = None) -> Reading:
+        """Read a column as numbers: as the `trained` column was read, if there is one."""
+        name, given = self.sheet.names[index], self.sheet.columns[index]
+        if isinstance(given, list):
+            return Reading(Column(name, unit=""), "numbers", given)
+        cells = self.sheet.cells(index)
+        mark = self._decimal(index, cells, trained) if "." in given or "," in given else None
+        decimal, unit = mark or ".", trained.unit if trained else None
+        values: Values | None
+        # Cells that repeat are read once each, so that their rows share one float.
+        repeat = len(set(cells[:1000])) < 0.9 * len(cells[:1000])
+        if repeat or unit == "%" or not (values := plain_numbers(cells, decimal)):
+            known, unit = self._parse(index, cells, decimal, trained)
+            values = list(map(known.get, cells))
+        if marks := {found[0] for word in self.missing if (found := parse(word, decimal))}:
+            values = [None if value in marks else value for value in values]  # -999.0, say
+        return Reading(Column(name, None, unit or "", mark), "numbers", values)
 
-    def _check_units(self, index: int, decimal: str, values: Sequence[float | None]) -> str:
-        """Allow a currency or percent sign, if every number in the column has the same one."""
-        if not any(sign in self.table.packed[index] for sign in "$€£¥%％"):
-            return ""
-        cells = self.table.cells(index)
-        units = {row: unit(cells[row], decimal) for row, value in enumerate(values) if value}
-        signs = list(units.values())
-        usual = max(sorted(set(signs)), key=signs.count, default="")
-        for row, sign in units.items():
-            if sign != usual:
-                raise self._bad_cell(index, row, "is not in the same unit as the others")
-        how = "as fractions, 50% as 0.5" if usual == "%" else f"without their {usual} signs"
-        return f"Read the numbers in {self.table.names[index]!r} {how}."
+    def _parse(
+        self, index: int, cells: Sequence[str], decimal: str, trained: Column | None
+    ) -> tuple[dict[str, float], str]:
+        """Return the number in each cell that is not a gap, and the unit that they share."""
+        unit = trained.unit if trained else None
+        different = [cell for cell in dict.fromkeys(cells) if cell.strip() not in self.missing]
+        if unit != "%" and (plain := plain_numbers(different, decimal)):
+            return dict(zip(different, plain)), ""
+        parsed = {cell: found for cell in different if (found := parse(cell, decimal))}
+        if unit is None:
+            units = Counter(its_unit for value, its_unit in parsed.values() if value)
+            unit = max(units, key=units.__getitem__, default="")
+        for cell in different:
+            if cell not in parsed:
+                raise self._not_a_number(index, cell, trained)
+            # A price may lack its sign, but a bare 12 among percentages could be 12% or 1,200%.
+            value, its_unit = parsed[cell]
+            if value and its_unit != unit and (its_unit or unit == "%"):
+                raise DataError(
+                    f"{self._locate(index, cell)} is not in the same unit as "
+                    f"{'the training rows' if trained else 'the others'}, which have "
+                    f"{f'a {unit}' if unit else 'no'} sign. Write them all alike."
+                )
+        return {cell: value for cell, (value, _) in parsed.items()}, unit
 
-    def _decimal(self, index: int) -> str:
-        """Return a column's decimal mark: from its own cells if they prove it, or its file's."""
-        table, text = self.table, self.table.packed[index]
-        if table.decimal:
-            return table.decimal
-        if "," not in text and ("." not in text or self._points_are_decimal(index)):
-            return "."
-        if len(sample := decimal_marks(table.sample(index))) == 1:
-            return sample.pop()
-        cells = table.cells(index)
-        if decimal_marks(cells):
-            return max(".,", key=lambda mark: sum(mark in decimal_marks([c]) for c in cells))
-        unsure = [row for row, cell in enumerate(cells) if parse(cell, ".") != parse(cell, ",")]
-        if not unsure:
-            return "."
-        if self.marks <= {","} and "." not in text and (self.marks or table.separator == ";"):
-            return ","
-        if self.marks == {"."} and table.separator != ";":
-            return "."
-        cell = cells[unsure[0]].strip()
+    def _decimal(self, index: int, cells: Sequence[str], trained: Column | None) -> str | None:
+        """Return a column's decimal mark: as its own cells prove, or else as other cells do."""
+        if self.sheet.layout.decimal:
+            return self.sheet.layout.decimal
+        marked = list(islice((c for c in cells if "." in c or "," in c), SAMPLE))
+        if proofs := Counter(islice(filter(None, map(proven_mark, marked)), 9)):
+            return proofs.most_common(1)[0][0]
+        unsure = next(filter(is_number, marked), None)
+        if unsure is None:
+            return None
+        marks = self._proven_marks | {trained.decimal if trained else None} - {None}
+        # Failing that, the separator has its custom; but 1.000 beside 875 may be a thousand.
+        custom = "," if self.sheet.separator == ";" else "."
+        if not marks and custom in unsure and not any(map(_is_tens, set(cells) - self.missing)):
+            return custom
+        if len(marks) == 1:
+            return marks.pop()
+        readings = " or ".join(f"{found[0]:g}" for m in ".," if (found := parse(unsure, m)))
         raise DataError(
-            f"{self._place(index, unsure[0])}: {cell!r} could be {parse(cell, '.'):g} or "
-            f"{parse(cell, ','):g}. Name the decimal mark: "
+            f"{self._locate(index, unsure)} could be {readings}. Name the decimal mark: "
             f"{option('decimal', '.')} or {option('decimal', ',')}."
         )
 
-    def _points_are_decimal(self, index: int) -> bool:
-        """Where decimal commas are likely, "1.234" may be a thousand and more."""
-        if any(decimal_marks([cell]) for cell in self.table.sample(index)):
-            return True
-        return self.marks == {"."} or (not self.marks and self.table.separator != ";")
+    @cached_property
+    def _proven_marks(self) -> set[str | None]:
+        samples = (self.sheet.cells(index, SAMPLE) for index in range(len(self.sheet.names)))
+        return {proven_mark(cell) for sample in samples for cell in sample} - {None}
 
-    def _place(self, index: int, row: int) -> str:
-        return f"Line {self.table.lines[row]}, column {self.table.names[index]!r}"
+    def _locate(self, index: int, cell: str) -> str:
+        line = self.sheet.lines[self.sheet.cells(index).index(cell)]
+        return f"Line {line}, column {self.sheet.names[index]!r}: {cell.strip()!r:.60}"
 
-    def _bad_cell(self, index: int, row: int, fault: str) -> DataError:
-        skip = option("skip", self.table.lines[0] - 1)
-        heading = f" If that line is the header, give {skip}." * (
-            row == 0 and self.table.has_header
-        )
-        return DataError(
-            f"{self._place(index, row)}: {self.table.cells(index)[row].strip()!r:.60} {fault}. "
-            "Correct it, or empty the cell to leave its row out. If the column holds categories, "
-            f"give {option('categories', [self.table.names[index]])}.{heading}"
-        )
+    def _not_a_number(self, index: int, cell: str, trained: Column | None) -> DataError:
+        advice = f"Correct it, empty it, or list it in {option('missing_marks', ['A', 'B'])}."
+        if not trained:
+            as_text = option("categories", [self.sheet.names[index]])
+            advice += f" If the column holds categories, give {as_text}."
+        if self.sheet.has_header and [cell] == self.sheet.cells(index, 1):
+            skip = option("skip", self.sheet.lines[0] - 1)
+            advice += f" If that line is the header, give {skip}."
+        return DataError(f"{self._locate(index, cell)} is not a number. {advice}")
 
-    def numbers_rows(self, index: int) -> bool:
-        """Say whether a column only numbers or names the rows. That can give the class away."""
-        table = self.table
-        is_id = bool(re.fullmatch(ID, table.names[index]))
-        # Vaguer names count only at the front, where pandas may have put a second such column.
-        in_front = index == 0 or (index == 1 and self.numbers_rows(0))
-        vague = index in table.unnamed or re.fullmatch(ROW_NUMBER, table.names[index].lower())
-        if not (is_id or (in_front and vague)):
-            return False
-        sample = plain_numbers("\0".join(table.sample(index)), self._decimal(index)) or []
-        if not all(value.is_integer() for value in sample):
-            return False
-        if not table.has_header:  # nothing has a name, so only an unbroken count is proof
-            values = plain_numbers(table.packed[index], ".") or []
-            counts = [[float(n + first) for n in range(len(values))] for first in (0, 1)]
-            return index == 0 and len(values) >= 10 and values in counts
-        cells = table.cells(index)
-        different = len(set(map(str.strip, cells)))
-        return different > len(cells) / 2 or (is_id and in_front and different > MOST_CATEGORIES)
+
+def _is_tens(cell: str) -> bool:
+    """Say whether a cell has a number of two digits or more, and no mark."""
+    return bool(re.fullmatch(r"[^\d.,]*\d{2,}[^\d.,]*", cell))
+
+
+def loosely(word: str) -> str:
+    """Return what stays of a word when another person or program writes it.
+
+    >>> loosely("TRUE") == loosely("True"), loosely("1.0") == loosely("01")
+    (True, True)
+    """
+    core = "".join(unicodedata.normalize("NFKC", word).casefold().split())
+    number = re.fullmatch(r"\+?(-?)0*(\d+)(?:[.,](\d*?)0*)?", core)
+    return "{}{}.{}".format(*number.groups("")) if number else core.rstrip(".")
+
+
+def alike(words: Sequence[str]) -> dict[str, list[str]]:
+    """Group words by what they `loosely` are."""
+    groups: dict[str, list[str]] = {}
+    for word in words:
+        groups.setdefault(loosely(word), []).append(word)
+    return groups

@@ -1,22 +1,39 @@
 """A Dataset: rows of numbers, their labels, and the record of how a file's columns became them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
 
 from minineuron.support.labels import Label
 from minineuron.support.text import count, some
+
+MISSING_MARKS = ("NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?")  # "Na" is sodium
+MOST_CELLS = 50_000_000  # 400 MB of lists, and enough for MNIST
+SIGNS = {"tab": "\t", "space": " ", "semicolon": ";", "bar": "|", "comma": ",", "point": "."}
+
+Values = list[Any]  # a column's floats, or its words, with None for each gap
 
 
 @dataclass(frozen=True)
 class Column:
     """A column in use. Numbers make one feature; text makes a 0/1 feature for each category.
 
-    >>> Column("island", ["Biscoe", "Dream"]).encode(["Dream", "Dream", "Biscoe"])
-    [[0.0, 0.0, 1.0], [1.0, 1.0, 0.0]]
+    A gap among numbers takes the median. A missing or unseen category is all 0s.
+
+    >>> island, mass = Column("island", ["Biscoe", "Dream"]), Column("mass", median=4.0)
+    >>> encode([island, mass], [["Dream", None], [None, 3.5]])
+    [[0.0, 1.0, 4.0], [0.0, 0.0, 3.5]]
     """
 
     name: str
     categories: list[str] | None = None
+    # The rest is for numbers, and is None where it is not known.
+    unit: str | None = None  # "%", a currency sign, or "" for none
+    decimal: str | None = None
+    median: float | None = None
+    limits: list[float] | None = None  # the least and the greatest
 
     @property
     def feature_names(self) -> list[str]:
@@ -24,12 +41,30 @@ class Column:
             return [self.name]
         return [f"{self.name}={category}" for category in self.categories]
 
-    def encode(self, cells: Sequence[str]) -> list[list[float]]:
-        """One-hot encode a text column: return a column of 0s and 1s for each category."""
-        return [
-            [1.0 if cell == category else 0.0 for cell in cells]
-            for category in self.categories or []
-        ]
+    def features(self, values: Values) -> list[Iterable[float]]:
+        if self.categories is not None:
+            return [map({category: 1.0}.get, values, repeat(0.0)) for category in self.categories]
+        if self.median is None:
+            return [values]
+        return [(self.median if value is None else value for value in values)]
+
+
+def encode(columns: Sequence[Column], values: Sequence[Values]) -> list[list[float]]:
+    """Turn each column's values into rows of features."""
+    widths = {column.name: len(column.feature_names) for column in columns}
+    widest = max(widths, key=widths.__getitem__)
+    cause = f" One-hot encoding makes {widths[widest]:,} of them from {widest!r} alone."
+    check_size(len(values[0]), sum(widths.values()), cause * (widths[widest] > 1))
+    features = [each for column, held in zip(columns, values) for each in column.features(held)]
+    return list(map(list, zip(*features)))
+
+
+def check_size(rows: int, columns: int, cause: str = "") -> None:
+    if rows * columns > MOST_CELLS:
+        raise DataError(
+            f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells."
+            f"{cause} Use fewer rows or columns, or move on to pandas and scikit-learn."
+        )
 
 
 @dataclass(frozen=True)
@@ -39,6 +74,9 @@ class Coding:
     columns: list[Column]
     target: str | None
     file_columns: list[str]  # all of them, to line up a later file that has no header
+    fills: bool = False  # whether a row with a gap or an unseen category is used
+    missing_marks: Sequence[str] = MISSING_MARKS
+    spellings: dict[str, str] = field(default_factory=dict)  # {"1": "+1"}, if 1 was typed so
 
     @property
     def feature_names(self) -> list[str]:
@@ -49,13 +87,14 @@ class Coding:
 class Dataset:
     """`X` has a row of floats for each label in `y`. Without a target, `y` is empty.
 
-    `notes` lists each decision that was made in reading it.
+    `notes` lists each decision that was made in reading it, and `lines` each row's line number.
     """
 
     X: list[list[float]]
     y: list[Label]
     coding: Coding
     notes: list[str] = field(default_factory=list)
+    lines: Sequence[int] = ()
 
     @property
     def feature_names(self) -> list[str]:
@@ -75,23 +114,30 @@ class DataError(ValueError):
 
 
 class DataWarning(UserWarning):
-    """Part of a file was left out."""
+    """Part of a file was left out, or filled in."""
 
 
-@dataclass(frozen=True)
-class Note:
-    text: str
-    leaves_out: bool = False
+class Loss(str):
+    """A note that calls for a DataWarning."""
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    return f"{'lines' if len(lines) > 1 else 'line'} {some(lines)}"
 
 
 def option(name: str, value: object) -> str:
-    """Spell a setting for both kinds of reader.
+    """Spell a setting for Python, and so that bash, PowerShell and cmd all read it alike.
 
-    >>> option("encoding", "gbk")
-    "encoding='gbk' (--encoding gbk)"
+    >>> print(option("separator", ";"), option("features", ["leaf size", "b"]))
+    separator=';' (--separator semicolon) features=['leaf size', 'b'] (--features "leaf size,b")
     """
+    flag = name.replace("_", "-")
     if isinstance(value, bool):
-        flag = f"--{'' if value else 'no-'}{name}"
-    else:
-        flag = f"--{name} {','.join(value) if isinstance(value, list) else value}"
-    return f"{name}={value!r} ({flag})"
+        return f"{name}={value} (--{'' if value else 'no-'}{flag})"
+    typed = ",".join(value) if isinstance(value, list) else str(value)
+    typed = next((word for word, sign in SIGNS.items() if sign == value), typed)
+    if re.search(r'^-|["$%!`\\]', typed):  # no quoting of these suits every shell
+        typed = "NAME"
+    elif not re.fullmatch(r"[\w.,-]+", typed):
+        typed = f'"{typed}"'
+    return f"{name}={value!r} (--{flag} {typed})"

@@ -2,8 +2,8 @@
 
 A header shows itself by having words where the rows below have numbers.
 
->>> find_start([(1, ["Fish"]), (2, ["length", "kind"]), (3, ["1.5", "cod"])])
-Start(titles=[1], names=['length', 'kind'], line=3, width=2, notes=[])
+>>> find_top([(1, ["Fish"]), (2, ["length", "kind"]), (3, ["1.5", "cod"])], Layout())
+Top(names=['length', 'kind'], line=3, width=2, notes=['Skipped 1 line above the table: line 1.'])
 """
 
 import re
@@ -11,74 +11,87 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 
-from minineuron.data.cells import Record, commonest
-from minineuron.data.dataset import DataError, Note, option
-from minineuron.data.numerals import is_missing, is_number
+from minineuron.data.cells import Layout, Record, commonest
+from minineuron.data.dataset import DataError, Loss, on_lines, option
+from minineuron.data.numerals import YEARS, is_number, parse
+from minineuron.support.text import count
 
 Row = Sequence[str]
 
+GAPS = ("", "?")  # here, "?" stands in for every missing mark
+FEW_ROWS = 10  # fewer than this can form a pattern by chance
+
 
 @dataclass(frozen=True)
-class Start:
-    titles: list[int]  # their line numbers
-    names: list[str] | None
+class Top:
+    names: list[str]  # none, if there is no header
     line: int  # of the first row of data
     width: int
-    notes: list[Note]
+    notes: list[str]
 
 
-def find_start(
+def find_top(
     opening: Sequence[Record],
-    header: bool | None = None,
-    skip_titles: bool = True,
+    layout: Layout,
     expected: Collection[str] | None = None,
-) -> Start | None:
+    may_number_rows: bool = False,
+) -> Top | None:
     """Make sense of a file's first rows. Return None if there is no data among them."""
-    records = [(line, [cell.strip() for cell in cells]) for line, cells in opening]
-    lines = [line for line, cells in records if any(cells)]
-    rows = [cells for _, cells in records if any(cells)]
-    if not rows:
+    typed = {line: cells for line, cells in opening if any(map(str.strip, cells))}
+    if not typed:
         return None
-    top = _count_titles(rows) if skip_titles else 0
+    lines, header, marks = list(typed), layout.header, layout.missing_marks
+    rows = [["?" if c in marks else c for c in map(str.strip, typed[line])] for line in lines]
+    top = _count_titles(rows) if layout.skip is None else 0
+    named = [_count_names(row, expected or []) for row in rows[: top + 1]]
+    if any(named) and header is not False:
+        top, header = max(range(top + 1), key=lambda index: (named[index], index)), True
     first, below = rows[top], rows[top + 1 :]
-    if _has_row_names(first, below):
-        first = ["", *first]
+    names = [" ".join(cell.split()) for cell in typed[lines[top]]]
+    if _has_row_names(first, below, may_number_rows):
+        first, names = ["", *first], ["", *names]
 
-    notes = []
+    notes: list[str] = []
+    if top:
+        notes.append(
+            Loss(f"Skipped {count(top, 'line')} above the table: {on_lines(lines[:top])}.")
+        )
     if header is None:
-        header, sure = _is_header(first, below, lines[top], expected)
+        header, sure = _is_header(first, below, lines[top], expected is not None)
         if not sure:
             role = "the header" if header else "data, not a header"
-            message = f"Took line {lines[top]} as {role}. If that is wrong, give"
-            notes.append(Note(f"{message} {option('header', not header)}.", leaves_out=header))
-    if header and not below:
-        return None
-    # Cells past the last name count only if the first row has room for them, and they are used.
-    width = min(len(first), max(map(_filled, [first, *below])))
+            note = f"Took line {lines[top]} as {role}. If that is wrong, give "
+            notes.append((Loss if header else str)(f"{note}{option('header', not header)}."))
     if not header:
-        usual = commonest(_lengths(rows[top:]))
+        usual = commonest(map(len, rows[top:]))
         width = max(_filled(row) for row in rows[top:] if len(row) == usual)
-    names = [" ".join(name.split()) for name in first[:width]] if header else None
-    return Start(lines[:top], names, lines[top] + header, width, notes)
+        return Top([], lines[top], width, notes)
+    # Cells past the last name count only if the header has room for them, and they are used.
+    width = min(len(first), max(map(_filled, [first, *below])))
+    return Top(names[:width], lines[top] + 1, width, notes) if below else None
+
+
+def _count_names(row: Row, expected: Collection[str]) -> int:
+    """Count the names that a model expects, in a row that could hardly be data."""
+    cells, names = [cell.casefold() for cell in row if cell], {n.casefold() for n in expected}
+    found = len(names.intersection(cells))
+    all_names = found == len(cells) and (_words(row) or found >= len(names) - 1 > 1)
+    return found if all_names or _words(row) == len(cells) else 0
 
 
 def _filled(row: Row) -> int:
     """Return a row's length without its trailing empty cells."""
-    return max((place for place, cell in enumerate(row, start=1) if cell), default=0)
-
-
-def _lengths(rows: Sequence[Row]) -> list[int]:
-    return [len(row) for row in rows]
+    return max((index for index, cell in enumerate(row, start=1) if cell), default=0)
 
 
 def _words(row: Row) -> int:
-    return sum(not is_number(cell) and not is_missing(cell) for cell in row)
+    return sum(not is_number(cell) and cell not in GAPS for cell in row)
 
 
 def _count_titles(rows: Sequence[Row]) -> int:
     """Count the opening rows that are not part of the table."""
     body = list(dropwhile(_is_lone, rows)) or rows
-    usual, longest = commonest([_filled(row) for row in body]), commonest(_lengths(body))
+    usual, longest = commonest(map(_filled, body)), commonest(map(len, body))
 
     def fits(row: Row) -> bool:
         return usual <= _filled(row) <= longest and (usual == 1 or not _is_lone(row))
@@ -109,83 +122,97 @@ def _is_lone(row: Row) -> bool:
 
 
 def _number_columns(width: int, below: Sequence[Row]) -> list[int]:
-    """Return the places of the columns that hold mostly numbers."""
-    places = []
-    for place in range(width):
-        cells = [row[place] for row in below if place < len(row) and not is_missing(row[place])]
-        if cells and 2 * sum(map(is_number, cells)) >= len(cells):
-            places.append(place)
-    return places
+    """Return the indexes of the columns that hold mostly numbers."""
+    columns = enumerate(_column(below, index) for index in range(width))
+    return [i for i, cells in columns if 2 * sum(map(is_number, cells)) >= len(cells) > 0]
+
+
+def _column(rows: Sequence[Row], index: int) -> list[str]:
+    return [row[index] for row in rows if index < len(row) and row[index] not in GAPS]
 
 
 def _recurs(row: Row, below: Sequence[Row]) -> bool:
     """Say whether one of a row's words turns up again in its column, as a category does."""
-    words = [(place, cell) for place, cell in enumerate(row) if _words([cell])]
-    return any(other[place : place + 1] == [cell] for place, cell in words for other in below)
+    return any(_words([cell]) and cell in _column(below, i) for i, cell in enumerate(row))
 
 
 def _looks_like_names(row: Row, below: Sequence[Row]) -> bool:
-    above_numbers = [row[place] for place in _number_columns(len(row), below)]
+    above_numbers = [row[index] for index in _number_columns(len(row), below)]
     if above_numbers:
         return _words(above_numbers) > 0 and not any(map(is_number, above_numbers))
     return not any(map(is_number, row)) and not _recurs(row, below)
 
 
-def _has_row_names(first: Row, below: Sequence[Row]) -> bool:
+def _has_row_names(first: Row, below: Sequence[Row], may_number_rows: bool) -> bool:
     """Say whether this is R's layout: the header has no cell for a first column of row names."""
     starts = [row[0] for row in below]
     counted = starts == [str(number) for number in range(1, len(starts) + 1)]
+    numbered = may_number_rows and all(map(str.isdigit, starts))
     return (
-        len(below) > 1
+        len(set(starts)) == len(starts) > 1
         and all(len(row) == len(first) + 1 for row in below)
         and any(row[-1] for row in below)
         and _words(first) == len(first)
-        and (counted or _words(starts) == len(set(starts)) == len(starts))
+        and (counted or numbered or _words(starts) == len(starts))
     )
 
 
-def _is_header(
-    first: Row, below: Sequence[Row], line: int, expected: Collection[str] | None
-) -> tuple[bool, bool]:
+def _is_header(first: Row, below: Sequence[Row], line: int, for_model: bool) -> tuple[bool, bool]:
     """Return whether the first row is a header, and whether that is beyond doubt."""
-    known = {name.casefold() for name in expected or []}
-    named = sum(cell.casefold() in known for cell in first if cell)
-    if named and (named == sum(map(bool, first)) or _words(first) == sum(map(bool, first))):
-        return True, True
-    places = _number_columns(len(first), below)
-    above_numbers = [first[place] for place in places]
-    if not places:
-        if expected is not None or any(map(is_number, first)):
+    indexes = _number_columns(len(first), below)
+    if not indexes:
+        if for_model or any(map(is_number, first)):
             return False, True
         return not _recurs(first, below), False
-    numbers = [cell for cell in above_numbers if is_number(cell)]
-    if not numbers and _words(above_numbers):
-        return True, True
-    if _are_numbered_names(first, places, below):
+    words = [index for index in indexes if _words([first[index]])]
+    numbers = [index for index in indexes if is_number(first[index])]
+    if not numbers:
+        return bool(words), True
+    signs = 0 if _recurs(first, below) else _signs_of_names(first, numbers, below)
+    if signs + bool(words) >= 2:
         return True, False
-    if _words(above_numbers):
-        word = next(cell for cell in above_numbers if _words([cell]))
+    if words or signs >= 1:
+        found = f"has {first[words[0]]!r} above numbers" if words else "stands out from the rest"
         raise DataError(
-            f"Line {line} has {word!r} in column c{first.index(word) + 1}, above numbers, but "
-            f"also the number {numbers[0]}. If the line names the columns, give "
-            f"{option('header', True)}. If it is data, mend that cell."
+            f"Line {line} {found}, yet holds numbers. If it names the columns, give "
+            f"{option('header', True)}. If it is data, "
+            f"{'mend that cell' if words else 'give ' + option('header', False)}."
         )
     return False, True
 
 
-def _are_numbered_names(first: Row, places: Sequence[int], below: Sequence[Row]) -> bool:
-    """Say whether a row names its columns by counting: pandas' 0, 1, 2, or years."""
-    counting = [place for place in places if re.fullmatch(r"[0-9]{1,9}", first[place])]
-    gaps = {int(first[b]) - int(first[a]) for a, b in pairwise(counting)}
-    if len(gaps) != 1 or min(gaps) < 1 or len(counting) != sum(map(is_number, first)):
-        return False
-    if _recurs(first, below):
-        return False
-    if _words([first[place] for place in places]):
-        return True
-    # Such a row could be data, unless the columns below it are written with decimals.
-    decimals = sum(
-        all(re.search(r"[.,]", row[place]) for row in below if row[place : place + 1])
-        for place in counting
+def _signs_of_names(first: Row, indexes: Sequence[int], below: Sequence[Row]) -> float:
+    """Weigh the signs that numbers are names: years, wavelengths, or pandas' 0, 1, 2.
+
+    Such names run in order. One more sign is a reason to ask, and two are enough to decide.
+    """
+    names, columns = [first[i] for i in indexes], [_column(below, i) for i in indexes]
+    numbers = _floats(names)
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+    if not steps or min(steps) <= 0 <= max(steps):
+        return 0
+    many, wide = len(below) >= FEW_ROWS, len(numbers) > 3
+    far = all(map(_stands_out, numbers, map(_floats, columns)))
+    counts = (many or wide) and names == [str(n) for n in range(len(names))]
+    even = len(steps) == 1 and len(numbers) > (3 if counts else 2)
+    above_decimals = sum(
+        name.isdigit() and len(cells) > 2 and all(re.search("[.,]", cell) for cell in cells)
+        for name, cells in zip(names, columns)
     )
-    return len(below) > 2 and decimals > 1 and (len(counting) > 2 or _words(first) > 0)
+    texts = [_column(below, i) for i, cell in enumerate(first) if _words([cell])]
+    above_categories = many and any(len(set(cells)) <= len(cells) / 2 for cells in texts)
+    signs = sum([far, counts, even, above_decimals > 1, above_categories])
+    by_chance = not (far or (many and wide) or (counts and len(numbers) > 2))
+    return 0.5 if signs == 1 and by_chance else signs
+
+
+def _floats(cells: Row) -> list[float]:
+    return [found[0] for cell in cells if (found := parse(cell, ".") or parse(cell, ","))]
+
+
+def _stands_out(number: float, below: Sequence[float]) -> bool:
+    """Say whether a large number is unlike those below it: far from them, or the only year."""
+    if number < 100 or len(below) < 2:
+        return False
+    is_year = number in YEARS and not YEARS.issuperset(below)
+    return is_year or abs(number - below[0]) > 4 * (max(below) - min(below))

@@ -1,4 +1,4 @@
-"""From a CSV file to a Dataset: choose the columns, drop the rows with gaps, and say so.
+"""From a CSV file to a Dataset: choose the columns and the rows, code them, and say what was done.
 
 >>> import io
 >>> data = load_csv(io.BytesIO(b"size,colour,ripe\\n3,red,yes\\n2,green,no\\n4,red,yes\\n"))
@@ -6,24 +6,38 @@
 (['size', 'colour=green', 'colour=red'], [3.0, 0.0, 1.0], ['yes', 'no', 'yes'])
 """
 
-import unicodedata
 import warnings
+from array import array
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import compress
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, Literal
 
-from minineuron.data.columns import MOST_CATEGORIES, Reader, Reading
-from minineuron.data.dataset import Coding, Column, DataError, Dataset, DataWarning, Note, option
-from minineuron.data.table import read_table
+from minineuron.data.cells import Layout
+from minineuron.data.columns import Reader, Reading, alike
+from minineuron.data.dataset import (
+    MISSING_MARKS,
+    Coding,
+    Column,
+    DataError,
+    Dataset,
+    DataWarning,
+    Loss,
+    encode,
+    on_lines,
+    option,
+)
+from minineuron.data.features import usual_features
+from minineuron.data.sheet import Sheet, read_sheet
+from minineuron.data.targets import Target, one_hot_group, read_one_hot, read_target
+from minineuron.support.checks import check_choice
 from minineuron.support.files import Path
-from minineuron.support.labels import Label
 from minineuron.support.text import count, some
-from minineuron.vectors import transpose
 
 Key = str | int
-T = TypeVar("T")
+Missing = Literal["drop", "fill"]
 
-MOST_ONE_HOT = 50_000_000  # rows times categories: 400 MB of list
+MOST_NOTES = 5  # of one kind, before the rest are only counted
 
 
 def load_csv(
@@ -36,158 +50,170 @@ def load_csv(
     decimal: str | None = None,
     skip: int | None = None,
     categories: Sequence[Key] = (),
+    missing: Missing = "drop",
+    missing_marks: Sequence[str] | None = None,
 ) -> Dataset:
-    """Read a table of features and labels. Warn if any of it is left out.
+    """Read a table of features and labels. Warn if any of it is left out or filled in.
 
-    target      the column to predict, by name or index; None if there is none
-    features    the columns to learn from; by default, all that look useful
+    target         the column to predict, by name or index; None if there is none
+    features       the columns to learn from; by default, all that look useful
     header, separator, decimal, skip (lines above the table)     guessed where they are None
-    categories  columns to read as text, even if they hold numbers
+    categories     columns to read as text, even if they hold numbers
+    missing        "drop" a row with a gap in a feature, or "fill" the gap
+    missing_marks  the words that mean missing, in place of NA, ? and the like
     """
-    table = read_table(path, header, separator, encoding, decimal, skip)
-    chosen = None if features is None else _keys(features)
-    data, notes = make_dataset(Reader(table, _keys(categories)), target, chosen)
-    if losses := [note.text for note in notes if note.leaves_out]:
+    check_choice("missing", missing, Missing)
+    marks = MISSING_MARKS if missing_marks is None else [str(m) for m in _several(missing_marks)]
+    sheet = read_sheet(path, Layout(header, separator, encoding, decimal, skip, marks))
+    reader = Reader(sheet, _several(categories))
+    targets = [] if target is None else [read_target(reader, sheet.find(target))]
+    if target == -1 and features is None and (group := one_hot_group(reader, sheet.find(-1)))[1:]:
+        targets = [read_one_hot(reader, group)]
+    chosen = None if features is None else _several(features)
+    data = select(reader, targets, chosen, missing).dataset()
+    if losses := [note for note in data.notes if isinstance(note, Loss)]:
         warnings.warn(" ".join(losses), DataWarning, stacklevel=2)
     return data
 
 
-def make_dataset(
-    reader: Reader, target: Key | None, features: Sequence[Key] | None
-) -> tuple[Dataset, list[Note]]:
-    table = reader.table
-    notes = list(table.notes)
-    goal = None if target is None else table.find(target)
-    chosen = _usual_features(reader, goal, notes) if features is None else _find(reader, features)
-    if goal is not None and goal in chosen:
+def _several(keys: Key | Iterable[Key]) -> list[Key]:
+    return [keys] if isinstance(keys, (str, int, float)) else list(keys)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The columns and rows in use. They still have their gaps, and their categories as words."""
+
+    sheet: Sheet
+    features: list[Reading]
+    targets: list[Target]
+    lines: Sequence[int]
+    fills: bool
+    notes: list[str]
+
+    def dataset(self, training: Sequence[int] | None = None) -> Dataset:
+        """Code every row, learning the medians and categories from the `training` rows alone."""
+        columns = [_learn(reading, training, self.fills) for reading in self.features]
+        X = encode(columns, [reading.values for reading in self.features])
+        marks = self.sheet.layout.missing_marks
+        coding = Coding(columns, None, self.sheet.names, self.fills, tuple(marks))
+        notes = self.notes + _coding_notes(columns, self.features)
+        if not self.targets:
+            return Dataset(X, [], coding, notes, self.lines)
+        labels, spellings = self.targets[0].reading, self.targets[0].spellings
+        coding = replace(coding, target=labels.column.name, spellings=spellings)
+        return Dataset(X, labels.values, coding, notes, self.lines)
+
+
+def select(
+    reader: Reader,
+    targets: Sequence[Target],
+    features: Sequence[Key] | None,
+    missing: Missing,
+    as_typed: bool = False,
+) -> Selection:
+    """Choose the columns to learn from, and leave out the rows that cannot be used."""
+    sheet = reader.sheet
+    notes = list(sheet.notes)
+    if features is None:
+        chosen = usual_features(reader, targets, notes, as_typed)
+    else:
+        chosen = list(dict.fromkeys(map(sheet.find, features)))
+    if both := [index for target in targets for index in target.indexes if index in chosen]:
         raise DataError(
-            f"{table.names[goal]!r} is both a feature and the target, which gives the answer "
+            f"{sheet.names[both[0]]!r} is both a feature and the target, which gives the answer "
             f"away. Take it out of the features, or choose another: {option('target', 'NAME')}."
         )
     if not chosen:
         raise DataError(
-            f"No column is left to learn from. The columns are: {some(table.names)}. "
-            + "".join(f"{note.text} " for note in notes)
+            f"No column is left to learn from. The columns are: {some(sheet.names)}. "
+            + "".join(f"{note} " for note in notes)
             + f"Check the separator, or choose columns: {option('features', ['A', 'B'])}."
         )
-    readings = {index: _in_use(reader, index) for index in [*chosen, goal] if index is not None}
-    notes += [Note(reading.note) for reading in readings.values() if reading.note]
-    keep = _complete_rows(reader, readings, notes)
+    readings, labels = list(map(reader.use, chosen)), [target.reading for target in targets]
+    if any(len(target.indexes) > 1 for target in targets):
+        notes.append(Loss(f"Read the one-hot columns {labels[0].column.name} as one target."))
+    notes += [note for reading in readings + labels for note in _reading_notes(reading)]
 
-    columns: list[Column] = []
-    values: list[list[float]] = []
-    for index in chosen:
-        name, reading = table.names[index], readings[index]
-        if reading.kind == "numbers":
-            columns.append(Column(name))
-            values.append(_kept(reading.numbers, keep))
-        else:
-            words = _kept(reading.words, keep)
-            columns.append(_categorical(name, words, notes))
-            values += columns[-1].encode(words)
-    y = [] if goal is None else _labels(table.names[goal], readings[goal], keep, notes)
-    coding = Coding(columns, None if goal is None else table.names[goal], table.names)
-    return Dataset(transpose(values), y, coding, [note.text for note in notes]), notes
+    lines = sheet.lines
+    if keep := _complete_rows(labels + readings * (missing == "drop"), lines, notes):
+        lines = array("L", compress(lines, keep))
+        readings = [_kept(reading, keep) for reading in readings]
+        targets = [replace(target, reading=_kept(target.reading, keep)) for target in targets]
+    return Selection(sheet, readings, list(targets), lines, missing == "fill", notes)
 
 
-def _keys(keys: Key | Iterable[Key]) -> list[Key]:
-    return [keys] if isinstance(keys, (str, int)) else list(keys)
-
-
-def _find(reader: Reader, features: Sequence[Key]) -> list[int]:
-    return list(dict.fromkeys(map(reader.table.find, features)))
-
-
-def _in_use(reader: Reader, index: int) -> Reading:
-    """Read a column that is needed. Mostly numbers never turn into categories unasked."""
-    reading = reader.read(index)
-    return reader.numbers(index) if reading.kind == "mixed" else reading
-
-
-def _usual_features(reader: Reader, goal: int | None, notes: list[Note]) -> list[int]:
-    """Return every column that a model could learn from, with a note for each of the rest."""
-    table = reader.table
-    others = [index for index in range(len(table.names)) if index != goal]
-    ids = "it only numbers or names the rows"
-    reasons = {i: ids if reader.numbers_rows(i) else _useless(reader, i) for i in others}
-    if all(reasons.values()):  # a count that is the only feature is a feature: a day, say
-        reasons |= {i: _useless(reader, i) for i in others[:1] if reasons[i] == ids}
-    for index, reason in reasons.items():
-        if reason:
-            notes.append(Note(f"Left out the column {table.names[index]!r}: {reason}.", True))
-    return [index for index in others if not reasons[index]]
-
-
-def _useless(reader: Reader, index: int) -> str:
-    reading, rows = reader.read(index), len(reader.table.lines)
-    if len(reading.missing) > rows / 2:
-        return f"it is mostly empty ({len(reading.missing):,} of {rows:,} cells)"
-    if reading.kind == "mixed":
-        return "it is free text, a mixture of words and numbers"
-    different = reading.different
-    too_many = different > MOST_CATEGORIES and index not in reader.categories
-    if reading.kind == "free text" or too_many:
-        return f"it is free text, with {different:,} different values in {rows:,} rows"
-    return ""
-
-
-def _complete_rows(
-    reader: Reader, readings: dict[int, Reading], notes: list[Note]
-) -> list[bool] | None:
-    """Mark the rows that have a value in every column in use. None means all of them."""
-    table = reader.table
-    gaps = {row for reading in readings.values() for row in reading.missing}
-    if not gaps:
-        return None
-    where = some(
-        f"{len(r.missing):,} in {table.names[i]!r}" for i, r in readings.items() if r.missing
-    )
-    if len(gaps) == len(table.lines):
+def _complete_rows(needed: Sequence[Reading], lines: Sequence[int], notes: list[str]) -> list[bool]:
+    """Mark the rows that have a value in each needed column, unless all of them do."""
+    gappy = [reading for reading in needed if reading.gaps]
+    keep = [None not in row for row in zip(*(reading.values for reading in gappy))]
+    if keep and not any(keep):
         raise DataError(
-            f"Every row has a missing value ({where}). Fill them in, or choose other columns: "
-            f"{option('target', 'NAME')}, {option('features', ['A', 'B'])}."
+            f"Every row has a missing value ({count_gaps(gappy)}). Fill them in, or choose other "
+            f"columns: {option('target', 'NAME')}, {option('features', ['A', 'B'])}."
         )
-    lines = some(table.lines[row] for row in sorted(gaps))
-    message = f"Left out {len(gaps):,} of {len(table.lines):,} rows for missing values ({where})"
-    notes.append(Note(f"{message}: {'lines' if len(gaps) > 1 else 'line'} {lines}.", True))
-    return [row not in gaps for row in range(len(table.lines))]
+    if lost := [line for line, kept in zip(lines, keep) if not kept]:
+        note = f"Left out {len(lost):,} of {len(lines):,} rows for missing values"
+        notes.append(Loss(f"{note} ({count_gaps(gappy)}): {on_lines(lost)}."))
+    return keep
 
 
-def _kept(values: list[T], keep: list[bool] | None) -> list[T]:
-    return values if keep is None else list(compress(values, keep))
+def _kept(reading: Reading, keep: Sequence[bool]) -> Reading:
+    return replace(reading, values=list(compress(reading.values, keep)))
 
 
-def _categorical(name: str, words: list[str], notes: list[Note]) -> Column:
-    categories = sorted(set(words))
-    if len(categories) * len(words) > MOST_ONE_HOT:
-        raise DataError(
-            f"{name!r} has {len(categories):,} different values in {len(words):,} rows, too many "
-            f"to one-hot encode (the limit is {MOST_ONE_HOT:,} numbers). Leave it out."
-        )
-    made = count(len(categories), "feature")
-    notes.append(Note(f"One-hot encoded {name!r} as {made}: {some(map(repr, categories))}."))
-    notes += _near_twins(name, categories)
-    return Column(name, categories)
-
-
-def _labels(name: str, reading: Reading, keep: list[bool] | None, notes: list[Note]) -> list[Label]:
+def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Column:
+    """Return a column with what the training rows tell: its categories, or its median."""
+    values = reading.values
+    if training is not None:
+        values = list(map(values.__getitem__, training))
+    if reading.gaps:
+        values = [value for value in values if value is not None]
+    if not values:
+        raise DataError(f"{reading.column.name!r} is empty in every training row. Leave it out.")
     if reading.kind != "numbers":
-        words = _kept(reading.words, keep)
-        notes += _near_twins(name, sorted(set(words)))
-        return list(words)
-    numbers = _kept(reading.numbers, keep)
-    if all(number.is_integer() and abs(number) < 2**53 for number in numbers):
-        return [int(number) for number in numbers]
-    return list(numbers)
+        return replace(reading.column, categories=sorted(set(values)))
+    if not fills:
+        return replace(reading.column, limits=[min(values), max(values)])
+    values, middle = sorted(values), len(values) // 2
+    median = values[middle] / 2 + values[-1 - middle] / 2
+    return replace(reading.column, median=median, limits=[values[0], values[-1]])
 
 
-def _near_twins(name: str, categories: Sequence[str]) -> list[Note]:
-    """Point out values that differ only in case, spaces or a full stop. They may be one thing."""
-    groups: dict[str, list[str]] = {}
-    for category in categories:
-        core = "".join(unicodedata.normalize("NFKC", category).casefold().split()).rstrip(".")
-        groups.setdefault(core, []).append(category)
-    twins = [" and ".join(map(repr, group)) for group in groups.values() if len(group) > 1]
-    if not twins:
-        return []
-    return [Note(f"In {name!r}, {some(twins)} are kept apart. If they are one, spell them alike.")]
+def count_gaps(readings: Iterable[Reading]) -> str:
+    return some(f"{reading.gaps:,} in {reading.column.name!r}" for reading in readings)
+
+
+def gap_notes(readings: Sequence[Reading]) -> list[str]:
+    """Say how many gaps were filled, and how."""
+    notes: list[str] = []
+    if numbers := [r for r in readings if r.gaps and r.kind == "numbers"]:
+        filled = count(sum(reading.gaps for reading in numbers), "missing number")
+        notes.append(Loss(f"Filled {filled} with the training median ({count_gaps(numbers)})."))
+    if words := [r for r in readings if r.gaps and r.kind != "numbers"]:
+        cells = count(sum(r.gaps for r in words), "missing category", "missing categories")
+        notes.append(Loss(f"Took {cells} as a case of its own ({count_gaps(words)})."))
+    return notes
+
+
+def _reading_notes(reading: Reading) -> list[str]:
+    name, unit = reading.column.name, reading.column.unit
+    if unit:
+        how = "as fractions, 50% as 0.5" if unit == "%" else f"without their {unit} signs"
+        return [f"Read the numbers in {name!r} {how}."]
+    words = sorted(set(reading.values) - {None}) if reading.kind == "words" else []
+    if twins := [" and ".join(map(repr, group)) for group in alike(words).values() if group[1:]]:
+        return [f"In {name!r}, {some(twins)} are kept apart. If they are one, spell them alike."]
+    return []
+
+
+def _coding_notes(columns: Sequence[Column], readings: Sequence[Reading]) -> list[str]:
+    coded = {column.name: column.categories for column in columns if column.categories}
+    notes = [
+        f"One-hot encoded {name!r} as {count(len(words), 'feature')}: {some(map(repr, words))}."
+        for name, words in coded.items()
+    ]
+    if len(notes) > MOST_NOTES:
+        made = f"{len(coded)} columns as {sum(map(len, coded.values())):,} features"
+        notes = [f"One-hot encoded {made}: {some(map(repr, coded))}."]
+    return notes + gap_notes(readings)

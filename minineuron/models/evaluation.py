@@ -9,30 +9,41 @@ dog                 0    1
 import copy
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
-from minineuron.data.splitting import deal
+from minineuron.data.named_rows import with_names
+from minineuron.data.splitting import check_targets, stratified_folds
 from minineuron.models.protocols import Learner
 from minineuron.models.scores import count_right
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values, check_lengths, check_rows
-from minineuron.support.labels import Label, check_alike, check_labels, labels_for
+from minineuron.support.checks import Rows, Values, check_lengths, check_rows, column_names
+from minineuron.support.labels import Label, check_alike, check_labels
 
 
 def cross_validate(
-    model: Learner, X: Rows, y: Values, folds: int = 5, seed: int = 0
+    model: Learner, X: Rows, y: Values | Rows, folds: int = 5, seed: int = 0
 ) -> list[float]:
     """Hold out each fold in turn, fit a copy of the model on the rest, and return the scores.
 
     Scaling is part of the model, so it too is learned without the rows held out.
     """
-    rows = check_rows(X)
-    labels = labels_for(rows, y)
+    rows, names = check_rows(X), column_names(X)
+    targets = check_targets(rows, y)
+
+    def part(indexes: list[int]) -> tuple[list[list[float]], list[Any]]:
+        return with_names([rows[i] for i in indexes], names), [targets[i] for i in indexes]
+
+    held_out = stratified_folds(rows, targets, folds, seed)
+    if getattr(model, "role", "") == "regressor" and min(map(len, held_out)) < 2:
+        raise ValueError(
+            f"With {folds} folds of {len(rows)} rows, a fold has one row, and R squared needs "
+            "at least two. Use fewer folds."
+        )
     scores = []
-    for held in deal(labels, folds, seed):
-        rest = sorted(set(range(len(rows))) - set(held))
+    for held in held_out:
         trial = copy.deepcopy(model)
-        trial.fit([rows[i] for i in rest], [labels[i] for i in rest])
-        X_held, y_held = [rows[i] for i in held], [labels[i] for i in held]
+        trial.fit(*part(sorted(set(range(len(rows))) - set(held))))
+        X_held, y_held = part(held)
         if hasattr(trial, "classes_"):  # a fold may hold a class that the rest lack
             scores.append(count_right(y_held, trial.predict(X_held)) / len(held))
         else:

@@ -1,19 +1,47 @@
-"""The saved form of a Coding: how a file's columns became features."""
+"""The saved form of a Coding: how a file's columns became features.
 
-from minineuron.data.dataset import Coding, Column
+Version 1 has only the names and the categories. The defaults read new rows as it did.
+"""
+
+from dataclasses import asdict
+
+from minineuron.data.dataset import MISSING_MARKS, Coding, Column
 from minineuron.storage.record import Data, Value
 
 
 def write_coding(coding: Coding) -> Data:
-    columns = [{"name": column.name, "categories": column.categories} for column in coding.columns]
-    return {"columns": columns, "target": coding.target, "file_columns": coding.file_columns}
+    columns = [
+        {key: value for key, value in asdict(column).items() if value is not None}
+        for column in coding.columns
+    ]
+    return asdict(coding) | {"columns": columns}
 
 
 def read_coding(value: Value) -> Coding:
-    columns = [
-        Column(item["name"].text(), item["categories"].optional(Value.texts))
-        for item in value["columns"].items()
-    ]
+    columns = list(map(_read_column, value["columns"].items()))
     file_columns = value["file_columns"].texts()
     value["columns"].require({column.name for column in columns} <= set(file_columns))
-    return Coding(columns, value["target"].optional(Value.text), file_columns)
+    fills = value.get("fills", False).flag()
+    value["columns"].require(all(c.categories or (c.median is not None) == fills for c in columns))
+    spellings = value.get("spellings", {})
+    return Coding(
+        columns,
+        value["target"].optional(Value.text),
+        file_columns,
+        fills,
+        tuple(value.get("missing_marks", list(MISSING_MARKS)).texts()),
+        {label: spellings[label].text() for label in sorted(spellings.keys())},
+    )
+
+
+def _read_column(value: Value) -> Column:
+    decimal = value.get("decimal", None)
+    decimal.require(decimal.data in (None, ".", ","))
+    return Column(
+        value["name"].text(),
+        value.get("categories", None).optional(Value.texts),
+        value.get("unit", None).optional(Value.text),
+        decimal.optional(Value.text),
+        value.get("median", None).optional(Value.number),
+        value.get("limits", None).optional(lambda limits: limits.vector(2)),
+    )

@@ -57,10 +57,10 @@ def to_python(model: object, coding: Coding | None = None) -> str:
         )
     inputs = model.inputs_
     names = inputs.names or [f"x{place + 1}" for place in range(inputs.features)]
-    columns = coding.columns if coding else [Column(name) for name in names]
-    inputs.check(sum(len(column.feature_names) for column in columns), None)
+    coding = coding or Coding([Column(name) for name in names], None, names)
+    inputs.check(len(coding.feature_names), None)
     source = Source()
-    add_reading(source, columns)
+    add_reading(source, coding)
     if scaler := (model.models_[0] if isinstance(model, OneVsRest) else model).inputs_.scaler:
         source.constants |= {"MEANS": scaler.means, "SPREADS": scaler.spreads}
         source.body.append(SCALE)

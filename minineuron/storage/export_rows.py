@@ -1,31 +1,97 @@
-"""The part of an exported file that turns a `row` of the user's values into features, `x`."""
+"""The part of an exported file that turns a `row` of the user's values into features, `x`.
 
-from collections.abc import Sequence
+It reads a value as `data.recode` does, with only what MicroPython has.
+"""
 
-from minineuron.data.dataset import Column
+from minineuron.data.dataset import Coding
+from minineuron.data.numerals import plain_numbers
 from minineuron.storage.export_source import Source
 
-READ_ROW = """\
+CHECK_LENGTH = """\
 if len(row) != len(COLUMNS):
     raise ValueError("Give %d values, for %s" % (len(COLUMNS), COLUMNS))"""
-READ_NUMBERS = "x = [float(value) for value in row]"
-READ_CATEGORIES = """\
+READ_PLAIN = "x = [float(value) for value in row]"
+READ_CODED = """\
 x = []
 for name, value in zip(COLUMNS, row):
-    if name not in CATEGORIES:
-        x.append(float(value))
-    elif str(value) in CATEGORIES[name]:
-        x += [float(str(value) == category) for category in CATEGORIES[name]]
-    else:
-        raise ValueError("%r must be one of %s" % (name, CATEGORIES[name]))"""
+    x += {}"""
 CHECK_FINITE = """\
 if not all(math.isfinite(value) for value in x):
     raise ValueError("Give finite numbers, not %s" % (row,))"""
 
+IS_MISSING = """
+def is_missing(value):
+    return value is None or value != value or value in MISSING or str(value).strip() in MISSING
+"""
+NUMBER = """
+def number(name, value):
+    unit, decimal, median = NUMBERS[name]
+    if is_missing(value):
+        if median is None:
+            raise ValueError("Give a finite number for %r" % name)
+        return median
+    text = "".join(str(value).split())
+    if unit == "%" and "%" not in text and text not in ("0", "0.0"):
+        raise ValueError("%r was trained on percentages. Write it like '12%%'" % name)
+    if not isinstance(value, str):
+        return float(value)
+    text = text.replace(unit, "")
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1]
+    whole, *fraction = text.split(decimal)
+    first, *thousands = whole.split("." if decimal == "," else ",")
+    if first.lstrip("+-")[:1] not in "0" and all(len(group) == 3 for group in thousands):
+        whole = first + "".join(thousands)
+    try:
+        return float(".".join([whole] + fraction)) / (100 if unit == "%" else 1)
+    except ValueError:
+        raise ValueError("%r cannot be %r: write it as the training file did" % (name, value))
+"""
+ONE_HOT = """
+def loosely(word):
+    for kind in int, float:
+        try:
+            return kind(word)
+        except ValueError:
+            pass
+    return "".join(word.lower().split()).rstrip(".")
 
-def add_reading(source: Source, columns: Sequence[Column]) -> None:
-    source.constants["COLUMNS"] = [column.name for column in columns]
-    categories = {column.name: column.categories for column in columns if column.categories}
+
+def one_hot(name, value):
+    known, word = CATEGORIES[name], str(value).strip()
+    fits = [word] if word in known else [c for c in known if loosely(c) == loosely(word)]
+    if is_missing(value) or len(fits) != 1:
+        {}
+    return [float(category in fits) for category in known]
+"""
+OWN_CASE = "fits = []  # a missing or unseen category is a case of its own"
+REFUSE = 'raise ValueError("%r must be one of %s" % (name, known))'
+
+
+def add_reading(source: Source, coding: Coding) -> None:
+    source.constants["COLUMNS"] = [column.name for column in coding.columns]
+    categories = {column.name: column.categories for column in coding.columns if column.categories}
+    numbers = {
+        column.name: (column.unit or "", column.decimal or ".", column.median)
+        for column in coding.columns
+        if not column.categories
+    }
+    if not categories and set(numbers.values()) == {("", ".", None)}:
+        source.body += [CHECK_LENGTH, READ_PLAIN, CHECK_FINITE]
+        return
+
+    marks = ["", *coding.missing_marks]
+    as_numbers = [number for mark in marks for number in plain_numbers([mark], ".") or []]
+    source.constants["MISSING"] = [*marks, *as_numbers]
+    source.helpers.append(IS_MISSING)
+    ways = []
     if categories:
         source.constants["CATEGORIES"] = categories
-    source.body += [READ_ROW, READ_CATEGORIES if categories else READ_NUMBERS, CHECK_FINITE]
+        source.helpers.append(ONE_HOT.format(OWN_CASE if coding.fills else REFUSE))
+        ways.append("one_hot(name, value)")
+    if numbers:
+        source.constants["NUMBERS"] = numbers
+        source.helpers.append(NUMBER)
+        ways.append("[number(name, value)]")
+    read = READ_CODED.format(" if name in CATEGORIES else ".join(ways))
+    source.body += [CHECK_LENGTH, read, CHECK_FINITE]

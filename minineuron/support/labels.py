@@ -7,7 +7,8 @@ from minineuron.support.checks import Values, check_lengths, listed
 
 Label = bool | int | float | str
 
-MOST_CLASSES = 20  # more different numbers than this are measurements
+LONGEST_CODE_LIST = 10  # the ten digits; more different numbers than this form a scale
+MOST_CLASSES = 20  # more different labels than this must repeat, to be classes
 CLASS_LIMIT = 1000
 
 
@@ -39,14 +40,14 @@ def labels_for(rows: Sized, y: Values) -> list[Label]:
 
 
 def number_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
-    """Return the sorted classes, and each row's place among them.
+    """Return the sorted classes, and each row's class index.
 
     >>> number_classes(["yes", "no", "yes"])
     (['no', 'yes'], [1, 0, 1])
     """
     classes = sorted(set(labels))
-    places = {label: place for place, label in enumerate(classes)}
-    return classes, [places[label] for label in labels]
+    indexes = {label: index for index, label in enumerate(classes)}
+    return classes, [indexes[label] for label in labels]
 
 
 def rows_by_class(labels: Sequence[Label], order: Iterable[int]) -> dict[Label, list[int]]:
@@ -72,7 +73,7 @@ def check_alike(one: Sequence[Label], other: Sequence[Label], name: str, rival: 
 
 def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
     """Number the classes, as long as there is something in them to learn."""
-    classes, places = number_classes(labels)
+    classes, indexes = number_classes(labels)
     if len(classes) < 2:
         raise ValueError(
             f"Every row has the label {classes[0]!r}, so there is only one class. "
@@ -88,7 +89,7 @@ def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
             f"There are {len(classes):,} classes, and the limit is {CLASS_LIMIT:,}. "
             "Check that y holds classes, and not names or ids."
         )
-    return classes, places
+    return classes, indexes
 
 
 def check_signs(labels: Sequence[Label], advice: str) -> tuple[list[Label], list[int]]:
@@ -97,22 +98,26 @@ def check_signs(labels: Sequence[Label], advice: str) -> tuple[list[Label], list
     >>> check_signs(["yes", "no", "yes"], advice="")
     (['no', 'yes'], [1, -1, 1])
     """
-    classes, places = check_classes(labels)
+    classes, indexes = check_classes(labels)
     if len(classes) > 2:
         raise ValueError(f"A line splits two classes, but there are {len(classes)}. {advice}")
-    return classes, [2 * place - 1 for place in places]
+    return classes, [2 * index - 1 for index in indexes]
 
 
 def are_measurements(labels: Sequence[Label]) -> bool:
-    """Say whether labels look like amounts: numbers with fractions, or many different numbers.
+    """Say whether labels call for regression: they have fractions, form a scale, or mostly differ.
 
-    >>> are_measurements([1, 2, 3]), are_measurements([1.5, 2.0])
-    (False, True)
+    >>> are_measurements([1, 2, 3]), are_measurements([1.5, 2.0]), are_measurements([14, 32, 46])
+    (False, True, True)
     """
-    different = list(set(labels))
-    if any(isinstance(label, str) for label in different):
+    different = sorted(label for label in set(labels) if not isinstance(label, str))
+    if _has_fractions(different) or len(different) > LONGEST_CODE_LIST:
+        return True
+    span = different[-1] - different[0] if different else 0
+    # Two numbers are two classes, and a short run such as 0, 1, 2 is a list of codes.
+    if len(different) <= 2 or span < len(different) <= 4:
         return False
-    return len(different) > MOST_CLASSES or _has_fractions(different)
+    return len(different) > len(labels) / 2 or (len(different) > 5 and span > MOST_CLASSES)
 
 
 def _has_fractions(labels: Sequence[Label]) -> bool:

@@ -1,5 +1,6 @@
 """How the command behaves as a real process."""
 
+import errno
 import io
 import itertools
 import os
@@ -65,3 +66,88 @@ def test_a_slow_run_shows_progress_only_on_a_terminal(cli, monkeypatch, terminal
         patch.setattr(time, "monotonic", itertools.count().__next__)
         cli("train", "xor")
     assert ("] epoch 2 of at most 1,000" in errors.getvalue()) == terminal
+
+
+@pytest.fixture
+def trained(tmp_path):
+    """Return a way to run a command, as a process, beside a file and a model of it."""
+    (tmp_path / "d.csv").write_text(DATA, "utf-8")
+
+    def run(*arguments, **options):
+        streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return python("-m", "minineuron", *arguments, cwd=tmp_path, **streams | options)
+
+    run("train", "d.csv", "--save", "m.json")
+    return run
+
+
+def test_a_csv_file_starts_with_the_mark_that_excel_needs_and_a_pipe_does_not(trained, tmp_path):
+    trained("predict", "m.json", "d.csv", "--output", "named")
+    with open(tmp_path / "redirected", "wb") as file:
+        trained("predict", "m.json", "d.csv", stdout=file, env={"PYTHONIOENCODING": "cp1252"})
+    piped = trained("predict", "m.json", "d.csv", "--output", "-").stdout
+    assert piped.startswith("prediction\n山\n")
+    for name in "named", "redirected":
+        assert (tmp_path / name).read_text("utf-8") == "\ufeff" + piped
+
+
+@pytest.mark.parametrize("command", ["predict m.json d.csv --output", "train d.csv --save"])
+def test_writing_to_dev_stdout_adds_to_a_log(trained, tmp_path, command):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as file:
+        trained(*command.split(), "/dev/stdout", stdout=file)
+    assert log.read_text("utf-8").startswith("earlier\n")
+    assert "山" in log.read_text("utf-8")
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_model_is_saved_even_if_the_pipe_has_closed(trained, tmp_path, stream):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = trained("train", "d.csv", "--save", "new.json", **{stream: writer})
+    os.close(writer)
+    assert done.returncode == (141 if stream == "stdout" else 0)
+    assert mn.load(tmp_path / "new.json").classes_ == ["山", "水"]
+
+
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(cli, monkeypatch):
+    class Closed(io.StringIO):
+        def write(self, _):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", Closed())
+        assert cli("train", "xor")[::2] == (141, "")
+
+
+@pytest.mark.parametrize(("closed", "status"), [(0, 2), (1, 0), (2, 0)])
+def test_a_closed_stream_causes_no_traceback_and_no_stray_note(trained, closed, status):
+    done = trained("predict", "m.json", "-", input="3\n", preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, done.stdout) == (status, "山\n" * (closed == 2))
+    assert "Traceback" not in done.stderr
+
+
+def test_standard_input_may_hold_only_text_as_in_idle(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(DATA))
+    assert "Read 20 rows" in cli("train", "-")[1]
+
+
+def test_a_negative_value_needs_no_equals_sign(cli):
+    assert "w = (-1, 0.5), b = -0.4" in " ".join(
+        cli("explain", "and", "--weights", "-1,0.5", "--bias", "-.4")[1].split()
+    )
+
+
+def test_an_old_python_gets_one_sentence():
+    done = python("-c", "import sys; sys.version_info = (3, 9, 6); import minineuron")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "needs Python 3.10" in done.stderr
+
+
+def test_the_single_file_survives_a_change_of_folder(tmp_path):
+    python("-m", "minineuron.bundle", cwd=tmp_path)
+    program = (
+        "import os, sys; sys.path.insert(0, 'minineuron.pyz'); import minineuron as mn; "
+        "os.chdir('..'); print(len(mn.datasets.iris().X), mn.Perceptron().max_epochs > 0)"
+    )
+    assert python("-I", "-S", "-c", program, cwd=tmp_path).stdout == "150 True\n"

@@ -45,7 +45,7 @@ def test_a_perceptron_that_stops_short_is_explained(cli):
 
 
 @pytest.mark.parametrize("target", [lambda n: n % 5 / 2, lambda n: 3 * n])
-def test_amounts_are_regressed_unless_told_otherwise(cli, target):
+def test_measurements_are_regressed_unless_told_otherwise(cli, target):
     file = write("a,y", lambda n: f"{n},{target(n)}")
     out = cli("train", file, "--max-epochs", 3)[1]
     assert "regression" in out.splitlines()[0]
@@ -70,8 +70,8 @@ def test_a_doubtful_last_column_is_never_assumed(cli, last, doubt):
     file = write("kind,size,last", lambda n: f"{n % 2},{n / 3},{last(n)}")
     status, out, err = cli("train", file)
     assert (status, out) == (2, "")
-    assert re.search(f"{doubt}.*--target NAME. Candidates: 'kind'", err)
-    assert cli("train", file, "--target", "KIND")[1].startswith("Target: kind\n")
+    assert re.search(f"{doubt}.*--target NAME. Candidates: 'kind'.* or 'last'", err)
+    assert cli("train", file, "--target", "KIND")[1].startswith("Target: kind.")
 
 
 def test_a_map_needs_no_label_and_shows_one_if_there_is_one(cli):

@@ -40,11 +40,37 @@ def test_without_a_header_they_are_matched_by_position_with_a_note(predict, text
     assert "by position" in err
 
 
-def test_a_row_that_cannot_be_predicted_keeps_its_line(predict):
-    status, out, err = predict("size,colour\nNA,red\n8,blue\n,\n\n8,red\n,\n")
+GAPS = "size,colour\nNA,red\n8,blue\n,\n\n8,red\n,\n"
+
+
+def test_every_row_with_something_in_it_gets_an_answer(predict):
+    status, out, err = predict(GAPS)
+    assert (status, [line == '""' for line in out.split()[1:]]) == (0, [False, False, True, False])
+    assert "Filled 1 missing number with the training median (1 in 'size')" in err
+    assert "not seen in training as missing (1 in 'colour': 'blue')" in err
+    assert "there is nothing: line 4" in err
+
+
+def test_a_model_that_dropped_gaps_leaves_their_lines_empty(predict, cli):
+    cli("train", "fruit.csv", "--missing", "drop", "--save", "m.json")
+    status, out, err = predict(GAPS)
     assert (status, out) == (0, 'prediction\n""\n""\n""\nyes\n')
     assert "'size' is missing: lines 2, 4" in err
     assert "not seen in training ('blue'): line 3" in err
+
+
+def test_keep_copies_columns_as_typed_and_names_the_prediction(predict):
+    text = "size,colour,ID,note\n8,red,007,=1+1\n8,green,008,\n"
+    assert predict(text, "--keep", "id,note")[1] == "ID,note,ripe\n007,'=1+1,yes\n008,,no\n"
+    assert predict("5,8,red", "--keep", "id")[1] == "5,yes\n"
+    assert "no column 'absent'" in predict(text, "--keep", "absent")[2]
+
+
+def test_a_model_with_several_outputs_gets_a_column_for_each(predict, monkeypatch):
+    monkeypatch.setattr(mn.MLPClassifier, "predict", lambda _, X: [[row[0], 1] for row in X])
+    assert (
+        predict("size,colour\n8,red\n,\n7,red")[1] == "prediction1,prediction2\n8.0,1\n,\n7.0,1\n"
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What becomes of each column, and each cell."""
 
 import io
+import tracemalloc
 
 import pytest
 from helpers import load
@@ -23,7 +24,8 @@ def column(*cells, separator=";"):
         (["1,234", "2,500"], [1.234, 2.5]),  # semicolons are there to leave the comma free
         (["1.234", "0.500"], [1.234, 0.5]),
         (["12%", "7.5%"], [0.12, 0.075]),
-        (["$5", "-$1,200.50", "($3)"], [5, -1200.5, -3]),
+        (["5e1%", "1.2E+01 %", "(5%)"], [0.5, 0.12, -0.05]),
+        (["$5", "-$1,200.50", "($3)", "$(3.00)", "$ -3", "3.00-"], [5, -1200.5, -3, -3, -3, -3]),
         (["−2", "２．５"], [-2, 2.5]),
     ],
 )
@@ -31,10 +33,11 @@ def test_numbers_are_read_as_spreadsheets_show_them(cells, values):
     assert [row[0] for row in load(column(*cells)).X] == values
 
 
-@pytest.mark.parametrize("text", [column("1.234", "987"), column("1,234", "987", separator="\t")])
-def test_a_mark_that_could_be_either_is_not_guessed(text):
-    with pytest.raises(mn.DataError, match=r"Line 2, column 'x'.* could be .*--decimal"):
-        load(text)
+@pytest.mark.parametrize("separator", ";\t| ")
+@pytest.mark.parametrize("cell", ["1.000", "1,234"])
+def test_a_mark_that_could_be_either_is_not_guessed(cell, separator):
+    with pytest.raises(mn.DataError, match=r"Line 2, column 'x'.* could be .*--decimal comma"):
+        load(column(cell, "875", separator=separator))
 
 
 def test_other_columns_can_settle_a_mark():
@@ -140,3 +143,59 @@ def test_the_target_can_be_any_column_or_none():
 def test_bad_options_are_named(options, message):
     with pytest.raises(mn.DataError, match=message):
         load("a,b,y\n1,2,0\n3,4,1", **options)
+
+
+def test_a_gap_can_be_filled_but_a_row_with_no_target_is_still_left_out():
+    data = load("a,k,y\n1,p,0\n,q,1\n2,,0\n10,p,1\n99,p,\n4,q,0", missing="fill")
+    # The median of 1, 2, 4 and 10 is 3. A missing category is neither p nor q.
+    assert data.X == [[1, 1, 0], [3, 0, 1], [2, 0, 0], [10, 1, 0], [4, 0, 1]]
+    assert list(data.lines) == [2, 3, 4, 5, 7]
+
+
+def test_missing_marks_replace_the_usual_ones_and_may_be_numbers():
+    text = "-,NA,0\n1,EU,1\n-999.0,EU,0\n2,NA,1\n3,NA,0\n,EU,1\n4,EU,1"
+    data = load(text, missing_marks=["-", -999])
+    assert (data.feature_names, [x[0] for x in data.X]) == (["c1", "c2=EU", "c2=NA"], [1, 2, 3, 4])
+
+
+def test_text_with_many_values_is_a_category_if_they_repeat():
+    assert len(load(column(*[f"land {n % 41}" for n in range(200)])).feature_names) == 41
+
+
+@pytest.mark.parametrize(
+    ("labels", "y"),
+    [
+        (["1.0", "+2", "1"], [1, 2, 1]),
+        (["01", "02", "01"], ["01", "02", "01"]),
+        (["9007199254740993", "9007199254740992"], [2**53 + 1, 2**53]),
+    ],
+)
+def test_labels_lose_nothing_in_becoming_numbers(labels, y):
+    assert load("x,y\n" + "".join(f"5,{label}\n" for label in labels)).y == y
+
+
+def test_the_limit_is_on_the_whole_table_after_one_hot_encoding(monkeypatch):
+    text = "a,b,y\n" + "".join(f"k{n % 5},k{n % 6},{n % 2}\n" for n in range(20))
+    monkeypatch.setattr("minineuron.data.dataset.MOST_CELLS", 20 * 11)
+    assert len(load(text).X[0]) == 11
+    monkeypatch.setattr("minineuron.data.dataset.MOST_CELLS", 20 * 11 - 1)
+    with pytest.raises(mn.DataError, match=r"20 rows of 11 columns.*6 of them from 'b'"):
+        load(text)
+
+
+def test_repeated_values_take_about_twenty_bytes_a_cell():
+    text = "".join(",".join(str(n * k % 7 % 2) for k in range(100)) + "\n" for n in range(2000))
+    tracemalloc.start()
+    load(text.encode())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak / (2000 * 100) < 25
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("leaf size", '"leaf size"'), ("a&b", '"a&b"'), ("$ or %", "NAME")]
+)
+def test_advice_can_be_pasted_into_any_shell(name, typed):
+    with pytest.raises(mn.DataError) as caught:
+        load(f"{name},y\n1,0\n2,1\nx,0")
+    assert f"(--categories {typed})" in str(caught.value)

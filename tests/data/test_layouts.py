@@ -33,6 +33,13 @@ WITH_HEADER = {
     "a comment": "# cm, cm, kind\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
     "Excel's hint": "sep=;\na;b;y\n1,5;2,5;0\n3,5;4,5;1\n",
     "pandas' index": ",a,b,y\n0,1.5,2.5,0\n1,3.5,4.5,1\n",
+    "R's row names after a subset": '"a" "b" "y"\n"53" 1.5 2.5 0\n"51" 3.5 4.5 1\n',
+    "the same, unquoted": "a b y\n53 1.5 2.5 0\n51 3.5 4.5 1\n",
+    "NumPy's header": "# a,b,y\n1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
+    "the same, with spaces and a footer": "# run 7\n# a b y\n1.5 2.5 0\n3.5 4.5 1\n# done\n",
+    "a pasted code block": "```csv\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n```\n",
+    "ARFF": "% Fish\n@RELATION r\n@attribute a real\n@ATTRIBUTE 'b' NUMERIC\n@attribute y{0,1}\n"
+    "@DATA\n1.5, 2.5, '0' % checked\n\n%\n3.5,4.5,1\n",
     "R's row names": '"a" "b" "y"\n"1" 1.5 2.5 0\n"2" 3.5 4.5 1\n',
 }
 WITHOUT_HEADER = {
@@ -42,7 +49,9 @@ WITHOUT_HEADER = {
     "decimal commas and tabs": "1,5\t2,5\t0\n3,5\t4,5\t1",
     "trailing separators": "1.5,2.5,0,\n3.5,4.5,1,\n",
     "commas and spaces": "1.5, 2.5, 0\n3.5, 4.5, 1",
-    "NumPy's notation": "# a,b,y\n1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
+    "spaces before the commas": "1.5 ,2.5 ,0\n3.5 ,4.5 ,1",
+    "runs of spaces, then a tab": "1.5   2.5\t0\n3.5   4.5\t1",
+    "NumPy's notation": "1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
     "a title": "My results\n1.5,2.5,0\n3.5,4.5,1",
 }
 
@@ -64,6 +73,27 @@ def test_forms_without_a_header(name):
     [
         ("0,1,2\n1.5,2.5,0\n3.5,4.5,1\n5.5,6.5,1", ["0", "1"], 3),  # pandas' default names
         ("size,2019,2020,kind\n1,2,3,a\n4,5,6,b", ["size", "2019", "2020"], 2),
+        ("0,1,2,3\n3,4,9,0\n5,6,0,1", ["0", "1", "2"], 2),
+        (
+            "town,1990,2000,2010\nAy,5,6,8\nBy,7,9,9\nAy,8,9,9",
+            ["town=Ay", "town=By", "1990", "2000"],
+            3,
+        ),
+        ("700.5,650,kind\n" + "0.1,0.2,a\n0.3,0.1,b\n" * 5, ["700.5", "650"], 10),
+        (
+            "shop,2022,2023,2024\nAy,900,3100,2500\nBy,4000,800,1700\nAy,1,2,3",
+            ["shop=Ay", "shop=By", "2022", "2023"],
+            3,
+        ),
+        ("1,2,3\n4,5,6\n7,8,9", ["c1", "c2"], 3),
+        ("170 ,65 ,1\n160 ,55 ,0", ["c1", "c2"], 2),
+        ("1, 2, not ripe\n3, 4, very ripe", ["c1", "c2"], 2),
+        ("# of rooms,y\n1,2\n3,4", ["# of rooms"], 2),
+        (
+            "@relation r\n@attribute 'a b' {4,6}\n@attribute y real\n@data\n4,1\n6,2",
+            ["a b=4", "a b=6"],
+            2,
+        ),
         ("0,1,2\n3,4,0\n5,6,1\n7,8,1", ["c1", "c2"], 4),
         ("colour,kind\nred,a\nred,b\nblue,a", ["colour=blue", "colour=red"], 3),
         ("red,a\nred,b\nblue,a", ["c1=blue", "c1=red"], 3),
@@ -102,7 +132,10 @@ def test_every_guess_can_be_overridden():
         ("cod,2\ncod,4,1\neel,6,0\neel,8,1", "Line 1 has 2 cells"),
         ('a,y\n1,"open\n2,b\n3,c\n', "Line 2 opens a quote"),
         ("My fish data\na b y\n1.5 2.5 0\n3.5 4.5 1\n", "is the header, give skip=1"),
-        ("a,b,y\ncm,kg,kind\n1,2,0\n3,4,1", "Line 2, column 'a': 'cm'"),
+        ("a,b,y\ncm,kg,kind\n1,2,0\n3,4,1", "Line 2, column 'y': 'kind' is not a number"),
+        ("2022,2023\n9,10\n18,20\n27,31", "Line 1 stands out.*--header.*--no-header"),
+        ("a b kind\n1 2 not ripe\n3 4 very ripe", "Line 2 has 4 cells"),
+        ("@relation r\n@attribute a real\n@data\n{0 1}", "Line 4 is sparse ARFF"),
         ("about 4.9,2,0\n3,4,1\n5,6,0", "Line 1 has 'about 4.9'"),
         ("a,y\n1,é".encode("cp1252"), "line 2.*--encoding gbk.*cp1252.*utf-16"),
         ("a,y\n1,2".encode("utf-16-le"), "zero bytes.*utf-16"),

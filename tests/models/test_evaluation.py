@@ -38,3 +38,25 @@ def test_a_chinese_label_is_two_columns_for_each_character():
     lines = str(mn.confusion_matrix(["山鸢尾", "a"], ["山鸢尾", "a"])).splitlines()
     assert lines[1] == "a" + " " * 17 + "1" + " " * 7 + "0"
     assert lines[2] == "山鸢尾" + " " * 12 + "0" + " " * 7 + "1"
+
+
+def test_copies_of_a_row_share_a_fold():
+    X = [[n, n * n] for n in range(10)] * 2
+    assert mn.cross_validate(Recorder(), X, [0, 1] * 10, folds=10) == [1.0] * 10
+
+
+def test_a_regressor_cannot_be_scored_on_one_row():
+    with pytest.raises(ValueError, match=r"a fold has one row.*Use fewer folds"):
+        mn.cross_validate(mn.MLPRegressor(), [[n] for n in range(9)], range(9))
+
+
+def test_each_fold_keeps_a_frames_names_and_rows_of_targets():
+    class Frame(list):
+        columns = ("a",)
+
+    class Looker(Recorder):
+        def score(self, X, y):
+            return X.columns == self.seen.columns == ["a"] and y == [[n, -n] for [n] in X]
+
+    X = Frame([n] for n in range(6))
+    assert mn.cross_validate(Looker(), X, [[n, -n] for n in range(6)], 3) == [True] * 3

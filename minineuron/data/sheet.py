@@ -1,0 +1,197 @@
+"""From rows of cells to a Sheet: named columns, whose cells are still text.
+
+>>> import io
+>>> sheet = read_sheet(io.BytesIO(b"My fish\\n\\nlength;kind\\n1,5;cod\\n2,5;eel\\n"), Layout())
+>>> sheet.names, sheet.cells(0), list(sheet.lines)
+(['length', 'kind'], ['1,5', '2,5'], [4, 5])
+"""
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import BinaryIO
+
+from minineuron.data.arff import is_arff, read_arff
+from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, split
+from minineuron.data.dataset import SIGNS, Coding, DataError, check_size, option
+from minineuron.data.header import Top, find_top
+from minineuron.data.numerals import is_number
+from minineuron.support.checks import check_whole
+from minineuron.support.files import Path, name_of, read_bytes
+from minineuron.support.text import count, some
+
+
+@dataclass(frozen=True)
+class Sheet:
+    names: list[str]
+    # Each column's cells joined by NUL, in a fifth of a list's memory; or a bundled set's numbers.
+    columns: list[str | list[float]]
+    lines: Sequence[int]  # the line number of each row
+    layout: Layout = field(default_factory=Layout)
+    separator: str = ","
+    has_header: bool = True
+    unnamed: Collection[int] = ()  # the columns whose names were made up
+    nominal: Collection[int] = ()  # the columns that the file itself declares to be categories
+    notes: Sequence[str] = ()
+
+    def cells(self, index: int, most: int | None = None) -> list[str]:
+        column = self.columns[index]
+        if isinstance(column, str):
+            return column.split("\0", most or -1)[:most]
+        return [str(number).removesuffix(".0") for number in column[:most]]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[int]]:
+        """The indexes of the columns, by their `folded` names."""
+        indexes: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names):
+            indexes.setdefault(folded(name), []).append(index)
+        return indexes
+
+    def find(self, key: str | int) -> int:
+        """Return the index of a column, given its name in any letter case, or its index."""
+        if isinstance(key, str):
+            alike = self.by_name.get(folded(key), [])
+            found = [i for i in alike if self.names[i] == key] or alike
+            if len(found) == 1:
+                return found[0]
+        elif -len(self.names) <= check_whole("A column", key, -float("inf")) < len(self.names):
+            return key % len(self.names)
+        raise DataError(
+            f"There is no column {key!r}. The columns are: {some(self.names, most=100)}."
+        )
+
+
+def spelling(word: str) -> str:
+    """Return one form for text that looks the same: é can be stored in two ways, as can a space."""
+    return unicodedata.normalize("NFC", word).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def folded(name: str) -> str:
+    """Return a name without its letter case and spare spaces."""
+    return " ".join(spelling(name).casefold().split())
+
+
+def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = None) -> Sheet:
+    """Read a file. If it is for a trained model, the model's `coding` helps with the guesses."""
+    name = name_of(source)
+    lines = decode(read_bytes(source), layout.encoding, name)
+    nominal: Collection[int] = ()
+    top: Top | None
+    if is_arff(lines):
+        separator, (top, nominal, rows) = ",", read_arff(lines)
+    else:
+        separator, top, rows = _read_csv(lines, layout, coding)
+    numbers = array("L")
+    if top and top.width:
+        check_size(sum(not line.isspace() for line in lines[top.line - 1 :]), top.width)
+        columns = _pack(_fitted(rows, top, separator, keep_blank=bool(coding)), numbers)
+    if not top or not numbers:
+        raise DataError(f"{name} has no rows of data. Check that it is the right file.")
+
+    given = top.names + [""] * (top.width - len(top.names))
+    used = [i for i, cells in enumerate(columns) if given[i] or re.search(r"[^\s\0]", cells)]
+    if coding and not top.names:  # without names, a column is known by its position
+        used = list(range(top.width))
+    names, notes = _name_columns([given[index] for index in used])
+    unnamed = {position for position, index in enumerate(used) if not given[index]}
+    return Sheet(
+        names,
+        [columns[index] for index in used],
+        numbers,
+        layout,
+        separator,
+        bool(top.names),
+        unnamed,
+        nominal,
+        notes + top.notes,
+    )
+
+
+def _read_csv(
+    lines: list[str], layout: Layout, coding: Coding | None
+) -> tuple[str, Top | None, Iterator[Record]]:
+    separator, skip = layout.separator, layout.skip or 0
+    if not skip and lines and re.fullmatch(r"sep=.\n", lines[0]):
+        separator, skip = separator or lines[0][4], 1  # Excel's way to name the separator
+    sample = list(islice(filter(str.strip, lines[skip:]), SAMPLE))
+    trained = {column.decimal for column in coding.columns} if coding else ()
+    separator = separator or guess_separator(sample, layout.decimal or "," * ("," in trained))
+
+    records = split(lines, separator, skip)
+    opening: list[Record] = []
+    for record in records:
+        opening.append(record)
+        if len(opening) >= SAMPLE and any(map(str.strip, record[1])):
+            break
+    expected = coding.file_columns if coding else None
+    # Unless R has quoted its row names, a cell that is cut in two could also make a row too long.
+    last = "".join(sample[-1:])
+    uncut = last.startswith('"') or (separator != "," and not re.search(r"[^\W\d] [^\W\d]", last))
+    top = find_top(_without_hash(opening), layout, expected, may_number_rows=uncut)
+    first = top.line if top else 0
+    return separator, top, chain((record for record in opening if record[0] >= first), records)
+
+
+def _without_hash(opening: Sequence[Record]) -> list[Record]:
+    """Bare a header that is written as a comment, right above the numbers, as NumPy writes it."""
+    records = list(opening)
+    comments = next((n for n, (_, cells) in enumerate(records) if cells[0][:1] != "#"), 0)
+    if comments:
+        (line, (start, *rest)), (_, data) = records[comments - 1 : comments + 1]
+        names = rest if start == "#" else [re.sub(r"^# +(?!of )", "", start), *rest]
+        if len(names) == len(data) and any(map(is_number, data)):
+            records[comments - 1] = line, names
+    return records
+
+
+def _pack(rows: Iterator[Record], lines: "array[int]") -> list[str]:
+    """Turn rows into packed columns, and add each row's line number to `lines`."""
+    blocks = []
+    while block := list(islice(rows, 200)):  # few enough to stay in the processor's cache
+        numbers, cells = zip(*block)
+        lines.extend(numbers)
+        blocks.append(list(map("\0".join, zip(*cells))))
+    return list(map("\0".join, zip(*blocks)))
+
+
+def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) -> Iterator[Record]:
+    """Yield the rows at the table's width. Only empty cells may be cut off."""
+    width = top.width
+    blanks: list[Record] = []  # held back, since those at the very end are not rows
+    for line, cells in rows:
+        if not (cells[0].strip() or any(map(str.strip, cells))):
+            blanks += [(line, [""] * width)] * keep_blank
+            continue
+        if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
+            if re.match(r"#( |$)|```", cells[0]):  # a comment, or the end of a pasted code block
+                continue
+            sign = next((f"{w}s" for w, sign in SIGNS.items() if sign == separator), separator)
+            raise DataError(
+                f"Line {line} has {count(len(cells), 'cell')}, but the "
+                f"{'header has' if top.names else 'other rows have'} {width} when split at "
+                f"{sign}. Mend or remove that line; a cell with the separator in it needs quotes. "
+                f"If the layout is misread, give {option('separator', ';')} or {option('skip', 1)}."
+            )
+        if blanks:
+            yield from blanks
+            blanks = []
+        yield line, cells if len(cells) == width else cells[:width]
+
+
+def _name_columns(given: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Give every column a name of its own."""
+    names: dict[str, None] = {}
+    notes = []
+    for position, wanted in enumerate(given, start=1):
+        name = wanted or f"c{position}"
+        while name in names:
+            name += f".{position}"
+        if wanted and name != wanted:
+            notes.append(f"Column {position} repeats the name {wanted!r}, so it is {name!r}.")
+        names[name] = None
+    return list(names), notes

@@ -1,0 +1,100 @@
+"""From a column to labels, and the job that they call for: classification or regression."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from operator import add
+from typing import Literal
+
+from minineuron.data.columns import Reader, Reading
+from minineuron.data.dataset import Column, DataError
+from minineuron.data.header import FEW_ROWS
+from minineuron.data.sheet import folded
+from minineuron.support.labels import are_measurements
+from minineuron.support.text import some
+
+Task = Literal["classify", "regress"]
+
+CLASS_NAMES = {"class", "classes", "label", "labels", "类别", "标签"}
+BITS = {
+    1.0: 1,
+    0.0: 0,
+    -1.0: 0,
+    "True": 1,
+    "False": 0,
+    "TRUE": 1,
+    "FALSE": 0,
+    "true": 1,
+    "false": 0,
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    reading: Reading  # whose values are the labels
+    task: Task
+    indexes: list[int]  # the columns that it was read from
+    spellings: dict[str, str] = field(default_factory=dict)  # see Coding
+
+
+def read_target(reader: Reader, index: int, task: Task | None = None) -> Target:
+    """Read a column of labels. Whole numbers give ints, but a code such as 01 stays as typed."""
+    reading = reader.use(index)
+    column = reading.column
+    if reading.kind == "words":
+        if task == "regress":
+            raise DataError(f"{column.name!r} holds text, not numbers. Use --task classify.")
+        return Target(reading, "classify", [index])
+
+    cells = list(map(str.strip, reader.sheet.cells(index)))
+    labels = {cell: value for cell, value in zip(cells, reading.values) if value is not None}
+    whole = all(value.is_integer() for value in labels.values())
+    if whole:  # from the cell if possible, since a float holds only 15 digits
+        labels = {c: int(c if re.fullmatch(r"[-+]?\d+", c) else v) for c, v in labels.items()}
+    values = list(map(labels.get, cells))
+    padded = whole and any(re.fullmatch(r"0\d+", cell) for cell in labels)
+    if task is None:
+        said_so = whole and reading.repeats and (padded or folded(column.name) in CLASS_NAMES)
+        known = [value for value in values if value is not None]
+        task = "regress" if are_measurements(known) and not said_so else "classify"
+    if task == "regress":
+        return Target(Reading(column, "numbers", values), task, [index])
+    respelled = {str(label): cell for cell, label in labels.items() if cell != str(label)}
+    if padded or (respelled and not whole):
+        return Target(reader.words(index), task, [index])
+    spellings = {label: cell for label, cell in respelled.items() if label not in labels}
+    return Target(Reading(column, "numbers", values), task, [index], spellings)
+
+
+def one_hot_group(reader: Reader, index: int) -> list[int]:
+    """Return the columns around this one that have one 1 in each row, or else just this one."""
+    rows, columns = len(reader.sheet.lines), len(reader.sheet.names)
+    group, totals = [index], _bits(reader, index)
+    for neighbours in range(index - 1, -1, -1), range(index + 1, columns):
+        for other in neighbours:
+            added = totals and list(map(add, totals, _bits(reader, other)))
+            if not added or 2 in added:
+                break
+            group, totals = [*group, other], added
+    enough = rows >= (FEW_ROWS if len(group) == 2 else 2 * len(group))
+    return sorted(group) if enough and 0 not in totals and len(group) < columns else [index]
+
+
+def read_one_hot(reader: Reader, indexes: Sequence[int]) -> Target:
+    """Read several columns as one target. Each row's label is the name of its column with a 1."""
+    names = [reader.sheet.names[index] for index in indexes]
+    rows = list(zip(*(_bits(reader, index) for index in indexes)))
+    if set(map(sum, rows)) != {1}:
+        raise DataError(
+            f"{some(map(repr, names))} are not one-hot, with a single 1 in each row, so they "
+            "cannot be read as one target. Name one of them."
+        )
+    labels = [names[row.index(1)] for row in rows]
+    return Target(Reading(Column(",".join(names), []), "words", labels), "classify", [*indexes])
+
+
+def _bits(reader: Reader, index: int) -> list[int]:
+    """Return a column of on and off as 1 and 0, or nothing if it is any other column."""
+    values = reader.read(index).values
+    is_bits = BITS.keys() >= set(values) and len(set(values)) == 2
+    return list(map(BITS.__getitem__, values)) if is_bits else []

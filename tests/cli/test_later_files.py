@@ -1,0 +1,86 @@
+"""`predict` and exported Python read new rows as the training file was read, or refuse them."""
+
+from pathlib import Path
+
+import pytest
+
+REFUSED = None
+
+
+@pytest.fixture
+def trained(cli):
+    """Train on rows of cells. Return a way to predict on a file, and the exported function."""
+
+    def train(header, rows, *options):
+        lines = [header] * bool(header) + [";".join(map(str, row)) for row in rows]
+        Path("d.csv").write_text("\n".join(lines), "utf-8")
+        assert cli("train", "d.csv", "--save", "m.json", *options)[0] == 0
+        scope = {}
+        exec(cli("export", "m.json")[1], scope)
+        return predict, scope["predict"]
+
+    def predict(text):
+        Path("new.csv").write_text(text, "utf-8")
+        status, out, _ = cli("predict", "m.json", "new.csv")
+        return REFUSED if status == 2 else out.split()[-1]
+
+    return train
+
+
+@pytest.mark.parametrize(
+    ("spell", "answers"),
+    [
+        ("{}%", {"5%": "low", "55 %": "high", "5": REFUSED, "$5": REFUSED}),
+        ("${}", {"5": "low", "$55": "high", "$(55.00)": "low", "¥5": REFUSED}),
+        ("{}", {"55": "high", "55%": REFUSED, "$55": REFUSED}),
+        ("{},5", {"2,9": "low", "55,1": "high", "2.500": "high", "2.5": "low", "0.500": "low"}),
+        ("{}.5", {"2.500": "low", "55.1": "high"}),
+    ],
+)
+def test_a_number_keeps_its_unit_and_decimal_mark(trained, spell, answers):
+    rows = [[spell.format(n), "low" if n <= 30 else "high"] for n in range(1, 61)]
+    predict, exported = trained("x;y", rows)
+    for cell, answer in answers.items():
+        assert predict(f"x\n{cell}\n") == predict(cell) == answer
+        if answer is REFUSED:
+            with pytest.raises(ValueError, match="'x'"):
+                exported([cell])
+        else:
+            assert exported([cell]) == answer
+
+
+def test_a_header_is_never_skipped_to_make_room_for_a_split_number(trained):
+    predict, _ = trained("x;y", [[n + 0.5, n // 10] for n in range(20)])
+    assert predict("x\n2,1\n3,1\n") is REFUSED
+
+
+def test_a_category_matches_in_another_spelling_if_only_one_fits(trained):
+    kinds = ["TRUE", "1", "no", "No", "NA"]
+    rows = [[kind, f"is-{kind}"] for kind in kinds] * 10
+    predict, exported = trained("k;y", rows)
+    for cell, kind in ("True", "TRUE"), ("1.0", "1"), ("No", "No"), ("NO", "NA"), ("new", "NA"):
+        assert predict(f"k\n{cell}") == exported([cell]) == f"is-{kind}"
+    assert [exported([True]), exported([None])] == ["is-TRUE", "is-NA"]
+
+
+def test_a_gap_is_filled_alike_and_the_missing_marks_are_remembered(trained):
+    rows = [[n, "mid" if 10 < n < 50 else "end"] for n in range(60)]
+    predict, exported = trained("x;y", rows, "--missing-marks", "-999,none")
+    assert {predict(f"id,x\n1,{cell}") for cell in ("", "none", "-999")} == {"mid"}
+    assert {exported([cell]) for cell in (None, float("nan"), "none", -999.0)} == {"mid"}
+
+
+@pytest.mark.parametrize(
+    "labels", [("01", "1"), ("3.1", "3.10"), ("-1", "+1"), ("0.0", "1.0"), (2**53, 2**53 + 1)]
+)
+def test_labels_come_back_as_typed(trained, labels):
+    predict, _ = trained("x;y", [[n, labels[n // 20]] for n in range(40)], "--task", "classify")
+    assert [predict("2"), predict("38")] == list(map(str, labels))
+
+
+@pytest.mark.parametrize("target", [lambda n: "pq"[n % 2], lambda n: n % 2, lambda n: n / 8])
+def test_an_id_in_front_never_shifts_the_features(trained, target):
+    predict, _ = trained("", [[5 + n / 16, n * 7 % 10 / 8, target(n)] for n in range(40)])
+    assert predict("1,6.5,1") is REFUSED
+    assert predict("5,6.5,1\n6,7,0\n7,5.5,1") is REFUSED
+    assert predict(f"6.5,1,{target(1)}") == predict("6.5,1") is not REFUSED
