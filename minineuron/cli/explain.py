@@ -8,9 +8,9 @@ from minineuron import explain
 from minineuron.cli.console import check_outputs, deliver, tell, tell_notes
 from minineuron.cli.explain_models import MODELS
 from minineuron.cli.explain_options import Options
-from minineuron.cli.reading import add_data
+from minineuron.cli.reading import add_data, names
 from minineuron.cli.settings import add_settings, number, sizes
-from minineuron.cli.target import add_columns, names, read_exercise
+from minineuron.cli.target import add_columns, read_exercise
 from minineuron.explain.networks import Delta
 from minineuron.losses import Loss
 from minineuron.models.conventions import Tie
