@@ -36,7 +36,6 @@ ALWAYS_USED = {
     "target",
     "features",
     "categories",
-    "task",
 }
 ALWAYS_USED |= {"encoding", "separator", "decimal", "header", "skip", "missing_marks"}
 
@@ -58,7 +57,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--bias", type=numbers, metavar="B,...", help="one for each unit")
     add("--threshold", type=numbers, metavar="T,...", help="in place of --bias: it is subtracted")
-    add("--classes", type=names, metavar="A,B", help="multiclass: whose the rows of weights are")
+    add(
+        "--classes", type=names, metavar="A,B", help="all the classes, if the rows do not show them"
+    )
     add("--prototype-labels", type=names, metavar="A,B", help="lvq: each prototype's class")
     add("--cue", type=numbers, metavar="S,...", help="hopfield: the state to recall from")
 
@@ -95,7 +96,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(namespace: argparse.Namespace) -> None:
     check_outputs([namespace.output, namespace.sheet], [namespace.data])
-    exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
+    labelled = namespace.model not in ("hopfield", "som")
+    if labelled and namespace.target == "none":
+        raise ValueError(f"--model {namespace.model} learns from a target. Name its column.")
+    exercise = read_exercise(namespace, labelled)
     tell(exercise.headline)
     tell_notes(exercise.notes)
 

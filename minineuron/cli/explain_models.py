@@ -23,7 +23,10 @@ from minineuron.support.labels import Label, check_classes
 
 def _labels(exercise: Exercise, options: Options) -> list[Label]:
     if len(exercise.targets) != 1:
-        raise ValueError(f"--model {options.model} needs one --target column.")
+        raise ValueError(
+            f"--model {options.model} takes one --target. Units side by side learn apart, so work "
+            "each in turn, with --features to leave the other targets out."
+        )
     return exercise.targets[0]
 
 
@@ -55,15 +58,18 @@ def _unit(exercise: Exercise, options: Options) -> Call:
             raise ValueError("The dual perceptron starts from zero. Use --model perceptron.")
     else:
         settings |= options.settings("weights") | {"bias": biases[0] if biases else 0.0}
+        settings.setdefault("weights", [0.0] * len(exercise.X[0]))
     if name in ("perceptron", "dual"):  # a dead zone leaves no tie to settle
         settings |= options.settings("margin", *["tie"] * (not options.left.get("margin")))
     if name == "perceptron":
-        settings |= options.settings("rule")
+        classes = options.take("classes")
+        settings |= options.settings("rule") | {"classes": classes and _like(classes, y)}
     if name == "adaline":
         settings |= options.settings("loss")
         settings["activation"] = ",".join(options.take("activation", ["identity"]))
 
     continuous = name == "adaline" and not isinstance(y[0], str) and "positive" not in options.left
+    options.take("task")
     if exercise.task == "regress" and len(set(y)) > 2 and not continuous:
         raise ValueError(
             "This model predicts classes. Use --model adaline or mlp, or another --target."
@@ -86,7 +92,7 @@ def _two_classes(y: list[Label], positive: str | None) -> list[Label]:
         raise ValueError(
             f"There is no class {positive!r}. The classes are: {text.some(classes, 30)}."
         )
-    tell_notes([f"Class 1 is {positive!r}, and class -1 is the rest. --positive chooses another."])
+    tell_notes([f"Below, class 1 stands for {positive!r} (see --positive), and -1 for the rest."])
     return [1 if str(label) == positive else -1 for label in y]
 
 

@@ -20,6 +20,7 @@ def network_call(exercise: Exercise, options: Options) -> Call:
     _, points = learn_inputs(exercise.X, options.take("standardize", False))
     weights, activations = options.take("weights"), options.take("activation", [])
     as_typed = bool(weights) or len(activations) > 1 or len(exercise.targets) > 1
+    options.take("task")
     Y = _targets(exercise, as_typed)
     features, outputs = len(points[0]), len(Y[0])
     hidden = options.take("hidden")

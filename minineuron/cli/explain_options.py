@@ -52,7 +52,7 @@ class Options:
         if weights and len(weights) % features:
             raise ValueError(
                 f"--weights has {text.count(len(weights), 'number')}, which is not {features} for "
-                "each unit. Check the columns that were read, and give biases with --bias."
+                "each unit. Check the columns that were read; a bias does not go in this list."
             )
         return (
             [weights[i : i + features] for i in range(0, len(weights), features)]

@@ -23,18 +23,61 @@ PREAMBLE = r"""\documentclass{article}
 \ifdefined\Umathcode\else\usepackage[T1]{fontenc}\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}\fi
 \raggedright
 \setlength{\parskip}{1ex}"""
-# pdfLaTeX stops at a letter that it has no font for, so give it the letter's number to print.
+# pdfLaTeX stops at a letter that it has no font for, so give it something else to print.
 FALLBACK = (
     r"\ifdefined\Umathcode\else\ifcsname u8:\detokenize{%s}\endcsname\else"
-    r"\DeclareUnicodeCharacter{%04X}{[U+%04X]}\fi\fi"
+    r"\DeclareUnicodeCharacter{%04X}{%s}\fi\fi"
+)
+GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΠΣΦΨΩ",
+        [
+            "alpha",
+            "beta",
+            "gamma",
+            "delta",
+            "epsilon",
+            "zeta",
+            "eta",
+            "theta",
+            "iota",
+            "kappa",
+            "lambda",
+            "mu",
+            "nu",
+            "xi",
+            "pi",
+            "rho",
+            "sigma",
+            "tau",
+            "upsilon",
+            "phi",
+            "chi",
+            "psi",
+            "omega",
+            "Gamma",
+            "Delta",
+            "Theta",
+            "Lambda",
+            "Pi",
+            "Sigma",
+            "Phi",
+            "Psi",
+            "Omega",
+        ],
+    )
 )
 
 
 def document(blocks: Sequence[Block]) -> str:
     body = "\n\n".join(map(_block, blocks))
     letters = sorted(letter for letter in set(body) if not letter.isascii())
-    fallbacks = [FALLBACK % (letter, ord(letter), ord(letter)) for letter in letters]
+    fallbacks = [FALLBACK % (letter, ord(letter), _stand_in(letter)) for letter in letters]
     return "\n".join([PREAMBLE, *fallbacks, r"\begin{document}", "", body, "", "\\end{document}\n"])
+
+
+def _stand_in(letter: str) -> str:
+    return f"\\ensuremath{{\\{GREEK[letter]}}}" if letter in GREEK else f"[U+{ord(letter):04X}]"
 
 
 def escape(value: object) -> str:

@@ -93,7 +93,9 @@ def table_of(lines: list[Cells]) -> Table:
 def check_model(model: object, *kinds: type) -> None:
     if not isinstance(model, kinds):
         wanted = " or ".join(f"{kind.__name__}(...)" for kind in kinds)
-        raise ValueError(f"This table is for {wanted}, not {model!r:.60}. Give one of those first.")
+        raise ValueError(
+            f"This table is for {wanted}, not a {type(model).__name__}. Give one of those first."
+        )
 
 
 def about_rows(rows: int, standardized: bool) -> str:

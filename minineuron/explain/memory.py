@@ -100,7 +100,7 @@ def hopfield(
     ends = Ends[tuple[int, int, Vector, Vector]](limit)
     state: Vector = start
     for sweep, unit, _, after in fitted.visits(values):
-        if every_row or after is not state:
+        if every_row or after != state:
             ends.append((sweep, unit, state, after))
         state = after
 
@@ -115,7 +115,8 @@ def hopfield(
         Table([["w", *(i + 1 for i in shown)], *matrix], ">" * (len(shown) + 1)),
         f"Units are visited in {order}. A unit becomes 1 if its net input is above 0, becomes "
         f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. "
-        f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
+        + f"The cue's {written_off} counts as {off}. " * (written_off != off and min(values) < 1)
+        + f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
         *(ends.table(lines, "visits") if ends.total else []),
         "A whole sweep changed nothing, so it ends at "
         f"{_pattern([1 if value > 0 else written_off for value in state])}.",

@@ -38,6 +38,8 @@ class PerceptronTable(UnitTable):
         coded = self.coded("y")
         if self.by_error:
             coded = self.coded("The target", *(("+1", "-1") if self.gap == 2 else ("1", "0")))
+        if self.by_error and self.gap == 1 and set(self.labels) == {1}:
+            coded += " (If the other class is -1, say so: classes=[-1, 1], or --classes -1,1.)"
         return f"{coded} The rate is {rate}, and {tie}."
 
     def rule(self, start: list[Unit]) -> str:

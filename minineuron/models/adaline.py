@@ -1,18 +1,20 @@
 """Adaline as a model: targets for any two labels, a rate that is safe, and when to stop."""
 
 import math
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
 from minineuron.adaline import error_signal
+from minineuron.data.named_rows import with_names
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
 from minineuron.models.epochs import Watch, epochs
 from minineuron.models.inputs import check_results, learn_inputs
 from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
-from minineuron.models.training import Stop, Training
+from minineuron.models.training import ConvergenceWarning, OnEpoch, Stop, Training
 from minineuron.perceptron import Line, update
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
@@ -24,6 +26,7 @@ SquaredLoss = Literal["squared_error", "sum_of_squares"]
 RowOrder = Literal["sweep", "shuffle"]
 
 LEAST_GAIN, PATIENCE = 1e-4, 10  # training ends after 10 epochs that gain under 0.01% between them
+SLOW, HARM = 0.01, 0.05  # the bias moves under 1% of its way in an epoch; that costs 5% of the rows
 EXACT = 1e-12  # a loss this share of the starting one is as good as 0
 EXPLODED = 1e12  # a table may show a rate overshooting, until the loss has grown this many times
 
@@ -56,6 +59,23 @@ class Adaline(SingleUnit):
     neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
     cut_: float = field(init=False, repr=False)  # the net input that lies between the two classes
     learning_rate_: float = field(init=False, repr=False)
+
+    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "Adaline":
+        """A rate that is safe for large features barely moves the bias. Warn if that did harm."""
+        rows = with_names(checks.check_rows(X), checks.column_names(X))
+        labels = labels_for(rows, y)
+        super().fit(rows, labels, on_epoch)
+        by_default = self.learning_rate is None and self.weights is None and not self.standardize
+        slow = by_default and self.learning_rate_ * len(rows) < SLOW
+        if slow and (score := self.score(rows, labels)) < 1 - HARM:
+            scaled = replace(self, standardize=True).fit(rows, labels).score(rows, labels)
+            if scaled > score + HARM:
+                message = (
+                    f"On these unscaled features Adaline learns too slowly, and gets {score:.0%} "
+                    f"of the rows right. With standardize=True it gets {scaled:.0%}."
+                )
+                warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
 
     def fit_by_epoch(
         self, X: Rows, y: Values, watch: Watch[Line] | None = None

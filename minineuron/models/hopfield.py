@@ -163,7 +163,7 @@ def _off_value(rows: Matrix, name: str, usual: int) -> int:
         for unit, value in enumerate(row):
             if value not in (off, 1):
                 raise ValueError(
-                    f"Row {index}, column {unit} of {name} is {value:g}. "
+                    f"Row {index}, column {unit} of {name} (counting from 0) is {value:g}. "
                     "Use only 0 and 1, or only -1 and +1."
                 )
     return int(off)

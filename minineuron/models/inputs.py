@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from minineuron.data.named_rows import check_names
 from minineuron.data.scaling import Standardizer
 from minineuron.support.checks import Rows, check_flag, check_rows, column_names
-from minineuron.support.text import count, some
+from minineuron.support.text import count
 from minineuron.vectors import Matrix, Vector, dot
 
 
@@ -32,11 +33,7 @@ class Inputs:
                 f"X has {count(features, 'feature')}, but the model was fitted on "
                 f"{self.features}. Give the same features, in the same order."
             )
-        if names and self.names and names != self.names:
-            raise ValueError(
-                f"X has the columns {some(names)}, but the model was fitted on "
-                f"{some(self.names)}. Give the same columns, in the same order."
-            )
+        check_names(names, self.names, "model")
 
     def restore(self, points: Matrix) -> list[list[float]]:
         """Return points in the user's units."""

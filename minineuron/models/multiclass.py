@@ -9,13 +9,13 @@ from minineuron.models.base import Model
 from minineuron.models.epochs import Keep, Order, Watch, finite, until_converged
 from minineuron.models.inputs import check_results, learn_inputs
 from minineuron.models.scores import accuracy
-from minineuron.models.single_unit import starting_line
+from minineuron.models.single_unit import named_classes, starting_line
 from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
 from minineuron.perceptron import Line, multiclass_errors, update
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label, check_classes, check_labels, labels_for
-from minineuron.support.text import count, some
+from minineuron.support.labels import Label, check_classes, labels_for
+from minineuron.support.text import count
 from minineuron.vectors import Matrix, Vector, argmax, net_input, transpose
 
 
@@ -126,13 +126,7 @@ class MulticlassPerceptron(Model):
     def _classes(self, labels: list[Label]) -> list[Label]:
         """An exercise may show only some of its classes. Numbered ones can be filled in."""
         if self.classes is not None:
-            classes = check_labels(self.classes, "classes")
-            if len(check_classes(classes)[0]) < len(classes) or set(labels) - set(classes):
-                raise ValueError(
-                    f"classes is {some(map(repr, classes))}, but y has "
-                    f"{some(map(repr, sorted(set(labels))))}. List every class, once."
-                )
-            return classes
+            return named_classes(self.classes, labels)
         units = 0 if self.weights is None else len(checks.check_rows(self.weights, "weights"))
         for first in (0, 1) if len(set(labels)) < units else ():
             if set(labels) <= set(range(first, first + units)):

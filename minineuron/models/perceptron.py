@@ -1,6 +1,6 @@
 """The perceptron as a model: any two labels, any book's conventions, and a reason for stopping."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from minineuron.gates import Neuron
@@ -11,7 +11,7 @@ from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps
 from minineuron.models.training import Training
 from minineuron.perceptron import Line, update
 from minineuron.support.checks import Rows, Values, check_flag, check_positive
-from minineuron.support.labels import labels_for
+from minineuron.support.labels import Label, labels_for
 from minineuron.vectors import SURELY_REAL, Vector, net_input, sumprod
 
 
@@ -22,6 +22,7 @@ class Perceptron(SingleUnit):
     order        "sweep", "restart" or "shuffle": see epochs.py
     keep         after a run that does not converge, the "best" epoch's weights or the "last"
     standardize  train on features scaled to mean 0 and standard deviation 1
+    classes      the negative class and then the positive, where the rows do not show both
     tie, margin, rule, learn_bias     see conventions.py
 
     >>> model = Perceptron().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
@@ -41,6 +42,7 @@ class Perceptron(SingleUnit):
     rule: Rule = "sign"
     margin: float = 0.0
     learn_bias: bool = True
+    classes: Sequence[Label] | None = None
 
     neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
 
@@ -48,7 +50,8 @@ class Perceptron(SingleUnit):
         self, X: Rows, y: Values, watch: Watch[Line] | None = None
     ) -> Iterator[Training]:
         inputs, points = learn_inputs(X, self.standardize)
-        classes, signs = two_classes(labels_for(points, y), self, self.weights is not None)
+        labels = labels_for(points, y)
+        classes, signs = two_classes(labels, self, self.weights is not None, self.classes)
         start = starting_line(self.weights, self.bias, inputs.features)
         rate = check_positive("learning_rate", self.learning_rate)
         tie, margin, gap = (

@@ -15,7 +15,8 @@ from minineuron.models.scores import accuracy
 from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
 from minineuron.perceptron import Line
 from minineuron.support.checks import Rows, Values, check_number, check_rows, check_vector
-from minineuron.support.labels import Label, check_signs
+from minineuron.support.labels import Label, check_classes, check_labels
+from minineuron.support.text import count, some
 from minineuron.vectors import Matrix, Vector, net_input
 
 Self = TypeVar("Self", bound="SingleUnit")
@@ -114,18 +115,40 @@ def starting_line(weights: Vector | None, bias: float, features: int) -> Line:
     start = check_vector([0] * features if weights is None else weights, "weights")
     if len(start) != features:
         raise ValueError(
-            f"There are {len(start)} starting weights but X has {features} features. "
+            f"The start has {count(len(start), 'weight')}, but X has {count(features, 'feature')}. "
             "Give one weight for each feature."
         )
     return start, check_number("bias", bias)
 
 
 def two_classes(
-    labels: Sequence[Label], model: SingleUnit, has_start: bool
+    labels: Sequence[Label], model: SingleUnit, has_start: bool, named: Values | None = None
 ) -> tuple[list[Label], list[float]]:
     """Return the classes, and each row's sign. An exercise with a start may show just one class."""
-    if has_start and len(set(labels)) == 1 and labels[0] in (-1, 0, 1):
-        return [-1 if labels[0] == -1 else 0, 1], [1.0 if labels[0] == 1 else -1.0] * len(labels)
-    advice = f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
-    classes, signs = check_signs(labels, advice)
-    return classes, list(map(float, signs))
+    seen = set(labels)
+    classes: list[Label]
+    if named is not None:
+        classes = named_classes(named, labels)
+    elif seen == {"-", "+"} or (has_start and seen < {"-", "+"}):
+        classes = ["-", "+"]  # sorting would make "-" the positive one
+    elif has_start and len(seen) == 1 and labels[0] in (-1, 0, 1):
+        classes = [-1 if labels[0] == -1 else 0, 1]
+    else:
+        classes, _ = check_classes(labels)
+    if len(classes) > 2:
+        raise ValueError(
+            f"A line splits two classes, but there are {len(classes)}. "
+            f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
+        )
+    return classes, [1.0 if label == classes[1] else -1.0 for label in labels]
+
+
+def named_classes(named: Values, labels: Sequence[Label]) -> list[Label]:
+    """Check a `classes` setting against the labels of the rows."""
+    classes = check_labels(named, "classes")
+    if not 1 < len(set(classes)) == len(classes) or set(labels) - set(classes):
+        raise ValueError(
+            f"classes is {some(map(repr, classes))}, but y has "
+            f"{some(map(repr, sorted(set(labels))))}. List every class, once."
+        )
+    return classes

@@ -53,7 +53,7 @@ class Training:
             case "plateau", _:
                 return f"Reached a plateau after {work}: the loss stopped falling, at {last}."
             case _, "mistakes":
-                return f"Stopped at max_epochs, after {work}, still making mistakes."
+                return f"Stopped at max_epochs, after {work}, with mistakes in its last epoch."
             case _, "loss":
                 return f"Stopped at max_epochs, after {work}, with the loss at {last}."
             case _:

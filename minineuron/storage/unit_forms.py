@@ -44,7 +44,12 @@ def _read_line(model: Perceptron | Hebb | Adaline, value: Value) -> None:
 
 PERCEPTRON = Form[Perceptron](
     Perceptron,
-    EVERY | START | EPOCHS | POCKET | TIES | {"rule": one_of(Rule)},
+    EVERY
+    | START
+    | EPOCHS
+    | POCKET
+    | TIES
+    | {"rule": one_of(Rule), "classes": optional(Value.labels)},
     _write_line,
     _read_line,
 )

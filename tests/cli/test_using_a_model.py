@@ -124,4 +124,4 @@ def test_explain_is_the_textbook_run(cli):
         "x = (1, 1), and the target is (1)"
         in cli("explain", "and.csv", "--model", "mlp", "--row", 4)[1]
     )
-    assert "Class 1 is 'setosa'" in cli("explain", "iris")[2]
+    assert "class 1 stands for 'setosa'" in cli("explain", "iris")[2]

@@ -278,6 +278,7 @@ def test_an_option_that_the_table_does_not_use_is_an_error(options, cli):
     ("options", "message"),
     [
         ("--bias 1 --threshold 1", "not both"),
+        ("--model hebb --target none", "learns from a target"),
         ("--bias 1,2", "needs 1: one for each unit"),
         ("--model mlp --weights 1,2,3,4,5", "2-2-1 network has 6 weights"),
         ("--model mlp --activation tanh,tanh,tanh", "each of the 2 layers"),
@@ -289,3 +290,22 @@ def test_an_option_that_the_table_does_not_use_is_an_error(options, cli):
 def test_a_start_that_does_not_fit_is_explained(options, message, cli):
     status, _, errors = cli("explain", "and", *options.split())
     assert status == 2 and message in errors
+
+
+def test_one_bipolar_row_names_its_other_class(same):
+    X, start = [[-1, 1, 0.5, -1]], {"weights": [0.8, -0.6, 0, 0.7], "learn_bias": False}
+    model = mn.Perceptron(rule="error", learning_rate=0.1, max_epochs=1, **start)
+    assert "--classes -1,1" in " ".join(str(explain.perceptron(model, X, [1])).split())
+    working = explain.perceptron(model.set_params(classes=[-1, 1]), X, [1])
+    assert column(working, "new w") == [0.6, -0.4, 0.1, 0.5]
+    options = (
+        "--rule error --weights 0.8,-0.6,0,0.7 --fixed-bias --learning-rate 0.1 --max-epochs 1"
+    )
+    same(working, X, [1], f"{options} --classes -1,1")
+
+
+def test_plus_is_the_positive_class(same):
+    X, y = [[1, 1], [3, 2], [2, 4]], ["+", "-", "+"]
+    working = explain.perceptron(mn.Perceptron(max_epochs=1), X, y)
+    assert "It ends with w = (0, 3), b = 1." in str(working)
+    same(working, X, y, "--max-epochs 1")

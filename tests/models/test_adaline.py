@@ -41,6 +41,14 @@ def test_labels_of_0_and_1_are_the_targets_and_the_line_is_drawn_at_a_half():
     assert model.boundary()[1] == pytest.approx(-0.5, abs=1e-4)
 
 
+def test_it_warns_when_unscaled_features_cost_it_rows():
+    X, y = [[1000 + n] for n in range(20)], [-1] * 10 + [1] * 10
+    with pytest.warns(
+        mn.ConvergenceWarning, match="50% of the rows.*standardize=True it gets 100%"
+    ):
+        mn.Adaline().fit(X, y)
+
+
 def test_without_its_half_the_loss_takes_steps_twice_as_long():
     step = next(mn.Adaline(0.2, loss="sum_of_squares").steps([[1, -1], [1, 1]], [-1, 1]))
     assert (step.weights, step.bias) == ([-0.4, 0.4], -0.4)
