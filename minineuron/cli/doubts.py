@@ -1,7 +1,6 @@
 """Whether the last column is the target. That is the custom, but a doubtful one is asked about."""
 
 from minineuron.data.columns import Reader, Reading
-from minineuron.data.dataset import DataError
 from minineuron.data.features import are_years, is_free_text, is_named_id
 from minineuron.data.sheet import folded
 from minineuron.data.targets import CLASS_NAMES, Task
@@ -42,11 +41,11 @@ def _doubt_from_first(reader: Reader, task: Task | None) -> str:
     """The other custom is to put the class first."""
     names = reader.sheet.names
     start = 1 if len(names) > 2 and is_named_id(reader, 0) else 0
-    first, last = reader.read(start), reader.read(len(names) - 1)
+    first, last = reader.peek(start), reader.read(len(names) - 1)
     scale = first.kind == "numbers" and first.different > FEW_CLASSES and len(names) <= WIDE
     if task == "regress" or first is last or scale or not is_class(first):
         return ""
-    before = (set(reader.read(len(names) - back).values) for back in (2, 3, 4))
+    before = (set(reader.peek(len(names) - back).values) for back in (2, 3, 4))
     if are_years(last.values):
         kind = "a year"
     elif last.kind == "numbers" and not is_class(last):
@@ -76,10 +75,7 @@ def ask(reader: Reader) -> str:
     *others, last = reader.sheet.names
     candidates = []
     for index, name in enumerate(others):
-        try:
-            reading = reader.read(index)
-        except DataError:
-            continue  # a bad cell is reported only if its column is used
+        reading = reader.peek(index)
         if is_class(reading):
             candidates.append(f"{name!r} ({reading.different} classes)")
         elif folded(name) in TARGET_NAMES:

@@ -114,7 +114,7 @@ def _usual_targets(reader: Reader, options: argparse.Namespace, needs_target: bo
 
 
 def _has_class(reader: Reader) -> bool:
-    return any(is_class(reader.read(index)) for index in range(len(reader.sheet.names)))
+    return any(is_class(reader.peek(index)) for index in range(len(reader.sheet.names)))
 
 
 def _question(reader: Reader, doubt: str, more: str = "") -> DataError:

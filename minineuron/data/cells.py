@@ -20,7 +20,8 @@ from minineuron.data.numerals import UNITS, is_number
 from minineuron.support.checks import check_whole
 
 SAMPLE = 100  # rows that the guesses about a file's layout are made from
-SEPARATORS = "\t;|, "  # a tie goes to the first, which is rarest inside cells
+SEPARATORS = "\t;|,"  # a tie goes to the first, which is rarest inside cells
+WIDE_GAP = "  "  # as a separator, a tab or several blanks; " " is any run of blanks
 PADDED = rf"^[,;|]|[,;|]$|^[{UNITS}]$"
 
 Record = tuple[int, list[str]]  # a line number, and the cells of the row that starts there
@@ -69,9 +70,11 @@ def decode(data: bytes, encoding: str, name: str) -> list[str]:
 
 
 def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Record]:
-    """Yield the row on each line that is not empty. A space stands for any run of blanks."""
+    """Yield the row on each line that is not empty."""
     lines = lines[skip:]
-    if separator == " ":
+    if separator == WIDE_GAP:
+        lines, separator = [re.sub(r"\s\s+", "\t", line.strip()) + "\n" for line in lines], "\t"
+    elif separator == " ":
         lines = [line.expandtabs(1).strip() + "\n" for line in lines]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     done = 0
@@ -94,12 +97,15 @@ def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Recor
 def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     """Return the separator of a file that starts with these lines."""
     unquoted = re.sub(r'"[^"]*"', "", "".join(lines))
-    tried = {s: _even_rows(lines, s) if s in unquoted + " " else [] for s in SEPARATORS}
+    tried = {s: _even_rows(lines, s) if s in unquoted else [] for s in SEPARATORS}
     if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
         tried[","] = []  # every comma is inside a number
-    if any(re.search(PADDED, cell) and cell in unquoted for cell in chain(*tried[" "])):
-        tried[" "] = []  # the spaces only pad another separator, or a unit
-    merit = {s: (sum(map(is_number, chain(*rows))), len(rows)) for s, rows in tried.items()}
+    best = max(tried, key=lambda separator: _merit(tried[separator])[::-1])
+    spaced = {gap: _even_rows(lines, gap) for gap in (WIDE_GAP, " ")}
+    gap = max(spaced, key=lambda gap: _merit(spaced[gap]))
+    # Spaces may only pad another separator, or a unit.
+    is_padding = any(re.search(PADDED, cell) and cell in unquoted for cell in chain(*spaced[gap]))
+    tried[gap] = [] if is_padding else spaced[gap]
     for separator, rows in tried.items():
         # If a separator accounts for every comma, as a decimal mark or as quoted text, it is right.
         commas = [cell for cell in chain(*rows) if "," in cell and cell in unquoted]
@@ -107,12 +113,16 @@ def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
         if rival and commas and all(map(is_number, commas)):
             return separator
 
-    best = max(SEPARATORS[:-1], key=merit.__getitem__)
     # Cells often have spaces in them, so spaces win only by splitting more rows, or more columns.
-    bonus = best == "\t" and any(map(_is_several, chain(*tried[best])))
-    if len(tried[" "]) + bonus > len(tried[best]) and merit[" "][0] >= merit[best][0]:
-        return " "
-    return best if tried[best] else "\t" if decimal == "," else ","
+    more_columns = best == "\t" and any(map(_is_several, chain(*tried[best])))
+    (rows_split, numbers), (rival_rows, rival_numbers) = _merit(tried[gap]), _merit(tried[best])
+    if rows_split + more_columns > rival_rows and numbers >= rival_numbers:
+        return gap
+    return best if tried[best] or decimal == "," else ","
+
+
+def _merit(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    return len(rows), sum(map(is_number, chain(*rows)))
 
 
 def _is_several(cell: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -56,8 +56,15 @@ class Reader:
         if index not in self.readings:
             kind = "words" if index in self.categories else self._looks(index)
             reading = self.numbers(index) if kind == "numbers" else self.words(index)
-            self.readings[index] = Reading(reading.column, kind, reading.values)
+            self.readings[index] = replace(reading, kind=kind)
         return self.readings[index]
+
+    def peek(self, index: int) -> Reading:
+        """Read a column that may never be used, so that a bad cell in it is no error yet."""
+        try:
+            return self.read(index)
+        except DataError:
+            return replace(self.words(index), kind="codes")
 
     def use(self, index: int) -> Reading:
         """Read a column that is needed. Mostly numbers never turn into categories unasked."""

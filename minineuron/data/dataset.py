@@ -34,6 +34,7 @@ class Column:
     decimal: str | None = None
     median: float | None = None
     limits: list[float] | None = None  # the least and the greatest
+    is_count: bool | None = None  # whether it went up by one, as an id does
 
     @property
     def feature_names(self) -> list[str]:

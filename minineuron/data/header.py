@@ -65,7 +65,7 @@ def find_top(
     if not header:
         usual = commonest(map(len, rows[top:]))
         width = max(_filled(row) for row in rows[top:] if len(row) == usual)
-        return Top([], lines[top], width, notes)
+        return Top([], lines[top] if top else opening[0][0], width, notes)
     # Cells past the last name count only if the header has room for them, and they are used.
     width = min(len(first), max(map(_filled, [first, *below])))
     return Top(names[:width], lines[top] + 1, width, notes) if below else None
@@ -165,10 +165,9 @@ def _is_header(first: Row, below: Sequence[Row], line: int, for_model: bool) -> 
             return False, True
         return not _recurs(first, below), False
     words = [index for index in indexes if _words([first[index]])]
-    numbers = [index for index in indexes if is_number(first[index])]
-    if not numbers:
+    if not any(is_number(first[index]) for index in indexes):
         return bool(words), True
-    signs = 0 if _recurs(first, below) else _signs_of_names(first, numbers, below)
+    signs = 0 if _recurs(first, below) else _signs_of_names(first, below)
     if signs + bool(words) >= 2:
         return True, False
     if words or signs >= 1:
@@ -181,11 +180,14 @@ def _is_header(first: Row, below: Sequence[Row], line: int, for_model: bool) -> 
     return False, True
 
 
-def _signs_of_names(first: Row, indexes: Sequence[int], below: Sequence[Row]) -> float:
+def _signs_of_names(first: Row, below: Sequence[Row]) -> float:
     """Weigh the signs that numbers are names: years, wavelengths, or pandas' 0, 1, 2.
 
     Such names run in order. One more sign is a reason to ask, and two are enough to decide.
     """
+    indexes = [index for index, cell in enumerate(first) if is_number(cell)]
+    if len(indexes) > 3 and first[indexes[-1]] == "0":  # pandas numbers a joined y afresh
+        indexes.pop()
     names, columns = [first[i] for i in indexes], [_column(below, i) for i in indexes]
     numbers = _floats(names)
     steps = {round(after - before, 6) for before, after in pairwise(numbers)}
@@ -199,8 +201,11 @@ def _signs_of_names(first: Row, indexes: Sequence[int], below: Sequence[Row]) ->
         name.isdigit() and len(cells) > 2 and all(re.search("[.,]", cell) for cell in cells)
         for name, cells in zip(names, columns)
     )
-    texts = [_column(below, i) for i, cell in enumerate(first) if _words([cell])]
-    above_categories = many and any(len(set(cells)) <= len(cells) / 2 for cells in texts)
+    texts = [(cell, _column(below, i)) for i, cell in enumerate(first) if cell not in GAPS]
+    above_categories = any(
+        _words(cells) == len(cells) >= max(6, 2 * len(set(cells))) and cell not in cells
+        for cell, cells in texts
+    )
     signs = sum([far, counts, even, above_decimals > 1, above_categories])
     by_chance = not (far or (many and wide) or (counts and len(numbers) > 2))
     return 0.5 if signs == 1 and by_chance else signs

@@ -27,7 +27,7 @@ from minineuron.data.dataset import (
     on_lines,
     option,
 )
-from minineuron.data.features import usual_features
+from minineuron.data.features import is_count, usual_features
 from minineuron.data.sheet import Sheet, read_sheet
 from minineuron.data.targets import Target, one_hot_group, read_one_hot, read_target
 from minineuron.support.checks import check_choice
@@ -173,11 +173,12 @@ def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Col
         raise DataError(f"{reading.column.name!r} is empty in every training row. Leave it out.")
     if reading.kind != "numbers":
         return replace(reading.column, categories=sorted(set(values)))
+    column = replace(reading.column, is_count=is_count(reading.values, least=2))
     if not fills:
-        return replace(reading.column, limits=[min(values), max(values)])
+        return replace(column, limits=[min(values), max(values)])
     values, middle = sorted(values), len(values) // 2
     median = values[middle] / 2 + values[-1 - middle] / 2
-    return replace(reading.column, median=median, limits=[values[0], values[-1]])
+    return replace(column, median=median, limits=[values[0], values[-1]])
 
 
 def count_gaps(readings: Iterable[Reading]) -> str:

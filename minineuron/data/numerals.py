@@ -70,4 +70,5 @@ def is_number(cell: str) -> bool:
 def proven_mark(cell: str) -> str | None:
     """Return the only decimal mark with which a cell is a number, if there is just one."""
     marks = [mark for mark in ".," if parse(cell, mark)] if "." in cell or "," in cell else []
-    return marks[0] if len(marks) == 1 else None
+    is_price = "," in cell and any(sign in cell for sign in "$£¥")  # $2,750 is not $2.75
+    return marks[0] if len(marks) == 1 or (marks and is_price) else None

@@ -121,22 +121,23 @@ def _doubt(sheet: Sheet, coding: Coding, classes: Sequence[Label]) -> str:
     if classes and coding.target in sheet.names:
         known = {loosely(coding.spellings.get(str(label), str(label))) for label in classes}
         labels = samples[sheet.names.index(coding.target)]
-        if labels and known.isdisjoint(map(loosely, labels)):
-            return (
-                f"{labels[0]!r:.60} is where {coding.target!r} was, but is not one of its classes"
-            )
+        strangers = [label for label in labels if loosely(label) not in known]
+        if len(strangers) > len(labels) / 2:
+            return f"{strangers[0]!r:.60} is not one of the classes of {coding.target!r}"
 
-    indexes = [sheet.names.index(column.name) for column in coding.columns]
+    columns = {sheet.names.index(column.name): column for column in coding.columns}
+    counts = 0 in columns and is_count(plain_numbers(samples[0], ".") or [], least=3)
+    if counts and columns[0].is_count is not False:
+        return ""
 
     def misfits(shift: int) -> int:
-        pairs = zip(coding.columns, indexes)
-        return sum(not _fits(cell, column) for column, i in pairs for cell in samples[i + shift])
+        return sum(not _fits(cell, columns[i]) for i in columns for cell in samples[i + shift])
 
-    counts = 0 in indexes and is_count(plain_numbers(samples[0], ".") or [], least=3)
+    many = max(1, len(samples[0]) / 2)  # new rows may stray a little
     for shift, side in (1, "right"), (-1, "left"):
-        if all(0 <= index + shift < len(samples) for index in indexes):
+        if all(0 <= index + shift < len(samples) for index in columns):
             here, there = misfits(0), misfits(shift)
-            if here >= max(len(samples[0]) / 2, 2 * there + 1) or (counts and there <= here):
+            if here >= 2 * there + many or (counts and there < here + many):
                 return f"the values seem to stand one column to the {side}"
     return ""
 
@@ -145,5 +146,5 @@ def _fits(cell: str, column: Column) -> bool:
     if column.categories is not None:
         return cell in column.categories
     found = parse(cell, column.decimal or ".")
-    low, high = column.limits or (inf, inf)
+    low, high = column.limits or (-inf, inf)
     return bool(found and low <= found[0] <= high)

@@ -17,12 +17,14 @@ from typing import BinaryIO
 
 from minineuron.data.arff import is_arff, read_arff
 from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, split
-from minineuron.data.dataset import SIGNS, Coding, DataError, check_size, option
+from minineuron.data.dataset import SIGNS, Coding, DataError, Loss, check_size, option
 from minineuron.data.header import Top, find_top
 from minineuron.data.numerals import is_number
 from minineuron.support.checks import check_whole
 from minineuron.support.files import Path, name_of, read_bytes
 from minineuron.support.text import count, some
+
+TOTAL = r"(?i)((grand )?totals?|sum|average|mean|合计|总计):?"
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,17 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     if not top or not numbers:
         raise DataError(f"{name} has no rows of data. Check that it is the right file.")
 
+    notes = list(top.notes)
+    *above, last = columns[0].rsplit("\0", 1)
+    if above and not coding and re.fullmatch(TOTAL, last.strip()) and last not in above[0]:
+        columns = [column.rpartition("\0")[0] for column in columns]
+        notes.append(Loss(f"Left out line {numbers.pop()}, which sums up the table."))
+
     given = top.names + [""] * (top.width - len(top.names))
     used = [i for i, cells in enumerate(columns) if given[i] or re.search(r"[^\s\0]", cells)]
     if coding and not top.names:  # without names, a column is known by its position
         used = list(range(top.width))
-    names, notes = _name_columns([given[index] for index in used])
+    names = _name_columns([given[index] for index in used], notes)
     unnamed = {position for position, index in enumerate(used) if not given[index]}
     return Sheet(
         names,
@@ -108,7 +116,7 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
         bool(top.names),
         unnamed,
         nominal,
-        notes + top.notes,
+        notes,
     )
 
 
@@ -132,7 +140,8 @@ def _read_csv(
     # Unless R has quoted its row names, a cell that is cut in two could also make a row too long.
     last = "".join(sample[-1:])
     uncut = last.startswith('"') or (separator != "," and not re.search(r"[^\W\d] [^\W\d]", last))
-    top = find_top(_without_hash(opening), layout, expected, may_number_rows=uncut)
+    keeps_hash = expected and expected[0].startswith("#")
+    top = find_top(opening if keeps_hash else _without_hash(opening), layout, expected, uncut)
     first = top.line if top else 0
     return separator, top, chain((record for record in opening if record[0] >= first), records)
 
@@ -144,8 +153,8 @@ def _without_hash(opening: Sequence[Record]) -> list[Record]:
     if comments:
         (line, (start, *rest)), (_, data) = records[comments - 1 : comments + 1]
         names = rest if start == "#" else [re.sub(r"^# +(?!of )", "", start), *rest]
-        if len(names) == len(data) and any(map(is_number, data)):
-            records[comments - 1] = line, names
+        if len(names) == len(data) and any(map(is_number, data)) and not is_number(names[0]):
+            records[comments - 1] = line, [name.rstrip(",") for name in names]
     return records
 
 
@@ -170,7 +179,7 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
         if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
             if re.match(r"#( |$)|```", cells[0]):  # a comment, or the end of a pasted code block
                 continue
-            sign = next((f"{w}s" for w, sign in SIGNS.items() if sign == separator), separator)
+            sign = next((f"{w}s" for w, sign in SIGNS.items() if sign == separator[0]), separator)
             raise DataError(
                 f"Line {line} has {count(len(cells), 'cell')}, but the "
                 f"{'header has' if top.names else 'other rows have'} {width} when split at "
@@ -183,10 +192,9 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
         yield line, cells if len(cells) == width else cells[:width]
 
 
-def _name_columns(given: Sequence[str]) -> tuple[list[str], list[str]]:
+def _name_columns(given: Sequence[str], notes: list[str]) -> list[str]:
     """Give every column a name of its own."""
     names: dict[str, None] = {}
-    notes = []
     for position, wanted in enumerate(given, start=1):
         name = wanted or f"c{position}"
         while name in names:
@@ -194,4 +202,4 @@ def _name_columns(given: Sequence[str]) -> tuple[list[str], list[str]]:
         if wanted and name != wanted:
             notes.append(f"Column {position} repeats the name {wanted!r}, so it is {name!r}.")
         names[name] = None
-    return list(names), notes
+    return list(names)

@@ -16,17 +16,8 @@ from minineuron.support.text import some
 Task = Literal["classify", "regress"]
 
 CLASS_NAMES = {"class", "classes", "label", "labels", "类别", "标签"}
-BITS = {
-    1.0: 1,
-    0.0: 0,
-    -1.0: 0,
-    "True": 1,
-    "False": 0,
-    "TRUE": 1,
-    "FALSE": 0,
-    "true": 1,
-    "false": 0,
-}
+ON, OFF = (1, "True", "TRUE", "true"), (0, -1, "False", "FALSE", "false")
+BITS = dict.fromkeys(ON, 1) | dict.fromkeys(OFF, 0)
 
 
 @dataclass(frozen=True)
@@ -95,6 +86,5 @@ def read_one_hot(reader: Reader, indexes: Sequence[int]) -> Target:
 
 def _bits(reader: Reader, index: int) -> list[int]:
     """Return a column of on and off as 1 and 0, or nothing if it is any other column."""
-    values = reader.read(index).values
-    is_bits = BITS.keys() >= set(values) and len(set(values)) == 2
-    return list(map(BITS.__getitem__, values)) if is_bits else []
+    values = reader.peek(index).values
+    return list(map(BITS.__getitem__, values)) if BITS.keys() >= set(values) else []

@@ -34,10 +34,11 @@ def cross_validate(
         return with_names([rows[i] for i in indexes], names), [targets[i] for i in indexes]
 
     held_out = stratified_folds(rows, targets, folds, seed)
-    if getattr(model, "role", "") == "regressor" and min(map(len, held_out)) < 2:
+    fewest = min(len({str(targets[i]) for i in held}) for held in held_out)
+    if getattr(model, "role", "") == "regressor" and fewest < 2:
         raise ValueError(
-            f"With {folds} folds of {len(rows)} rows, a fold has one row, and R squared needs "
-            "at least two. Use fewer folds."
+            f"With {folds} folds of {len(rows)} rows, a fold has one row, or one value of y, and "
+            "R squared needs at least two. Use fewer folds."
         )
     scores = []
     for held in held_out:

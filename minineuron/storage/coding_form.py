@@ -44,4 +44,5 @@ def _read_column(value: Value) -> Column:
         decimal.optional(Value.text),
         value.get("median", None).optional(Value.number),
         value.get("limits", None).optional(lambda limits: limits.vector(2)),
+        value.get("is_count", None).optional(Value.flag),
     )

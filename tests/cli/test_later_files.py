@@ -84,3 +84,8 @@ def test_an_id_in_front_never_shifts_the_features(trained, target):
     assert predict("1,6.5,1") is REFUSED
     assert predict("5,6.5,1\n6,7,0\n7,5.5,1") is REFUSED
     assert predict(f"6.5,1,{target(1)}") == predict("6.5,1") is not REFUSED
+
+
+def test_a_count_is_no_surprise_where_the_training_file_had_one(trained):
+    predict, _ = trained("", [[n, 1 + n // 21] for n in range(1, 41)])
+    assert predict("1,1\n2,1\n3,1") == "1"

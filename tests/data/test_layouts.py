@@ -37,6 +37,7 @@ WITH_HEADER = {
     "the same, unquoted": "a b y\n53 1.5 2.5 0\n51 3.5 4.5 1\n",
     "NumPy's header": "# a,b,y\n1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
     "the same, with spaces and a footer": "# run 7\n# a b y\n1.5 2.5 0\n3.5 4.5 1\n# done\n",
+    "a row of totals": "a,b,y\n1.5,2.5,0\n3.5,4.5,1\nTotal,7,1\n",
     "a pasted code block": "```csv\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n```\n",
     "ARFF": "% Fish\n@RELATION r\n@attribute a real\n@ATTRIBUTE 'b' NUMERIC\n@attribute y{0,1}\n"
     "@DATA\n1.5, 2.5, '0' % checked\n\n%\n3.5,4.5,1\n",
@@ -85,6 +86,10 @@ def test_forms_without_a_header(name):
             ["shop=Ay", "shop=By", "2022", "2023"],
             3,
         ),
+        ("0,1,2\n" + "4,1,a\n2,7,b\n" * 5, ["0", "1"], 10),
+        ("leaf size   kind\n1.5   not ripe\n2.5\tripe", ["leaf size"], 2),
+        ("1.5   2   not ripe\n2.5   3   very ripe", ["c1", "c2"], 2),
+        ("0,1,2,3,0\n3,4,9,2,0\n5,6,0,2,1", ["0", "1", "2", "3"], 2),
         ("1,2,3\n4,5,6\n7,8,9", ["c1", "c2"], 3),
         ("170 ,65 ,1\n160 ,55 ,0", ["c1", "c2"], 2),
         ("1, 2, not ripe\n3, 4, very ripe", ["c1", "c2"], 2),
