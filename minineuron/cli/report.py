@@ -16,10 +16,8 @@ from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.scores import count_right, r_squared
 from minineuron.models.som import SOM
-from minineuron.plot.shapes import MOST_MARKS
 from minineuron.support import text
 from minineuron.support.labels import Label
-from minineuron.theory.separability import separability
 from minineuron.vectors import mean
 
 Supervised = (
@@ -48,6 +46,7 @@ class Result:
     model: Supervised | SOM
     train: Part
     test: Part | None
+    animation: "plot.Figure | None" = None  # if there is one, it stands in for the other pictures
 
 
 def what_was_read(problem: Problem) -> str:
@@ -94,17 +93,21 @@ def as_text(result: Result) -> str:
         )
     else:
         parts += _scores(result, model)
-    curve = plot.curve(training.history, title="Learning curve", y_name=training.measure)
-    parts.append(curve.text(height=14))
-    if has_picture(result.problem, is_map=isinstance(model, SOM)):
-        parts += map(str, pictures(result))
+    if not result.animation:
+        from minineuron.plot.curves import learning_curve  # --json draws nothing
+
+        parts.append(plot.Figure(learning_curve(training)).text(height=14))
+        if has_picture(result.problem, is_map=isinstance(model, SOM)):
+            parts += map(str, pictures(result))
     return "\n\n".join(parts)
 
 
-def pictures(result: Result) -> list[plot.Figure]:
+def pictures(result: Result) -> "list[plot.Figure]":
     """Return the model's pictures, with the main one last."""
     model, data = result.model, result.problem.data
     X, y, names = data.X, data.y, data.feature_names
+    if result.animation:
+        return [result.animation]
     if isinstance(model, SOM):
         labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []
         return [plot.u_matrix(model), *labelled]
@@ -115,7 +118,7 @@ def pictures(result: Result) -> list[plot.Figure]:
 
 def has_few_classes(problem: Problem) -> bool:
     """Say whether there are classes, and few enough to draw."""
-    return problem.task == "classify" and len(set(problem.data.y)) <= MOST_MARKS
+    return problem.task == "classify" and len(set(problem.data.y)) <= plot.MOST_MARKS
 
 
 def has_picture(problem: Problem, is_map: bool) -> bool:
@@ -147,13 +150,16 @@ def _why_unconverged(result: Result) -> Iterator[str]:
         for place, member in enumerate(members)
         if isinstance(member, (Perceptron, DualPerceptron)) and member.training_.stop != "converged"
     ]
-    if stuck:
-        yield "It keeps the weights of its best epoch."
+    if not stuck:
+        return
+    from minineuron.theory.separability import separability  # few runs need it
+
+    yield "It keeps the weights of its best epoch."
     quick = len(stuck) * max(len(train.X), 300) * (len(train.X[0]) + 5) ** 2 <= QUICK_PROOF
     overlapping = []
     for place, member in stuck if quick else []:
         if not hasattr(member, "weights_"):
-            continue  # a curved kernel is not bound by what a line can do
+            continue  # a nonlinear kernel is not bound by what a line can do
         points = member.inputs_.points(train.X)
         if not isinstance(model, OneVsRest):
             yield str(separability(points, train.y))
@@ -171,13 +177,13 @@ def _why_unconverged(result: Result) -> Iterator[str]:
 def _guess(result: Result) -> Label:
     """Return the best single answer for every row: the baseline that a model has to beat."""
     if result.problem.task == "regress":
-        return mean([float(amount) for amount in result.train.y])
+        return mean([float(value) for value in result.train.y])
     return Counter(sorted(result.train.y)).most_common(1)[0][0]
 
 
 def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[float, str]:
     if result.problem.task == "regress":
-        score = r_squared(part.y, [float(amount) for amount in predicted])
+        score = r_squared(part.y, [float(value) for value in predicted])
         return score, f"R squared = {round(score, 3) + 0.0:.3f}"
     right, rows = count_right(part.y, predicted), len(part.y)
     return right / rows, f"{right}/{rows} = {right / rows:.3f}"

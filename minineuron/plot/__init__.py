@@ -1,25 +1,67 @@
 """Pictures, each from one call. A Figure is data: `print` it, or ask for its `.svg()`.
 
-scatter, regions    rows by class, and what a model would say at every point
-boundaries, plane   a perceptron's line as it moves; its plane, seen edge-on
-curve, fit          a learning curve, or several; a regression
-heatmap, patterns   a grid of numbers; Hopfield patterns, side by side
+scatter, regions        rows by class, and what a model would say at every point
+boundaries, plane       one unit's line as it moves; its plane, seen edge-on
+network, hidden_units   units and weights; what each hidden unit responds to
+loss_surface            the loss over two weights, with the path of descent
+animation               training, frame by frame
+curve, fit              a learning curve, or several; a regression
+heatmap, patterns       a grid of numbers; Hopfield patterns, side by side
 u_matrix, map_labels    a self-organising map
 """
 
-from minineuron.plot.classes import regions, scatter
-from minineuron.plot.curves import curve, fit
-from minineuron.plot.figure import Figure
-from minineuron.plot.grids import heatmap, map_labels, patterns, u_matrix
-from minineuron.plot.linear import boundaries, plane
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each letter
+
+_HOMES = {
+    "classes": "scatter regions",
+    "curves": "curve fit",
+    "edge_on": "plane",
+    "figure": "Figure",
+    "film": "animation",
+    "grids": "heatmap patterns u_matrix map_labels",
+    "hidden": "hidden_units",
+    "moving_line": "boundaries",
+    "surface": "loss_surface",
+    "wiring": "network",
+}
+
+# As in the package itself, a name is imported when it is first used.
+if TYPE_CHECKING:
+    from minineuron.plot.classes import regions, scatter
+    from minineuron.plot.curves import curve, fit
+    from minineuron.plot.edge_on import plane
+    from minineuron.plot.figure import Figure
+    from minineuron.plot.film import animation
+    from minineuron.plot.grids import heatmap, map_labels, patterns, u_matrix
+    from minineuron.plot.hidden import hidden_units
+    from minineuron.plot.moving_line import boundaries
+    from minineuron.plot.surface import loss_surface
+    from minineuron.plot.wiring import network
+else:
+
+    def __getattr__(name: str) -> object:
+        if homes := [home for home, names in _HOMES.items() if name in names.split()]:
+            return getattr(import_module(f"{__name__}.{homes[0]}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "Figure",
+    "animation",
     "boundaries",
     "curve",
     "fit",
     "heatmap",
+    "hidden_units",
+    "loss_surface",
     "map_labels",
+    "network",
     "patterns",
     "plane",
     "regions",

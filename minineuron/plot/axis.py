@@ -33,6 +33,9 @@ class Axis:
     def value(self, place: float) -> float:
         return self.start + place * (self.end - self.start)
 
+    def widened(self, times: float) -> "Axis":
+        return Axis(self.name, self.value((1 - times) / 2), self.value((1 + times) / 2), self.scale)
+
     def ticks(self, most: int) -> dict[float, str]:
         """Return round values with their labels: no more than `most`, unless that leaves one."""
         low, high = sorted((self.start, self.end))

@@ -1,24 +1,20 @@
 """Pictures of classes: the rows themselves, and the regions that a model gives to each class."""
 
-import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from minineuron.gates import Neuron
-from minineuron.models.lvq import LVQ
-from minineuron.models.mlp import MLPRegressor
-from minineuron.models.network import Network
-from minineuron.models.protocols import Predictor
-from minineuron.models.som import SOM
+from minineuron.plot import planes
+from minineuron.plot.answers import Ask, Classifier, asking, scores, snapshot
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import segment, why_unseen
-from minineuron.plot.linear import line_of, support_rows
-from minineuron.plot.shapes import Chart, Line, Point
-from minineuron.plot.view import view_of
+from minineuron.plot.geometry import line_of, marked_rows, segment, why_unseen
+from minineuron.plot.shapes import Chart, Line, Point, Shading
+from minineuron.plot.view import View, view_of
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label
-from minineuron.vectors import Matrix, Vector, argmax
 
-Classifier = Predictor | Network | Callable[[Vector], Label]
+FAITHFUL = 0.95  # regions are drawn only if they give the model's answer under this share of rows
+PROBABILITIES = 0.6, 0.75, 0.9  # where the shade deepens
+ROWS_TO_CHOOSE_BY = 1000
 
 
 def scatter(
@@ -26,8 +22,7 @@ def scatter(
 ) -> Figure:
     """Draw the rows, with a mark for each class. `names` are the features'."""
     view = view_of(X, y, names)
-    dots = view.dots()
-    return Figure(Chart(title, *view.axes(dots), dots, notes=view.notes(holding=False)))
+    return Figure(Chart(title, *view.axes(), view.dots(), notes=view.notes()))
 
 
 def regions(
@@ -37,56 +32,64 @@ def regions(
     names: Sequence[str] | None = None,
     title: str = "Decision regions",
 ) -> Figure:
-    """Draw the rows over what the model predicts at each point.
+    """Draw the rows over what the model predicts at each point, and ring those it gets wrong.
 
     The model is anything with `predict`, a Network, a Neuron, or a function of one row.
     A linear model also gets its line; the dual, its support rows; LVQ, its prototypes.
     """
-    if isinstance(model, (MLPRegressor, SOM)):
+    if getattr(model, "role", "classifier") != "classifier":
         raise ValueError("This model has no classes. Use plot.fit, or for a SOM, plot.map_labels.")
-    view = view_of(X, y, names, model)
-    predict = _predictor(copy.copy(model), view.classes)  # a copy, which a later fit cannot change
-    if not hasattr(model, "classes_"):
-        view = view.including(predict(view.rows))
+    return Figure(regions_chart(model, best_view(model, view_of(X, y, names, model)), title))
 
-    marked, meaning = support_rows(model, view), "support rows"
-    if isinstance(model, LVQ):
-        marked, meaning = list(zip(model.prototypes_, model.prototype_labels_)), "prototypes"
-    dots = view.dots(marked)
-    x_axis, y_axis = view.axes(dots)
 
-    lines, notes = [], view.notes(holding=True)
-    if line := line_of(model, view):
-        if ends := segment(*line, view, x_axis, y_axis):
+def best_view(model: Classifier, view: View) -> View:
+    """Keep to two of the features, unless only a mix of them all shows the model truly."""
+    if len(view.names) <= 2:
+        return view
+    ask = asking(model, view)
+    answers = ask(view.rows).labels
+    if _agreeing(ask, view, answers) >= FAITHFUL * len(answers):
+        return view
+    rows = view.sample(ROWS_TO_CHOOSE_BY).rows
+    mixed = replace(view, plane=planes.of_scores(rows, scores(model, rows, ask(rows)), view.names))
+    return mixed if _agreeing(ask, mixed, answers) >= FAITHFUL * len(answers) else view
+
+
+def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
+    """Count the rows that would lie on the colour of the model's answer for them."""
+    under = ask(view.plane.lift(view.points())).labels
+    return sum(colour == answer for colour, answer in zip(under, answers))
+
+
+def regions_chart(model: Classifier, view: View, title: str) -> Chart:
+    ask = asking(snapshot(model), view)
+    answers, probabilities = ask(view.rows)
+    view = view.including(answers)
+    marked, meaning = marked_rows(model, view)
+    x, y = view.axes([view.flatten(*pair) for pair in marked])
+    chart = Chart(title, x, y, view.dots(marked, answers), marked=meaning)
+
+    notes, rows = view.notes(), len(view.rows)
+    if len(view.names) > 2:
+        agreeing = _agreeing(ask, view, answers)
+        if agreeing < FAITHFUL * rows:
+            why = (
+                f"on this plane they would contradict the model for {rows - agreeing:,} of {rows:,}"
+            )
+            return replace(chart, notes=[f"{notes[0]} No regions are drawn: {why} rows."])
+        notes[0] += f" The shade under {agreeing:,} of {rows:,} rows is the model's answer."
+
+    lines = []
+    if line := line_of(model):
+        if ends := segment(line, view.plane, x, y):
             lines.append(Line("boundary", ends, "bold"))
         else:
-            notes.append(why_unseen(line[0]))
+            notes.append(why_unseen(line))
+    index_of = {label: index for index, label in enumerate(view.classes)}
 
-    places = {label: place for place, label in enumerate(view.classes)}
+    def at(points: list[Point]) -> list[tuple[int | None, float]]:
+        labels, rows = ask(view.plane.lift(points))
+        return list(zip(map(index_of.get, labels), map(max, rows) if rows else [1.0] * len(points)))
 
-    def classify(points: list[Point]) -> list[int | None]:
-        return [places.get(label) for label in predict([view.lift(point) for point in points])]
-
-    meaning = meaning if marked else ""
-    return Figure(Chart(title, x_axis, y_axis, dots, lines, notes, meaning, classify))
-
-
-def _predictor(model: Classifier, classes: Sequence[Label]) -> Callable[[Matrix], Sequence[Label]]:
-    """Return a function from rows to labels. Neurons and Networks number the classes from 0."""
-
-    def named(number: int, choices: int) -> Label:
-        return classes[number] if len(classes) == choices else number
-
-    def choose(outputs: Vector) -> Label:
-        both = outputs if len(outputs) > 1 else [0.5, *outputs]
-        return named(argmax(both), len(both))
-
-    if isinstance(model, Predictor):
-        return model.predict
-    if isinstance(model, Network):
-        return lambda rows: [choose(model.forward(row)) for row in rows]
-    if isinstance(model, Neuron):
-        return lambda rows: [named(model(row), 2) for row in rows]
-    if not callable(model):
-        raise ValueError(f"{model!r:.60} is not a model. Give the model first, then X and y.")
-    return lambda rows: [model(row) for row in rows]
+    shading = Shading(at, PROBABILITIES, "probability") if probabilities else Shading(at)
+    return replace(chart, lines=lines, notes=notes, shading=shading)

@@ -1,15 +1,20 @@
-"""Pictures of amounts: learning curves, and a regression beside its data."""
+"""Pictures of numbers: learning curves, and a regression beside its data."""
 
 import math
+from array import array
 from collections.abc import Mapping, Sequence
-from typing import SupportsFloat
+from typing import Any
 
 from minineuron.models.protocols import Predictor
+from minineuron.models.training import Training
+from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import MOST_MARKS, Chart, Dots, Line
+from minineuron.plot.shapes import Chart, Dots, Line, Point
 from minineuron.plot.view import name_features
 from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
+
+MOST_STRETCHES = 500  # about one for each pixel
 
 
 def curve(
@@ -24,8 +29,19 @@ def curve(
 
     NaN leaves a gap, and so does 0 or less on a `log` scale.
     """
+    return Figure(curve_chart(values, log, title, x_name, y_name, x))
+
+
+def curve_chart(
+    values: Values | Mapping[str, Values],
+    log: bool = False,
+    title: str = "",
+    x_name: str = "epoch",
+    y_name: str = "value",
+    x: Values | None = None,
+) -> Chart:
     named = values if isinstance(values, Mapping) else {"": values}
-    series = {str(name): read_amounts(given, name or "values") for name, given in named.items()}
+    series = {str(name): read_numbers(given, name or "values") for name, given in named.items()}
     if not any(series.values()) or len(series) > MOST_MARKS:
         raise ValueError(f"Give from 1 to {MOST_MARKS} curves, with at least one value.")
     steps = range(1, max(map(len, series.values())) + 1)
@@ -34,23 +50,47 @@ def curve(
 
     whole = all(value.is_integer() for value in across)
     x_axis = axis_over(x_name, across, "whole" if whole else "linear", pad=0)
-    heights = [value for amounts in series.values() for value in amounts]
+    heights = [value for ys in series.values() for value in ys]
     counts = all(value.is_integer() or math.isnan(value) for value in heights)
     y_axis = axis_over(y_name, heights, "log" if log else "whole" if counts else "linear")
-    lines = [Line(name, list(zip(across, amounts))) for name, amounts in series.items()]
+    lines = [Line(name, _outline(across, ys)) for name, ys in series.items()]
     hidden = log and any(value <= 0 for value in heights)
     notes = ["A log scale cannot show values of 0 or less; they are gaps."] if hidden else []
-    return Figure(Chart(title, x_axis, y_axis, lines=lines, notes=notes))
+    return Chart(title, x_axis, y_axis, lines=lines, notes=notes)
 
 
-def read_amounts(values: object, name: str) -> list[float]:
+def learning_curve(training: Training) -> Chart:
+    """Draw a run's history, beside the validation loss if there is one."""
+    curves = {"training": training.history, "validation": training.validation_history}
+    shown = curves if training.validation_history else training.history
+    # One wild validation row would flatten the training curve, on a linear scale.
+    log = max(training.validation_history, default=0) > 5 * max(training.history) > 0
+    return curve_chart(shown, log, "Learning curve", y_name=training.measure)
+
+
+def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[Point]:
+    """Return a curve's points. Of a long one, keep each short stretch's ends and extremes."""
+    points, size = list(zip(xs, ys)), math.ceil(len(ys) / MOST_STRETCHES)
+    if size <= 4:
+        return points
+    kept = []
+    for start in range(0, len(points), size):
+        stretch = range(start, min(start + size, len(points)))
+        shown = [index for index in stretch if math.isfinite(ys[index])] or [start]
+        extremes = (pick(shown, key=ys.__getitem__) for pick in (min, max))
+        kept += sorted({shown[0], shown[-1], *extremes})
+    return [points[index] for index in kept]
+
+
+def read_numbers(values: object, name: str) -> list[float]:
     """Return a list of floats, in which NaN and infinity are allowed."""
-    amounts = []
-    for index, value in enumerate(listed(values, name)):
-        if not isinstance(value, SupportsFloat):
-            raise ValueError(f"{name}[{index}] is {value!r:.60}. Give a number, or NaN for a gap.")
-        amounts.append(float(value))
-    return amounts
+    items: list[Any] = listed(values, name)
+    try:
+        return array("d", items).tolist()  # this refuses text, which float() would read
+    except (TypeError, OverflowError):
+        index = next((i for i, item in enumerate(items) if not hasattr(item, "__float__")), None)
+        what = " has a number too large" if index is None else f"[{index}] is {items[index]!r:.60}"
+        raise ValueError(f"{name}{what}. Give a number, or NaN for a gap.") from None
 
 
 def fit(
@@ -62,28 +102,34 @@ def fit(
     title: str = "The fit",
 ) -> Figure:
     """Draw a regression: its curve for one feature, or predicted against true for more."""
-    rows, amounts = check_rows(X), check_vector(y, "y")
-    check_lengths(rows, amounts)
+    return Figure(fit_chart(model, X, y, names, y_name, title))
+
+
+def fit_chart(
+    model: Predictor, X: Rows, y: Values, names: Sequence[str] | None, y_name: str, title: str
+) -> Chart:
+    rows, targets = check_rows(X), check_vector(y, "y")
+    check_lengths(rows, targets)
     names = name_features(X, names, len(rows[0]))
     if len(names) == 1:
         across = [row[0] for row in rows]
         x_axis = axis_over(names[0], across)
         grid = [x_axis.value(step / 200) for step in range(201)]
         heights = check_vector(model.predict([[value] for value in grid]), "The predictions")
-        y_axis = axis_over(y_name, amounts + heights)
+        y_axis = axis_over(y_name, targets + heights)
         dots, line = (
-            Dots("data", list(zip(across, amounts))),
+            Dots("data", list(zip(across, targets))),
             Line("model", list(zip(grid, heights))),
         )
     else:
         heights = check_vector(
             model.predict(X if hasattr(X, "columns") else rows), "The predictions"
         )
-        x_axis = axis_over(f"true {y_name}", amounts + heights)
-        y_axis = axis_over(f"predicted {y_name}", amounts + heights)
+        x_axis = axis_over(f"true {y_name}", targets + heights)
+        y_axis = axis_over(f"predicted {y_name}", targets + heights)
         diagonal = [(x_axis.start, x_axis.start), (x_axis.end, x_axis.end)]
         dots, line = (
-            Dots("rows", list(zip(amounts, heights))),
+            Dots("rows", list(zip(targets, heights))),
             Line("a perfect fit", diagonal, "faint"),
         )
-    return Figure(Chart(title, x_axis, y_axis, [dots], [line]))
+    return Chart(title, x_axis, y_axis, [dots], [line])

@@ -1,13 +1,16 @@
-"""A Figure: panels of shapes, which can be drawn as text or as SVG."""
+"""A Figure: a panel of shapes, which can be drawn as text or as SVG."""
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from minineuron.plot import as_svg, as_text
+from minineuron.plot import as_text
 from minineuron.plot.shapes import Panel
 from minineuron.support.checks import check_whole
 from minineuron.support.files import Path, write_text
+
+MOST_COLUMNS, MOST_LINES = 500, 200  # more than any screen holds
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,16 +19,28 @@ class Figure:
 
     panel: Panel
     extra: Panel | None = None  # a second view, too fine for text
+    earlier: Sequence[Panel] = ()  # an animation's frames before the last
+
+    @property
+    def frames(self) -> list["Figure"]:
+        """Each frame of an animation, as a still. Any other figure is its own only frame."""
+        return [*map(Figure, self.earlier), Figure(self.panel, self.extra)]
 
     def text(self, width: int | None = None, height: int | None = None) -> str:
         """Draw in ASCII. By default it fits the terminal, up to 78 columns by 26 lines."""
         columns, lines = shutil.get_terminal_size()
-        width = min(78, max(1, columns - 1)) if width is None else check_whole("width", width)
-        height = min(26, lines - 1) if height is None else check_whole("height", height)
+        if width is None:
+            width = min(78, max(1, columns - 1))
+        if height is None:
+            height = min(26, max(1, lines - 1))
+        width = check_whole("width", width, most=MOST_COLUMNS)
+        height = check_whole("height", height, most=MOST_LINES)
         return "\n".join(as_text.draw(self.panel, width, height))
 
     def svg(self) -> str:
-        return as_svg.draw([self.panel, self.extra] if self.extra else [self.panel])
+        from minineuron.plot import as_svg  # a program that only prints has no need of it
+
+        return as_svg.draw([*self.earlier, self.panel], self.extra)
 
     def save(self, path: Path) -> None:
         """Write a .svg or a .txt file."""

@@ -2,28 +2,59 @@
 
 import math
 from collections import Counter
+from collections.abc import Sized
+from dataclasses import replace
 
 from minineuron.models.som import SOM
 from minineuron.plot.axis import Axis
-from minineuron.plot.curves import read_amounts
+from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Heatmap
+from minineuron.plot.shapes import Chart, Heatmap, block_means
 from minineuron.plot.view import group
 from minineuron.support.checks import Rows, Values, check_rows, check_whole, listed
 from minineuron.support.labels import Label, labels_for
+from minineuron.vectors import Matrix
+
+MOST_CELLS = 4_000_000
+MOST_ALONG = 140  # cells that are drawn along a side; more are averaged
+MOST_NUMBERS = 400
 
 
-def heatmap(grid: Rows, title: str = "") -> Figure:
-    """Draw rows of numbers as shades, darker for larger. NaN is left blank.
+def heatmap(grid: Rows, title: str = "", values: bool = True) -> Figure:
+    """Draw rows of numbers as shades, with their `values` where there is room. NaN is left blank.
 
-    >>> print(heatmap([[0, 1], [1, 0]]))
-    ..##
-    ##..
-    . 0   # 1
+    The scale diverges about 0 if there are both signs.
+
+    >>> print(heatmap([[0, 1], [-3, 3]]))
+    ..++    0  1
+    @@##   -3  3
+    -3 @=-.+*# 3   . 0
     """
-    values = [read_amounts(row, f"grid[{i}]") for i, row in enumerate(listed(grid, "grid"))]
-    check_rows([[0.0] * len(row) for row in values], "grid")  # only its shape is in doubt
-    return Figure(Heatmap(title, values))
+    _check_cells(getattr(grid, "size", 0))  # an array says so before it is read
+    rows = listed(grid, "grid")
+    _check_cells(sum(len(row) for row in rows if isinstance(row, Sized)))
+    cells = [read_numbers(row, f"grid[{index}]") for index, row in enumerate(rows)]
+    if len(set(map(len, cells))) != 1 or not cells[0]:
+        check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
+    panel = _reduced(title, cells)
+    low, high = panel.ends()
+    numbers = values and not panel.notes and len(cells) * len(cells[0]) <= MOST_NUMBERS
+    return Figure(replace(panel, numbers=numbers, diverging=low < 0 < high))
+
+
+def _check_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise ValueError(
+            f"The grid has {cells:,} cells, and the limit is {MOST_CELLS:,}. Draw a part of it."
+        )
+
+
+def _reduced(title: str, cells: Matrix) -> Heatmap:
+    down, across = (math.ceil(side / MOST_ALONG) for side in (len(cells), len(cells[0])))
+    if down == across == 1:
+        return Heatmap(title, cells)
+    note = f"The grid is {len(cells):,} x {len(cells[0]):,}, shown as means of {down} x {across}."
+    return Heatmap(title, block_means(cells, down, across), [note])
 
 
 def patterns(states: Rows, columns: int, title: str = "") -> Figure:
@@ -33,11 +64,12 @@ def patterns(states: Rows, columns: int, title: str = "") -> Figure:
         raise ValueError(
             f"{len(flat[0])} units do not fold into rows of {columns}. Give the patterns' width."
         )
+    _check_cells(len(flat) * len(flat[0]))
     rows = [
         [value for state in flat for value in (*state[start : start + columns], math.nan)][:-1]
         for start in range(0, len(flat[0]), columns)
     ]
-    return Figure(Heatmap(title, rows))
+    return Figure(_reduced(title, rows))
 
 
 def u_matrix(som: SOM, title: str = "U-matrix") -> Figure:

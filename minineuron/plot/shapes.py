@@ -1,35 +1,60 @@
 """What a picture is made of, with no word on how it is drawn. Points are in the data's units."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Literal
+from itertools import pairwise, starmap
+from typing import Literal, NamedTuple
 
 from minineuron.plot.axis import Axis
-from minineuron.vectors import Matrix
+from minineuron.vectors import Matrix, Vector
 
 Point = tuple[float, float]
+Shade = tuple[int | None, int]  # a class, as an index into a chart's `dots`, and a level
 
-MOST_MARKS = 26  # one for each letter
+FULL_SIZE = 480, 340  # of a chart's plotting area, in pixels
 
 
-@dataclass(frozen=True)
-class Dots:
-    """The rows of one class. `marked` ones stand out: support rows, or prototypes."""
+class Dots(NamedTuple):
+    """The rows of one class. The `wrong` are ringed; `marked` are support rows or prototypes."""
 
     label: str
     points: Sequence[Point]
     marked: Sequence[Point] = ()
+    wrong: Sequence[Point] = ()
 
 
-@dataclass(frozen=True)
-class Line:
-    """Joins its points, with a gap at any that cannot be shown. A "sheet" is a filled outline."""
+class Line(NamedTuple):
+    """Joins its points, with a gap at any that cannot be shown.
+
+    A "path" is a curve with a dot at each point, and a "sheet" is a filled outline.
+    """
 
     label: str
     points: Sequence[Point]
-    kind: Literal["curve", "faint", "bold", "sheet"] = "curve"
+    kind: Literal["curve", "path", "faint", "bold", "arrow", "net", "sheet"] = "curve"
+
+
+class Caption(NamedTuple):
+    """Words placed in the picture."""
+
+    point: Point
+    words: str
+    of_arrow: bool = False
+
+
+class Shading(NamedTuple):
+    """A background. It is a function, so that it suits any resolution.
+
+    `at` gives each point's class and value, and the `edges` cut the values into levels.
+    A map of `heights` has one class, and only its levels matter.
+    """
+
+    at: Callable[[list[Point]], Sequence[tuple[int | None, float]]]
+    edges: Sequence[float] = ()
+    name: str = ""  # of the value, if the legend is to show its scale
+    heights: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,27 +66,58 @@ class Chart:
     lines: Sequence[Line] = ()
     notes: Sequence[str] = ()
     marked: str = ""  # what the marked dots are
-    # Gives each point's class, as an index into `dots`, so that regions suit any resolution.
-    classify: Callable[[list[Point]], Sequence[int | None]] | None = None
-    # Words placed in the picture. A chart that has them is a sketch, drawn without axes.
-    captions: Sequence[tuple[Point, str]] = ()
+    shading: Shading | None = None
+    captions: Sequence[Caption] = ()
+    size: tuple[int, int] = FULL_SIZE
+    border: Literal["axes", "box", "none"] = "axes"  # a "box" is a thumbnail, with no legend
 
     def place(self, point: Point) -> Point:
         """Return how far across and how far down a point is, each from 0 to 1."""
         return self.x.place(point[0]), 1 - self.y.place(point[1])
 
-    def strokes(self, line: Line) -> Iterator[list[Point]]:
-        """Yield the unbroken stretches of a line, placed."""
-        for broken, places in groupby(map(self.place, line.points), lambda p: math.isnan(sum(p))):
-            if not broken:
-                yield list(places)
+    def point(self, place: Point) -> Point:
+        """Undo `place`."""
+        return self.x.value(place[0]), self.y.value(1 - place[1])
 
-    def regions(self, across: Sequence[float], down: Sequence[float]) -> list[Sequence[int | None]]:
-        """Return the class at each of these places, row by row."""
-        if not self.classify:
-            return [[None] * len(across) for _ in down]
-        xs = [self.x.value(place) for place in across]
-        return [self.classify([(x, self.y.value(1 - place)) for x in xs]) for place in down]
+    def back_to_front(self, styles: Sequence[str]) -> list[tuple[Line, str]]:
+        """Pair the lines with their styles. Paths share a start, so the shortest go on top."""
+
+        def depth(line: Line) -> float:
+            return -sum(starmap(math.dist, pairwise(line.points))) if line.kind == "path" else 0.0
+
+        return sorted(zip(self.lines, styles), key=lambda pair: depth(pair[0]))
+
+    def strokes(self, line: Line) -> Iterator[list[Point]]:
+        """Yield the unbroken stretches of a line that lie in the window, placed."""
+        places, stroke = list(map(self.place, line.points)), list[Point]()
+        for start, end in pairwise([*places, (math.nan, math.nan)]):
+            piece = _clipped(start, end if math.isfinite(sum(end)) else start)
+            if stroke and (not piece or piece[0] != stroke[-1]):
+                yield stroke
+                stroke = []
+            stroke += [place for place in dict.fromkeys(piece) if [place] != stroke[-1:]]
+        if stroke:
+            yield stroke
+
+    def shades(self, places: Sequence[Point]) -> list[Shade]:
+        if not self.shading:
+            return [(None, 0)] * len(places)
+        found = self.shading.at(list(map(self.point, places)))
+        return [(index, bisect(self.shading.edges, value)) for index, value in found]
+
+
+def _clipped(start: Point, end: Point) -> list[Point]:
+    """Return the ends of the part of a segment in the unit square (Liang and Barsky's method)."""
+    enter, leave, slack = 0.0, 1.0, 1e-9
+    for a, b in zip(start, end):
+        if not math.isfinite(b - a) or max(a, b) < -slack or min(a, b) > 1 + slack:
+            return []
+        if a != b:
+            first, last = sorted([(-slack - a) / (b - a), (1 + slack - a) / (b - a)])
+            enter, leave = max(enter, first), min(leave, last)
+    (x0, y0), (x1, y1) = start, end
+    shares = (enter, leave) if enter <= leave else ()
+    return [((1 - s) * x0 + s * x1, (1 - s) * y0 + s * y1) for s in shares]
 
 
 @dataclass(frozen=True)
@@ -71,16 +127,65 @@ class Heatmap:
     title: str
     values: Matrix
     notes: Sequence[str] = ()
+    numbers: bool = False  # write each value in its cell, if there is room
+    diverging: bool = False  # the scale has 0 in its middle
 
     def levels(self) -> list[float]:
         """Return the different values, in order."""
         return sorted({value for row in self.values for value in row if math.isfinite(value)})
 
+    def ends(self) -> tuple[float, float]:
+        """Return the values at the two ends of the scale."""
+        low, *_, high = 2 * (self.levels() or [0.0])
+        reach = max(-low, high) or 1.0
+        return (-reach, reach) if self.diverging else (low, high)
+
     def shares(self) -> list[list[float]]:
-        """Return each cell as a share of the way from the lowest value to the highest."""
-        levels = self.levels() or [0.0]
-        low, span = levels[0] / 2, levels[-1] / 2 - levels[0] / 2  # halves cannot overflow
-        return [[(value / 2 - low) / (span or 1) for value in row] for row in self.values]
+        """Return each cell as a share of the way along the scale."""
+        low, high = (end / 2 for end in self.ends())  # halves cannot overflow
+        return [[(value / 2 - low) / (high - low or 1) for value in row] for row in self.values]
 
 
-Panel = Chart | Heatmap
+def block_means(grid: Matrix, down: int, across: int) -> list[list[float]]:
+    """Shrink a grid, to the mean of each block of so many rows and columns, less its blanks."""
+
+    def average(rows: Matrix, left: int) -> float:
+        block = [v for row in rows for v in filter(math.isfinite, row[left : left + across])]
+        return sum(value / len(block) for value in block) if block else math.nan
+
+    return [
+        [average(grid[top : top + down], left) for left in range(0, len(grid[0]), across)]
+        for top in range(0, len(grid), down)
+    ]
+
+
+class Units(NamedTuple):
+    """One column of a network. The inputs have no weights, biases or net inputs."""
+
+    title: str
+    names: Sequence[str]
+    weights: Matrix = ()
+    biases: Vector = ()
+    net_inputs: Vector = ()  # these two are there if a row is flowing through
+    outputs: Vector = ()
+
+
+class Diagram(NamedTuple):
+    title: str
+    columns: Sequence[Units]
+    notes: Sequence[str] = ()
+
+    def largest(self) -> float:
+        """Return the size of the largest weight, which the others are drawn against."""
+        return max(abs(w) for units in self.columns for row in units.weights for w in row) or 1.0
+
+
+class Board(NamedTuple):
+    """Several charts under one title, in rows."""
+
+    title: str
+    rows: Sequence[Sequence[Chart]]
+    notes: Sequence[str] = ()
+
+
+Panel = Chart | Heatmap | Diagram | Board

@@ -1,23 +1,19 @@
 """Three features in a box, with a plane through it, projected onto the page."""
 
 import math
-from collections.abc import Sequence
 from itertools import combinations, product
 
 from minineuron.plot.axis import axis_over
 from minineuron.plot.geometry import crossings
-from minineuron.plot.shapes import Chart, Line, Point
-from minineuron.plot.view import View, group
+from minineuron.plot.shapes import Caption, Chart, Line, Point
+from minineuron.plot.view import Marked, View, group
 from minineuron.support import text
-from minineuron.support.labels import Label
 from minineuron.vectors import Vector, distance, dot, mean, norm, transpose
 
 TILT = math.radians(20)
 
 
-def solid_view(
-    view: View, weights: Vector, bias: float, marked: Sequence[tuple[Vector, Label]]
-) -> Chart:
+def solid_view(view: View, weights: Vector, bias: float, marked: Marked) -> Chart:
     columns = transpose(view.rows)
     sides = [axis_over(name, column) for name, column in zip(view.names, columns)]
     right, up = _camera([weight * (side.end - side.start) for weight, side in zip(weights, sides)])
@@ -47,7 +43,8 @@ def solid_view(
         ]
         # The upright feature is named on its leftmost edge, and the others on their lowest.
         x, y = min(middles, key=lambda point: point[0 if feature == 2 else 1])
-        captions.append(((x - 0.15, y) if feature == 2 else (1.25 * x, y - 0.12), side.name))
+        spot = (x - 0.15, y) if feature == 2 else (1.25 * x, y - 0.12)
+        captions.append(Caption(spot, side.name))
     ranges = (
         f"{name} from {text.number(min(column), 3)} to {text.number(max(column), 3)}"
         for name, column in zip(view.names, columns)
@@ -56,7 +53,9 @@ def solid_view(
     dots = group(list(map(flatten, view.rows)), view.labels, view.classes, special)
     page = axis_over("", [-0.8, 0.8]), axis_over("", [-0.72, 0.68])
     notes = [f"The box holds {', '.join(ranges)}."]
-    return Chart("The same plane in 3-D", *page, dots, lines, notes, captions=captions)
+    return Chart(
+        "The same plane in 3-D", *page, dots, lines, notes, captions=captions, border="none"
+    )
 
 
 def _camera(normal: Vector) -> tuple[Vector, Vector]:

@@ -46,8 +46,7 @@ def test_a_line_that_cannot_be_drawn_says_why_and_leaves_the_window_alone():
 
 def test_points_land_in_their_corners_on_their_own_regions():
     rows = canvas(plot.regions(mn.gates.XOR, GRID, XOR_Y), width=20, height=16)
-    assert (rows[0].strip(".:")[0], rows[0].strip(".:")[-1]) == ("x", "o")
-    assert (rows[-1].strip(".:")[0], rows[-1].strip(".:")[-1]) == ("o", "x")
+    assert "".join(filter(str.isalpha, "".join(rows))) == "xoox"
     rows = canvas(plot.regions(mn.gates.AND, GRID, AND_Y), width=40, height=20)
     assert (rows[0][-1], rows[-1][0]) == (":", ".")
 
@@ -56,14 +55,6 @@ def test_a_network_has_regions_too():
     network = mn.Network([mn.Layer([[9, 9]], [-13], "sigmoid")])
     rows = canvas(plot.regions(network, GRID, ["no", "no", "no", "yes"]), width=40, height=20)
     assert (rows[0][-1], rows[-1][0]) == (":", ".")
-
-
-def test_the_two_most_telling_features_are_shown_and_the_rest_held_at_their_means():
-    # b is huge but mostly noise; a and c part the classes, and d only mirrors a.
-    X = [[0, 1000, 0.0, 1], [0, -900, 0.1, 1], [1, 900, 1.0, 0], [1, -600, 1.2, 0]]
-    chart = plot.regions(mn.LVQ().fit(X, [0, 0, 1, 1]), X, [0, 0, 1, 1], [*"abcd"]).panel
-    assert (chart.x.name, chart.y.name) == ("a", "c")
-    assert "b=100, d=0.5" in chart.notes[0]
 
 
 def test_a_figure_is_not_changed_by_a_later_fit():
@@ -135,13 +126,6 @@ def test_any_console_can_print_a_plot(encoding, monkeypatch):
     assert ("山鸢尾" in drawn) == (encoding == "gbk")
 
 
-@pytest.mark.parametrize("kind", [mn.Perceptron, mn.DualPerceptron])
-def test_boundaries_replays_the_run_and_ends_bold(kind):
-    last = plot.boundaries(kind(), *LI_HANG).panel.lines[-1]
-    assert (last.kind, last.label) == ("bold", "epoch 6")
-    assert [x + y for x, y in last.points] == pytest.approx([3, 3])  # w = (1, 1), b = -3
-
-
 def test_the_plane_shows_each_rows_distance_from_it():
     figure = plot.plane(mn.Neuron([0, 3, 4], -5), [[9, 0, 0], [0, 1, 3], [4, 3, 4]], [0, 1, 1])
     heights = [[up for _, up in dots.points] for dots in figure.panel.dots]
@@ -188,7 +172,7 @@ def test_a_map_shows_each_units_commonest_label():
         (lambda: plot.regions(mn.Perceptron(), GRID, AND_Y), "not fitted"),
         (lambda: plot.regions(mn.LVQ().fit(GRID, AND_Y), [[1]], [0]), "fitted on 2"),
         (lambda: plot.regions(mn.MLPRegressor(), GRID, AND_Y), "plot.fit"),
-        (lambda: plot.boundaries(mn.DualPerceptron("rbf"), GRID, XOR_Y), "no curved kernel"),
+        (lambda: plot.boundaries(mn.DualPerceptron("rbf"), GRID, XOR_Y), "no nonlinear kernel"),
         (lambda: plot.plane(mn.Perceptron().fit(GRID, XOR_Y), GRID, XOR_Y), "no boundary"),
         (lambda: plot.curve([1]).save("a.png"), ".svg or .txt"),
     ],

@@ -1,0 +1,120 @@
+"""Asking any kind of classifier the same question: which class, and with what probability?"""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from minineuron.gates import Neuron
+from minineuron.models.mlp import MLPClassifier
+from minineuron.models.network import Network
+from minineuron.models.protocols import Predictor
+from minineuron.plot.view import View
+from minineuron.support.checks import Values, check_rows, listed
+from minineuron.support.labels import Label, check_labels
+from minineuron.vectors import Matrix, Vector, argmax
+
+Classifier = Predictor | Network | Callable[[Vector], Label | Values]
+T = TypeVar("T")
+
+LEAST_PROBABILITY = 0.01  # being surer than this says nothing more about where a boundary lies
+
+
+class Answers(NamedTuple):
+    labels: Sequence[Label]
+    probabilities: Matrix = ()  # of each class, for each row, if the model has them
+
+
+Ask = Callable[[Matrix], Answers]
+
+
+def snapshot(model: T) -> T:
+    """Return a copy that further training cannot change."""
+    frozen = copy.copy(model)
+    if members := getattr(frozen, "models_", None):
+        vars(frozen)["models_"] = list(map(copy.copy, members))
+    return frozen
+
+
+def asking(model: Classifier, view: View) -> Ask:
+    """Models that have no labels of their own number the classes of y from 0."""
+    if isinstance(model, MLPClassifier):
+        return lambda rows: _likeliest(model.predict_proba(rows), model.classes_)
+    if isinstance(model, Predictor):
+        return lambda rows: Answers(
+            check_labels(model.predict(rows), "The predictions"),
+            check_rows(model.predict_proba(rows)) if hasattr(model, "predict_proba") else (),
+        )
+    if isinstance(model, Network):
+        return _asking_network(model, view.classes)
+    if isinstance(model, Neuron):
+        return lambda rows: Answers([_choices(view.classes, 2)[model(row)] for row in rows])
+    if not callable(model):
+        raise ValueError(f"{model!r:.60} is not a classifier. Give the model first, then X and y.")
+    return _asking_function(model, view)
+
+
+def scores(model: Classifier, rows: Matrix, answers: Answers) -> Matrix:
+    """Return a number for each class, as nearly a straight line in the features as can be had."""
+    if hasattr(model, "decision_function"):
+        found = listed(model.decision_function(rows), "The scores")
+        return check_rows([row if isinstance(row, Iterable) else [0.0, row] for row in found])
+    if answers.probabilities:
+        return [[math.log(max(p, LEAST_PROBABILITY)) for p in ps] for ps in answers.probabilities]
+    classes = sorted(set(answers.labels))
+    return [[float(label == chosen) for chosen in classes] for label in answers.labels]
+
+
+def _choices(classes: Sequence[Label], count: int) -> Sequence[Label]:
+    return classes if len(classes) == count else range(count)
+
+
+def _likeliest(outputs: Matrix, classes: Sequence[Label]) -> Answers:
+    """One output is the probability of the second class."""
+    rows = [row if len(row) > 1 else [1 - row[0], *row] for row in outputs]
+    choices = _choices(classes, len(rows[0]))
+    return Answers([choices[argmax(row)] for row in rows], rows)
+
+
+def _asking_network(network: Network, classes: Sequence[Label]) -> Ask:
+    last = network.layers[-1].activation
+    probable = last == "softmax" or (last == "sigmoid" and network.sizes[-1] == 1)
+    bipolar = last in ("tanh", "bipolar_sigmoid") or (last == "identity" and classes == [-1, 1])
+
+    def ask(rows: Matrix) -> Answers:
+        outputs: Matrix = network.outputs(network.check_inputs(rows))
+        if bipolar:
+            outputs = [[(output + 1) / 2 for output in row] for row in outputs]
+        answers = _likeliest(outputs, classes)
+        return answers if probable else Answers(answers.labels)
+
+    return ask
+
+
+def _asking_function(function: Callable[[Vector], Any], view: View) -> Ask:
+    """A function may give a label, the probability of the second class, or a list of them all."""
+    said = [function(list(row)) for row in view.rows]
+    if isinstance(said[0], Iterable) and not isinstance(said[0], str):
+        return lambda rows: _probable(check_rows(map(function, rows), "The outputs"), view)
+    if _are_probabilities(check_labels(said, "The outputs"), view.classes):
+        return lambda rows: _probable(check_rows([[function(row)] for row in rows]), view)
+    return lambda rows: Answers(check_labels(map(function, rows), "The outputs"))
+
+
+def _are_probabilities(said: Sequence[Label], classes: Sequence[Label]) -> bool:
+    floats = {value for value in said if isinstance(value, float)}
+    if any(not value.is_integer() for value in floats - set(classes)):
+        return True
+    # A sigmoid may be saturated on every row, and still have fractions to give between them.
+    could_be_labels = floats <= set(classes) and classes != [0, 1]
+    return bool(floats) and len(classes) == 2 and set(said) <= {0, 1} and not could_be_labels
+
+
+def _probable(outputs: Matrix, view: View) -> Answers:
+    for row in outputs:
+        if min(row) < 0 or max(row) > 1:
+            raise ValueError(
+                f"The function gave {max(row, key=lambda p: abs(p - 0.5)):g}, which is neither a "
+                "label in y nor a probability. Return a label, or a number from 0 to 1."
+            )
+    return _likeliest(outputs, view.classes)

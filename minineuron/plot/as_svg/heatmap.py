@@ -1,0 +1,61 @@
+"""A heatmap as SVG."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+
+from minineuron.plot.as_svg import ink
+from minineuron.plot.as_svg.ink import Drawing, Key, path
+from minineuron.plot.shapes import Heatmap
+from minineuron.support import text
+
+WIDTH, HEIGHT, LARGEST_CELL = 560, 400, 72
+RISING = ["#eaf2fa", "#5b9bd0", "#08306b"]  # one hue reads the same with any colour vision
+DIVERGING = ["#8c3200", "#ee9a5c", "#f7f7f7", "#6aaad4", "#08306b"]
+SMALLEST_FONT = 9
+
+
+def draw(heatmap: Heatmap) -> Drawing:
+    colours = DIVERGING if heatmap.diverging else RISING
+    shares = heatmap.shares()
+    rows, columns = len(shares), len(shares[0])
+    # Cells are square, unless that would leave a long, thin grid too narrow to see.
+    side = min(LARGEST_CELL, WIDTH / columns, HEIGHT / rows)
+    wide, high = max(side, min(LARGEST_CELL, 200 / columns)), max(side, min(20, 60 / rows))
+    strips: dict[str, list[str]] = {}
+    for row, cells in enumerate(shares):
+        column = 0
+        for fill, run in groupby(ink.blend(colours, s) if math.isfinite(s) else "" for s in cells):
+            start, column = column, column + len(list(run))
+            strips.setdefault(fill, []).append(f"M{start} {row}H{column}v1H{start}z")
+    fills = "".join(path("".join(runs), f'fill="{fill}"') for fill, runs in strips.items() if fill)
+    grid = f'<g transform="scale({wide:.3f} {high:.3f})" shape-rendering="crispEdges">{fills}</g>'
+    numbers = "".join(_numbers(heatmap, wide, high)) if heatmap.numbers else ""
+    body = Drawing([grid, numbers], wide * columns, high * rows)
+    return ink.stacked([body, ink.legend(_scale(heatmap, colours), max(body.width, 300))], gap=8)
+
+
+def _numbers(heatmap: Heatmap, wide: float, high: float) -> Iterator[str]:
+    cells = [
+        ((column + 0.5) * wide, (row + 0.5) * high, text.number(value, 3), share)
+        for row, pair in enumerate(zip(heatmap.values, heatmap.shares()))
+        for column, (value, share) in enumerate(zip(*pair))
+        if math.isfinite(value)
+    ]
+    longest = max((ink.room(words, 1) for _, _, words, _ in cells), default=1)
+    size = int(min(20, 0.7 * high, 0.92 * wide / longest))
+    for x, y, words, share in cells if size >= SMALLEST_FONT else []:
+        dark = (abs(2 * share - 1) if heatmap.diverging else share) > 0.62
+        style = f'{ink.CENTRED} font-size="{size}"' + ' fill="white"' * dark
+        yield ink.write((x, y + 0.36 * size), words, style)
+
+
+def _scale(heatmap: Heatmap, colours: list[str]) -> Iterator[Key]:
+    levels, (low, high) = heatmap.levels(), heatmap.ends()
+    if len(levels) > 2 or heatmap.diverging:
+        fills = [f'fill="{ink.blend(colours, step / 39)}"' for step in range(40)]
+        labels = {share: text.number((1 - share) * low + share * high, 3) for share in (0, 0.5, 1)}
+        yield ink.scale_bar("", fills, labels, 240)
+    else:
+        for level, colour in zip(levels, colours[::2]):
+            yield ink.key(path("M-8 -8h16v16h-16z", f'fill="{colour}"'), text.number(level, 3))

@@ -1,0 +1,50 @@
+"""Drawing with ASCII characters."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from minineuron.plot.as_text import chart, grids
+from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
+from minineuron.support import text
+
+GAP = "  "  # between charts that stand side by side
+NARROWEST = {"axes": 22, "box": 12, "none": 12}  # a chart that would be any narrower goes below
+
+
+def draw(panel: Panel, width: int, height: int) -> list[str]:
+    """Return lines no wider than `width`. A row of charts fits `height`, if that leaves room."""
+    title, notes = _prose([panel.title], width), _prose(panel.notes, width)
+    height -= len(title + notes)
+    if isinstance(panel, Chart):
+        body = chart.draw(panel, width, height)
+    elif isinstance(panel, Board):
+        most = max(map(len, panel.rows))
+        body = [line for row in panel.rows for line in _side_by_side(row, width, height, most)]
+    elif isinstance(panel, Heatmap):
+        body = grids.heatmap(panel, width)
+    else:
+        body = grids.diagram(panel, width)
+    return [text.clip(line, width).rstrip() for line in [*title, *body, *notes]]
+
+
+def _prose(sentences: Iterable[str], width: int) -> list[str]:
+    return [line for words in sentences for line in text.wrap(text.printable(words).split(), width)]
+
+
+def _side_by_side(charts: Sequence[Chart], width: int, height: int, most: int) -> list[str]:
+    """Share out the width as the SVG does. Thumbnails are all one size: `most` fill a row."""
+    sizes = [each.size[0] for each in charts]
+    places, total = len(sizes), sum(sizes)
+    if charts[0].border == "box":
+        places = max(2 if most <= 2 else 4, most)
+        total = places * sizes[0]
+    widths = [(width - len(GAP) * (places - 1)) * size // total for size in sizes]
+    if widths[-1] < NARROWEST[charts[-1].border]:
+        if len(charts) == 1:
+            return draw(charts[0], width, height)
+        return [line for each in charts for line in draw(each, width, height)]
+    blocks = [draw(each, columns, height) for each, columns in zip(charts, widths)]
+    return [
+        GAP.join(part + " " * (columns - text.width(part)) for part, columns in zip(parts, widths))
+        for parts in zip_longest(*blocks, fillvalue="")
+    ]

@@ -1,0 +1,150 @@
+"""A chart as text. Rows are letters, and regions are punctuation."""
+
+from collections.abc import Sequence
+from itertools import compress, pairwise
+
+from minineuron.plot.shapes import Chart, Line, Point, Shade, Shading
+from minineuron.support import text
+
+LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"  # a marked dot is the capital
+SHADES = ".:'~,^-_`!;\"=/\\<>|+[]{}&%$"
+HEIGHTS = " .:-~=%#"
+CURVES = "*+=@%&$~^!123456789<>()[]{"
+MIXED = "?"
+
+Canvas = list[list[str]]
+
+
+def draw(chart: Chart, width: int, height: int) -> list[str]:
+    if chart.border != "axes":
+        columns = max(2, width - 2)
+        canvas, _ = _paint(chart, columns, max(5, min(8, columns // 3)))
+        edge = f"+{'-' * columns}+"
+        return [edge, *(f"|{''.join(cells)}|" for cells in canvas), edge]
+
+    above = text.wrap(text.printable(chart.y.name).split(), width)
+    keys = _legend(chart)
+    # Leave room for keys that may not be needed, so that the frames of an animation match.
+    maybe = ["( ) wrong", f"{MIXED} several classes"] if len(chart.dots) > 1 else []
+    rows = max(5, height - len(above + text.wrap(keys + maybe, width, "   ")) - 3)
+
+    y_ticks = {
+        cell(1 - chart.y.place(value), rows): label
+        for value, label in chart.y.ticks(max(3, rows // 3 + 1)).items()
+    }
+    margin = max(map(len, y_ticks.values()), default=0) + 1
+    columns = max(2, width - margin - 1)
+    canvas, crowded = _paint(chart, columns, rows)
+    body = [
+        f"{y_ticks.get(row, '')} ".rjust(margin) + "|+"[row in y_ticks] + "".join(cells)
+        for row, cells in enumerate(canvas)
+    ]
+    name = " " * margin + text.printable(chart.x.name).center(columns).rstrip()
+    if text.width(name) > width:
+        name = name.strip()
+    needed = compress(maybe, [any(dots.wrong for dots in chart.dots), crowded])
+    legend = text.wrap([*keys, *needed], width, "   ")
+    return [*above, *body, *_x_axis(chart, margin, columns), name, *legend]
+
+
+def cell(place: float, cells: int) -> int:
+    return min(cells - 1, max(0, round(place * (cells - 1))))
+
+
+def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
+    """Return the picture itself, and whether any cell holds more than one class."""
+    canvas = [[" "] * columns for _ in range(rows)]
+    for y in range(rows) if chart.shading else []:
+        shades = chart.shades([(x / (columns - 1), y / (rows - 1)) for x in range(columns)])
+        canvas[y] = [_shade(chart, shade, (x + y) % 2 == 0) for x, shade in enumerate(shades)]
+    for line, mark in chart.back_to_front(_line_marks(chart.lines)):
+        for stroke in chart.strokes(line):
+            corners = [(cell(x, columns), cell(y, rows)) for x, y in stroke]
+            for (x0, y0), (x1, y1) in pairwise([corners[0], *corners]):
+                steps = max(abs(x1 - x0), abs(y1 - y0), 1)
+                for step in range(steps + 1):
+                    share = step / steps
+                    canvas[round(y0 + share * (y1 - y0))][round(x0 + share * (x1 - x0))] = mark
+            if line.kind == "arrow":
+                right, down = x1 - x0, 2 * (y1 - y0)  # a cell is twice as tall as it is wide
+                canvas[y1][x1] = "<>"[right > 0] if abs(right) > abs(down) else "^v"[down > 0]
+
+    def cells(points: Sequence[Point]) -> set[tuple[int, int]]:
+        return {(cell(x, columns), cell(y, rows)) for x, y in map(chart.place, points)}
+
+    taken: dict[tuple[int, int], str] = {}
+    for dots, letter in zip(chart.dots, LETTERS):
+        taken |= {spot: MIXED if spot in taken else letter for spot in cells(dots.points)}
+    for point, words, _ in chart.captions:
+        [(x, y)] = cells([point])
+        start = max(0, min(columns - len(words), x - len(words) // 2))
+        span = range(start, start + len(words))
+        y -= y > 0 and any((x, y) in taken for x in span)  # step off the rows
+        taken = {(x, y): letter for x, letter in zip(span, words)} | taken
+    wrong = cells([point for dots in chart.dots for point in dots.wrong])
+    for x, y in sorted(wrong):
+        ring = {(x - 1, y): "(", (x + 1, y): ")"}
+        taken |= {spot: mark for spot, mark in ring.items() if spot not in wrong}
+    for dots, letter in zip(chart.dots, LETTERS):
+        taken |= dict.fromkeys(cells(dots.marked), letter.upper())
+    for (x, y), mark in taken.items():
+        if 0 <= x < columns:
+            canvas[y][x] = mark
+    return canvas, MIXED in taken.values()
+
+
+def _heights(shading: Shading) -> str:
+    """Return a mark for each level. Contours alternate, so that the bands between them show."""
+    levels = range(len(shading.edges) + 1)
+    if shading.name:
+        return "".join(" ."[level % 2] for level in levels)
+    return "".join(HEIGHTS[cell(level / (len(levels) - 1 or 1), len(HEIGHTS))] for level in levels)
+
+
+def _shade(chart: Chart, shade: Shade, even: bool) -> str:
+    index, level = shade
+    if index is None or not chart.shading:
+        return " "
+    if chart.shading.heights:
+        return _heights(chart.shading)[level]
+    sure = level >= len(chart.shading.edges) - 1
+    return SHADES[index] if sure or even else " "
+
+
+def _line_marks(lines: Sequence[Line]) -> list[str]:
+    curves = iter(CURVES)
+    marks = {"faint": ".", "net": ".", "sheet": ".", "bold": "#", "arrow": "-"}
+    return [marks.get(line.kind) or next(curves) for line in lines]
+
+
+def _x_axis(chart: Chart, margin: int, columns: int) -> list[str]:
+    longest = max(map(len, chart.x.ticks(8).values()), default=1)
+    rule, labels = ["-"] * columns, ""
+    for value, label in chart.x.ticks(max(2, columns // max(7, longest + 3))).items():
+        column = cell(chart.x.place(value), columns)
+        start = min(margin + 1 + column - len(label) // 2, margin + 1 + columns - len(label))
+        if start > len(labels):
+            rule[column], labels = "+", labels.ljust(start) + label
+    return [" " * margin + "+" + "".join(rule), labels]
+
+
+def _legend(chart: Chart) -> list[str]:
+    shading = chart.shading
+    keys = [
+        f"{letter} {dots.label}" + (f" ({shade * 3})" if shading and not shading.heights else "")
+        for dots, letter, shade in zip(chart.dots, LETTERS, SHADES)
+        if dots.label
+    ]
+    lines = zip(chart.lines, _line_marks(chart.lines))
+    keys += dict.fromkeys(
+        f"{mark}{'>' * (line.kind == 'arrow')} {line.label}" for line, mark in lines if line.label
+    )
+    if chart.marked:
+        keys.append(f"CAPITALS {chart.marked}")
+    if shading and shading.name:
+        edges = [text.number(edge, 3) for edge in shading.edges]
+        if shading.heights:
+            keys.append(f"bands of {shading.name}, parted at {', '.join(edges)}")
+        else:
+            keys.append(f"sparse: {shading.name} under {edges[-2]}")
+    return [text.printable(key) for key in keys]

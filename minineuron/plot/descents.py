@@ -1,0 +1,114 @@
+"""A run of gradient descent as a path through the weights, with the loss that it was going down."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from minineuron.backprop import forward, mean_loss
+from minineuron.models.adaline import Adaline
+from minineuron.models.flat import flatten, unflatten
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.perceptron import Perceptron
+from minineuron.plot.replay import record, trace
+from minineuron.plot.view import name_features
+from minineuron.plot.wiring import hidden_names
+from minineuron.support.checks import Rows, Values, check_rows, listed
+from minineuron.support.labels import check_labels, check_signs, labels_for
+from minineuron.vectors import Matrix, Vector, dot_rows, mean
+
+MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
+MOST_WORK = 400_000  # rows times weights, for one value of the loss
+
+
+class Descent(NamedTuple):
+    path: Matrix  # all the weights and biases, in the units trained on
+    loss: Callable[[Vector], float]
+    names: Sequence[str]  # of those weights and biases
+    weights: int  # how many of them come before the biases
+    dots: str  # what the points of the path are
+    begins: str = "start"
+    diverged: bool = False
+    bowl: bool = False  # the loss is a quadratic
+    standardized: bool = False
+
+
+def descent_of(model: object, X: Rows, y: Values, names: Sequence[str] | None) -> Descent:
+    rows = check_rows(X)
+    features = name_features(X, names, len(rows[0]))
+    if isinstance(model, (Adaline, Perceptron)):
+        return _of_unit(model, rows, y, features)
+    if isinstance(model, (MLPClassifier, MLPRegressor)):
+        return _of_mlp(model, rows, listed(y, "y"), features)
+    raise ValueError(
+        f"{model!r:.60} does not go down a loss by changing its weights. "
+        "Give an Adaline, a Perceptron or an MLP."
+    )
+
+
+def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: list[str]) -> Descent:
+    labels = labels_for(rows, y)
+    run = trace(model, rows, labels, MOST_UPDATES)
+    points = run.inputs.points(rows)
+    lines = [run.start, *([update.line for update in run.updates] or run.epochs)]
+    targets: Vector
+    if isinstance(model, Adaline):
+        targets = model.targets(labels, continuous=True)[1]
+    else:
+        targets = check_signs(labels, advice="")[1]
+
+    def loss(values: Vector) -> float:
+        *weights, bias = values
+        if isinstance(model, Adaline):
+            return model.mean_loss((weights, bias), points, targets)
+        # The perceptron criterion: how far the wrong rows are on the wrong side.
+        [sums] = dot_rows([weights], points)
+        return mean([max(0.0, -sign * (total + bias)) for total, sign in zip(sums, targets)])
+
+    return Descent(
+        path=[[*weights, bias] for weights, bias in lines],
+        loss=loss,
+        names=[*(f"weight of {name}" for name in features), "bias"],
+        weights=len(features),
+        dots="updates" if run.updates else "epochs",
+        diverged=run.diverged,
+        bowl=isinstance(model, Adaline) and model.activation == "identity",
+        standardized=model.standardize,
+    )
+
+
+def _of_mlp(
+    model: MLPClassifier | MLPRegressor, rows: Matrix, y: list[Any], features: list[str]
+) -> Descent:
+    recorder = record(model, rows, y)
+    fitted, *earlier = (
+        each
+        for each in (recorder.model, *recorder.snapshots.values())
+        if isinstance(each, (MLPClassifier, MLPRegressor))
+    )
+    net, layers = fitted.network_, fitted.network_.layers
+    path = [flatten(each.network_.layers) for each in (*earlier, fitted)]
+    some = slice(None, None, 1 + len(rows) * len(path[0]) // MOST_WORK)
+    points = fitted.inputs_.points(rows[some])
+    if isinstance(fitted, MLPClassifier):
+        targets = fitted.targets(check_labels(y[some]))
+    else:
+        targets = fitted.target_.scale(check_rows([[target] for target in y[some]]))
+
+    def loss(values: Vector) -> float:
+        net_inputs, activations = forward(unflatten(list(values), layers), points)
+        return mean_loss(net_inputs, activations[-1], targets, layers[-1].activation, net.loss_name)
+
+    hidden = [hidden_names(net, depth) for depth in range(1, len(layers))]
+    columns = [features, *hidden, [f"output {unit + 1}" for unit in range(net.sizes[-1])]]
+    pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]
+    names = [f"weight from {a} to {b}" for a, b in pairs]
+    names += [f"bias of {unit}" for units in columns[1:] for unit in units]
+    return Descent(
+        path,
+        loss,
+        names,
+        len(pairs),
+        "some of the epochs",
+        "epoch 1",
+        standardized=model.standardize,
+    )

@@ -1,0 +1,136 @@
+"""What each hidden unit responds to, and how the rows look to the layer that comes next."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from minineuron.models.mlp_base import MLPBase
+from minineuron.models.network import Network
+from minineuron.plot import MOST_MARKS
+from minineuron.plot.axis import axis_over
+from minineuron.plot.classes import regions_chart
+from minineuron.plot.figure import Figure
+from minineuron.plot.geometry import segment
+from minineuron.plot.shapes import Board, Caption, Chart, Line, Point, Shading
+from minineuron.plot.view import View, view_of
+from minineuron.plot.wiring import hidden_names
+from minineuron.support import text
+from minineuron.support.checks import Rows, Values, listed
+from minineuron.support.labels import Label, are_measurements, check_labels
+from minineuron.vectors import Matrix, Vector, transpose
+
+MOST_UNITS, MOST_ROWS = 16, 150  # of a layer; in a thumbnail
+MOST_LAYERS = 4
+ACROSS, LEVELS = 4, 8
+THUMBNAIL, ONE_OF_TWO = (170, 130), (264, 190)
+FEW_CORNERS = 8  # so few rows are each named in the hidden units' space
+
+Respond = Callable[[Matrix], Matrix]  # from rows to a layer's activations
+
+
+def hidden_units(
+    model: Network | MLPBase,
+    X: Rows,
+    y: Values,
+    names: Sequence[str] | None = None,
+    title: str = "What each hidden unit responds to",
+) -> Figure:
+    """Draw each unit's activation over the inputs and, for two units, the rows in their space."""
+    net = model.network_ if isinstance(model, MLPBase) else model
+    if not isinstance(net, Network) or len(net.sizes) < 3:
+        raise ValueError(
+            f"{model!r:.60} has no hidden units. Give an MLP, or a Network of two layers or more."
+        )
+    labels = _classes(y) if getattr(model, "role", "classifier") == "classifier" else None
+    view = view_of(X, labels, names, model)
+    net.check_inputs(view.rows)
+    scale = model.inputs_.points if isinstance(model, MLPBase) else list
+
+    def layer(depth: int) -> Respond:
+        front = Network(net.layers[:depth])
+        return lambda rows: front.outputs(scale(rows))
+
+    rows: list[Sequence[Chart]] = []
+    few, last = view.sample(MOST_ROWS), len(net.sizes) - 2
+    for depth in range(1, min(last, MOST_LAYERS) + 1):
+        tiles = _thumbnails(layer(depth), hidden_names(net, depth)[:MOST_UNITS], few)
+        rows += [tiles[start : start + ACROSS] for start in range(0, len(tiles), ACROSS)]
+    if len(view.names) == 1:
+        notes = [f"Each unit's activation, against {view.names[0]}."]
+    else:
+        across, up = view.plane.names
+        notes = [f"Each unit's activation is darker where it is higher: {across} across, {up} up."]
+    if len(view.names) > 2:
+        notes.append("The other features take the values that are typical at each point.")
+    if max(net.sizes[1:-1]) > MOST_UNITS or last > MOST_LAYERS:
+        notes.append(f"Showing up to {MOST_UNITS} units in each of up to {MOST_LAYERS} layers.")
+    if net.sizes[last] == 2:
+        rows.append([_hidden_space(net, layer(last)(view.rows), view, bool(labels))])
+    return Figure(Board(title, rows, notes))
+
+
+def _classes(y: Values) -> list[Label] | None:
+    """Return each row's class, unless y is for a regression or has a row of targets for each."""
+    targets: list[Any] = listed(y, "y")
+    if any(isinstance(target, Iterable) and not isinstance(target, str) for target in targets):
+        return None
+    labels = check_labels(targets)
+    return None if len(set(labels)) > MOST_MARKS or are_measurements(labels) else labels
+
+
+def _thumbnails(respond: Respond, names: Sequence[str], view: View) -> list[Chart]:
+    x, y = view.axes()
+    size = THUMBNAIL if len(names) > 2 else ONE_OF_TWO
+    grid = [(x.value(i / 60), y.value(j / 4)) for j in range(5) for i in range(61)]
+    responses = transpose(respond(view.plane.lift(grid)))
+
+    @cache  # the thumbnails all begin by asking about the same points
+    def activations(points: tuple[Point, ...]) -> Matrix:
+        return respond(view.plane.lift(points))
+
+    def thumbnail(unit: int, name: str) -> Chart:
+        low, high = min(responses[unit]), max(responses[unit])
+        ends = dict.fromkeys(text.number(round(end, 2), 2) for end in (low, high))
+        chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=size, border="box")
+        if len(view.names) == 1:
+            curve = Line(
+                "", [(point[0], value) for point, value in zip(grid[:61], responses[unit])]
+            )
+            return replace(chart, y=axis_over(name, [low, high], pad=0.1), lines=[curve])
+
+        def at(points: list[Point]) -> list[tuple[int, float]]:
+            return [(0, row[unit]) for row in activations(tuple(points))]
+
+        edges = [low + (high - low or 1) * level / LEVELS for level in range(1, LEVELS)]
+        return replace(chart, dots=view.dots(), shading=Shading(at, edges, heights=True))
+
+    return [thumbnail(unit, name) for unit, name in enumerate(names)]
+
+
+def _hidden_space(net: Network, points: Matrix, view: View, classifies: bool) -> Chart:
+    """The output layer sees only these two activations, and draws straight lines among them."""
+    title = "The rows, as the output layer sees them"
+    space = view_of(points, view.labels, hidden_names(net, len(net.sizes) - 2))
+    space = space.including(view.classes)
+    chart = Chart(title, *space.axes(), space.dots())
+    if classifies:
+        chart = regions_chart(Network(net.layers[-1:], net.loss_name), space, title)
+        output = net.layers[-1]
+        if len(output.biases) == 1 and output.activation not in ("identity", "relu"):
+            ends = segment(
+                (list(output.weights[0]), output.biases[0]), space.plane, chart.x, chart.y
+            )
+            chart = replace(chart, lines=[Line("boundary", ends, "bold")] if ends else [])
+    if len(points) > FEW_CORNERS or len(view.names) > 3:
+        return chart
+    spots: dict[Point, list[Vector]] = {}  # rows that land together share a caption
+    for point, row in zip(space.points(), view.rows):
+        across, down = chart.place(point)
+        near = (s for s in spots if abs(s[0] - across) < 0.15 and abs(s[1] - down) < 0.08)
+        spots.setdefault(next(near, (across, down)), []).append(row)
+    captions = [
+        Caption(chart.point((across, down - 0.07)), " ".join(text.vector(row, 3) for row in rows))
+        for (across, down), rows in spots.items()
+    ]
+    return replace(chart, captions=captions)

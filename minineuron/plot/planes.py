@@ -1,0 +1,169 @@
+"""Flat pictures of rows with many features: which plane to draw them on.
+
+Each row is drawn at two coordinates. Going back, a point of the picture stands for the row that
+is typical there: every feature is given its least-squares estimate from the two coordinates.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from minineuron.data.scaling import Standardizer
+from minineuron.plot.shapes import Point
+from minineuron.support.labels import Label, rows_by_class
+from minineuron.vectors import (
+    Matrix,
+    Vector,
+    add_scaled,
+    dot,
+    dot_rows,
+    mean,
+    norm,
+    scale,
+    subtract,
+    transpose,
+    unit_vector,
+)
+
+ALIKE = 0.97  # two features with this correlation are as good as one
+MOST_STEPS = 60  # of conjugate gradients; a picture has no use for more exactness
+
+
+class Plane(NamedTuple):
+    names: Sequence[str]  # of the axes: one, if there is only one feature
+    flatten: Callable[[Vector], Point]
+    origin: Vector  # the row at (0, 0)
+    across: Vector  # how the row changes for each step to the right
+    up: Vector
+    about: str = ""  # how the axes were chosen
+
+    def lift(self, points: Sequence[Point]) -> list[list[float]]:
+        """Return the whole rows that points of the picture stand for."""
+        features = list(zip(self.origin, self.across, self.up))
+        return [[o + x * a + y * u for o, a, u in features] for x, y in points]
+
+
+def of_features(rows: Matrix, labels: Sequence[Label], names: Sequence[str]) -> Plane:
+    """Return the plane of two of the features, or of all there are."""
+    if len(names) == 1:
+        return Plane(names, lambda row: (row[0], 0.0), [0.0], [1.0], [0.0])
+    if len(names) == 2:
+        return Plane(names, lambda row: (row[0], row[1]), [0.0, 0.0], [1.0, 0.0], [0.0, 1.0])
+    first, second = most_telling(rows, labels)
+    best = " that best part the classes" if len(set(labels)) > 1 else ""
+    about = f"Showing the 2 of {len(names)} features{best}."
+    return _fitted(rows, [names[first], names[second]], lambda r: (r[first], r[second]), about)
+
+
+def most_telling(rows: Matrix, labels: Sequence[Label]) -> list[int]:
+    """Return the two features whose class means lie the most standard deviations apart."""
+    columns = transpose(Standardizer.of(rows).scale(rows))
+    groups = rows_by_class(labels, range(len(labels))).values()
+
+    def merit(feature: int) -> tuple[int, float]:
+        """A one-hot column piles the rows onto two lines, so any with more values comes first."""
+        column = columns[feature]
+        apart = sum(len(group) * mean([column[i] for i in group]) ** 2 for group in groups)
+        return min(3, len(set(column))), round(apart, 9)
+
+    merits = list(map(merit, range(len(columns))))
+    first, *rest = sorted(range(len(columns)), key=merits.__getitem__, reverse=True)
+    # A near copy of the first, such as a seed's area beside its perimeter, shows nothing new.
+    rest = [f for f in rest if merits[f][0] == merits[rest[0]][0]]
+    fresh = (f for f in rest if abs(dot(columns[first], columns[f])) < ALIKE * len(rows))
+    return sorted([first, next(fresh, rest[0])])
+
+
+def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
+    """Return the plane of the two weighted sums of features that best follow a model's scores."""
+    scaler = Standardizer.of(rows)
+    points = scaler.scale(rows)
+    scores = centred([[score - mean(row) for score in row] for row in scores])
+    mixes: list[Vector] = []
+    for axis in range(2):
+        if axis < len(scores[0]) - 1:
+            along = transpose(dot_rows(scores, [widest_direction(scores)]))[0]
+            mixes.append(least_squares(points, along))
+            scores = _without(scores, along)
+        else:  # one score decides between two classes, so the other axis just sets the rows apart
+            along = [dot(mixes[0], point) for point in points]
+            mixes.append(widest_direction(_without(points, along)))
+    mixes = [_tidy(mix) for mix in mixes]
+
+    def flatten(row: Vector) -> Point:
+        [point] = scaler.scale([row])
+        return dot(mixes[0], point), dot(mixes[1], point)
+
+    def name(number: int, mix: Vector) -> str:
+        leader = max(range(len(mix)), key=lambda feature: abs(mix[feature]))
+        return f"mix {number}, led by {names[leader]}"
+
+    about = f"The axes are weighted sums of all {len(names)} features."
+    return _fitted(rows, [name(1, mixes[0]), name(2, mixes[1])], flatten, about)
+
+
+def _tidy(mix: Vector) -> Vector:
+    """Give a direction length 1, and its largest entry a plus sign."""
+    return scale(1 if max(mix, key=abs) > 0 else -1, unit_vector(mix)) if any(mix) else mix
+
+
+def _fitted(
+    rows: Matrix, names: Sequence[str], flatten: Callable[[Vector], Point], about: str
+) -> Plane:
+    """Regress every feature on x, and then on the part of y that x does not explain."""
+    points = list(map(flatten, rows))
+    (x0, y0), (xs, ys) = map(mean, transpose(points)), transpose(centred(points))
+    lean = _slope(ys, xs)
+    rest = add_scaled(ys, -lean, xs)
+    offsets = transpose(centred(rows))
+    up = [_slope(column, rest) if norm(rest) > 1e-9 * norm(ys) else 0.0 for column in offsets]
+    across = add_scaled([_slope(column, xs) for column in offsets], -lean, up)
+    middle = list(map(mean, transpose(rows)))
+    return Plane(
+        names, flatten, add_scaled(add_scaled(middle, -x0, across), -y0, up), across, up, about
+    )
+
+
+def _slope(values: Vector, on: Vector) -> float:
+    return dot(values, unit_vector(on)) / norm(on) if any(on) else 0.0
+
+
+def _without(rows: Matrix, explained: Vector) -> Matrix:
+    """Take from each column what a straight line in `explained` accounts for."""
+    return transpose([add_scaled(c, -_slope(c, explained), explained) for c in transpose(rows)])
+
+
+def centred(rows: Matrix) -> Matrix:
+    middle = list(map(mean, transpose(rows)))
+    return [subtract(row, middle) for row in rows]
+
+
+def widest_direction(offsets: Matrix) -> Vector:
+    """Return the direction in which centred rows vary most, by power iteration."""
+    direction = max(offsets, key=norm)
+    if not (size := norm(direction)):
+        return direction
+    offsets = [[value / size for value in row] for row in offsets]
+    columns = transpose(offsets)
+    for _ in range(10):
+        [direction] = dot_rows(dot_rows([unit_vector(direction)], offsets), columns)
+    return unit_vector(direction)
+
+
+def least_squares(points: Matrix, targets: Vector) -> Vector:
+    """Return the weights whose sums come closest to the targets, by conjugate gradients.
+
+    >>> [round(w, 6) for w in least_squares([[1, 0], [1, 1], [0, 1]], [2, 5, 3])]
+    [2.0, 3.0]
+    """
+    columns, weights = transpose(points), [0.0] * len(points[0])
+    [downhill] = dot_rows([targets], columns)
+    direction, enough = downhill, 1e-7 * norm(downhill)
+    for _ in range(MOST_STEPS):
+        if (size := norm(downhill)) <= enough:
+            break
+        [change] = dot_rows([direction], points)
+        step = (size / norm(change)) ** 2
+        weights = add_scaled(weights, step, direction)
+        downhill = add_scaled(downhill, -step, dot_rows([change], columns)[0])
+        direction = add_scaled(downhill, (norm(downhill) / size) ** 2, direction)
+    return weights

@@ -1,0 +1,117 @@
+"""Training a copy of a model again, to see what it was like on the way."""
+
+import warnings
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from minineuron import dual
+from minineuron.models.base import Model
+from minineuron.models.epochs import Visit, Watch
+from minineuron.models.inputs import Inputs, learn_inputs
+from minineuron.models.single_unit import SingleUnit
+from minineuron.models.training import ConvergenceWarning, OnEpoch
+from minineuron.perceptron import Line
+from minineuron.plot.answers import snapshot
+from minineuron.support.checks import Rows, Values
+from minineuron.support.labels import Label
+from minineuron.vectors import Matrix, matmul
+
+GROWTH = 1.08  # from the epoch of one snapshot to that of the next
+
+
+@dataclass
+class Recorder:
+    """An `on_epoch` that keeps snapshots: every early epoch, then ever fewer as learning slows."""
+
+    model: Model
+    then: OnEpoch | None = None  # another callback, to pass each epoch on to
+    snapshots: dict[int, Model] = field(default_factory=dict)  # by epoch
+
+    def __call__(self, epoch: int, value: float) -> None:
+        if epoch >= GROWTH * next(reversed(self.snapshots), 0):
+            self.snapshots[epoch] = snapshot(self.model)
+        if self.then:
+            self.then(epoch, value)
+
+
+def record(model: object, X: Rows, y: Values | None, **options: object) -> Recorder:
+    """Fit a copy. Only the model's settings matter, so it need not have been fitted."""
+    if not isinstance(model, Model) or not hasattr(model, "fit"):
+        raise ValueError(
+            f"{model!r:.60} does not learn epoch by epoch. Give a model such as MLPClassifier() "
+            "first, then X and y."
+        )
+    trial = replace(model)
+    recorder = Recorder(trial)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the picture shows how it went
+        trial.fit(X, y, on_epoch=recorder, **options)
+    return recorder
+
+
+class Update(NamedTuple):
+    epoch: int
+    row: int
+    line: Line
+
+
+class Trace(NamedTuple):
+    """The lines that one unit went through, in the units trained on."""
+
+    start: Line
+    updates: list[Update]  # every one, or none if there were too many
+    epochs: list[Line]
+    diverged: bool
+    inputs: Inputs
+    cut: float  # the net input at which the prediction changes
+
+    def boundary(self, line: Line) -> Line:
+        """Return where a line changes its prediction, in the units of X."""
+        return self.inputs.restore_line(line[0], line[1] - self.cut)
+
+
+def is_linear(model: object) -> bool:
+    return isinstance(model, SingleUnit) and getattr(model, "kernel", "linear") == "linear"
+
+
+def trace(model: SingleUnit, rows: Matrix, labels: list[Label], most_updates: int) -> Trace:
+    """Follow a run to its end, or until its numbers explode."""
+    trial = replace(model)
+    if hasattr(trial, "keep"):
+        trial.set_params(keep="last")
+    inputs, points = learn_inputs(rows, getattr(trial, "standardize", False))
+    visits, epochs, diverged = list[Visit[Line]](), [], False
+
+    def note(visit: Visit[Line]) -> None:
+        if len(visits) <= most_updates:
+            visits.append(visit)
+
+    try:
+        for _ in trial.fit_by_epoch(rows, labels, Watch(note)):
+            neuron = trial.line()
+            epochs.append((list(neuron.weights), neuron.bias))
+    except ValueError:
+        if not visits:  # it never began, so a setting is at fault
+            raise
+        diverged = True
+
+    def primal(state: Line) -> Line:
+        """The dual's state is a tally of the rows."""
+        if not hasattr(trial, "alphas_"):
+            return state
+        signs = [1.0 if label == trial.classes_[1] else -1.0 for label in labels]
+        return matmul([dual.coefficients(state[0], signs)], points)[0], state[1]
+
+    kept = visits if len(visits) <= most_updates or diverged else []
+    updates = [Update(visit.epoch, visit.index, primal(visit.after)) for visit in kept]
+    start = primal(visits[0].before) if visits else epochs[0]
+    return Trace(start, updates, epochs, diverged, inputs, getattr(trial, "cut_", 0.0))
+
+
+def evenly(count: int, most: int) -> list[int]:
+    """Return no more than `most` indexes out of `count`, with the first and the last.
+
+    >>> evenly(9, most=3), evenly(2, most=3)
+    ([0, 4, 8], [0, 1])
+    """
+    return sorted({round((count - 1) * n / (most - 1)) for n in range(most)})

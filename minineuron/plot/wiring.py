@@ -1,0 +1,116 @@
+"""A network's units and weights and, given a row, the values that flow through them."""
+
+from collections.abc import Sequence
+
+from minineuron.backprop import Layer
+from minineuron.gates import Neuron
+from minineuron.models.base import Model
+from minineuron.models.mlp_base import MLPBase
+from minineuron.models.network import Network
+from minineuron.plot.figure import Figure
+from minineuron.plot.shapes import Diagram, Units
+from minineuron.plot.view import name_features
+from minineuron.support import text
+from minineuron.support.checks import Numbers, check_vector
+from minineuron.vectors import Vector, net_input
+
+MOST_UNITS, MOST_LAYERS = 16, 10  # that are drawn in a column; that can be drawn at all
+
+
+def network(
+    model: Network | Neuron | Model,
+    x: Numbers | None = None,
+    names: Sequence[str] | None = None,
+    title: str | None = None,
+) -> Figure:
+    """Draw a Network, an MLP, a Neuron or a linear model. `names` are the features'.
+
+    >>> print(network(Neuron([1, 1], bias=-1.5), [1, 0], title="AND"))
+    AND
+    inputs       output: step
+    x1 [1] -+--> y [0]
+    x2 [0] -+
+    <BLANKLINE>
+    weights from  x1  x2  bias  net input
+    to y          +1  +1  -1.5       -0.5
+    """
+    net, inputs = network_of(model), getattr(model, "inputs_", None)
+    layers = net.layers
+    if len(layers) > MOST_LAYERS:
+        raise ValueError(
+            f"A picture holds {MOST_LAYERS} layers, but there are {len(layers):,}. "
+            "Draw a few of them, as Network(net.layers[:3])."
+        )
+    features = name_features([], names or getattr(inputs, "names", None), net.sizes[0])
+    outputs, notes = _output_names(model, net.sizes[-1]), []
+    scaler = model.inputs_.scaler if isinstance(model, MLPBase) else None
+    if scaler:
+        notes.append("The network works on standardised values.")
+    flow: Sequence[Vector] = [()] * len(net.sizes)
+    if x is not None:
+        row = check_vector(x, "x")
+        if hasattr(model, "predict"):
+            [said] = model.predict([row])
+            answer = text.number(said, 4) if isinstance(said, float) else said
+            notes.append(f"For this row it predicts {answer}.")
+        if scaler:
+            features = [f"{name} = {text.number(value)}" for name, value in zip(features, row)]
+            [row] = scaler.scale([row])
+        flow = [row, *net.activations(row)]
+
+    cut = slice(MOST_UNITS)
+    columns = [Units("inputs", features[cut], outputs=flow[0][cut])]
+    for depth, layer in enumerate(layers, 1):
+        last = depth == len(layers)
+        units = list(zip(layer.weights[cut], layer.biases[cut]))
+        columns.append(
+            Units(
+                f"{'output' if last else 'hidden'}: {layer.activation}",
+                (outputs if last else hidden_names(net, depth))[cut],
+                [weights[cut] for weights, _ in units],
+                [bias for _, bias in units],
+                [net_input(*unit, flow[depth - 1]) for unit in units if x is not None],
+                flow[depth][cut],
+            )
+        )
+    if max(net.sizes) > MOST_UNITS:
+        notes.append(f"Showing the first {MOST_UNITS} units of each layer.")
+    usual = f"Network {'-'.join(map(str, net.sizes))}"
+    return Figure(Diagram(usual if title is None else title, columns, notes))
+
+
+def network_of(model: object) -> Network:
+    """A linear model is one layer. The output of a perceptron's is its score."""
+    if isinstance(model, Network):
+        return model
+    if isinstance(model, MLPBase):
+        return model.network_
+    if isinstance(model, Neuron):
+        return Network([Layer([model.weights], [model.bias], "step")])
+    if isinstance(model, Model):
+        model.inputs_  # noqa: B018 (fails clearly if it is not fitted)
+    weights, biases = list[Vector](), list[float]()
+    for member in getattr(model, "models_", [model]):
+        if not hasattr(member, "weights_") or not hasattr(member, "bias_"):
+            raise ValueError(
+                f"{model!r:.60} has no layers of weights to draw. Give a Network, an MLP, a "
+                "Neuron or a linear model."
+            )
+        several = isinstance(member.bias_, list)
+        weights += member.weights_ if several else [member.weights_]
+        biases += member.bias_ if several else [member.bias_]
+    return Network([Layer(weights, biases, getattr(member, "activation", "identity"))])
+
+
+def hidden_names(net: Network, depth: int) -> list[str]:
+    """Number the hidden units straight through, from the first layer to the last."""
+    before = sum(net.sizes[1:depth])
+    return [f"h{before + unit + 1}" for unit in range(net.sizes[depth])]
+
+
+def _output_names(model: object, outputs: int) -> list[str]:
+    """With two classes, the one output speaks for the second."""
+    classes = getattr(model, "classes_", [])
+    if len(classes) == max(2, outputs):
+        return [c if isinstance(c, str) else f"class {c}" for c in classes[-outputs:]]
+    return ["y"] if outputs == 1 else [f"y{unit + 1}" for unit in range(outputs)]
