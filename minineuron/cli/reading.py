@@ -48,7 +48,9 @@ def names(listing: str) -> list[str]:
     return [name.strip() for row in rows for name in row if name.strip()]
 
 
-def read_data(options: argparse.Namespace, coding: Coding | None = None) -> Sheet:
+def read_data(
+    options: argparse.Namespace, coding: Coding | None = None, fractions: bool = False
+) -> Sheet:
     """Read DATA. If it is for a trained model, give the model's `coding`."""
     name = options.data
     if not os.path.isfile(name) and (make := BUNDLED.get(name.replace("-", "_"))):
@@ -62,7 +64,13 @@ def read_data(options: argparse.Namespace, coding: Coding | None = None) -> Shee
     if marks is None:
         marks = coding.missing_marks if coding else MISSING_MARKS
     layout = Layout(
-        options.header, options.separator, options.encoding, options.decimal, options.skip, marks
+        options.header,
+        options.separator,
+        options.encoding,
+        options.decimal,
+        options.skip,
+        marks,
+        fractions,
     )
     return read_sheet(_standard_input() if name == "-" else name, layout, coding)
 

@@ -72,7 +72,7 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
 
 def read_exercise(options: argparse.Namespace, labelled: bool) -> Exercise:
     """Read a textbook exercise: the numbers as typed, however few, with no gap filled."""
-    reader = Reader(read_data(options), options.categories)
+    reader = Reader(read_data(options, fractions=True), options.categories)
     sheet = reader.sheet
     indexes, how = _named_targets(reader, options.target), ""
     if labelled and options.target is None:

@@ -13,8 +13,8 @@ from minineuron.data.dataset import DataError
 from minineuron.data.header import Top
 
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-ATTRIBUTE = re.compile(rf"\s*@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{?)", re.IGNORECASE)
-CELL = re.compile(rf"{QUOTED}|%.*|[^\s,]+")
+ATTRIBUTE = rf"(?i)\s*@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{?)"
+CELL = rf"{QUOTED}|%.*|[^\s,]+"
 
 
 def is_arff(lines: Sequence[str]) -> bool:
@@ -26,7 +26,7 @@ def read_arff(lines: Sequence[str]) -> tuple[Top, set[int], Iterator[Record]]:
     """Return the names, the indexes of the features that are declared nominal, and the rows."""
     marked = (n for n, line in enumerate(lines, start=1) if line.lower().split()[:1] == ["@data"])
     start = next(marked, len(lines))
-    declared = [found for line in lines[:start] if (found := ATTRIBUTE.match(line))]
+    declared = [found for line in lines[:start] if (found := re.match(ATTRIBUTE, line))]
     names = [_unquoted(found[1]) for found in declared]
     # The last is Weka's class, which stays as numbers if it is written as numbers.
     nominal = {index for index, found in enumerate(declared[:-1]) if found[2]}
@@ -37,7 +37,7 @@ def _rows(lines: Sequence[str], start: int) -> Iterator[Record]:
     for number, line in enumerate(lines[start:], start=start + 1):
         if line.lstrip().startswith("{"):
             raise DataError(f"Line {number} is sparse ARFF. In Weka, save the data as CSV.")
-        if cells := [_unquoted(cell) for cell in CELL.findall(line) if cell[0] != "%"]:
+        if cells := [_unquoted(cell) for cell in re.findall(CELL, line) if cell[0] != "%"]:
             yield number, cells
 
 

@@ -37,6 +37,7 @@ class Layout:
     decimal: str | None = None
     skip: int | None = None
     missing_marks: Sequence[str] = MISSING_MARKS
+    fractions: bool = False  # 1/2 is a number in an exercise, but a date or a score in data
 
     def __post_init__(self) -> None:
         header, separator = self.header, self.separator

@@ -72,3 +72,13 @@ def proven_mark(cell: str) -> str | None:
     marks = [mark for mark in ".," if parse(cell, mark)] if "." in cell or "," in cell else []
     is_price = "," in cell and any(sign in cell for sign in "$£¥")  # $2,750 is not $2.75
     return marks[0] if len(marks) == 1 or (marks and is_price) else None
+
+
+def divide_fractions(line: str) -> str:
+    """Write each fraction in a line as a decimal.
+
+    >>> divide_fractions("-1/4, 3/4/2020")
+    '-0.25, 3/4/2020'
+    """
+    fraction = r"(?<![\w/.])(\d{1,9})/([1-9]\d{0,8})(?![\w/.])"
+    return re.sub(fraction, lambda found: str(int(found[1]) / int(found[2])), line)

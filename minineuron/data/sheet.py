@@ -19,7 +19,7 @@ from minineuron.data.arff import is_arff, read_arff
 from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, split
 from minineuron.data.dataset import SIGNS, Coding, DataError, Loss, check_size, option
 from minineuron.data.header import Top, find_top
-from minineuron.data.numerals import is_number
+from minineuron.data.numerals import divide_fractions, is_number
 from minineuron.support.checks import check_whole
 from minineuron.support.files import Path, name_of, read_bytes
 from minineuron.support.text import count, some
@@ -82,6 +82,8 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     """Read a file. If it is for a trained model, the model's `coding` helps with the guesses."""
     name = name_of(source)
     lines = decode(read_bytes(source), layout.encoding, name)
+    if layout.fractions and len(lines) <= SAMPLE:
+        lines = list(map(divide_fractions, lines))
     nominal: Collection[int] = ()
     top: Top | None
     if is_arff(lines):

@@ -109,3 +109,4 @@ def test_an_exercise_is_taken_as_typed(exercise):
         [[0, 1], [1, 0]],
     )
     assert exercise("1,-1\n1,1", labelled=False) == ([[1, -1], [1, 1]], [])
+    assert exercise("1/2,-1/4,+\n1,0,-") == ([[0.5, -0.25], [1, 0]], [["+", "-"]])
