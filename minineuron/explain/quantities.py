@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from minineuron.activations import Activation
+
 T = TypeVar("T")
 
 MOST_TERMS = 8
@@ -32,6 +34,7 @@ class Quantity:
     inputs: Mapping[str, "Quantity | Sequence[Quantity]"] = field(default_factory=dict)
     rule: Callable[..., float] = float
     formula: Callable[..., str] = str
+    activation: Activation = "identity"  # for a unit's output, the function that gave it
 
     def arguments(self, read: Callable[["Quantity"], T]) -> dict[str, T | list[T]]:
         return _read(self.inputs, read)

@@ -1,6 +1,6 @@
 """One row presented to one unit, as quantities. The tables and the answer sheets both use these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from minineuron import adaline, dual, perceptron
 from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation
@@ -112,9 +112,10 @@ def mistake(
 def output(name: str, net_input: Quantity, activation: Activation) -> Quantity:
     function = FUNCTIONS[activation]
     formula = f"{activation}({{net_input}})".format
-    return derive(
+    said = derive(
         name, "output", lambda net_input: function(net_input), formula, net_input=net_input
     )
+    return replace(said, activation=activation)
 
 
 def lms(

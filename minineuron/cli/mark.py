@@ -1,0 +1,65 @@
+"""`mark`: feedback on one answer sheet, or a CSV of the marks of many."""
+
+import argparse
+import csv
+import glob
+import io
+import os
+import warnings
+from collections.abc import Iterator
+
+from minineuron.cli.console import check_outputs, deliver
+from minineuron.practice.sheets import CODE, mark_sheet
+from minineuron.support import text
+from minineuron.support.files import read_bytes
+
+EXAMPLES = """examples:
+  minineuron mark mine.csv
+  minineuron mark handed-in --output marks.csv"""
+
+HEADER = "sheet exercise right total blank first_wrong mistake convention problem"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("sheets", nargs="+", metavar="SHEET", help="a filled-in sheet, or a folder of them")
+    add("--output", metavar="FILE", help="write the CSV of marks here, not to standard output")
+
+
+def run(options: argparse.Namespace) -> None:
+    check_outputs([options.output], options.sheets)
+    earlier = read_bytes(options.output) if os.path.isfile(options.output or "") else b""
+    if CODE.search(earlier.decode("ascii", "replace")):
+        raise ValueError(f"Writing {options.output} would overwrite a sheet. Choose another name.")
+    paths = [path for given in options.sheets for path in _found(given, options.output)]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # those are about the exercise, and not about its answers
+        if len(paths) == 1 and paths == options.sheets and options.output is None:
+            task, marks, _ = mark_sheet(paths[0])
+            print(f"{text.visible(task.title)}: {marks}")
+            return
+        output = io.StringIO()
+        csv.writer(output, lineterminator="\n").writerows([HEADER.split(), *map(_line, paths)])
+    deliver(output.getvalue(), options.output, is_csv=True)
+
+
+def _found(given: str, output: str | None) -> Iterator[str]:
+    """Open a folder, or a pattern such as *.csv, which Windows leaves to the program."""
+    if os.path.isdir(given):
+        paths = glob.glob(os.path.join(glob.escape(given), "*.[cC][sS][vV]"))
+        if not paths:
+            raise ValueError(f"There is no .csv file in {given}. Check the folder.")
+    else:
+        paths = [given] if os.path.exists(given) else glob.glob(given) or [given]
+    return (p for p in sorted(paths) if not output or os.path.abspath(p) != os.path.abspath(output))
+
+
+def _line(path: str) -> list[str]:
+    try:
+        task, m, notes = mark_sheet(path)
+        cells = [task.title, m.right, m.total, m.blank, m.first_wrong, m.mistake, m.convention]
+    except ValueError as error:
+        cells, notes = [None] * 7, [str(error)]
+    line = ["" if cell is None else text.visible(cell) for cell in [path, *cells, " ".join(notes)]]
+    # Students name their own files, and a spreadsheet would run one called =1+1.csv.
+    return ["'" * cell.lstrip().startswith(tuple("=+-@")) + cell for cell in line]

@@ -1,0 +1,81 @@
+"""`quiz`: an exercise to do by hand, or a folder of them for a class."""
+
+import argparse
+import os
+from itertools import count
+
+from minineuron.cli.console import tell
+from minineuron.explain import Working
+from minineuron.practice.exercises import exercise
+from minineuron.practice.new_files import check_new, write_new
+from minineuron.practice.seeded import KINDS
+from minineuron.practice.sheets import blank_sheet
+from minineuron.support import text
+from minineuron.support.checks import check_whole
+
+EXAMPLES = """examples:
+  minineuron quiz backprop --seed 17 --sheet mine.csv
+  minineuron quiz backprop --seed 17 --solution
+  minineuron quiz perceptron --count 120 --output week-3 --latex"""
+
+MOST_QUESTIONS = 1000
+ENDINGS = {"text": "txt", "markdown": "md", "latex": "tex"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("kind", choices=list(KINDS), help="what to practise")
+    add("--seed", type=int, default=0, metavar="N", help="which question; the first, of many (0)")
+    add("--sheet", metavar="FILE", help="also write a blank answer sheet, for `mark`")
+    add("--solution", action="store_true", help="show the worked solution too")
+    add("--count", type=int, default=1, metavar="N", help="how many different questions (1)")
+    add("--output", metavar="FOLDER", help="write each question, sheet and solution here")
+    styles = parser.add_mutually_exclusive_group()
+    for style, words in [("markdown", "write Markdown"), ("latex", "write LaTeX documents")]:
+        styles.add_argument(
+            f"--{style}", dest="style", action="store_const", const=style, help=words
+        )
+    parser.set_defaults(style="text")
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.output is not None:
+        return _for_a_class(options)
+    if options.count != 1:
+        raise ValueError("--count writes several files. Name a folder for them with --output.")
+    task = exercise(options.kind, options.seed)
+    if options.sheet is not None:
+        write_new(options.sheet, blank_sheet(task))
+    blocks = [*task.question.blocks, *(task.solution.blocks if options.solution else [])]
+    print(_written(Working(blocks), options.style), end="", flush=True)
+    if options.sheet is not None:
+        tell(f"Wrote {options.sheet}. Fill it in, and give it to: minineuron mark")
+
+
+def _for_a_class(options: argparse.Namespace) -> None:
+    if options.sheet is not None:
+        raise ValueError("--output writes a sheet for each question. Leave out --sheet.")
+    wanted = check_whole("--count", options.count, most=MOST_QUESTIONS)
+    files: dict[str, str] = {}
+    asked, ending, seeds = set[str](), ENDINGS[options.style], count(options.seed)
+    while len(asked) < wanted:
+        task = exercise(options.kind, seed := next(seeds))
+        question = task.question
+        if (body := str(Working(question.blocks[1:]))) not in asked:
+            asked.add(body)
+            stem = os.path.join(options.output, f"{options.kind}-{seed:03}")
+            files[f"{stem}-question.{ending}"] = _written(question, options.style)
+            files[f"{stem}-solution.{ending}"] = _written(task.solution, options.style)
+            files[f"{stem}-sheet.csv"] = blank_sheet(task)
+    for path in files:
+        check_new(path)
+    if os.path.isfile(options.output) or not options.output:
+        raise ValueError(f"{options.output!r} is not a folder. Give --output another name.")
+    os.makedirs(options.output, exist_ok=True)
+    for path, content in files.items():
+        write_new(path, content)
+    tell(f"Wrote {text.count(wanted, 'question')}, with sheets and solutions, in {options.output}")
+
+
+def _written(working: Working, style: str) -> str:
+    return f"{working}\n" if style == "text" else str(getattr(working, style)())

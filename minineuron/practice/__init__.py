@@ -1,0 +1,16 @@
+"""Practice: set an exercise, mark the working, and find the bug in a learner's own code.
+
+variations                another way to do the working, as a change to `explain`'s quantities
+mistakes, conventions     the wrong ways and the right ones, for sheets and code alike
+exercises                 `seeded` numbers, worded in `questions`, and filled in on `sheets`
+marking, rounding         following a learner's numbers through, and how far rounding can move them
+own_code                  runs `watched` code on small `cases`, and gives a `diagnosis`
+workbook                  its `blank` text, and its `workbook_cases`
+"""
+
+from minineuron.practice.diagnosis import Verdict
+from minineuron.practice.exercises import Exercise, exercise
+from minineuron.practice.marking import Marks
+from minineuron.practice.own_code import check_backprop, check_perceptron
+
+__all__ = ["Exercise", "Marks", "Verdict", "check_backprop", "check_perceptron", "exercise"]

@@ -1,0 +1,125 @@
+"""A case to try a learner's function on, and the reading of whatever that function returns."""
+
+import copy
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, SupportsFloat
+
+from minineuron.explain.quantities import Quantities, Quantity
+from minineuron.practice.watched import Trouble, Watch, code_of
+
+Function = Callable[..., object]
+Nested = Quantity | Sequence["Nested"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """`result` has the quantities of the `chain` that should be returned, by name and in shape.
+
+    For a run of epochs, `earlier` and `later` have the results at its other moments.
+    """
+
+    arguments: Mapping[str, object]
+    chain: Quantities
+    result: Mapping[str, Nested]
+    earlier: Sequence[Quantities] = ()
+    later: Sequence[Quantities] = ()
+    places: dict[str, Quantity] = field(
+        init=False
+    )  # such as "weights[1][0]", in the result's order
+
+    def __post_init__(self) -> None:
+        places = (pair for name, part in self.result.items() for pair in _places(name, part))
+        object.__setattr__(self, "places", dict(places))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={value!r}" for name, value in self.arguments.items())
+
+
+def _places(name: str, part: Nested) -> Iterator[tuple[str, Quantity]]:
+    if isinstance(part, Quantity):
+        yield name, part
+    else:
+        for index, inner in enumerate(part):
+            yield from _places(f"{name}[{index}]", inner)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`value` has the shape that was asked for, in plain lists, and `numbers` is the same, flat."""
+
+    value: Any
+    numbers: list[float]
+    watch: Watch
+    trouble: str = ""
+
+
+def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, Any]) -> Outcome:
+    """Call a function on copies of the arguments. Code that needs NumPy arrays is given those."""
+    outcome = _attempt(function, copy.deepcopy(list(arguments)), like)
+    if outcome.trouble and (numpy := sys.modules.get("numpy")):
+        code, scope = code_of(function), getattr(function, "__globals__", {})
+        uses_numpy = code and any(scope.get(name) is numpy for name in code.co_names)
+        if uses_numpy or re.search(r"'list' object has no attribute|for @", outcome.trouble):
+            second = _attempt(function, [_array(numpy, value) for value in arguments], like)
+            if not second.trouble or second.watch.lines > outcome.watch.lines:
+                return second
+    return outcome
+
+
+def _array(numpy: Any, value: object) -> object:
+    if not isinstance(value, list):
+        return value
+    try:
+        return numpy.array(value, float)
+    except ValueError:  # layers of different sizes
+        return [_array(numpy, part) for part in value]
+
+
+def _attempt(function: Function, arguments: list[object], like: Mapping[str, Any]) -> Outcome:
+    code = code_of(function)
+    watch = Watch(code.co_filename if code else "")
+    numbers: list[float] = []
+    parts, wanted = list(like.values()), ", ".join(like)
+    try:
+        value = watch.run(lambda: _plain(function(*arguments)))
+        if value is None:
+            raise Trouble(
+                f"returned None, not {wanted}. Is a `return` missing? It ended{watch.at()}"
+            )
+        try:
+            shaped = _shaped(value, parts if len(parts) > 1 else parts[0], numbers)
+        except TypeError:
+            shape = ", ".join(map(_sketch, parts))
+            raise Trouble(
+                f"returned {value!r:.200}, but {wanted} should have the shape {shape}. "
+                f"It ended{watch.at()}"
+            ) from None
+    except Trouble as trouble:
+        return Outcome(None, [], watch, str(trouble))
+    return Outcome(shaped, numbers, watch)
+
+
+def _plain(value: Any) -> object:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping)):
+        return [_plain(item) for item in value]
+    return float(value) if isinstance(value, SupportsFloat) else value
+
+
+def _shaped(value: object, like: object, numbers: list[float]) -> Any:
+    """Spare brackets do no harm: NumPy code often has a column, or an array of one number."""
+    if isinstance(value, list) and isinstance(like, Sequence) and len(value) == len(like):
+        return [_shaped(item, part, numbers) for item, part in zip(value, like)]
+    if isinstance(value, list) and len(value) == 1:
+        return _shaped(value[0], like, numbers)
+    if isinstance(like, Sequence) or not isinstance(value, float):
+        raise TypeError
+    numbers.append(value)
+    return value
+
+
+def _sketch(like: object) -> str:
+    return f"[{', '.join(map(_sketch, like))}]" if isinstance(like, Sequence) else "number"

@@ -1,0 +1,198 @@
+"""Judging a function: find the fewest conventions and mistakes that give all of its numbers."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from minineuron.explain.quantities import Quantity
+from minineuron.practice.cases import Case, Function, Outcome, attempt
+from minineuron.practice.conventions import CONVENTIONS
+from minineuron.practice.mistakes import MISTAKES, RUNS_ON, STOPS_EARLY
+from minineuron.practice.variations import Variation, follow, many, one, varied
+from minineuron.support import text
+
+CLOSE = 6e-5  # allows for float32, and for results that are rounded to four decimals
+PARTS = {  # a mistake may be made in only one part of the code
+    "the weights": lambda q: q.role == "weight",
+    "the bias": lambda q: q.role == "bias",
+    "the output layer": lambda q: re.search(r"\bo\d", q.name),
+    "the hidden layers": lambda q: not re.search(r"\bo\d", q.name),
+}
+
+Trials = list[tuple[Case, Outcome]]
+Variations = Sequence[Variation]
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`mistake` is None unless a known one gives the same numbers. Print this for the feedback."""
+
+    correct: bool
+    mistake: str | None
+    convention: str | None
+    feedback: str
+
+    def __str__(self) -> str:
+        return self.feedback
+
+    __repr__ = __str__
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+
+def judge(function: Function, *codings: list[Case], conventions: str = "") -> Verdict:
+    """Try cases, from the smallest up. A second list has the same ones with labels of 0 and 1.
+
+    `conventions` names those that the function may follow.
+    """
+    if not callable(function):
+        raise ValueError(f"{function!r:.60} is not a function. Give its name, with no brackets.")
+    allowed = [c for c in CONVENTIONS if c.name in conventions and _matters(c, codings[0])]
+    ways = [
+        way
+        for size in range(4)
+        for way in combinations(allowed, size)
+        if len({convention.name for convention in way}) == size
+    ]
+    runs = [_trials(function, cases) for cases in codings]
+    readings = [(trials, way) for trials in runs for way in ways]
+
+    def words(trials: Trials, way: Variations) -> str:
+        labels = ["the labels are 0 and 1"] * (trials is not runs[0])
+        return ", and ".join([*labels, *(convention.words for convention in way)])
+
+    trials, way = max(readings, key=lambda reading: _passed(*reading))
+    if _passed(trials, way) == len(codings[0]):
+        other = words(trials, way)
+        under = f", under another convention: {other}" * bool(other)
+        return Verdict(True, None, other or None, f"Right on all {len(trials)} cases{under}.")
+
+    mistakes: Variations = []
+    if _passed(trials, way) < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
+        suspects = ((t, w, ms) for ms in _suspects(codings[0]) for t, w in readings)
+        explained = (s for s in suspects if _explains(s[0], s[1], s[2]))
+        trials, way, mistakes = next(explained, (trials, way, []))
+    if not mistakes and _passed(trials, way) <= max(_passed(runs[0], []), 1):
+        trials, way = runs[0], ()  # one small case is too little to show a convention
+    other = words(trials, way)
+    lines = [f"I take it that {other}."] * bool(other) + _failure(function, trials, way, mistakes)
+    feedback = "\n".join(map(text.visible, "\n".join(lines).split("\n")))
+    return Verdict(False, mistakes[0].name if mistakes else None, other or None, feedback)
+
+
+def _trials(function: Function, cases: list[Case]) -> Trials:
+    trials: Trials = []
+    for case in cases:
+        trials.append((case, attempt(function, case.arguments.values(), case.result)))
+        if trials[-1][1].trouble:
+            break
+    return trials
+
+
+def _close(a: float, b: float) -> bool:
+    return math.isclose(a, b, rel_tol=1e-6, abs_tol=CLOSE)
+
+
+def _matches(case: Case, numbers: list[float], variations: Variations) -> bool:
+    number, moments = follow(case.chain, variations), [list(case.places.values())]
+    for moment in case.earlier:  # in order, so that a long run needs no deep recursion
+        number(moment[-1])
+    moments += map(list, case.earlier if STOPS_EARLY in variations else [])
+    moments += map(list, case.later if RUNS_ON in variations else [])
+    return any(all(map(_close, map(number, moment), numbers)) for moment in moments)
+
+
+def _passed(trials: Trials, way: Variations) -> int:
+    right = (not got.trouble and _matches(case, got.numbers, way) for case, got in trials)
+    return next((count for count, is_right in enumerate(right) if not is_right), len(trials))
+
+
+def _matters(variation: Variation, cases: list[Case]) -> bool:
+    return variation.suits(cases[0].chain) and not all(
+        _matches(case, [q.value for q in case.places.values()], [variation]) for case in cases
+    )
+
+
+def _suspects(cases: list[Case]) -> Iterator[Variations]:
+    """Yield each mistake; then each in one part of the code; and then each pair."""
+    possible = [mistake for mistake in MISTAKES if _matters(mistake, cases)]
+    timing = [STOPS_EARLY, RUNS_ON] * bool(cases[0].earlier)
+    yield from ([mistake] for mistake in possible + timing)
+    for mistake in possible:
+        for part, within in PARTS.items():
+            where = lambda q, m=mistake, within=within: m.where(q) and within(q)  # noqa: E731
+            yield [replace(mistake, where=where, words=f"{mistake.words}, in {part} only,")]
+    pairs = combinations(possible + timing[:1], 2)
+    yield from (pair for pair in pairs if pair[0].name != pair[1].name)
+
+
+def _explains(trials: Trials, way: Variations, mistakes: Variations) -> bool:
+    shown = [(case, got) for case, got in trials if not got.trouble]
+    if any(mistake.name == "weights_transposed" for mistake in mistakes):
+        shown = [(case, got) for case, got in shown if _square(case)]  # the rest could be anything
+    matched = all(_matches(case, got.numbers, [*way, *mistakes]) for case, got in shown)
+    return matched and _passed(shown, way) < len(shown)
+
+
+def _square(case: Case) -> bool:
+    nets = [many(quantity, "x") for quantity in case.chain if quantity.role == "net input"]
+    return all(nets.count(x) == len(x) for x in nets)
+
+
+def _failure(
+    function: Function, trials: Trials, way: Variations, mistakes: Variations
+) -> list[str]:
+    case, got = trials[_passed(trials, way)]
+    lines = [f"The smallest case that fails is\n    {case}"]
+    if got.trouble:
+        lines.append(f"Your function {got.trouble}")
+    else:
+        lines += _difference(case, got.numbers, way)
+        if len(mistakes) > 1:
+            lines.append("Two mistakes together give all of your numbers:")
+            lines += [f"    {m.words.rstrip(',')}; {m.advice}." for m in mistakes]
+        elif mistakes:
+            lines.append(mistakes[0].blame())
+        else:
+            again = attempt(function, case.arguments.values(), case.result)
+            lines.append(
+                "No mistake that I know gives all of your numbers."
+                if repr(again.numbers) == repr(got.numbers)
+                else "A second call gave other numbers. Use nothing random, and nothing left over."
+            )
+        if (trials[-1][1].trouble and not mistakes) or "never ends" in trials[-1][1].trouble:
+            lines.append(f"Also, given\n    {trials[-1][0]}\nit {trials[-1][1].trouble}")
+    return lines + got.watch.printout()
+
+
+def _difference(case: Case, numbers: list[float], way: Variations) -> list[str]:
+    """Name the first number, in the order of working, that differs, and show how it comes about."""
+    number, order = follow(case.chain, way), {q: n for n, q in enumerate(case.chain)}
+    wrong = [
+        (p, q, n) for (p, q), n in zip(case.places.items(), numbers) if not _close(number(q), n)
+    ]
+    place, quantity, theirs = min(wrong, key=lambda item: order.get(item[1], 0))
+    should_be = text.number(number(quantity))
+    lines = [f"You have {place} = {text.number(theirs)}, and it should be {should_be}."]
+
+    def passed_over(update: Quantity) -> bool:
+        return "error" in update.inputs and number(one(update, "error")) == 0
+
+    while passed_over(quantity):
+        quantity = one(quantity, "old")
+    steps = [quantity] * bool(quantity.inputs)
+    while steps and (
+        names := [
+            n for n in ("gradient", "delta", "error", "score", "net_input") if n in steps[0].inputs
+        ]
+    ):
+        steps.insert(0, one(steps[0], names[0]))
+    for step in steps:
+        plain = varied(step, case.chain, way) is step
+        sums = step.arithmetic(lambda part: text.number(number(part))) if plain else ""
+        parts = [step.name.strip(), sums, text.number(number(step))]
+        lines.append("    " + " = ".join(dict.fromkeys(filter(None, parts))))
+    return lines

@@ -1,0 +1,147 @@
+"""Checks of a learner's perceptron and backprop, on cases where each mistake gives its own numbers.
+
+>>> from minineuron import perceptron
+>>> check_perceptron(perceptron.train)
+Right on all 8 cases.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from minineuron import explain
+from minineuron.backprop import Layer
+from minineuron.explain import unit_steps
+from minineuron.explain.quantities import Quantities, Quantity, given
+from minineuron.explain.unit_steps import Unit
+from minineuron.models.network import Network
+from minineuron.practice.cases import Case, Function, attempt
+from minineuron.practice.diagnosis import Verdict, judge
+from minineuron.practice.variations import many, one
+from minineuron.vectors import Matrix, Vector, dot
+
+# Floats hold these numbers exactly, so a score that is 0 on paper is 0 in anyone's code.
+SPLITS = [[1, 2], [2, -1], [-1, 1], [3, 1]], [1, -1, 1, 1]
+TANGLED = [[1, 0, 2], [-1, 2, 0], [2, 1, -1], [0, 1, 1], [1, 1, 1]], [-1, -1, 1, 1, -1]
+RUNS: list[tuple[Matrix, Vector, float, int]] = [  # X, y, learning_rate, max_epochs
+    ([[2, 3], [1, -2]], [1, -1], 0.25, 1),
+    ([[2, 1], [-1, -3]], [-1, 1], 0.25, 1),
+    ([[1, 2], [3, 1], [2, -1]], [1, 1, -1], 0.25, 1),
+    ([[1, 1], [2, 3]], [1, -1], 0.25, 2),
+    (*SPLITS, 0.75, 3),
+    ([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1], 0.25, 12),
+    (*TANGLED, 0.75, 2),
+    (*TANGLED, 1.0, 5),
+]
+
+STEPS: list[tuple[list[Matrix], Matrix, Vector, Vector, float]] = [  # square layers come first
+    ([[[0.5]], [[2.0]]], [[-0.3], [-0.6]], [2.0], [0.0], 0.8),
+    (
+        [[[0.4, -0.7], [0.9, 0.2]], [[1.5, -0.8], [-1.9, 0.6]]],
+        [[0.3, -0.5], [0.2, -0.4]],
+        [1.5, -0.5],
+        [0.0, 1.0],
+        0.7,
+    ),
+    (
+        [[[0.2, -0.6, 0.5], [-0.3, 0.1, 0.8]], [[-1.7, 1.2]]],
+        [[0.4, -0.2], [0.1]],
+        [2, 1, -1],
+        [1],
+        1.5,
+    ),
+    (
+        [[[0.7, -0.4], [0.3, 0.8], [-0.9, 0.5]], [[1.1, -1.6, 0.7], [-0.5, 1.3, 1.8]]],
+        [[-0.2, 0.6, 0.1], [0.5, -0.7]],
+        [-0.5, 2.0],
+        [0.9, 0.1],
+        0.3,
+    ),
+    (
+        [[[0.6, -0.2], [0.5, 0.9]], [[1.8, -1.1], [0.4, -1.6]], [[2.2, -0.9], [-1.3, 1.7]]],
+        [[0.1, -0.4], [-0.3, 0.2], [0.5, -0.6]],
+        [2.0, -1.0],
+        [0.0, 1.0],
+        1.2,
+    ),
+]
+
+
+def check_perceptron(train: Function) -> Verdict:
+    """Check train(X, y, learning_rate, max_epochs) -> (weights, bias).
+
+    y is -1 or +1. It starts from zero, and takes the rows in order.
+    """
+    return check_training(train, dual=False)
+
+
+def check_training(train: Function, dual: bool) -> Verdict:
+    cases = [_run(*run, dual) for run in RUNS]
+    binary = [
+        replace(case, arguments={**case.arguments, "y": [max(sign, 0) for sign in run[1]]})
+        for case, run in zip(cases, RUNS)
+    ]
+    return judge(train, cases, binary, conventions="tie rule threshold")
+
+
+def _run(X: Matrix, y: Vector, learning_rate: float, max_epochs: int, dual: bool) -> Case:
+    """Unlike a worked table, this goes on after a clean epoch, since a mistaken run might."""
+    rows, signs, rate = [list(map(given, x)) for x in X], list(map(given, y)), given(learning_rate)
+    units = [Unit.of([0.0] * len(X if dual else X[0]), 0.0, False, True)]
+    chain: list[Quantity] = []
+    for visit in range((max_epochs + 3) * len(X)):
+        (epoch, row), unit = divmod(visit, len(X)), units[-1]
+        tag, x = f"epoch {epoch + 1} row {row + 1}", rows[row]
+        if dual:
+            score = unit_steps.dual_score(tag, unit, signs, [given(dot(a, X[row])) for a in X])
+        else:
+            score = unit.score(f"{tag} score", x)
+        error = unit_steps.mistake(tag, score, y[row], "mistake", 0.0, 1.0)
+        after = unit.updated(tag, x, error, rate)
+        if dual:
+            alphas, name = list(unit.weights), f"{tag} new alpha{row + 1}"
+            alphas[row] = unit_steps.new_alpha(name, alphas[row], error, signs[row], rate)
+            after = replace(after, weights=alphas)
+        chain += [score, error, *(q for q in after.learned() if q not in unit.weights)]
+        units.append(after)
+    end, moments = max_epochs * len(X), [unit.learned() for unit in units]
+    arguments = {"X": X, "y": y, "learning_rate": learning_rate, "max_epochs": max_epochs}
+    result: dict[str, Any] = {"alphas" if dual else "weights": units[end].weights}
+    return Case(arguments, chain, result | {"bias": units[end].bias}, moments[:end], moments[end:])
+
+
+def check_backprop(step: Function) -> Verdict:
+    """Check step(weights, biases, x, target, learning_rate) -> (weights, biases).
+
+    The weights are weights[layer][unit][input], every unit is a sigmoid, and the loss is half the
+    squared error. `x` and `target` are lists.
+    """
+    *shallow, deep = cases = [network_step(*numbers) for numbers in STEPS]
+    verdict = judge(step, cases, conventions="half mean threshold")
+    if not verdict.correct:
+        got = attempt(step, deep.arguments.values(), deep.result)
+        if got.trouble or got.value[0][-1] == STEPS[-1][0][-1]:  # it knows of no third layer
+            two_layers = judge(step, shallow, conventions="half mean threshold")
+            if two_layers.correct:
+                only = "These have one hidden layer. Your function cannot yet take more than one."
+                return replace(two_layers, feedback=f"{two_layers} {only}")
+    return verdict
+
+
+def network_step(
+    weights: list[Matrix], biases: Matrix, x: Vector, target: Vector, learning_rate: float
+) -> Case:
+    network = Network(list(map(Layer, weights, biases)))
+    chain = explain.backprop(network, x, target, learning_rate).quantities()
+    new = {one(q, "old"): q for q in chain if "old" in q.inputs}
+    nets = by_layer(chain, "net input", biases)
+    result: dict[str, Any] = {
+        "weights": [[[new[w] for w in many(net, "weights")] for net in layer] for layer in nets],
+        "biases": [[new[one(net, "bias")] for net in layer] for layer in nets],
+    }
+    arguments = {"weights": weights, "biases": biases, "x": x, "target": target}
+    return Case(arguments | {"learning_rate": learning_rate}, chain, result)
+
+
+def by_layer(chain: Quantities, role: str, biases: Matrix) -> list[list[Quantity]]:
+    found = (quantity for quantity in chain if quantity.role == role)
+    return [[next(found) for _ in layer] for layer in biases]

@@ -1,0 +1,92 @@
+"""What honest rounding can do to a number, and to those that are worked out from it.
+
+A person may go on from the rounded number on the page, or from all the digits in the calculator.
+So each number is a small span, and the next may be anything that such spans lead to.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from statistics import median_low
+from typing import NamedTuple
+
+from minineuron.explain.quantities import Quantity
+from minineuron.practice.variations import many, redo
+
+FEWEST_DECIMALS = 2  # with fewer, most mistakes round to the right answer
+USUAL_DECIMALS = 4
+
+
+class Span(NamedTuple):
+    low: float
+    value: float
+    high: float
+
+    def allows(self, number: float, slack: float) -> bool:
+        slack += 1e-12 + 1e-10 * abs(number)  # for the floats' own rounding
+        return self.low - slack <= number <= self.high + slack
+
+    def near(self, number: float, slack: float) -> "Span":
+        """Return a span around a number: as much of this one as is within `slack` of it."""
+        low, high = max(self.low, number - slack), min(self.high, number + slack)
+        return Span(min(number, low), number, max(number, high))
+
+    def rounded(self, places: int) -> "Span":
+        """Widen the span of a number that was not written down, and may have been rounded."""
+        low, high = round(self.low - 1e-12, places), round(self.high + 1e-12, places)
+        wide = Span(min(self.low, low), self.value, max(self.high, high))
+        return wide.near(
+            self.value, 2 * 10**-places
+        )  # or a long run of blanks would allow anything
+
+
+def reach(quantity: Quantity, span: Callable[[Quantity], Span]) -> Span:
+    """Work a step out three times: as written, with each input pulling down, and with each up."""
+    spans = {part: span(part) for name in quantity.inputs for part in many(quantity, name)}
+
+    def result(moved: Mapping[Quantity, float]) -> float:
+        return redo(quantity, lambda part: moved.get(part, spans[part].value))
+
+    down, up = {}, {}
+    for part, (low, _, high) in spans.items():
+        if low < high:
+            rises = result({part: low}) <= result({part: high})
+            down[part], up[part] = (low, high) if rises else (high, low)
+    value = result({})
+    ends = [value, result(down), result(up)] if down else [value]
+    return Span(min(ends), value, max(ends))
+
+
+def decimals(number: float) -> int:
+    """Zeros at the end do not count, since a spreadsheet drops them.
+
+    >>> decimals(0.250), decimals(0.1 + 0.2), decimals(300.0)
+    (2, 1, 0)
+    """
+    return max(0, -int(Decimal(f"{number:.11g}").as_tuple().exponent))
+
+
+def decimals_kept(numbers: Mapping[Quantity, float], role: str) -> int:
+    """Return how many decimals someone works to: on the whole sheet or, if fewer, in this role."""
+    shown = {q: decimals(n) for q, n in numbers.items() if decimals(n) >= FEWEST_DECIMALS}
+    telling = [q for q in shown if decimals(q.value) > FEWEST_DECIMALS] or list(shown)
+    kept = median_low([shown[q] for q in telling] or [USUAL_DECIMALS])
+    alike = [shown[q] for q in telling if q.role.replace("bias", "weight") == role]
+    return min(kept, median_low(alike)) if len(alike) > 1 else kept
+
+
+def tight_slack(number: float, kept: int) -> float:
+    """Half of the last decimal. 0.5 among numbers with four decimals stands for 0.5000."""
+    return 0.5 * 10.0 ** -max(kept, decimals(number))
+
+
+def loose_slack(number: float, kept: int, is_sum: bool) -> float:
+    """Allow for a number that is a little shorter than the rest, or whose terms were rounded.
+
+    >>> [round(loose_slack(number, 4, False), 6) for number in (0.7764, 0.78, 0.8, 0.01, 0)]
+    [9.9e-05, 0.005, 0.005, 0.0005, 5e-05]
+    """
+    tight = tight_slack(number, kept)
+    three_digits = 2 - math.floor(math.log10(abs(number) or 1))
+    shorter = min(tight_slack(number, min(FEWEST_DECIMALS, three_digits)), 0.05 * abs(number))
+    return max(shorter, 1.98 * tight if is_sum or abs(number) >= 10 * tight else tight)

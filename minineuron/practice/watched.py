@@ -1,0 +1,119 @@
+"""Running a learner's code, so that whatever goes wrong becomes a sentence with their own line.
+
+A loop that never ends is stopped by counting lines, which needs no thread, signal or process.
+This is no sandbox: the code can do whatever Python can.
+"""
+
+import inspect
+import io
+import linecache
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from types import CodeType, FrameType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+MOST_LINES = 300_000  # right code needs a few thousand for the largest case
+MOST_PRINTED = 8
+
+
+class Trouble(ValueError):
+    """The code gave no result that can be used. The message goes on from "It"."""
+
+
+class _OutOfLines(BaseException):
+    """Tracing stops when a tracer raises. If a bare `except:` drops this, it starts again."""
+
+    def __init__(self, watch: "Watch") -> None:
+        self.watch = watch
+
+    def __del__(self) -> None:
+        if self.watch.running:
+            sys.settrace(self.watch.trace)
+            sys._getframe(1).f_trace = self.watch.trace
+
+
+class Watch:
+    """One run of code from the file `home`. What it prints is kept, and not shown."""
+
+    def __init__(self, home: str, most_lines: int = MOST_LINES) -> None:
+        self.home, self.most_lines = home, most_lines
+        self.lines = self.last_line = 0
+        self.running = False
+        self.lately: set[tuple[CodeType, int]] = set()
+        self.printed = io.StringIO()
+
+    def run(self, action: Callable[[], T]) -> T:
+        tracer, keyboard = sys.gettrace(), sys.stdin
+        try:
+            with redirect_stdout(self.printed), redirect_stderr(self.printed):
+                self.running, sys.stdin = True, io.StringIO()
+                sys.settrace(self.trace)
+                try:
+                    return action()
+                finally:
+                    self.running, sys.stdin = False, keyboard
+                    sys.settrace(tracer)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise Trouble(self._sentence(error)) from None
+
+    def trace(self, frame: FrameType, event: str, _: object) -> Any:
+        code = frame.f_code
+        if event == "call" and code.co_filename != self.home:
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            installed = package == "minineuron" or "-packages" in code.co_filename
+            if installed or package in sys.stdlib_module_names:
+                return None  # importing NumPy alone would use up the count
+        if event == "line":
+            self.lines += 1
+            if code.co_filename == self.home:
+                self.last_line = frame.f_lineno
+            if self.lines > self.most_lines // 2:
+                self.lately.add((code, frame.f_lineno))
+            if self.lines > self.most_lines:
+                raise _OutOfLines(self)
+        return self.trace
+
+    def at(self, line: int | None = None) -> str:
+        """End a sentence with a line of the learner's: by default, the last that ran."""
+        line = line or self.last_line
+        source = linecache.getline(self.home, line).strip()
+        return (f" at line {line}" + (f":\n    {source}" if source else ".")) if line else "."
+
+    def printout(self) -> list[str]:
+        """Return the start of what was printed, which may well be there to find the bug."""
+        lines = [f"    {line:.200}" for line in self.printed.getvalue().splitlines()]
+        more = ["    ..."] * (len(lines) > MOST_PRINTED)
+        return ["It printed:", *lines[:MOST_PRINTED], *more] if lines else []
+
+    def _sentence(self, error: BaseException) -> str:
+        steps = traceback.walk_tb(error.__traceback__)
+        own = [(frame.f_code, n) for frame, n in steps if frame.f_code.co_filename == self.home]
+        line = own[-1][1] if own else None
+        if isinstance(error, _OutOfLines):
+            # The loop's head is the top line still being run, in the outermost function that moves.
+            busy = ([n for seen, n in self.lately if seen is code] for code, _ in own)
+            head = min(next(filter(None, busy), [0]))
+            stopped = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
+            return stopped + self.at(head)
+        if isinstance(error, SyntaxError) and error.filename == self.home:
+            return f"has a syntax error ({error.msg}){self.at(error.lineno)}"
+        known = {
+            NotImplementedError: "is not written yet: it stops",
+            RecursionError: "calls itself without end",
+            SystemExit: "tries to end the whole program",
+            EOFError: "waits for typed input, and there is none,",
+        }
+        raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
+        return known.get(type(error), raised) + self.at(line)
+
+
+def code_of(function: Any) -> CodeType | None:
+    """Look through decorators, `functools.partial`, and objects that can be called."""
+    inner = inspect.unwrap(getattr(function, "func", function))
+    return getattr(inner if inspect.isroutine(inner) else type(inner).__call__, "__code__", None)
