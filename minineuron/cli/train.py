@@ -79,7 +79,7 @@ def run(options: argparse.Namespace) -> None:
 def _map(problem: Problem, options: argparse.Namespace) -> report.Result:
     som, data = configured(SOM(), options), problem.data
     with progress(som.max_epochs) as on_epoch:
-        som.fit(data.X, on_epoch)
+        som.fit(data.X, on_epoch=on_epoch)
     return report.Result(problem, som, report.Part(data.X, data.y), None)
 
 

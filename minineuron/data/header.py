@@ -65,6 +65,8 @@ def find_top(
     if not header:
         usual = commonest(map(len, rows[top:]))
         width = max(_filled(row) for row in rows[top:] if len(row) == usual)
+        if expected:  # for a model, an empty cell at the end may be a gap
+            width = max(width, min(map(len, rows[top:])))
         return Top([], lines[top] if top else opening[0][0], width, notes)
     # Cells past the last name count only if the header has room for them, and they are used.
     width = min(len(first), max(map(_filled, [first, *below])))

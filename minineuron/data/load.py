@@ -14,7 +14,7 @@ from itertools import compress
 from typing import BinaryIO, Literal
 
 from minineuron.data.cells import Layout
-from minineuron.data.columns import Reader, Reading, alike
+from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import (
     MISSING_MARKS,
     Coding,
@@ -28,16 +28,15 @@ from minineuron.data.dataset import (
     option,
 )
 from minineuron.data.features import is_count, usual_features
+from minineuron.data.notes import coding_notes, count_gaps, reading_notes
 from minineuron.data.sheet import Sheet, read_sheet
 from minineuron.data.targets import Target, one_hot_group, read_one_hot, read_target
 from minineuron.support.checks import check_choice
 from minineuron.support.files import Path
-from minineuron.support.text import count, some
+from minineuron.support.text import some
 
 Key = str | int
 Missing = Literal["drop", "fill"]
-
-MOST_NOTES = 5  # of one kind, before the rest are only counted
 
 
 def load_csv(
@@ -97,7 +96,7 @@ class Selection:
         X = encode(columns, [reading.values for reading in self.features])
         marks = self.sheet.layout.missing_marks
         coding = Coding(columns, None, self.sheet.names, self.fills, tuple(marks))
-        notes = self.notes + _coding_notes(columns, self.features)
+        notes = self.notes + coding_notes(columns, self.features)
         if not self.targets:
             return Dataset(X, [], coding, notes, self.lines)
         labels, spellings = self.targets[0].reading, self.targets[0].spellings
@@ -133,7 +132,7 @@ def select(
     readings, labels = list(map(reader.use, chosen)), [target.reading for target in targets]
     if any(len(target.indexes) > 1 for target in targets):
         notes.append(Loss(f"Read the one-hot columns {labels[0].column.name} as one target."))
-    notes += [note for reading in readings + labels for note in _reading_notes(reading)]
+    notes += [note for reading in readings + labels for note in reading_notes(reading)]
 
     lines = sheet.lines
     if keep := _complete_rows(labels + readings * (missing == "drop"), lines, notes):
@@ -179,42 +178,3 @@ def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Col
     values, middle = sorted(values), len(values) // 2
     median = values[middle] / 2 + values[-1 - middle] / 2
     return replace(column, median=median, limits=[values[0], values[-1]])
-
-
-def count_gaps(readings: Iterable[Reading]) -> str:
-    return some(f"{reading.gaps:,} in {reading.column.name!r}" for reading in readings)
-
-
-def gap_notes(readings: Sequence[Reading]) -> list[str]:
-    """Say how many gaps were filled, and how."""
-    notes: list[str] = []
-    if numbers := [r for r in readings if r.gaps and r.kind == "numbers"]:
-        filled = count(sum(reading.gaps for reading in numbers), "missing number")
-        notes.append(Loss(f"Filled {filled} with the training median ({count_gaps(numbers)})."))
-    if words := [r for r in readings if r.gaps and r.kind != "numbers"]:
-        cells = count(sum(r.gaps for r in words), "missing category", "missing categories")
-        notes.append(Loss(f"Took {cells} as a case of its own ({count_gaps(words)})."))
-    return notes
-
-
-def _reading_notes(reading: Reading) -> list[str]:
-    name, unit = reading.column.name, reading.column.unit
-    if unit:
-        how = "as fractions, 50% as 0.5" if unit == "%" else f"without their {unit} signs"
-        return [f"Read the numbers in {name!r} {how}."]
-    words = sorted(set(reading.values) - {None}) if reading.kind == "words" else []
-    if twins := [" and ".join(map(repr, group)) for group in alike(words).values() if group[1:]]:
-        return [f"In {name!r}, {some(twins)} are kept apart. If they are one, spell them alike."]
-    return []
-
-
-def _coding_notes(columns: Sequence[Column], readings: Sequence[Reading]) -> list[str]:
-    coded = {column.name: column.categories for column in columns if column.categories}
-    notes = [
-        f"One-hot encoded {name!r} as {count(len(words), 'feature')}: {some(map(repr, words))}."
-        for name, words in coded.items()
-    ]
-    if len(notes) > MOST_NOTES:
-        made = f"{len(coded)} columns as {sum(map(len, coded.values())):,} features"
-        notes = [f"One-hot encoded {made}: {some(map(repr, coded))}."]
-    return notes + gap_notes(readings)

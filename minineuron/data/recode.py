@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
-from math import inf
 
-from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import Reader, Reading, alike, loosely
-from minineuron.data.dataset import Coding, Column, DataError, encode, on_lines
-from minineuron.data.features import is_count
-from minineuron.data.load import gap_notes
-from minineuron.data.numerals import parse, plain_numbers
-from minineuron.data.sheet import Sheet, folded, spelling
+from minineuron.data.dataset import Coding, Column, encode, on_lines
+from minineuron.data.line_up import line_up
+from minineuron.data.notes import gap_notes
+from minineuron.data.sheet import Sheet, spelling
 from minineuron.support.labels import Label
 from minineuron.support.text import count, some
 
@@ -28,7 +25,7 @@ class NewRows:
 def recode(sheet: Sheet, coding: Coding, classes: Sequence[Label] = ()) -> NewRows:
     """Code a file's rows. The model's `classes` help to check a file that has no header."""
     notes = list(sheet.notes)
-    sheet = _line_up(sheet, coding, classes, notes)
+    sheet = line_up(sheet, coding, classes, notes)
     reader = Reader(sheet)
     readings = [_read(reader, column, coding) for column in coding.columns]
     rows: list[list[float] | None] = [*encode(coding.columns, [r.values for r in readings])]
@@ -82,69 +79,3 @@ def _empty_rows(reader: Reader, readings: Sequence[Reading]) -> list[int]:
         return []
     columns = [reader.words(index).values for index in range(len(reader.sheet.names))]
     return [row for row, cells in enumerate(zip(*columns)) if not any(cells)]
-
-
-def _line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label], notes: list[str]) -> Sheet:
-    """Return the sheet with the model's names on its columns: by position, if it lacks them."""
-    wanted, everything = [column.name for column in coding.columns], coding.file_columns
-    made_up = everything == [f"c{position}" for position in range(1, len(everything) + 1)]
-    absent = [name for name in wanted if folded(name) not in sheet.by_name]
-    if sheet.has_header and not absent:
-        return sheet
-    if sheet.has_header and not (made_up and absent == wanted):
-        raise DataError(
-            f"The model needs the columns {some(map(repr, absent), most=100)}, but the file has "
-            f"only {some(map(repr, sheet.names), most=100)}. Add or rename them."
-        )
-    in_use = [name for name in everything if name in wanted]
-    advice = f"Give just {some(in_use, most=100)}, or add a header that names the columns."
-    layouts = everything, [name for name in everything if name != coding.target], in_use
-    names = next((layout for layout in layouts if len(layout) == len(sheet.names)), None)
-    if names is None:
-        has = count(len(sheet.names), "column")
-        raise DataError(f"The file has {has}, but the model needs {len(wanted)}. {advice}")
-    named = replace(sheet, names=names)
-    if doubt := _doubt(named, coding, classes):
-        raise DataError(f"The columns do not line up with the training file's: {doubt}. {advice}")
-    if names != sheet.names:
-        notes.append(f"Matched the columns by position, as {some(names)}.")
-    return named
-
-
-def _doubt(sheet: Sheet, coding: Coding, classes: Sequence[Label]) -> str:
-    """Give a reason, if there is one, to think that an id in front has shifted the columns."""
-    missing = {"", *sheet.layout.missing_marks}
-    samples = [
-        [cell for cell in map(str.strip, sheet.cells(index, SAMPLE)) if cell not in missing]
-        for index in range(len(sheet.names))
-    ]
-    if classes and coding.target in sheet.names:
-        known = {loosely(coding.spellings.get(str(label), str(label))) for label in classes}
-        labels = samples[sheet.names.index(coding.target)]
-        strangers = [label for label in labels if loosely(label) not in known]
-        if len(strangers) > len(labels) / 2:
-            return f"{strangers[0]!r:.60} is not one of the classes of {coding.target!r}"
-
-    columns = {sheet.names.index(column.name): column for column in coding.columns}
-    counts = 0 in columns and is_count(plain_numbers(samples[0], ".") or [], least=3)
-    if counts and columns[0].is_count is not False:
-        return ""
-
-    def misfits(shift: int) -> int:
-        return sum(not _fits(cell, columns[i]) for i in columns for cell in samples[i + shift])
-
-    many = max(1, len(samples[0]) / 2)  # new rows may stray a little
-    for shift, side in (1, "right"), (-1, "left"):
-        if all(0 <= index + shift < len(samples) for index in columns):
-            here, there = misfits(0), misfits(shift)
-            if here >= 2 * there + many or (counts and there < here + many):
-                return f"the values seem to stand one column to the {side}"
-    return ""
-
-
-def _fits(cell: str, column: Column) -> bool:
-    if column.categories is not None:
-        return cell in column.categories
-    found = parse(cell, column.decimal or ".")
-    low, high = column.limits or (-inf, inf)
-    return bool(found and low <= found[0] <= high)

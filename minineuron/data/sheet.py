@@ -98,11 +98,7 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
         raise DataError(f"{name} has no rows of data. Check that it is the right file.")
 
     notes = list(top.notes)
-    *above, last = columns[0].rsplit("\0", 1)
-    if above and not coding and re.fullmatch(TOTAL, last.strip()) and last not in above[0]:
-        columns = [column.rpartition("\0")[0] for column in columns]
-        notes.append(Loss(f"Left out line {numbers.pop()}, which sums up the table."))
-
+    columns = columns if coding else _without_total(columns, numbers, notes)
     given = top.names + [""] * (top.width - len(top.names))
     used = [i for i, cells in enumerate(columns) if given[i] or re.search(r"[^\s\0]", cells)]
     if coding and not top.names:  # without names, a column is known by its position
@@ -192,6 +188,14 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
             yield from blanks
             blanks = []
         yield line, cells if len(cells) == width else cells[:width]
+
+
+def _without_total(columns: list[str], lines: "array[int]", notes: list[str]) -> list[str]:
+    above, _, last = columns[0].rpartition("\0")
+    if not above or not re.fullmatch(TOTAL, last.strip()) or last in above:
+        return columns
+    notes.append(Loss(f"Left out line {lines.pop()}, which sums up the table."))
+    return [column.rpartition("\0")[0] for column in columns]
 
 
 def _name_columns(given: Sequence[str], notes: list[str]) -> list[str]:

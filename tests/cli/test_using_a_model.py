@@ -33,7 +33,7 @@ def test_columns_are_matched_by_name(predict, text):
     assert predict(text)[:2] == (0, "prediction\nyes\nno\n")
 
 
-@pytest.mark.parametrize("text", ["8,red", "1,8,red", "1,8,red,no"])
+@pytest.mark.parametrize("text", ["8,red", "8,red,", "1,8,red", "1,8,red,no", "1,8,red,"])
 def test_without_a_header_they_are_matched_by_position_with_a_note(predict, text):
     _, out, err = predict(text)
     assert out == "yes\n"
@@ -125,3 +125,8 @@ def test_explain_is_the_textbook_run(cli):
         in cli("explain", "and.csv", "--model", "mlp", "--row", 4)[1]
     )
     assert "class 1 stands for 'setosa'" in cli("explain", "iris")[2]
+
+
+def test_without_a_header_an_empty_last_cell_can_be_a_gap(predict):
+    assert "as id, size, colour." in predict("1,8,")[2]
+    assert "as size, colour." in predict("8,")[2]

@@ -1,0 +1,95 @@
+"""Finding a model's columns in a later file: by name or, failing that, by position.
+
+Position is a guess, which an id column in front would spoil, so the values have to bear it out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+
+from minineuron.data.cells import SAMPLE
+from minineuron.data.columns import loosely
+from minineuron.data.dataset import Coding, Column, DataError
+from minineuron.data.features import is_count
+from minineuron.data.numerals import parse, plain_numbers
+from minineuron.data.sheet import Sheet, folded
+from minineuron.support.labels import Label
+from minineuron.support.text import count, some
+
+Samples = Sequence[Sequence[str]]  # the first cells of each column, without its gaps
+
+
+def line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label], notes: list[str]) -> Sheet:
+    """Return the sheet with the model's names on its columns."""
+    wanted, everything = [column.name for column in coding.columns], coding.file_columns
+    made_up = everything == [f"c{position}" for position in range(1, len(everything) + 1)]
+    absent = [name for name in wanted if folded(name) not in sheet.by_name]
+    if sheet.has_header and not absent:
+        return sheet
+    if sheet.has_header and not (made_up and absent == wanted):
+        raise DataError(
+            f"The model needs the columns {some(map(repr, absent), most=100)}, but the file has "
+            f"only {some(map(repr, sheet.names), most=100)}. Add or rename them."
+        )
+
+    missing, width = {"", *sheet.layout.missing_marks}, len(sheet.names)
+    starts = [list(map(str.strip, sheet.cells(index, SAMPLE))) for index in range(width)]
+    samples = [[cell for cell in cells if cell not in missing] for cells in starts]
+    in_use = [name for name in everything if name in wanted]
+    layouts = [
+        names
+        for names in (everything, [name for name in everything if name != coding.target], in_use)
+        if len(names) <= width and not any(map(any, starts[len(names) :]))
+    ]
+    advice = f"Give just {some(in_use, most=100)}, or add a header that names the columns."
+    if not layouts:
+        has = count(width, "column")
+        raise DataError(f"The file has {has}, but the model needs {len(wanted)}. {advice}")
+    names = min(layouts, key=lambda names: _misfits(samples, names, coding))
+    if doubt := _strange_label(samples, names, coding, classes) or _shift(samples, names, coding):
+        raise DataError(f"The columns do not line up with the training file's: {doubt}. {advice}")
+    if names != sheet.names:
+        notes.append(f"Matched the columns by position, as {some(names)}.")
+    return replace(sheet, names=names)
+
+
+def _strange_label(
+    samples: Samples, names: list[str], coding: Coding, classes: Sequence[Label]
+) -> str:
+    if not classes or coding.target not in names:
+        return ""
+    known = {loosely(coding.spellings.get(str(label), str(label))) for label in classes}
+    labels = samples[names.index(coding.target)]
+    strangers = [label for label in labels if loosely(label) not in known]
+    if len(strangers) <= len(labels) / 2:
+        return ""
+    return f"{strangers[0]!r:.60} is not one of the classes of {coding.target!r}"
+
+
+def _shift(samples: Samples, names: list[str], coding: Coding) -> str:
+    """Say if the values fit far better one column along, or as well behind a column of ids."""
+    first = next((column for column in coding.columns if column.name == names[0]), None)
+    counts = first and is_count(plain_numbers(samples[0], ".") or [], least=3)
+    if first and counts and first.is_count is not False:
+        return ""
+    here, many = _misfits(samples, names, coding), max(1, len(samples[0]) / 2)
+    for shifted, side in (["", *names[:-1]], "right"), (names[1:], "left"):
+        if set(shifted).issuperset(column.name for column in coding.columns):
+            there = _misfits(samples, shifted, coding)
+            if here >= 2 * there + many or (counts and there < here + many):
+                return f"the values seem to stand one column to the {side}"
+    return ""
+
+
+def _misfits(samples: Samples, names: list[str], coding: Coding) -> int:
+    """Count the cells that would be unlike any training row's, if the columns had these names."""
+    cells = dict(zip(names, samples))
+    return sum(not _fits(cell, column) for column in coding.columns for cell in cells[column.name])
+
+
+def _fits(cell: str, column: Column) -> bool:
+    if column.categories is not None:
+        return cell in column.categories
+    found = parse(cell, column.decimal or ".")
+    low, high = column.limits or (-inf, inf)
+    return bool(found and low <= found[0] <= high)
