@@ -101,8 +101,8 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     columns = columns if coding else _without_total(columns, numbers, notes)
     given = top.names + [""] * (top.width - len(top.names))
     used = [i for i, cells in enumerate(columns) if given[i] or re.search(r"[^\s\0]", cells)]
-    if coding and not top.names:  # without names, a column is known by its position
-        used = list(range(top.width))
+    if coding and not top.names and len(used) != len(coding.file_columns):
+        used = list(range(top.width))  # an empty column may be a gap, and holds its position
     names = _name_columns([given[index] for index in used], notes)
     unnamed = {position for position, index in enumerate(used) if not given[index]}
     return Sheet(

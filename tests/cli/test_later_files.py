@@ -89,3 +89,8 @@ def test_an_id_in_front_never_shifts_the_features(trained, target):
 def test_a_count_is_no_surprise_where_the_training_file_had_one(trained):
     predict, _ = trained("", [[n, 1 + n // 21] for n in range(1, 41)])
     assert predict("1,1\n2,1\n3,1") == "1"
+
+
+def test_an_empty_column_is_passed_over_as_it_was_in_training(trained):
+    predict, _ = trained("", [["", n / 4, "pq"[n // 20]] for n in range(40)])
+    assert predict(";9;q") == "q"
