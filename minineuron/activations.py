@@ -1,4 +1,8 @@
-"""Activation functions: what a neuron does with its net input z = w . x + b.
+"""Activation functions: what a neuron does with its net input.
+
+A neuron multiplies each of its inputs x by a weight w, adds them up, and adds one more number, its
+bias b. That total is its net input, z = w . x + b. The next two chapters need only `step`: come
+back for the rest, and for the derivatives, with Adaline.
 
     name              output a             derivative da/dz, the slope
     step              1 if z >= 0 else 0   0, so gradient descent cannot train it

@@ -39,7 +39,10 @@ def train(
     epochs: int = 100,
     activation: Activation = "identity",
 ) -> Line:
-    """Take a small step downhill on every row. Too high a rate overshoots, further each time."""
+    """Take a small step downhill on every row. A sigmoid needs targets that it can reach: 0 and 1.
+
+    Too high a rate overshoots, further each time, and the larger x is the lower the rate must be.
+    """
     weights, bias = [0.0] * len(X[0]), 0.0
     for _ in range(epochs):
         for x, target in zip(X, y):

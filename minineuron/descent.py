@@ -32,7 +32,17 @@ def train(
     epochs: int = 1000,
     loss: Loss = "squared_error",
 ) -> list[Layer]:
-    """Plain SGD, one row at a time. Y has a row of targets for each row of X."""
+    """Plain SGD, one row at a time. Y has a row of targets for each row of X.
+
+    Start from unequal weights: hidden units that start alike get the same gradients, and stay
+    alike. A softmax output needs loss="cross_entropy". Here is XOR:
+
+    >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> start = [Layer([[1.0, 0.9], [-0.8, -1.0]], [-0.3, 1.2]), Layer([[0.5, 0.4]], [-0.5])]
+    >>> _, activations = forward(train(start, X, [[0], [1], [1], [0]], learning_rate=2), X)
+    >>> [round(output) for [output] in activations[-1]]
+    [0, 1, 1, 0]
+    """
     for _ in range(epochs):
         for x, target in zip(X, Y):
             _, activations = forward(layers, [x])
@@ -52,7 +62,7 @@ def step(layers: Sequence[Layer], gradients: Sequence[Gradient], rate: float) ->
 
 
 def descend(weights: Vector, direction: Vector, rate: float) -> list[float]:
-    """Return weights - rate * direction."""
+    """Return weights - rate * direction. The direction may come from `momentum` or `adam`."""
     return add_scaled(weights, -rate, direction)
 
 
@@ -85,6 +95,7 @@ def adam(moments: Moments, gradient: Vector) -> tuple[Moments, list[float]]:
     squares = [0.999 * s + 0.001 * g * g for s, g in zip(moments.squares, gradient)]
     steps = moments.steps + 1
     # Means that start at zero fall short at first, by known factors. This puts both right.
+    # (That is bias in the statistician's sense, which has nothing to do with a unit's bias.)
     bias_correction = sqrt(1 - 0.999**steps) / (1 - 0.9**steps)
     # The 1e-8 saves dividing by zero.
     direction = [bias_correction * m / (sqrt(s) + 1e-8) for m, s in zip(means, squares)]

@@ -3,7 +3,7 @@
 From zero, every update adds some rate * y * x to w. So w is the sum of alpha_i * y_i * x_i, where
 alpha_i grows by the rate at each mistake on row i. A score then needs only dot products of rows:
 
-    score(x) = sum of alpha_i * y_i * K(x_i, x) + b          with K(a, b) = a . b
+    score(x) = sum of alpha_i * y_i * K(x_i, x) + b          with K(u, v) = u . v
 
 Swap in a nonlinear kernel K, and the boundary can curve.
 
@@ -26,10 +26,10 @@ def train(
     alphas, bias = [0.0] * len(X), 0.0
     for _ in range(max_epochs):
         mistakes = 0
-        for row, target in enumerate(y):
-            score = net_input(coefficients(alphas, y), bias, gram[row])
+        for i, target in enumerate(y):
+            score = net_input(coefficients(alphas, y), bias, gram[i])
             if is_mistake(score, target):
-                alphas, bias = update(alphas, bias, row, target, learning_rate)
+                alphas, bias = update(alphas, bias, i, target, learning_rate)
                 mistakes += 1
         if mistakes == 0:
             break
@@ -41,12 +41,12 @@ def coefficients(alphas: Vector, y: Vector) -> list[float]:
     return [alpha * target for alpha, target in zip(alphas, y)]
 
 
-def update(alphas: Vector, bias: float, row: int, target: float, learning_rate: float) -> Tally:
-    """Count one more mistake on this row. The bias moves as it does in the perceptron.
+def update(alphas: Vector, bias: float, i: int, target: float, learning_rate: float) -> Tally:
+    """Count one more mistake on row i. The bias moves as it does in the perceptron.
 
-    >>> update([1.0, 0.0, 0.0], 1.0, row=2, target=-1, learning_rate=1.0)
+    >>> update([1.0, 0.0, 0.0], 1.0, i=2, target=-1, learning_rate=1.0)
     ([1.0, 0.0, 1.0], 0.0)
     """
     new_alphas = list(alphas)
-    new_alphas[row] += learning_rate
+    new_alphas[i] += learning_rate
     return new_alphas, on_paper(bias + learning_rate * target, size=bias)

@@ -33,14 +33,16 @@ class Neuron:
     bias: float = 0.0
 
     def net_input(self, inputs: Vector) -> float:
+        """Return w . x + b."""
         x = check_vector(inputs, "inputs", length=len(self.weights))
         return net_input(self.weights, self.bias, x)
 
     def __call__(self, inputs: Vector) -> int:
+        """This is the whole neuron. Python runs it when you write `neuron(inputs)`."""
         return step(self.net_input(inputs))
 
     def __post_init__(self) -> None:
-        # The neuron keeps checked copies, so a later change to the caller's list cannot reach it.
+        # Housekeeping: keep checked copies, which a later change to the caller's list cannot reach.
         object.__setattr__(self, "weights", check_vector(self.weights, "weights"))
         object.__setattr__(self, "bias", check_number("bias", self.bias))
 

@@ -17,6 +17,7 @@ from minineuron.vectors import (
     Vector,
     add_scaled,
     dot,
+    dot_rows,
     matmul,
     norm,
     on_paper,
@@ -57,7 +58,7 @@ def next_state(net_input: float, state: float, off: float = -1) -> float:
 
 def energy(weights: Matrix, state: Vector) -> float:
     """Return a number that is low when the state agrees with the weights."""
-    net_inputs = [dot(row, state) for row in weights]
+    [net_inputs] = dot_rows([state], weights)
     return 0.0 - dot(state, net_inputs) / 2
 
 

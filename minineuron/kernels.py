@@ -1,12 +1,12 @@
 """Kernels: dot products taken in a larger space, without ever going there.
 
-No line splits XOR. Give each row the extra feature x1*x2, and one does. A nonlinear kernel K(a, b)
+No line splits XOR. Give each row the extra feature x1*x2, and one does. A nonlinear kernel K(u, v)
 is the dot product that two rows would have after features like that were added, and it costs
 hardly more than the plain one. That is the kernel trick, and the next chapter puts it to work.
 
-    linear       K(a, b) = a . b
-    polynomial   K(a, b) = (gamma * a . b + 1) ^ degree      adds products of the features
-    rbf          K(a, b) = exp(-gamma * |a - b|^2)           1 for equal rows, near 0 for far ones
+    linear       K(u, v) = u . v
+    polynomial   K(u, v) = (gamma * u . v + 1) ^ degree      adds products of the features
+    rbf          K(u, v) = exp(-gamma * |u - v|^2)           1 for equal rows, near 0 for far ones
 
 >>> polynomial([1.0, 2.0], [3.0, 4.0])     # (11 + 1)^2
 144.0
@@ -20,17 +20,17 @@ from minineuron.vectors import Matrix, Vector, net_input
 Kernel = Callable[[Vector, Vector], float]
 
 
-def linear(a: Vector, b: Vector) -> float:
-    return net_input(a, 0.0, b)
+def linear(u: Vector, v: Vector) -> float:
+    return net_input(u, 0.0, v)  # u . v: the net input of weights u, with no bias
 
 
-def polynomial(a: Vector, b: Vector, degree: int = 2, gamma: float = 1.0) -> float:
-    return (gamma * linear(a, b) + 1.0) ** degree
+def polynomial(u: Vector, v: Vector, degree: int = 2, gamma: float = 1.0) -> float:
+    return (gamma * linear(u, v) + 1.0) ** degree
 
 
-def rbf(a: Vector, b: Vector, gamma: float = 1.0) -> float:
+def rbf(u: Vector, v: Vector, gamma: float = 1.0) -> float:
     """The radial basis function, or Gaussian, kernel."""
-    gap = dist(a, b)
+    gap = dist(u, v)
     return exp(-gamma * gap * gap)
 
 

@@ -21,7 +21,11 @@ Line = tuple[list[float], float]  # weights and a bias, which draw the line w . 
 
 
 def train(X: Matrix, y: Vector, learning_rate: float = 1.0, max_epochs: int = 100) -> Line:
-    """Start from zero, and go through the rows until a whole epoch makes no mistake."""
+    """Start from zero, and go through the rows until a whole epoch makes no mistake.
+
+    The targets must be -1 and +1, never 0. If no line can split the rows, as with XOR, the epochs
+    run out and the weights returned are simply the last ones.
+    """
     weights, bias = [0.0] * len(X[0]), 0.0
     for _ in range(max_epochs):
         mistakes = 0
@@ -51,6 +55,7 @@ def update(weights: Vector, bias: float, x: Vector, error: float, learning_rate:
     >>> update([3.0, 3.0], 1.0, x=[1.0, 1.0], error=-1, learning_rate=1.0)
     ([2.0, 2.0], 0.0)
     """
+    # Both helpers only add, and clear away rounding error: see the end of vectors.py.
     change = learning_rate * error
     new_weights = nudge(weights, change, x)  # w + change * x
     new_bias = on_paper(bias + change, size=bias)  # b + change: a bias is a weight on an input of 1

@@ -16,7 +16,16 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from math import exp
 
-from minineuron.vectors import Matrix, Vector, add, matmul, nearest, scale, towards, transpose
+from minineuron.vectors import (
+    Matrix,
+    Vector,
+    matmul,
+    nearest,
+    scale,
+    sumprod,
+    towards,
+    transpose,
+)
 
 
 def train(
@@ -71,13 +80,16 @@ def neighbourhood(
 
 def batch_step(prototypes: Matrix, X: Matrix, winners: Sequence[int], h: Matrix) -> Matrix:
     """Move every prototype to the mean of the rows, each weighted by h for that row's winner."""
-    # Rows that share a winner share h, so add them up first. The extra 1 counts them.
-    totals: dict[int, Vector] = {}
+    # Rows that share a winner share h, so they can be added up first, which is much quicker.
+    rows_won: dict[int, list[Vector]] = {}
     for winner, x in zip(winners, X):
-        totals[winner] = add(totals[winner], [*x, 1.0]) if winner in totals else [*x, 1.0]
-    weighted = matmul(transpose([h[winner] for winner in totals]), list(totals.values()))
+        rows_won.setdefault(winner, []).append(x)
+    counts = [len(rows) for rows in rows_won.values()]
+    totals = [list(map(sum, transpose(rows))) for rows in rows_won.values()]
+
+    h_of_unit = transpose([h[winner] for winner in rows_won])  # a row for each unit
     moved = []
-    for prototype, sums in zip(prototypes, weighted):
-        sum_of_h = sums.pop()
-        moved.append(scale(1 / sum_of_h, sums) if sum_of_h > 1e-200 else prototype)
+    for prototype, own_h, sum_of_hx in zip(prototypes, h_of_unit, matmul(h_of_unit, totals)):
+        sum_of_h = sumprod(own_h, counts)
+        moved.append(scale(1 / sum_of_h, sum_of_hx) if sum_of_h > 1e-200 else prototype)
     return moved

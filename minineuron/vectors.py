@@ -24,7 +24,8 @@ Matrix = Sequence[Vector]
 def dot(a: Vector, b: Vector) -> float:
     """Return the sum of the products of matching entries."""
     _check_lengths(a, b)
-    return net_input(a, 0.0, b)
+    products = [p * q for p, q in zip(a, b)]
+    return on_paper(sum(products), size=sum(map(abs, products)))  # the sum, less rounding error
 
 
 def add(a: Vector, b: Vector) -> list[float]:
@@ -167,6 +168,16 @@ def nudge(weights: Vector, factor: float, x: Vector) -> list[float]:
     return list(map(on_paper, add_scaled(weights, factor, x), weights))
 
 
+def tidy(value: float) -> float:
+    """Return the short decimal that a value is on paper, or the value itself if there is none.
+
+    >>> tidy(0.1 + 0.2), tidy(1 / 3)
+    (0.3, 0.3333333333333333)
+    """
+    short = float(f"{value:.9g}")
+    return short if on_paper(value - short, size=value) == 0 else value
+
+
 def argmax(a: Vector) -> int:
     """Return the index of the largest entry: the first, if several are equal on paper.
 
@@ -185,7 +196,7 @@ def nearest(point: Vector, others: Matrix) -> tuple[int, float]:
     """
     gaps = distances(point, others)
     least = min(gaps)
-    index = gaps.index(least)
-    while index and min(gaps[:index]) <= least * (1 + ROUNDING):  # an earlier one is as near
+    index, size = gaps.index(least), math.hypot(*point) + least
+    while index and on_paper(min(gaps[:index]) - least, size) == 0:  # an earlier one is as near
         index = gaps.index(min(gaps[:index]))
     return index, least

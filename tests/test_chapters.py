@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import GRID, LI_HANG, MAZUR, XOR_Y, flat
+from helpers import GRID, LI_HANG, MAZUR, flat
 
 import minineuron as mn
 from minineuron import adaline, descent, dual, hopfield, kernels, lvq, perceptron
@@ -35,12 +35,6 @@ def test_descent_takes_mazurs_step():
     assert flat(hidden.weights) == pytest.approx(
         [0.149780716, 0.199561432, 0.249751144, 0.299502287]
     )
-
-
-def test_descent_learns_xor():
-    start = [mn.Layer([[1, 0.9], [-0.8, -1]], [-0.3, 1.2]), mn.Layer([[0.5, 0.4]], [-0.5])]
-    network = mn.Network(descent.train(start, GRID, [[t] for t in XOR_Y], learning_rate=2))
-    assert [round(network.forward(x)[0]) for x in GRID] == XOR_Y
 
 
 def test_hopfield_and_lvq():

@@ -73,6 +73,13 @@ def test_scikit_learn_can_clone_pipe_cross_validate_and_search(model, setting):
     assert len(search.predict(X)) == 150
 
 
+@pytest.mark.parametrize("kind", [mn.Perceptron, mn.MulticlassPerceptron, mn.MLPClassifier, mn.LVQ])
+def test_scikit_learns_named_scorers_work(kind):
+    cross_val_score = pytest.importorskip("sklearn.model_selection").cross_val_score
+    X, y = [[-2], [2], [-1], [1]] * 2, [0, 1] * 4
+    assert cross_val_score(kind(), X, y, scoring="f1", cv=2).tolist() == [1, 1]
+
+
 def test_a_map_can_end_a_pipeline():
     pipeline = pytest.importorskip("sklearn.pipeline").make_pipeline(mn.SOM(2, 2))
     assert len(set(pipeline.fit(GRID, AND_Y).predict(GRID))) == 4

@@ -107,8 +107,33 @@ def test_a_cycle_in_tenths_is_seen():
     assert (run.stop, run.history) == ("cycled", whole.history)
 
 
+def test_a_long_run_does_not_drift_off_zero():
+    X, y = [[Fraction(n, 100)] for n in (-1, 0, -5, 5)], [1, -1, -1, -1]
+    weights, bias, scores = [Fraction(2, 10)], Fraction(4, 10), []
+    for x, sign in [*zip(X, y)] * 400:
+        if (net(weights, bias, x) > 0) != (sign > 0):
+            scores.append(float(net(weights, bias, x)))
+            weights, bias = [weights[0] + sign * x[0] / 100], bias + Fraction(sign, 100)
+    model = mn.Perceptron(
+        learning_rate=0.01, max_epochs=400, tie="negative", weights=[0.2], bias=0.4
+    )
+    found = [step.score for step in model.steps(floats(X), y)]
+    assert len(found) > 711 and found == pytest.approx(scores[: len(found)], rel=1e-6, abs=0)
+
+
+def test_fitted_weights_read_as_they_do_on_paper():
+    model = mn.Perceptron(learning_rate=0.1).fit(GRID, AND_Y)
+    assert (model.weights_, model.bias_) == ([0.3, 0.2], -0.4)
+
+
+@pytest.mark.parametrize("kind", [mn.Perceptron, mn.DualPerceptron])
+def test_standardising_keeps_a_tie(kind):
+    assert kind(standardize=True).fit([[0.2], [0.4]], [0, 1]).decision_function([[0.3]]) == [0]
+
+
 def test_equal_distances_and_equal_scores_go_to_the_first():
     assert mn.vectors.nearest([0.3], [[0.5], [0.1]])[0] == 0  # in floats, 0.3 - 0.1 is under 0.2
+    assert mn.vectors.nearest([2020.2], [[2020.1], [2020.3]])[0] == 0
     model = mn.MulticlassPerceptron(weights=[[0.3, 0], [0.1, 0.2]]).fit([[1, 1]], [0])
     assert model.training_.updates == 0
 

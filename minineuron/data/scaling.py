@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from minineuron.data.named_rows import check_names, with_names
 from minineuron.support.checks import Rows, check_rows, column_names
-from minineuron.vectors import Matrix, distance, mean, transpose
+from minineuron.vectors import Matrix, distance, mean, on_paper, tidy, transpose
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Standardizer:
         means, deviations = [], []
         for index, column in enumerate(transpose(rows)):
             low, high = min(column), max(column)
-            centre = low if low == high else mean(column)
+            centre = low if low == high else tidy(on_paper(mean(column), size=high - low))
             deviation = distance(column, [centre] * len(column)) / math.sqrt(len(column))
             if not math.isfinite(deviation):
                 raise ValueError(f"The numbers in column {index} are too large. Use larger units.")

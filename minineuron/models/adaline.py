@@ -40,7 +40,7 @@ class Adaline(SingleUnit):
 
     It predicts whichever class has the target nearer to its output.
 
-    >>> Adaline().fit([[10], [20], [60], [70]], ["low", "low", "high", "high"]).predict([[65]])
+    >>> Adaline().fit([[1], [2], [6], [7]], ["low", "low", "high", "high"]).predict([[5]])
     ['high']
     """
 

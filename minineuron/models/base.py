@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
 
 from minineuron.models.inputs import Inputs
 from minineuron.models.training import OnEpoch, Training
+from minineuron.support.labels import Label
 from minineuron.support.text import some
 
 Self = TypeVar("Self", bound="Model")
@@ -14,6 +15,13 @@ Self = TypeVar("Self", bound="Model")
 
 class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`. As in scikit-learn, `hasattr` treats it as a plain no."""
+
+
+class Classes(list[Label]):
+    """A list that also has the one method of an array that scikit-learn's scorers call on it."""
+
+    def tolist(self) -> list[Label]:
+        return list(self)
 
 
 @dataclass(eq=False)
@@ -68,6 +76,8 @@ class Model:
         except BaseException:
             self.__dict__ = before
             raise
+        if "classes_" in vars(self):
+            vars(self)["classes_"] = Classes(vars(self)["classes_"])
 
     if not TYPE_CHECKING:  # a type checker that saw this would allow any misspelt name
 

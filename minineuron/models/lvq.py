@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from minineuron.lvq import update
-from minineuron.models.base import Model
+from minineuron.models.base import Classes, Model
 from minineuron.models.inputs import Inputs, learn_inputs
 from minineuron.models.prototypes import (
     Move,
@@ -98,7 +98,7 @@ class LVQ(Model):
 
     @property
     def classes_(self) -> list[Label]:
-        return sorted(set(self.prototype_labels_))
+        return Classes(sorted(set(self.prototype_labels_)))
 
     def _start(
         self, inputs: Inputs, points: Matrix, labels: list[Label], rng: random.Random

@@ -10,6 +10,7 @@
 
 import warnings
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -61,6 +62,14 @@ class OneVsRest(Model):
         else:  # one after another, so that only one holds its copy of the rows
             for run in runs:
                 yield from run
+
+    def __copy__(self) -> "OneVsRest":
+        """Copy the units too, so that a copy taken inside `on_epoch` stays as it is."""
+        twin = replace(self)
+        vars(twin).update(vars(self))
+        if "models_" in vars(self):
+            twin.models_ = list(map(copy, self.models_))
+        return twin
 
     def decision_function(self, X: Rows) -> list[list[float]]:
         """Return each row's score for each class."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from minineuron.gates import Neuron
 from minineuron.models.conventions import Rule, Tie, check_margin, error_signal, fires, gap_for
@@ -12,7 +13,9 @@ from minineuron.models.training import Training
 from minineuron.perceptron import Line, update
 from minineuron.support.checks import Rows, Values, check_flag, check_positive
 from minineuron.support.labels import Label, labels_for
-from minineuron.vectors import SURELY_REAL, Vector, net_input, sumprod
+from minineuron.vectors import SURELY_REAL, Vector, net_input, sumprod, tidy
+
+TIDY_EVERY = 50  # updates, so that rounding error cannot pile up in the weights of a long run
 
 
 @dataclass(kw_only=True, eq=False)
@@ -61,9 +64,10 @@ class Perceptron(SingleUnit):
         )
         learn_bias = check_flag("learn_bias", self.learn_bias)
         clear, infinity = margin + SURELY_REAL, float("inf")
+        calls = count(1)
 
         def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
-            weights, bias = line
+            weights, bias = _tidied(line) if next(calls) % TIDY_EVERY == 0 else line
             for index in indexes:
                 # Most rows are right by a wide margin, and passing over them trebles the speed.
                 if clear < signs[index] * (sumprod(weights, points[index]) + bias) < infinity:
@@ -83,7 +87,7 @@ class Perceptron(SingleUnit):
             self, next_update, start, len(points), lambda s: [*s[0], s[1]], count_wrong, watch
         ):
             self.inputs_, self.classes_, self.training_ = inputs, classes, training
-            self.neuron_ = Neuron(*line)
+            self.neuron_ = Neuron(*_tidied(line))
             yield training
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step]:
@@ -95,6 +99,10 @@ class Perceptron(SingleUnit):
 
     def advice(self) -> str:
         return advice_for(self, self.training_, self.standardize)
+
+
+def _tidied(line: Line) -> Line:
+    return list(map(tidy, line[0])), tidy(line[1])
 
 
 def advice_for(model: Settings, training: Training, standardized: bool, linear: bool = True) -> str:

@@ -115,13 +115,15 @@ def test_the_callback_hears_of_each_epoch(model):
 @may_not_converge
 def test_inside_the_callback_the_model_is_as_that_epoch_left_it(model):
     iris = mn.datasets.iris()
-    X, y, scores = iris.X[50:], iris.y[50:], []
+    X, y, seen = iris.X[50:], iris.y[50:], []
     unit = getattr(model, "model", model)
     if hasattr(unit, "keep"):
         unit.keep = "last"
     unit.max_epochs = 3
-    model.fit(GRID, AND_Y).fit(X, y, on_epoch=lambda *_: scores.append(model.score(X, y)))
-    assert (len(scores), scores[-1]) == (3, model.score(X, y))
+    model.fit(GRID, AND_Y).fit(X, y, on_epoch=lambda *_: seen.append((model.score(X, y), copy.copy(model))))
+    assert (len(seen), seen[-1][0]) == (3, model.score(X, y))
+    assert seen[0][1].training_.updates < model.training_.updates
+    assert all(snapshot.score(X, y) == score for score, snapshot in seen)
 
 
 def test_a_fit_that_fails_leaves_the_last_one_whole(model):
