@@ -15,6 +15,9 @@ SAYS = {
     "11_hopfield": "Recalled\n##############  ##............  ##..........##",
     "12_som": "U-matrix",
     "13_lvq": "Five-fold accuracy: 0.9",
+    "15_watch_it_learn": "What each hidden unit responds to",
+    "16_three_rates": "Diverged: rate 1.1.",
+    "17_overfitting": "+ validation",
 }
 
 

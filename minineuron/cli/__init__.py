@@ -14,7 +14,10 @@ COMMANDS = {
     "train": "train a model, score it on rows that it has not seen, and draw it",
     "predict": "write a saved model's prediction for each row of a file",
     "explain": "work a textbook exercise, with every number written out",
-    "export": "write a saved perceptron or MLP as one Python file that needs only math",
+    "export": "write a saved model as one Python file that needs only math",
+    "quiz": "set an exercise to do by hand, with a blank sheet and a worked solution",
+    "mark": "mark filled-in sheets, and find the first wrong number",
+    "workbook": "write a file of small functions to fill in, and check them",
 }
 EXAMPLES = """examples:
   minineuron train iris
@@ -22,6 +25,8 @@ EXAMPLES = """examples:
   minineuron predict model.json new-plants.csv
   minineuron explain xor --model dual --kernel polynomial
   minineuron export model.json --output model.py
+  minineuron quiz backprop --sheet mine.csv
+  minineuron workbook mine.py
 
 Each command has its own --help."""
 

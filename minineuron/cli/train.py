@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 from typing import get_args
 
-from minineuron.cli import report
+from minineuron.cli import report, watch
 from minineuron.cli.console import check_outputs, deliver, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--missing", choices=get_args(Missing), default="fill", help="rows with gaps (fill)")
     add("--save", metavar="MODEL.json", help="keep the model, for predict and export")
     add("--svg", metavar="FILE", help="also write the main picture as SVG")
+    add("--watch", action="store_true", help="play training as an animation, which --svg saves")
     add("--json", action="store_true", help="print one JSON object instead of the report")
     add_columns(parser)
     add_settings(parser)
@@ -62,8 +63,11 @@ def run(options: argparse.Namespace) -> None:
     for line in problem.headline, report.what_was_read(problem):
         (tell if options.json else say)(line)
     tell_notes(problem.data.notes)
-    if options.svg and not report.has_picture(problem, is_map=options.model == "som"):
-        raise ValueError("There are too many classes to tell apart in a picture. Leave out --svg.")
+    drawn = "--svg" if options.svg else "--watch" if options.watch else None
+    if drawn and not report.has_picture(problem, is_map=options.model == "som"):
+        raise ValueError(
+            f"There are too many classes to tell apart in a picture. Leave out {drawn}."
+        )
 
     result = _map(problem, options) if options.model == "som" else _learn(problem, options)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
@@ -74,13 +78,15 @@ def run(options: argparse.Namespace) -> None:
         deliver(report.pictures(result)[-1].svg(), options.svg)
         tell(f"Saved the picture in {options.svg}.")
     print(json.dumps(report.as_json(result)) if options.json else report.as_text(result))
+    if result.animation and not options.json:
+        watch.play(result.animation)
 
 
 def _map(problem: Problem, options: argparse.Namespace) -> report.Result:
     som, data = configured(SOM(), options), problem.data
-    with progress(som.max_epochs) as on_epoch:
-        som.fit(data.X, on_epoch=on_epoch)
-    return report.Result(problem, som, report.Part(data.X, data.y), None)
+    return _fit(
+        report.Result(problem, som, report.Part(data.X, data.y), None), som.max_epochs, options
+    )
 
 
 def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
@@ -90,11 +96,15 @@ def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
     learner: report.Supervised = model
     if isinstance(model, (Perceptron, DualPerceptron, Adaline)) and classes > 2:
         learner = OneVsRest(model)
-    with progress(model.max_epochs) as on_epoch, warnings.catch_warnings():
+    return _fit(
+        report.Result(problem, learner, train, test if test.X else None), model.max_epochs, options
+    )
+
+
+def _fit(result: report.Result, max_epochs: int, options: argparse.Namespace) -> report.Result:
+    with progress(max_epochs) as on_epoch, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the report says why it stopped
-        return report.Result(
-            problem, learner.fit(train.X, train.y, on_epoch), train, test if test.X else None
-        )
+        return watch.fit(result, on_epoch, curve=not options.json, filming=options.watch)
 
 
 def _part(problem: Problem, rows: Sequence[int]) -> report.Part:

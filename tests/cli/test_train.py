@@ -19,7 +19,7 @@ def test_the_report_has_every_part(cli, model):
     assert status == 0
     assert re.match("Target: species .*--target", out)
     assert re.search(r"test +3\d/38 = 0\.\d\d\d +1[23]/38 = 0\.3\d\d", out)
-    for part in "150 rows", "Confusion matrix", "Learning curve", "Decision regions", "held at":
+    for part in "150 rows", "Confusion matrix", "Learning curve", "Decision regions", "The shade":
         assert part in out
     assert "petal_width" in Path("a.svg").read_text()
 

@@ -120,7 +120,9 @@ def test_inside_the_callback_the_model_is_as_that_epoch_left_it(model):
     if hasattr(unit, "keep"):
         unit.keep = "last"
     unit.max_epochs = 3
-    model.fit(GRID, AND_Y).fit(X, y, on_epoch=lambda *_: seen.append((model.score(X, y), copy.copy(model))))
+    model.fit(GRID, AND_Y).fit(
+        X, y, on_epoch=lambda *_: seen.append((model.score(X, y), copy.copy(model)))
+    )
     assert (len(seen), seen[-1][0]) == (3, model.score(X, y))
     assert seen[0][1].training_.updates < model.training_.updates
     assert all(snapshot.score(X, y) == score for score, snapshot in seen)
