@@ -10,7 +10,7 @@ from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
 from minineuron.practice.conventions import CONVENTIONS
 from minineuron.practice.mistakes import MISTAKES, RUNS_ON, STOPS_EARLY
-from minineuron.practice.variations import Variation, follow, many, one, varied
+from minineuron.practice.variations import Variation, follow, many, one, written_out
 from minineuron.support import text
 
 CLOSE = 6e-5  # allows for float32, and for results that are rounded to four decimals
@@ -190,9 +190,4 @@ def _difference(case: Case, numbers: list[float], way: Variations) -> list[str]:
         ]
     ):
         steps.insert(0, one(steps[0], names[0]))
-    for step in steps:
-        plain = varied(step, case.chain, way) is step
-        sums = step.arithmetic(lambda part: text.number(number(part))) if plain else ""
-        parts = [step.name.strip(), sums, text.number(number(step))]
-        lines.append("    " + " = ".join(dict.fromkeys(filter(None, parts))))
-    return lines
+    return lines + [written_out(step, case.chain, way, number) for step in steps]

@@ -62,14 +62,14 @@ def _transposed(quantity: Quantity, chain: Quantities) -> Quantity:
     layer = [other for other in chain if other.role == net.role and many(other, "x") == x]
     if len(layer) != len(x):
         raise LookupError
+    place = {value: index for index, value in enumerate(x)}
     if back:
-        return having(quantity, weights=many(layer[x.index(one(quantity, "output"))], "weights"))
-    unit = layer.index(net)
+        return having(quantity, weights=many(layer[place[one(quantity, "output")]], "weights"))
+    unit = [other.name for other in layer].index(net.name)
     if quantity.role == "net input":
         return having(quantity, weights=[many(other, "weights")[unit] for other in layer])
     deltas = {_net_input(delta): delta for delta in chain if delta.role.endswith("delta")}
-    source = {value: index for index, value in enumerate(x)}[one(quantity, "x")]
-    return having(quantity, delta=deltas[layer[source]], x=x[unit])
+    return having(quantity, delta=deltas[layer[place[one(quantity, "x")]]], x=x[unit])
 
 
 def _own_output(gradient: Quantity, _: Quantities) -> Quantity:
@@ -79,8 +79,8 @@ def _own_output(gradient: Quantity, _: Quantities) -> Quantity:
 def _same_epoch(quantity: Quantity, chain: Quantities) -> list[Quantity]:
     """Return the earlier quantities of this role in this epoch."""
     epoch = quantity.name.partition("row")[0]
-    alike = (q for q in chain if q.role == quantity.role and q.name.startswith(epoch))
-    return list(takewhile(lambda other: other.name != quantity.name, alike))
+    earlier = takewhile(lambda other: other.name != quantity.name, chain)
+    return [q for q in earlier if q.role == quantity.role and q.name.startswith(epoch)]
 
 
 def _in_a_batch(score: Quantity, chain: Quantities) -> Quantity:

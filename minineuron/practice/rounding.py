@@ -22,6 +22,10 @@ class Span(NamedTuple):
     value: float
     high: float
 
+    @classmethod
+    def at(cls, number: float) -> "Span":
+        return cls(number, number, number)
+
     def allows(self, number: float, slack: float) -> bool:
         slack += 1e-12 + 1e-10 * abs(number)  # for the floats' own rounding
         return self.low - slack <= number <= self.high + slack
@@ -71,7 +75,7 @@ def decimals_kept(numbers: Mapping[Quantity, float], role: str) -> int:
     shown = {q: decimals(n) for q, n in numbers.items() if decimals(n) >= FEWEST_DECIMALS}
     telling = [q for q in shown if decimals(q.value) > FEWEST_DECIMALS] or list(shown)
     kept = median_low([shown[q] for q in telling] or [USUAL_DECIMALS])
-    alike = [shown[q] for q in telling if q.role.replace("bias", "weight") == role]
+    alike = [shown[q] for q in telling if {q.role, role} in ({role}, {"weight", "bias"})]
     return min(kept, median_low(alike)) if len(alike) > 1 else kept
 
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from minineuron.explain.quantities import Quantities, Quantity, given
+from minineuron.support import text
 
 # A change is given a quantity and the whole chain. It raises LookupError if it does not apply.
 Change = Callable[[Quantity, Quantities], Quantity]
@@ -37,8 +38,9 @@ class Variation:
         return quantity
 
     def suits(self, chain: Quantities) -> bool:
-        """The first of the changes says which kind of exercise the variation belongs to."""
-        return any(_has_role(quantity, next(iter(self.changes))) for quantity in chain)
+        """The first of the changes says which kinds of exercise the variation belongs to."""
+        roles = next(iter(self.changes))
+        return any(_has_role(quantity, roles) for quantity in chain)
 
     def blame(self) -> str:
         return f"That is what {self.words} gives; {self.advice}."
@@ -72,6 +74,17 @@ def follow(chain: Quantities, variations: Sequence[Variation]) -> Number:
     """Return what each quantity comes to, when all the working is done with these variations."""
     number: Number = cache(lambda quantity: redo(varied(quantity, chain, variations), number))
     return number
+
+
+def written_out(
+    quantity: Quantity, chain: Quantities, conventions: Sequence[Variation], number: Number
+) -> str:
+    """Return "name = arithmetic = result", less the arithmetic if a convention has changed it."""
+    parts = [quantity.name, quantity.arithmetic(lambda part: text.number(number(part)))]
+    if varied(quantity, chain, conventions) is not quantity:
+        parts.pop()
+    parts.append(text.number(number(quantity)))
+    return "    " + " = ".join(dict.fromkeys(filter(None, parts)))
 
 
 # The parts that changes are made of.
