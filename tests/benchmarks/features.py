@@ -6,7 +6,9 @@ Needs no peers. Growth far above 10 means that something does more work than its
 """
 
 import csv
+import itertools
 import random
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -39,6 +41,16 @@ def jobs(rows):
     memory = mn.Hopfield().fit(patterns)
     mn.save(mlp, saved, mn.load_csv(clean).coding)
 
+    adaline, many = mn.Adaline(standardize=True, **few), mn.MulticlassPerceptron(**few)
+    three, flat = [index % 3 for index in range(rows)], [row[:2] for row in X]
+    online = mn.SOM(1, 3, "online", max_epochs=2)
+    quizzes, pile = itertools.count(), Path(tempfile.mkdtemp(dir=folder))
+    python("-m", "minineuron", "quiz", "backprop", "--count", rows * 2 // 25, "--output", pile)
+
+    def quiz():
+        where = pile / str(next(quizzes))
+        python("-m", "minineuron", "quiz", "backprop", "--count", rows * 2 // 25, "--output", where)
+
     def command(*arguments):
         return lambda: python("-m", "minineuron", *arguments)
 
@@ -51,6 +63,8 @@ def jobs(rows):
         "MLPRegressor fit": lambda: mn.MLPRegressor().fit(X, targets),
         "Perceptron fit, 20 epochs": lambda: line.fit(X, y),
         "Perceptron predict": lambda: line.predict(X),
+        "Adaline fit, 20 epochs": lambda: adaline.fit(X, y),
+        "MulticlassPerceptron fit, 20 epochs": lambda: many.fit(X, three),
         "DualPerceptron rbf fit, 20 epochs": lambda: dual.fit(X, y),
         "DualPerceptron rbf predict": lambda: dual.predict(X),
         "LVQ fit": lambda: lvq.fit(X, y),
@@ -58,25 +72,39 @@ def jobs(rows):
         "SOM fit": lambda: som.fit(X),
         "SOM predict": lambda: som.predict(X),
         "Hopfield fit, rows / 3 units": lambda: memory.fit(patterns),
+        "Hopfield fit, projection": lambda: mn.Hopfield(rule="projection").fit(patterns),
         "Hopfield recall": lambda: memory.recall([1] * 20 + patterns[0][20:]),
         "separability": lambda: mn.separability(X, y),
         "explain.perceptron": lambda: str(mn.explain.perceptron(line, X, y)),
-        "explain.backprop": lambda: str(mn.explain.backprop(mlp.network_, X[0], [1])),
+        "explain.backprop": lambda: str(
+            mn.explain.backprop(mlp, X[: rows // 100], y[: rows // 100])
+        ),
+        "explain.adaline, LaTeX": lambda: mn.explain.adaline(adaline, X, y).latex(),
+        "explain.som": lambda: str(mn.explain.som(online, X)),
+        "explain.hopfield": lambda: str(mn.explain.hopfield(memory, [1] * 20 + patterns[0][20:])),
         "plot.regions, text": lambda: mn.plot.regions(mlp, X, y).text(),
         "plot.regions, SVG": lambda: mn.plot.regions(mlp, X, y).svg(),
         "plot.boundaries, text": lambda: mn.plot.boundaries(line, X, y).text(),
         "plot.plane, text": lambda: mn.plot.plane(line, X, y).text(),
+        "plot.network, SVG": lambda: mn.plot.network(mlp, X[0]).svg(),
+        "plot.hidden_units, SVG": lambda: mn.plot.hidden_units(mlp, X, y).svg(),
+        "plot.loss_surface, SVG": lambda: mn.plot.loss_surface(adaline, X, y).svg(),
+        "plot.animation, SVG": lambda: mn.plot.animation(mn.MLPClassifier(), flat, y).svg(),
         "plot.curve, text": lambda: mn.plot.curve(targets).text(),
         "plot.heatmap, SVG": lambda: mn.plot.heatmap(X).svg(),
         "save and load, dual": lambda: (mn.save(dual, folder / "d"), mn.load(folder / "d")),
         "to_python, dual": lambda: mn.to_python(dual),
         **{
             f"minineuron train --model {name}": command("train", clean, "--model", name)
-            for name in ("mlp", "perceptron", "dual", "lvq", "som")
+            for name in ("mlp", "perceptron", "dual", "multiclass", "adaline", "lvq", "som")
         },
+        "minineuron train --watch, piped": command("train", clean, "--watch"),
         "minineuron predict": command("predict", saved, clean),
         "minineuron explain": command("explain", clean),
         "minineuron export": command("export", saved),
+        "minineuron quiz, 24 and 240": quiz,
+        "minineuron mark, 24 and 240": command("mark", *sorted(pile.glob("*.csv"))),
+        "minineuron workbook": command("workbook", folder / "mine.py"),
     }
 
 
