@@ -185,7 +185,10 @@ def argmax(a: Vector) -> int:
     1
     """
     largest = max(a)
-    return [on_paper(largest - entry, largest) for entry in a].index(0.0)
+    index = a.index(largest)
+    while index and on_paper(largest - max(a[:index]), largest) == 0:  # an earlier one is as large
+        index = a.index(max(a[:index]))
+    return index
 
 
 def nearest(point: Vector, others: Matrix) -> tuple[int, float]:

@@ -51,6 +51,9 @@ def assert_agrees(model, X, y, expected):
     steps = [(step.epoch, step.index, step.score) for step in model.steps(floats(X), y)]
     assert steps == [(*where, pytest.approx(float(s), rel=1e-9, abs=0)) for *where, s in updates]
     assert model.fit(floats(X), y).training_.stop == stop
+    quantities = mn.explain.perceptron(model, floats(X), y).quantities()
+    errors = [q.name for q in quantities if q.role == "error" and q.value]
+    assert errors == [f"epoch {epoch} row {index + 1} error" for epoch, index, _ in updates]
     probes = [*X, *([Fraction(a, 2), Fraction(b, 2)] for a in range(-2, 3) for b in range(-2, 3))]
     answers = [1 if net(weights, bias, x) >= 0 else -1 for x in probes]
     assert model.predict(floats(probes)) == answers

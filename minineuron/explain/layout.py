@@ -67,8 +67,13 @@ class Ends(Generic[T]):
 
     def append(self, item: T) -> None:
         self.total += 1
+        self.last = item
         early = not self.limit or self.total <= self.limit - self.limit // 2
         (self.head if early else self.tail).append((self.total, item))
+
+    @property
+    def first(self) -> T:
+        return self.head[0][1]
 
     def left_out(self, noun: str) -> list[str]:
         hidden = self.total - len(self.head) - len(self.tail)

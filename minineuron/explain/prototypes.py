@@ -94,7 +94,7 @@ def _work(
 ) -> Working:
     ends, show = Ends[Move](limit), Rounding(digits)
     *_, training = fit(ends.append)
-    points, first = model.inputs_.scale(rows), ends.head[0][1]
+    points, first = model.inputs_.scale(rows), ends.first
     number = earlier if model.standardize else given
     start = [list(map(number, prototype)) for prototype in first.prototypes]
     batch = isinstance(model, SOM) and model.method == "batch"

@@ -15,7 +15,7 @@ from minineuron.explain.blocks import Block, Heading
 from minineuron.explain.dual_table import DualTable
 from minineuron.explain.layout import Cells, Ends, Rounding, about_rows, check_model
 from minineuron.explain.perceptron_table import MulticlassTable, PerceptronTable
-from minineuron.explain.quantities import Quantity, given, within_reason
+from minineuron.explain.quantities import MOST_QUANTITIES, Quantity, given, within_reason
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.unit_table import UnitTable
 from minineuron.explain.working import Working
@@ -92,24 +92,19 @@ def _work(
     check_flag("threshold", threshold)
     rows, show, model = check_rows(X), Rounding(digits), replace(model)
     labels = labels_for(rows, y)
-    ends, first, last = Ends[Visit[Any]](limit), list[Visit[Any]](), list[Visit[Any]]()
 
-    def run(tell: Callable[[Visit[Any]], object], every_row: bool) -> None:
-        for _ in model.fit_by_epoch(rows, labels, Watch(tell, every_row)):
+    def run(ends: Ends[Visit[Any]], every_row: bool) -> Ends[Visit[Any]]:
+        for _ in model.fit_by_epoch(rows, labels, Watch(ends.append, every_row)):
             pass
-
-    def keep(visit: Visit[Any]) -> None:
-        first[:], last[:] = first or [visit], [visit]
-        ends.append(visit)
+        return ends
 
     def units(state: Any, typed: bool = False) -> list[Unit]:
         lines = state if isinstance(model, MulticlassPerceptron) else [state]
         return [Unit.of(w, b, threshold, model.learn_bias, typed) for w, b, *_ in lines]
 
-    run(keep, check_flag("every_row", every_row))
-    if not first:  # with no update, a row that was passed over has the start
-        run(first.append, every_row=True)
-    start, end = units(first[0].before, typed=True), units((last or first)[0].after)
+    ends = run(Ends(limit), check_flag("every_row", every_row))
+    seen = ends if ends.total else run(Ends(1), every_row=True)  # no update, but still a start
+    start, end = units(seen.first.before, typed=True), units(seen.last.after)
     rate = model.learning_rate_ if isinstance(model, Adaline) else model.learning_rate
     points = model.inputs_.scale(rows)
     table = kind(
@@ -117,7 +112,7 @@ def _work(
     )
 
     def lines(number: int, visit: Visit[Any]) -> list[Cells]:
-        before = start if visit.before is first[0].before else units(visit.before)
+        before = start if visit.before is seen.first.before else units(visit.before)
         top, *rest = table.present("", before, visit.index).lines
         where: Cells = {} if every_row else {"update": number}
         return [where | {"epoch": visit.epoch, "row": visit.index + 1} | top, *rest]
@@ -125,19 +120,16 @@ def _work(
     def quantities() -> list[Quantity]:
         within_reason(len(rows) ** 2 // 2 if isinstance(model, DualPerceptron) else len(rows))
         found, now, names = table.first_quantities(), start, set[str]()
-
-        def present(visit: Visit[Any]) -> None:
-            nonlocal now
+        visits = run(Ends(2 * MOST_QUANTITIES), every_row=True)
+        for _, visit in visits.head:
             tag = f"epoch {visit.epoch} row {visit.index + 1}"
             while tag in names:  # a restart can come back to a row within an epoch
                 tag += " again"
             names.add(tag)
             presented = table.present(tag, now, visit.index)
             now = presented.units
-            found.extend(presented.quantities)
-            within_reason(len(found))
-
-        run(present, every_row=True)
+            found += presented.quantities
+            within_reason(max(len(found), visits.total))
         return found
 
     order = f", in {model.order} order" if not isinstance(model, Hebb) else ""

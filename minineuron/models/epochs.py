@@ -26,7 +26,7 @@ State = TypeVar("State")
 NextUpdate = Callable[[State, Iterable[int]], tuple[int, State] | None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Visit(Generic[State]):
     """Row `index` was presented. If it caused no update, `after` is `before`."""
 
