@@ -18,7 +18,8 @@ def test_outputs_line_links_and_pictures_are_current(page):
 @each_page
 def test_links_lead_somewhere_and_no_snippet_goes_unrun(page):
     text = page.read_text("utf-8")
-    for target in re.findall(r"\]\((?!https:)([^)#]+)", text):
+    prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+    for target in re.findall(r"\]\((?!https:)([^)#]+)", prose):
         assert (page.parent / target).exists(), target
     assert "```python\n" not in text
 
