@@ -7,7 +7,7 @@ from minineuron.data.targets import CLASS_NAMES, Task
 from minineuron.support import text
 from minineuron.support.labels import LONGEST_CODE_LIST, are_measurements
 
-TARGET_NAMES = {*CLASS_NAMES, "target", "outcome"}
+TARGET_NAMES = {*CLASS_NAMES, "target", "outcome", "survived"}
 FEW_CLASSES = 5  # more whole numbers than this, in a narrow table, are likelier a feature
 WIDE = 8  # columns
 

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from minineuron.cli.console import check_outputs, deliver, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
@@ -72,12 +73,12 @@ def _outputs(answer: object, coding: Coding) -> list[str]:
 
 
 def _as_csv(rows: Sequence[Sequence[str]]) -> str:
+    safe = {cell: text.visible(cell) for cell in set(chain(*rows))}
+    # A spreadsheet would run a cell such as =1+1. An apostrophe keeps it as text.
+    formulas = sorted(c for c in safe if re.match(r"\s*(=|[-+@].)", safe[c]) and not is_number(c))
+    if formulas:
+        safe |= {cell: f"'{safe[cell]}" for cell in formulas}
+        tell_notes([f"Put ' before {text.some(formulas, 3)}, which a spreadsheet would run."])
     output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+    csv.writer(output, lineterminator="\n").writerows(map(safe.get, row) for row in rows)
     return output.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell such as =1+1. An apostrophe keeps it as text."""
-    cell = text.visible(cell)
-    return f"'{cell}" if re.match(r"\s*(=|[-+@].)", cell) and not is_number(cell) else cell

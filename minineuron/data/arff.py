@@ -23,13 +23,12 @@ def is_arff(lines: Sequence[str]) -> bool:
 
 
 def read_arff(lines: Sequence[str]) -> tuple[Top, set[int], Iterator[Record]]:
-    """Return the names, the indexes of the features that are declared nominal, and the rows."""
+    """Return the names, the indexes of the columns that are declared nominal, and the rows."""
     marked = (n for n, line in enumerate(lines, start=1) if line.lower().split()[:1] == ["@data"])
     start = next(marked, len(lines))
     declared = [found for line in lines[:start] if (found := re.match(ATTRIBUTE, line))]
     names = [_unquoted(found[1]) for found in declared]
-    # The last is Weka's class, which stays as numbers if it is written as numbers.
-    nominal = {index for index, found in enumerate(declared[:-1]) if found[2]}
+    nominal = {index for index, found in enumerate(declared) if found[2]}
     return Top(names, start + 1, len(names), []), nominal, _rows(lines, start)
 
 

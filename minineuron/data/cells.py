@@ -22,6 +22,8 @@ from minineuron.support.checks import check_whole
 SAMPLE = 100  # rows that the guesses about a file's layout are made from
 SEPARATORS = "\t;|,"  # a tie goes to the first, which is rarest inside cells
 WIDE_GAP = "  "  # as a separator, a tab or several blanks; " " is any run of blanks
+UP_TO_LABEL = " +"  # any run of blanks, except between the words that follow the last number
+LABEL = r'((?:^|\s)-?[\d.,]+\s+)([^\W\d][^\s"]*(?: [^\W\d][^\s"]*)+)$'
 PADDED = rf"^[,;|]|[,;|]$|^[{UNITS}]$"
 
 Record = tuple[int, list[str]]  # a line number, and the cells of the row that starts there
@@ -75,8 +77,10 @@ def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Recor
     lines = lines[skip:]
     if separator == WIDE_GAP:
         lines, separator = [re.sub(r"\s\s+", "\t", line.strip()) + "\n" for line in lines], "\t"
-    elif separator == " ":
+    elif separator[0] == " ":
         lines = [line.expandtabs(1).strip() + "\n" for line in lines]
+        if separator == UP_TO_LABEL:
+            lines, separator = [re.sub(LABEL, r'\1"\2"', line) for line in lines], " "
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     done = 0
     try:
@@ -102,7 +106,11 @@ def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
         tried[","] = []  # every comma is inside a number
     best = max(tried, key=lambda separator: _merit(tried[separator])[::-1])
-    spaced = {gap: _even_rows(lines, gap) for gap in (WIDE_GAP, " ")}
+    spaced = {gap: _even_rows(lines, gap) for gap in (WIDE_GAP, " ", UP_TO_LABEL)}
+    starts = [row[0] for row in spaced[" "]]
+    numbered = len(set(filter(str.isdigit, starts))) == len(starts) == len(lines) - 1
+    if numbered and not any(map(is_number, lines[0].split())):
+        del spaced[UP_TO_LABEL]  # the header may be short because the rows are numbered
     gap = max(spaced, key=lambda gap: _merit(spaced[gap]))
     # Spaces may only pad another separator, or a unit.
     is_padding = any(re.search(PADDED, cell) and cell in unquoted for cell in chain(*spaced[gap]))

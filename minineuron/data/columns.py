@@ -47,7 +47,9 @@ class Reader:
 
     def __init__(self, sheet: Sheet, categories: Sequence[str | int] = ()) -> None:
         self.sheet = sheet
-        self.categories = {*map(sheet.find, categories), *sheet.nominal}
+        # The last nominal column is Weka's class, which may as well stay as numbers.
+        nominal = set(sheet.nominal) - {len(sheet.names) - 1}
+        self.categories = {*map(sheet.find, categories), *nominal}
         self.missing = {"", *sheet.layout.missing_marks}
         self.readings: dict[int, Reading] = {}
 
@@ -147,6 +149,8 @@ class Reader:
         if unsure is None:
             return None
         marks = self._proven_marks | {trained.decimal if trained else None} - {None}
+        if trained and self.sheet.separator == "," and "." in unsure:
+            marks.add(".")  # a file with commas between its cells has few decimal commas
         # Failing that, the separator has its custom; but 1.000 beside 875 may be a thousand.
         custom = "," if self.sheet.separator == ";" else "."
         if not marks and custom in unsure and not any(map(_is_tens, set(cells) - self.missing)):

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 
 from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import Reader, Reading
-from minineuron.data.dataset import Loss, Values
+from minineuron.data.dataset import Loss, Values, option
 from minineuron.data.header import FEW_ROWS
 from minineuron.data.numerals import YEARS
 from minineuron.data.targets import Target, one_hot_group
@@ -26,6 +26,7 @@ ROW_NUMBER = (
 )
 FRACTION = r"-?\d*[.,]\d*[1-9].*"
 TIME = r"(?i)(.*[\W_])?(t|time|(year|quarter|month|week|day|hour|minute|second)s?|age)([\W_].*)?"
+IF_MEASURED = f", it seems. If it is a measurement, list it in {option('features', ['A', 'B'])}"
 
 
 def usual_features(
@@ -50,7 +51,8 @@ def usual_features(
         group = [index for index in one_hot_group(reader, *taken) if index not in taken]
         reasons |= dict.fromkeys(group, "it is one-hot with the target, and gives it away")
     for index in others:
-        if reason := reasons.setdefault(index, "it only numbers or names the rows"):
+        doubt = "" if index in reasons or is_named_id(reader, index) else IF_MEASURED
+        if reason := reasons.setdefault(index, f"it only numbers or names the rows{doubt}"):
             notes.append(Loss(f"Left out the column {sheet.names[index]!r}: {reason}."))
     return [index for index in others if not reasons[index]]
 
@@ -81,6 +83,8 @@ def is_named_id(reader: Reader, index: int) -> bool:
     if not sheet.has_header or not (is_id or (in_front and vague)):
         return False
     ids = reader.words(index)
+    if sheet.names[index] == "NO" and not is_count(reader.peek(index).values, least=2):
+        return False  # nitric oxide
     if any(re.fullmatch(FRACTION, word or "") for word in ids.values[:SAMPLE]):
         return False
     return ids.different > len(sheet.lines) / 2 or bool(is_id and ids.different > MOST_IDS)
@@ -89,21 +93,33 @@ def is_named_id(reader: Reader, index: int) -> bool:
 def _is_row_counter(reader: Reader, index: int, targets: Sequence[Target], as_typed: bool) -> bool:
     """Say whether a column, under whatever name, counts the rows and does not measure them."""
     sheet, values = reader.sheet, reader.read(index).values
-    if not is_count(values, least=FEW_ROWS):
-        return False
-    if not sheet.has_header and values[0] in (0, 1) and index == 0:
+    counts = is_count(values, least=FEW_ROWS)
+    if counts and not sheet.has_header and values[0] in (0, 1) and index == 0:
         return True
-    if as_typed:
+    if as_typed or not (counts or _only_rises(values)):
         return False
     is_time = are_years(values) or bool(re.fullmatch(TIME, sheet.names[index]))
     if not targets:
-        return not is_time
-    pairs = zip(values, targets[0].reading.values)
-    labels = [label for _, label in sorted(pair for pair in pairs if None not in pair)]
-    runs = [label for label, _ in groupby(labels)]
+        return counts and not is_time
+    pairs = [pair for pair in zip(values, targets[0].reading.values) if None not in pair]
+    labels = [label for _, label in (sorted(pairs) if counts else pairs)]
     if targets[0].task == "classify":
-        return not is_time or len(runs) == len(set(runs))
-    return not is_time and sorted(runs) in (runs, runs[::-1])
+        return (counts and not is_time) or len(list(groupby(labels))) == len(set(labels))
+    # Targets that were sorted rise by fits and starts. Those that depend on the count are steady.
+    steps = [abs(after - before) for before, after in pairwise(labels)]
+    uneven = sum(after < before / 5 for before, after in pairwise(steps)) > len(steps) / 12
+    return counts and not is_time and uneven and sorted(labels) in (labels, labels[::-1])
+
+
+def _only_rises(values: Values) -> bool:
+    """Say whether whole numbers run one way, but for slips. 10, 20, 30 is a scale, not a count."""
+    for part in values[:SAMPLE], values:  # the first rows rule out most columns
+        numbers = [value for value in part if type(value) is float and value.is_integer()]
+        steps = [after - before for before, after in pairwise(numbers)]
+        one_way = max(sum(step > 0 for step in steps), sum(step < 0 for step in steps))
+        if len(part) < 2 * FEW_ROWS or one_way < 0.95 * (len(part) - 1):
+            return False
+    return len(set(steps)) > 1 or min(numbers) not in (0, abs(steps[0]))
 
 
 def is_count(values: Values, least: int) -> bool:

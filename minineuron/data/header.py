@@ -100,7 +100,7 @@ def _count_titles(rows: Sequence[Row]) -> int:
 
     for top, (row, following) in enumerate(pairwise(rows)):
         words_first = _words([next(filter(None, row))]) > 0
-        comment = row[0].startswith("# ") or (row[0].startswith("#") and len(row) == 1 < usual)
+        comment = row[0].startswith("# ") or (row[0].startswith("#") and len(row) < usual)
         above_header = fits(following) and _looks_like_names(following, rows[top + 2 :])
         if fits(row):
             # A title can have the right number of cells by chance. Unlike a header above a row of
@@ -197,7 +197,8 @@ def _signs_of_names(first: Row, below: Sequence[Row]) -> float:
         return 0
     many, wide = len(below) >= FEW_ROWS, len(numbers) > 3
     far = all(map(_stands_out, numbers, map(_floats, columns)))
-    counts = (many or wide) and names == [str(n) for n in range(len(names))]
+    indexed = not first[0] and _column(below, 0)[:2] in (["0"], ["0", "1"])
+    counts = (many or wide or indexed) and names == [str(n) for n in range(len(names))]
     even = len(steps) == 1 and len(numbers) > (3 if counts else 2)
     above_decimals = sum(
         name.isdigit() and len(cells) > 2 and all(re.search("[.,]", cell) for cell in cells)
@@ -208,7 +209,7 @@ def _signs_of_names(first: Row, below: Sequence[Row]) -> float:
         _words(cells) == len(cells) >= max(6, 2 * len(set(cells))) and cell not in cells
         for cell, cells in texts
     )
-    signs = sum([far, counts, even, above_decimals > 1, above_categories])
+    signs = sum([far, counts, counts and indexed, even, above_decimals > 1, above_categories])
     by_chance = not (far or (many and wide) or (counts and len(numbers) > 2))
     return 0.5 if signs == 1 and by_chance else signs
 

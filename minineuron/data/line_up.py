@@ -9,7 +9,7 @@ from math import inf
 
 from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import loosely
-from minineuron.data.dataset import Coding, Column, DataError
+from minineuron.data.dataset import Coding, Column, DataError, option
 from minineuron.data.features import is_count
 from minineuron.data.numerals import parse, plain_numbers
 from minineuron.data.sheet import Sheet, folded
@@ -23,7 +23,10 @@ def line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label], notes: list[
     """Return the sheet with the model's names on its columns."""
     wanted, everything = [column.name for column in coding.columns], coding.file_columns
     made_up = everything == [f"c{position}" for position in range(1, len(everything) + 1)]
-    absent = [name for name in wanted if folded(name) not in sheet.by_name]
+    # An index that has no name must not pass for the first column of a file that had no header.
+    index = ["index"] * (made_up and sheet.has_header and 0 in sheet.unnamed)
+    present = set(map(folded, sheet.names[len(index) :]))
+    absent = [name for name in wanted if folded(name) not in present]
     if sheet.has_header and not absent:
         return sheet
     if sheet.has_header and not (made_up and absent == wanted):
@@ -33,12 +36,13 @@ def line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label], notes: list[
         )
 
     missing, width = {"", *sheet.layout.missing_marks}, len(sheet.names)
-    starts = [list(map(str.strip, sheet.cells(index, SAMPLE))) for index in range(width)]
+    starts = [list(map(str.strip, sheet.cells(i, SAMPLE))) for i in range(width)]
     samples = [[cell for cell in cells if cell not in missing] for cells in starts]
     in_use = [name for name in everything if name in wanted]
+    usual = everything, [name for name in everything if name != coding.target], in_use
     layouts = [
         names
-        for names in (everything, [name for name in everything if name != coding.target], in_use)
+        for names in (index + names for names in usual)
         if len(names) <= width and not any(map(any, starts[len(names) :]))
     ]
     advice = f"Give just {some(in_use, most=100)}, or add a header that names the columns."
@@ -46,6 +50,17 @@ def line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label], notes: list[
         has = count(width, "column")
         raise DataError(f"The file has {has}, but the model needs {len(wanted)}. {advice}")
     names = min(layouts, key=lambda names: _misfits(samples, names, coding))
+    numbered = [[str(i)] for i in range(width)]
+    guessed = sheet.layout.header is None and not sheet.has_header and len(sheet.lines) > 1 < width
+    if (
+        guessed
+        and [cells[:1] for cells in starts] == numbered
+        and _misfits(numbered, names, coding)
+    ):
+        raise DataError(
+            f"Line {sheet.lines[0]} may only number the columns, as pandas does. Say which it is: "
+            f"{option('header', True)} or {option('header', False)}."
+        )
     if doubt := _strange_label(samples, names, coding, classes) or _shift(samples, names, coding):
         raise DataError(f"The columns do not line up with the training file's: {doubt}. {advice}")
     if names != sheet.names:
@@ -68,6 +83,8 @@ def _strange_label(
 
 def _shift(samples: Samples, names: list[str], coding: Coding) -> str:
     """Say if the values fit far better one column along, or as well behind a column of ids."""
+    if names[0] not in coding.file_columns:
+        return ""  # the ids have been set aside already
     first = next((column for column in coding.columns if column.name == names[0]), None)
     counts = first and is_count(plain_numbers(samples[0], ".") or [], least=3)
     if first and counts and first.is_count is not False:

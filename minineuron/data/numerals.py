@@ -25,6 +25,7 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 SIGN = {"": "", "+": "", "-": "-", "()": "-"}  # an accountant writes -3 as (3.00) or 3.00-
+NIL = rf"\s*([{UNITS}]\s*-|-\s*[{UNITS}])\s*"  # and writes 0 as $-
 EVERYDAY = re.compile(r"-?\d+(?:[.,]\d+)?")  # most numbers, and quicker to test
 SWAP_MARKS = str.maketrans(",.", ".,")
 PLAIN = str.maketrans("−－＋．，％￥", "--+.,%¥")  # typographic and full-width signs
@@ -35,6 +36,7 @@ def parse(cell: str, decimal: str) -> tuple[float, str] | None:
     if plain := plain_numbers([cell], decimal):
         return plain[0], ""
     cell = cell.strip().translate(PLAIN)
+    cell = cell.replace("-", "0") if re.fullmatch(NIL, cell) else cell
     found = NUMBER.fullmatch(cell.translate(SWAP_MARKS) if decimal == "," else cell)
     if not found:
         return None
@@ -64,7 +66,7 @@ def plain_numbers(cells: Sequence[str], decimal: str) -> list[float] | None:
 def is_number(cell: str) -> bool:
     if EVERYDAY.fullmatch(cell):
         return True
-    return any(map(str.isdigit, cell)) and bool(parse(cell, ".") or parse(cell, ","))
+    return bool(re.search(r"[\d-]", cell)) and bool(parse(cell, ".") or parse(cell, ","))
 
 
 def proven_mark(cell: str) -> str | None:

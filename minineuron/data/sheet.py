@@ -10,14 +10,22 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import BinaryIO
 
 from minineuron.data.arff import is_arff, read_arff
 from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, split
-from minineuron.data.dataset import SIGNS, Coding, DataError, Loss, check_size, option
+from minineuron.data.dataset import (
+    MISSING_MARKS,
+    SIGNS,
+    Coding,
+    DataError,
+    Loss,
+    check_size,
+    option,
+)
 from minineuron.data.header import Top, find_top
 from minineuron.data.numerals import divide_fractions, is_number
 from minineuron.support.checks import check_whole
@@ -88,6 +96,8 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     top: Top | None
     if is_arff(lines):
         separator, (top, nominal, rows) = ",", read_arff(lines)
+        if layout.missing_marks == MISSING_MARKS:
+            layout = replace(layout, missing_marks=("?",))
     else:
         separator, top, rows = _read_csv(lines, layout, coding)
     numbers = array("L")
@@ -151,6 +161,8 @@ def _without_hash(opening: Sequence[Record]) -> list[Record]:
     if comments:
         (line, (start, *rest)), (_, data) = records[comments - 1 : comments + 1]
         names = rest if start == "#" else [re.sub(r"^# +(?!of )", "", start), *rest]
+        if len(names) == 1:  # the header need not have the separator of the rows
+            names = names[0].split(",")
         if len(names) == len(data) and any(map(is_number, data)) and not is_number(names[0]):
             records[comments - 1] = line, [name.rstrip(",") for name in names]
     return records
@@ -182,7 +194,7 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
                 f"Line {line} has {count(len(cells), 'cell')}, but the "
                 f"{'header has' if top.names else 'other rows have'} {width} when split at "
                 f"{sign}. Mend or remove that line; a cell with the separator in it needs quotes. "
-                f"If the layout is misread, give {option('separator', ';')} or {option('skip', 1)}."
+                f"If the layout is misread, give {option('separator', 'S')} or {option('skip', 1)}."
             )
         if blanks:
             yield from blanks
@@ -195,7 +207,7 @@ def _without_total(columns: list[str], lines: "array[int]", notes: list[str]) ->
     if not above or not re.fullmatch(TOTAL, last.strip()) or last in above:
         return columns
     notes.append(Loss(f"Left out line {lines.pop()}, which sums up the table."))
-    return [column.rpartition("\0")[0] for column in columns]
+    return _without_total([column.rpartition("\0")[0] for column in columns], lines, notes)
 
 
 def _name_columns(given: Sequence[str], notes: list[str]) -> list[str]:

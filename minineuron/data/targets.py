@@ -16,7 +16,7 @@ from minineuron.support.text import some
 Task = Literal["classify", "regress"]
 
 CLASS_NAMES = {"class", "classes", "label", "labels", "类别", "标签"}
-ON, OFF = (1, "True", "TRUE", "true"), (0, -1, "False", "FALSE", "false")
+ON, OFF = (1, "True", "TRUE", "true"), (0, -1, None, "False", "FALSE", "false")
 BITS = dict.fromkeys(ON, 1) | dict.fromkeys(OFF, 0)
 
 
@@ -46,6 +46,7 @@ def read_target(reader: Reader, index: int, task: Task | None = None) -> Target:
     padded = whole and any(re.fullmatch(r"0\d+", cell) for cell in labels)
     if task is None:
         said_so = whole and reading.repeats and (padded or folded(column.name) in CLASS_NAMES)
+        said_so |= index in reader.sheet.nominal
         known = [value for value in values if value is not None]
         task = "regress" if are_measurements(known) and not said_so else "classify"
     if task == "regress":
@@ -68,19 +69,21 @@ def one_hot_group(reader: Reader, index: int) -> list[int]:
                 break
             group, totals = [*group, other], added
     enough = rows >= (FEW_ROWS if len(group) == 2 else 2 * len(group))
-    return sorted(group) if enough and 0 not in totals and len(group) < columns else [index]
+    unlabelled = rows // 20 if len(group) > 2 else min(1, rows // 20)  # as many as may be all 0
+    found = enough and totals.count(0) <= unlabelled and len(group) < columns
+    return sorted(group) if found else [index]
 
 
 def read_one_hot(reader: Reader, indexes: Sequence[int]) -> Target:
     """Read several columns as one target. Each row's label is the name of its column with a 1."""
     names = [reader.sheet.names[index] for index in indexes]
     rows = list(zip(*(_bits(reader, index) for index in indexes)))
-    if set(map(sum, rows)) != {1}:
+    if max(map(sum, rows), default=0) != 1:
         raise DataError(
             f"{some(map(repr, names))} are not one-hot, with a single 1 in each row, so they "
             "cannot be read as one target. Name one of them."
         )
-    labels = [names[row.index(1)] for row in rows]
+    labels = [names[row.index(1)] if 1 in row else None for row in rows]
     return Target(Reading(Column(",".join(names), []), "words", labels), "classify", [*indexes])
 
 

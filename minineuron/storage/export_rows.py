@@ -21,7 +21,13 @@ if not all(math.isfinite(value) for value in x):
 
 IS_MISSING = """
 def is_missing(value):
-    return value is None or value != value or value in MISSING or str(value).strip() in MISSING
+    text = str(value).strip()
+    if text in MISSING or (text in ("None", "nan", "<NA>") and not isinstance(value, str)):
+        return True
+    try:
+        return float(text) in MISSING
+    except ValueError:
+        return False
 """
 NUMBER = """
 def number(name, value):
@@ -36,6 +42,8 @@ def number(name, value):
     if not isinstance(value, str):
         return float(value)
     text = text.replace(unit, "")
+    if text == "-" and unit:
+        text = "0"
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
     whole, *fraction = text.split(decimal)

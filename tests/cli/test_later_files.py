@@ -67,7 +67,7 @@ def test_a_gap_is_filled_alike_and_the_missing_marks_are_remembered(trained):
     rows = [[n, "mid" if 10 < n < 50 else "end"] for n in range(60)]
     predict, exported = trained("x;y", rows, "--missing-marks", "-999,none")
     assert {predict(f"id,x\n1,{cell}") for cell in ("", "none", "-999")} == {"mid"}
-    assert {exported([cell]) for cell in (None, float("nan"), "none", -999.0)} == {"mid"}
+    assert {exported([cell]) for cell in (None, float("nan"), "none", -999.0, "-999.0")} == {"mid"}
 
 
 @pytest.mark.parametrize(
@@ -94,3 +94,15 @@ def test_a_count_is_no_surprise_where_the_training_file_had_one(trained):
 def test_an_empty_column_is_passed_over_as_it_was_in_training(trained):
     predict, _ = trained("", [["", n / 4, "pq"[n // 20]] for n in range(40)])
     assert predict(";9;q") == "q"
+
+
+def test_pandas_index_and_header_are_never_taken_for_data(trained):
+    predict, _ = trained("", [[n + 10.5, "pq"[n // 20]] for n in range(40)])
+    assert predict(",claims\n0,12\n1,48") == predict(",0,1\n0,12,p\n1,48,q") == "q"
+    predict, _ = trained("", [[n + 10.5, n % 3, "pq"[n // 20]] for n in range(40)])
+    assert predict("0,1\n12,1\n48,1") is REFUSED
+
+
+def test_a_point_between_commas_is_not_taken_for_thousands(trained):
+    predict, _ = trained("a;b;y", [[f"{n},5", n % 3, "pq"[n // 20]] for n in range(40)])
+    assert predict("a,b\n2.500,1") is REFUSED

@@ -37,7 +37,8 @@ WITH_HEADER = {
     "the same, unquoted": "a b y\n53 1.5 2.5 0\n51 3.5 4.5 1\n",
     "NumPy's header": "# a,b,y\n1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
     "the same, with spaces and a footer": "# run 7\n# a b y\n1.5 2.5 0\n3.5 4.5 1\n# done\n",
-    "a row of totals": "a,b,y\n1.5,2.5,0\n3.5,4.5,1\nTotal,7,1\n",
+    "a row of totals": "a,b,y\n1.5,2.5,0\n3.5,4.5,1\nTotal,7,1\nMean,3.5,0\n",
+    "NumPy's header with commas, above spaces": "# a,b,y\n1.5 2.5 0\n3.5 4.5 1\n",
     "a pasted code block": "```csv\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n```\n",
     "ARFF": "% Fish\n@RELATION r\n@attribute a real\n@ATTRIBUTE 'b' NUMERIC\n@attribute y{0,1}\n"
     "@DATA\n1.5, 2.5, '0' % checked\n\n%\n3.5,4.5,1\n",
@@ -90,6 +91,11 @@ def test_forms_without_a_header(name):
         ("leaf size   kind\n1.5   not ripe\n2.5\tripe", ["leaf size"], 2),
         ("1.5   2   not ripe\n2.5   3   very ripe", ["c1", "c2"], 2),
         ("0,1,2,3,0\n3,4,9,2,0\n5,6,0,2,1", ["0", "1", "2", "3"], 2),
+        ("x1 x2 kind\n1.5 2 not ripe\n2.5 3 very ripe", ["x1", "x2"], 2),
+        ("1 2 spam\n2 3 not spam\n3 3 not spam", ["c1", "c2"], 3),
+        ("a k y\n1 5 red no\n2 6 red yes", ["a", "k=red"], 2),
+        (",0,1\n0,5,5\n1,7,3", ["0"], 2),
+        ("NO,b,y\n80,1,0\n12,2,1\n45,3,1", ["NO", "b"], 3),
         ("1,2,3\n4,5,6\n7,8,9", ["c1", "c2"], 3),
         ("170 ,65 ,1\n160 ,55 ,0", ["c1", "c2"], 2),
         ("1, 2, not ripe\n3, 4, very ripe", ["c1", "c2"], 2),
@@ -205,3 +211,9 @@ def test_any_bytes_give_a_dataset_or_our_own_error(contents):
         return
     assert len(data.X) == len(data.y) > 0
     assert {len(row) for row in data.X} == {len(data.feature_names)}
+
+
+def test_what_arff_declares_is_obeyed():
+    top = "@relation r\n@attribute area {NA,EU}\n@attribute y {0.50,1.5}\n@data\n"
+    data = load(top + "NA,0.50\nEU,1.5\n?,1.5")
+    assert (data.X, data.y) == ([[0, 1], [1, 0]], ["0.50", "1.5"])
