@@ -47,21 +47,29 @@ def fit(result: Result, on_epoch: OnEpoch | None, curve: bool, filming: bool) ->
 def play(animation: "plot.Figure") -> None:
     """Draw each frame over the one before. A pipe or a file gets only the last."""
     print()
-    if _has_cursor():
-        frames = animation.frames[:-1]
-        pause = min(0.5, max(FRAME_SECONDS, SHORTEST_SECONDS / max(1, len(frames))))
-        print(HIDE_CURSOR, end="")
-        try:
-            for frame in frames:
-                due = time.monotonic() + pause
-                # The cursor cannot go back to a line that has scrolled off the screen.
-                lines = frame.text().split("\n")[: max(1, shutil.get_terminal_size().lines - 1)]
-                drawn = "".join(f"{line}{CLEAR_LINE}\n" for line in lines)
-                print(f"{drawn}{CLEAR_BELOW}\x1b[{len(lines)}A", end="", flush=True)
-                time.sleep(max(0.0, due - time.monotonic()))
-        finally:
-            print(CLEAR_BELOW + SHOW_CURSOR, end="", flush=True)
-    print(animation)
+    if not _has_cursor():
+        print(animation)
+        return
+    *earlier, last = animation.frames
+    pause = min(0.5, max(FRAME_SECONDS, SHORTEST_SECONDS / len(animation.frames)))
+    drawn = 0
+    print(HIDE_CURSOR, end="")
+    try:
+        for frame in earlier:
+            due = time.monotonic() + pause
+            # The cursor cannot go back to a line that has scrolled off the screen.
+            drawn = _over(drawn, frame.text().split("\n")[: shutil.get_terminal_size().lines - 1])
+            time.sleep(max(0.0, due - time.monotonic()))
+        _over(drawn, last.text().split("\n"))
+    finally:
+        print(SHOW_CURSOR, end="", flush=True)
+
+
+def _over(drawn: int, lines: list[str]) -> int:
+    """Print lines in place of those last drawn, and return how many there now are."""
+    back = f"\x1b[{drawn}A" if drawn else ""
+    print(back, *(f"{line}{CLEAR_LINE}\n" for line in lines), sep="", end=CLEAR_BELOW, flush=True)
+    return len(lines)
 
 
 def _has_cursor() -> bool:

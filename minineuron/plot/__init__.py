@@ -17,13 +17,14 @@ MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each
 
 _HOMES = {
     "classes": "scatter regions",
-    "curves": "curve fit",
+    "curves": "curve",
     "edge_on": "plane",
     "figure": "Figure",
     "film": "animation",
     "grids": "heatmap patterns u_matrix map_labels",
     "hidden": "hidden_units",
     "moving_line": "boundaries",
+    "regression": "fit",
     "surface": "loss_surface",
     "wiring": "network",
 }
@@ -31,13 +32,14 @@ _HOMES = {
 # As in the package itself, a name is imported when it is first used.
 if TYPE_CHECKING:
     from minineuron.plot.classes import regions, scatter
-    from minineuron.plot.curves import curve, fit
+    from minineuron.plot.curves import curve
     from minineuron.plot.edge_on import plane
     from minineuron.plot.figure import Figure
     from minineuron.plot.film import animation
     from minineuron.plot.grids import heatmap, map_labels, patterns, u_matrix
     from minineuron.plot.hidden import hidden_units
     from minineuron.plot.moving_line import boundaries
+    from minineuron.plot.regression import fit
     from minineuron.plot.surface import loss_surface
     from minineuron.plot.wiring import network
 else:

@@ -1,9 +1,8 @@
 """Asking any kind of classifier the same question: which class, and with what probability?"""
 
-import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from minineuron.gates import Neuron
 from minineuron.models.mlp import MLPClassifier
@@ -15,7 +14,6 @@ from minineuron.support.labels import Label, check_labels
 from minineuron.vectors import Matrix, Vector, argmax
 
 Classifier = Predictor | Network | Callable[[Vector], Label | Values]
-T = TypeVar("T")
 
 LEAST_PROBABILITY = 0.01  # being surer than this says nothing more about where a boundary lies
 
@@ -26,14 +24,6 @@ class Answers(NamedTuple):
 
 
 Ask = Callable[[Matrix], Answers]
-
-
-def snapshot(model: T) -> T:
-    """Return a copy that further training cannot change."""
-    frozen = copy.copy(model)
-    if members := getattr(frozen, "models_", None):
-        vars(frozen)["models_"] = list(map(copy.copy, members))
-    return frozen
 
 
 def asking(model: Classifier, view: View) -> Ask:

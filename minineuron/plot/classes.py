@@ -1,10 +1,11 @@
 """Pictures of classes: the rows themselves, and the regions that a model gives to each class."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
 from minineuron.plot import planes
-from minineuron.plot.answers import Ask, Classifier, asking, scores, snapshot
+from minineuron.plot.answers import Ask, Classifier, asking, scores
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import line_of, marked_rows, segment, why_unseen
 from minineuron.plot.shapes import Chart, Line, Point, Shading
@@ -39,20 +40,29 @@ def regions(
     """
     if getattr(model, "role", "classifier") != "classifier":
         raise ValueError("This model has no classes. Use plot.fit, or for a SOM, plot.map_labels.")
-    return Figure(regions_chart(model, best_view(model, view_of(X, y, names, model)), title))
+    return Figure(regions_chart(model, best_view([model], view_of(X, y, names, model)), title))
 
 
-def best_view(model: Classifier, view: View) -> View:
-    """Keep to two of the features, unless only a mix of them all shows the model truly."""
+def best_view(models: Sequence[Classifier], view: View) -> View:
+    """Keep to two of the features, unless only a mix of them all shows the models truly.
+
+    The models are the stages of one run, and it is the last that matters most.
+    """
     if len(view.names) <= 2:
         return view
-    ask = asking(model, view)
-    answers = ask(view.rows).labels
-    if _agreeing(ask, view, answers) >= FAITHFUL * len(answers):
+    asks = [asking(model, view) for model in models]
+    stages = [(ask, ask(view.rows).labels) for ask in asks]
+
+    def faithful(choice: View, since: int) -> bool:
+        enough = FAITHFUL * len(view.rows)
+        return all(_agreeing(ask, choice, answers) >= enough for ask, answers in stages[since:])
+
+    if faithful(view, since=0):
         return view
     rows = view.sample(ROWS_TO_CHOOSE_BY).rows
-    mixed = replace(view, plane=planes.of_scores(rows, scores(model, rows, ask(rows)), view.names))
-    return mixed if _agreeing(ask, mixed, answers) >= FAITHFUL * len(answers) else view
+    plane = planes.of_scores(rows, scores(models[-1], rows, asks[-1](rows)), view.names)
+    mixed = replace(view, plane=plane)
+    return mixed if faithful(mixed, since=-1) else view
 
 
 def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
@@ -62,7 +72,7 @@ def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
 
 
 def regions_chart(model: Classifier, view: View, title: str) -> Chart:
-    ask = asking(snapshot(model), view)
+    ask = asking(copy.copy(model), view)  # a copy, which a later fit cannot change
     answers, probabilities = ask(view.rows)
     view = view.including(answers)
     marked, meaning = marked_rows(model, view)

@@ -1,18 +1,16 @@
-"""Pictures of numbers: learning curves, and a regression beside its data."""
+"""Curves: any numbers against the epochs, and a run's learning curve."""
 
 import math
 from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from minineuron.models.protocols import Predictor
 from minineuron.models.training import Training
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Dots, Line, Point
-from minineuron.plot.view import name_features
-from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
+from minineuron.plot.shapes import Chart, Line, Point
+from minineuron.support.checks import Values, check_lengths, check_vector, listed
 
 MOST_STRETCHES = 500  # about one for each pixel
 
@@ -91,45 +89,3 @@ def read_numbers(values: object, name: str) -> list[float]:
         index = next((i for i, item in enumerate(items) if not hasattr(item, "__float__")), None)
         what = " has a number too large" if index is None else f"[{index}] is {items[index]!r:.60}"
         raise ValueError(f"{name}{what}. Give a number, or NaN for a gap.") from None
-
-
-def fit(
-    model: Predictor,
-    X: Rows,
-    y: Values,
-    names: Sequence[str] | None = None,
-    y_name: str = "y",
-    title: str = "The fit",
-) -> Figure:
-    """Draw a regression: its curve for one feature, or predicted against true for more."""
-    return Figure(fit_chart(model, X, y, names, y_name, title))
-
-
-def fit_chart(
-    model: Predictor, X: Rows, y: Values, names: Sequence[str] | None, y_name: str, title: str
-) -> Chart:
-    rows, targets = check_rows(X), check_vector(y, "y")
-    check_lengths(rows, targets)
-    names = name_features(X, names, len(rows[0]))
-    if len(names) == 1:
-        across = [row[0] for row in rows]
-        x_axis = axis_over(names[0], across)
-        grid = [x_axis.value(step / 200) for step in range(201)]
-        heights = check_vector(model.predict([[value] for value in grid]), "The predictions")
-        y_axis = axis_over(y_name, targets + heights)
-        dots, line = (
-            Dots("data", list(zip(across, targets))),
-            Line("model", list(zip(grid, heights))),
-        )
-    else:
-        heights = check_vector(
-            model.predict(X if hasattr(X, "columns") else rows), "The predictions"
-        )
-        x_axis = axis_over(f"true {y_name}", targets + heights)
-        y_axis = axis_over(f"predicted {y_name}", targets + heights)
-        diagonal = [(x_axis.start, x_axis.start), (x_axis.end, x_axis.end)]
-        dots, line = (
-            Dots("rows", list(zip(targets, heights))),
-            Line("a perfect fit", diagonal, "faint"),
-        )
-    return Chart(title, x_axis, y_axis, [dots], [line])

@@ -9,11 +9,12 @@ from minineuron.models.adaline import Adaline
 from minineuron.models.flat import flatten, unflatten
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.perceptron import Perceptron
+from minineuron.plot.regression import target_rows
 from minineuron.plot.replay import record, trace
 from minineuron.plot.view import name_features
 from minineuron.plot.wiring import hidden_names
 from minineuron.support.checks import Rows, Values, check_rows, listed
-from minineuron.support.labels import check_labels, check_signs, labels_for
+from minineuron.support.labels import check_signs, labels_for
 from minineuron.vectors import Matrix, Vector, dot_rows, mean
 
 MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
@@ -80,26 +81,22 @@ def _of_mlp(
     model: MLPClassifier | MLPRegressor, rows: Matrix, y: list[Any], features: list[str]
 ) -> Descent:
     recorder = record(model, rows, y)
-    fitted, *earlier = (
-        each
-        for each in (recorder.model, *recorder.snapshots.values())
-        if isinstance(each, (MLPClassifier, MLPRegressor))
-    )
+    fitted, stages = recorder.model, [*recorder.snapshots.values(), recorder.model]
     net, layers = fitted.network_, fitted.network_.layers
-    path = [flatten(each.network_.layers) for each in (*earlier, fitted)]
+    path = [flatten(each.network_.layers) for each in stages]
     some = slice(None, None, 1 + len(rows) * len(path[0]) // MOST_WORK)
     points = fitted.inputs_.points(rows[some])
     if isinstance(fitted, MLPClassifier):
-        targets = fitted.targets(check_labels(y[some]))
+        targets = fitted.targets(y[some])
     else:
-        targets = fitted.target_.scale(check_rows([[target] for target in y[some]]))
+        targets = fitted.target_.scale(target_rows(y[some], "y"))
 
     def loss(values: Vector) -> float:
         net_inputs, activations = forward(unflatten(list(values), layers), points)
         return mean_loss(net_inputs, activations[-1], targets, layers[-1].activation, net.loss_name)
 
     hidden = [hidden_names(net, depth) for depth in range(1, len(layers))]
-    columns = [features, *hidden, [f"output {unit + 1}" for unit in range(net.sizes[-1])]]
+    columns = [features, *hidden, [f"o{unit + 1}" for unit in range(net.sizes[-1])]]
     pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]
     names = [f"weight from {a} to {b}" for a, b in pairs]
     names += [f"bias of {unit}" for units in columns[1:] for unit in units]

@@ -13,14 +13,15 @@ from minineuron.models.single_unit import SingleUnit
 from minineuron.models.som import SOM
 from minineuron.models.training import Training
 from minineuron.plot.classes import best_view, regions_chart
-from minineuron.plot.curves import fit_chart, learning_curve
+from minineuron.plot.curves import learning_curve
 from minineuron.plot.figure import Figure
-from minineuron.plot.replay import Recorder, evenly, is_linear, record, trace
+from minineuron.plot.regression import fit_chart, target_rows
+from minineuron.plot.replay import M, Recorder, evenly, is_linear, record, trace
 from minineuron.plot.shapes import Board, Chart, Line
 from minineuron.plot.view import View, view_of
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values, check_vector
-from minineuron.vectors import Vector
+from minineuron.support.checks import Rows, Values
+from minineuron.vectors import Matrix
 
 MOST_FRAMES, MOST_ROWS = 36, 400
 SCENE, CURVE = (400, 320), (240, 320)  # sizes, which together fit a README
@@ -39,12 +40,16 @@ def animation(
     if validation is not None and not isinstance(model, MLPBase):
         raise ValueError("Only an MLP records a validation loss. Leave out validation.")
     X, y = list(X) if isinstance(X, Iterator) else X, list(y) if isinstance(y, Iterator) else y
+    role = getattr(model, "role", None)
+    if y is None and role:
+        raise ValueError("This model learns from targets. Give y, after X.")
+    view_of(X, None if role == "regressor" else y, names).dots()  # fail before training, not after
     options = {} if validation is None else {"validation": validation}
     return film(record(model, X, y, **options), X, y, names, title)
 
 
 def film(
-    recorder: Recorder,
+    recorder: Recorder[M],
     X: Rows,
     y: Values | None,
     names: Sequence[str] | None,
@@ -58,7 +63,7 @@ def film(
     stages = _stages(recorder, training, whole)
     models, view = [stage.model for stage in stages], whole.sample(MOST_ROWS)
     if model.role == "regressor":
-        scenes = _fits(models, whole, check_vector(y, "y"), y_name)
+        scenes = _fits(models, whole, target_rows(y, "y"), y_name)
     else:
         scenes = _maps(models, view) if isinstance(model, SOM) else _regions(models, view)
 
@@ -87,7 +92,7 @@ class Stage(NamedTuple):
     model: object
 
 
-def _stages(recorder: Recorder, training: Training, view: View) -> list[Stage]:
+def _stages(recorder: Recorder[M], training: Training, view: View) -> list[Stage]:
     model, last = recorder.model, training.epochs
     stages = [
         Stage(f"Epoch {epoch:,} of {last:,}", epoch, then)
@@ -105,14 +110,14 @@ def _stages(recorder: Recorder, training: Training, view: View) -> list[Stage]:
 
 def _regions(models: Sequence[object], view: View) -> list[Chart]:
     classifiers = [model for model in models if isinstance(model, (Predictor, Neuron))]
-    view = best_view(classifiers[-1], view)
+    view = best_view(classifiers[len(classifiers) // 2 :], view)  # early guesses may need any plane
     return [regions_chart(model, view, "") for model in classifiers]
 
 
-def _fits(models: Sequence[object], view: View, targets: Vector, y_name: str) -> list[Chart]:
+def _fits(models: Sequence[object], view: View, targets: Matrix, y_name: str) -> list[Chart]:
     kept = evenly(len(targets), MOST_ROWS)
     X, y = [view.rows[index] for index in kept], [targets[index] for index in kept]
-    return [fit_chart(m, X, y, view.names, y_name, "") for m in models if isinstance(m, Predictor)]
+    return [fit_chart(m, X, y, view.names, y_name) for m in models if isinstance(m, Predictor)]
 
 
 def _maps(models: Sequence[object], view: View) -> list[Chart]:

@@ -1,6 +1,6 @@
 """What each hidden unit responds to, and how the rows look to the layer that comes next."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -13,7 +13,7 @@ from minineuron.plot.classes import regions_chart
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import segment
 from minineuron.plot.shapes import Board, Caption, Chart, Line, Point, Shading
-from minineuron.plot.view import View, view_of
+from minineuron.plot.view import View, has_rows, view_of
 from minineuron.plot.wiring import hidden_names
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, listed
@@ -73,7 +73,7 @@ def hidden_units(
 def _classes(y: Values) -> list[Label] | None:
     """Return each row's class, unless y is for a regression or has a row of targets for each."""
     targets: list[Any] = listed(y, "y")
-    if any(isinstance(target, Iterable) and not isinstance(target, str) for target in targets):
+    if has_rows(targets):
         return None
     labels = check_labels(targets)
     return None if len(set(labels)) > MOST_MARKS or are_measurements(labels) else labels

@@ -1,57 +1,108 @@
-"""One unit's line as it learns: after each update of a short run, or each epoch of a long one."""
+"""A linear model's line as it learns: after each epoch or, on a short run, each update."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from minineuron import perceptron
 from minineuron.gates import Neuron
+from minineuron.models.multiclass import MulticlassPerceptron
+from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.single_unit import SingleUnit
-from minineuron.plot.axis import Axis
 from minineuron.plot.classes import best_view
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import on_plane, segment, why_unseen
-from minineuron.plot.replay import Trace, evenly, is_linear, trace
-from minineuron.plot.shapes import FULL_SIZE, Caption, Chart, Line, Point
+from minineuron.plot.geometry import segment, why_unseen
+from minineuron.plot.numbered_lines import each_update
+from minineuron.plot.replay import evenly, is_linear, trace
+from minineuron.plot.shapes import Board, Chart, Line
 from minineuron.plot.view import View, view_of
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import check_signs
-from minineuron.vectors import dot, norm, towards
+from minineuron.support.labels import Label, check_signs
+from minineuron.vectors import subtract
 
 MOST_UPDATES, MOST_EPOCHS = 20, 30  # that each get a line
-FURTHEST = 6  # the window reaches out for a line that is within this many of its own widths
-ARROW, BESIDE = 36, 26  # pixels: an arrow's length, and from a row to its numbers
+MOST_CLASSES = 4
+SMALL = 330, 240  # the size of one of several charts
 
 
 def boundaries(
-    model: SingleUnit,
+    model: SingleUnit | OneVsRest | MulticlassPerceptron,
     X: Rows,
     y: Values,
     names: Sequence[str] | None = None,
     title: str | None = None,
 ) -> Figure:
     """Train a copy of the model, and draw where its line went. The last one is bold."""
-    if not is_linear(model):
+    unit = model.model if isinstance(model, OneVsRest) else model
+    if not is_linear(unit) and not isinstance(unit, MulticlassPerceptron):
         raise ValueError(
-            "Only one unit with no nonlinear kernel has a single line. Use plot.animation."
+            "Only a linear model, with no nonlinear kernel, has lines. Use plot.animation."
         )
     view = view_of(X, y, names)
+    if isinstance(model, SingleUnit):
+        chart = _one_unit(model, view)
+        return Figure(chart if title is None else replace(chart, title=title))
+    if len(view.classes) > MOST_CLASSES:
+        raise ValueError(
+            f"{len(view.classes)} classes have too many lines to follow. Use plot.animation."
+        )
+    charts = list(
+        _each_pair(unit, view)
+        if isinstance(unit, MulticlassPerceptron)
+        else _each_class(unit, view)
+    )
+    rows = [
+        [replace(chart, size=SMALL) for chart in charts[i : i + 2]]
+        for i in range(0, len(charts), 2)
+    ]
+    return Figure(Board("The lines after each epoch" if title is None else title, rows))
+
+
+def _one_unit(model: SingleUnit, view: View, most_updates: int = MOST_UPDATES) -> Chart:
     if len(view.classes) > 2:
-        check_signs(view.labels, "Use plot.animation, or keep two of the classes.")
-    run = trace(model, view.rows, view.labels, MOST_UPDATES)
+        check_signs(view.labels, f"Use OneVsRest({type(model).__name__}()).")
+    run = trace(model, view.rows, view.labels, most_updates)
     if not run.epochs:
         replace(model).fit(view.rows, view.labels)  # it diverged at once, and this says so
-    view = best_view(Neuron(*run.boundary(run.epochs[-1])), view)
-    short = 0 < len(run.updates) <= MOST_UPDATES and not run.diverged
-    chart = _each_update(run, view) if short else _each_epoch(run, view)
-    return Figure(chart if title is None else replace(chart, title=title))
+    history = list(map(run.boundary, run.epochs))
+    view = best_view([Neuron(*history[-1])], view)
+    if run.updates and not run.diverged:
+        return each_update(run, view)
+    chart = _each_epoch(history, view)
+    failure = f"Training diverged in epoch {len(history) + 1}. Lower the learning_rate."
+    return replace(chart, notes=[*chart.notes, failure]) if run.diverged else chart
 
 
-def _each_epoch(run: Trace, view: View) -> Chart:
+def _each_class(unit: SingleUnit, view: View) -> Iterator[Chart]:
+    for chosen in view.classes:
+        sides: list[Label] = [label == chosen for label in view.labels]
+        chart = _one_unit(unit, replace(view, labels=sides, classes=[False, True]), most_updates=0)
+        dots = [
+            some._replace(label=name) for some, name in zip(chart.dots, ["the rest", str(chosen)])
+        ]
+        yield replace(chart, title=f"{chosen} against the rest", dots=dots)
+
+
+def _each_pair(model: MulticlassPerceptron, view: View) -> Iterator[Chart]:
+    """Two classes meet where their scores are equal."""
+    trial = replace(model, keep="last")
+    epochs = [(trial.weights_, trial.bias_) for _ in trial.fit_by_epoch(view.rows, view.labels)]
+    for (a, first), (b, second) in combinations(enumerate(trial.classes_), 2):
+        kept = [row for row, label in enumerate(view.labels) if label in (first, second)]
+        if kept:
+            pair = replace(
+                view, rows=[view.rows[i] for i in kept], labels=[view.labels[i] for i in kept]
+            )
+            history = [(subtract(W[b], W[a]), biases[b] - biases[a]) for W, biases in epochs]
+            chart = _each_epoch(history, best_view([Neuron(*history[-1])], pair))
+            yield replace(chart, title=f"{first} against {second}")
+
+
+def _each_epoch(history: Sequence[perceptron.Line], view: View) -> Chart:
     x, y = view.axes()
-    count = len(run.epochs)
-    picked = [run.boundary(run.epochs[epoch]) for epoch in evenly(count, MOST_EPOCHS)]
+    count = len(history)
+    picked = [history[epoch] for epoch in evenly(count, MOST_EPOCHS)]
     *earlier, final = (segment(line, view.plane, x, y) for line in picked)
     lines, notes = [Line("earlier epochs", ends, "faint") for ends in earlier if ends], view.notes()
     if len(picked) < count:
@@ -62,96 +113,4 @@ def _each_epoch(run: Trace, view: View) -> Chart:
         lines.append(Line(f"epoch {count}", final, "bold"))
     else:
         notes.append(f"Epoch {count}: {why_unseen(picked[-1])}")
-    if run.diverged:
-        notes.append(f"Training diverged in epoch {count + 1}. Lower the learning_rate.")
     return Chart("The line after each epoch", x, y, view.dots(), lines, notes)
-
-
-def _each_update(run: Trace, view: View) -> Chart:
-    """Line n comes from update n, which the row numbered n caused. Line 0 is the start."""
-    history = [run.boundary(line) for line in (run.start, *(step.line for step in run.updates))]
-    chart = Chart("The line after each update", *_window(history, view), view.dots())
-    rows, causes = view.points(), dict[Point, list[int]]()
-    for number, update in enumerate(run.updates, 1):
-        causes.setdefault(rows[update.row], []).append(number)
-    captions = [
-        Caption(_moved(chart, row, (0, -BESIDE)), _listing(ns)) for row, ns in causes.items()
-    ]
-
-    same: dict[tuple[float, ...], list[int]] = {}  # a line may come round again
-    for number, line in enumerate(history):
-        if ends := segment(line, view.plane, chart.x, chart.y):
-            sides = (math.copysign(1, w) if w else 0 for w in on_plane(line, view.plane)[0])
-            places = (round(share, 6) for end in ends for share in chart.place(end))
-            same.setdefault((*places, *sides), []).append(number)
-    lines, arrows = [], []
-    taken = [*rows, *(caption.point for caption in captions)]
-    for numbers in sorted(same.values(), key=max):
-        line, last = history[numbers[0]], numbers[-1] == len(run.updates)
-        ends = segment(line, view.plane, chart.x, chart.y)
-        lines.append(Line("last line", ends, "bold") if last else Line("", ends, "faint"))
-        (w1, w2), _ = on_plane(line, view.plane)
-        # At right angles to the line on the page, whatever the scales of the two axes.
-        facing = w1 * _per_pixel(chart.x, 0), -w2 * _per_pixel(chart.y, 1)
-        foot, tip = _clearest(chart, ends, facing, taken)
-        arrows.append(Line("direction of w", [foot, tip], "arrow"))
-        captions.append(Caption(foot, _listing(numbers), of_arrow=True))
-        taken += [foot, tip]
-
-    notes = ["Each number marks a line, and the row whose update made it.", *view.notes()]
-    drawn = {number for numbers in same.values() for number in numbers}
-    for number, (weights, _) in enumerate(history):
-        if number and number not in drawn:
-            why = "is outside the window" if any(weights) else "does not exist: w is 0"
-            notes.append(f"Line {number} {why}.")
-    return replace(chart, lines=lines + arrows, captions=captions, notes=notes)
-
-
-def _listing(numbers: Sequence[int]) -> str:
-    return ",".join(map(str, numbers))
-
-
-def _per_pixel(axis: Axis, which: int) -> float:
-    return (axis.end - axis.start) / FULL_SIZE[which]
-
-
-def _window(history: Sequence[perceptron.Line], view: View) -> tuple[Axis, Axis]:
-    """Hold the rows, and the nearest point of each line. Alike axes get the same scale."""
-    x, y = view.axes()
-    middle, spans = (x.value(0.5), y.value(0.5)), (x.end - x.start, y.end - y.start)
-    nearest = []
-    for weights, bias in (on_plane(line, view.plane) for line in history):
-        slopes = [weight * span for weight, span in zip(weights, spans)]
-        if any(slopes) and abs(away := (dot(weights, middle) + bias) / norm(slopes)) <= FURTHEST:
-            u, v = (0.5 - away * slope / norm(slopes) for slope in slopes)
-            nearest.append((x.value(u), y.value(v)))
-    x, y = view.axes(nearest)
-    ratio = _per_pixel(y, 1) / _per_pixel(x, 0)
-    if len(view.names) == 1 or not 1 / 3 < ratio < 3:
-        return x, y
-    return x.widened(max(1, ratio)), y.widened(max(1, 1 / ratio))
-
-
-def _moved(chart: Chart, point: Point, pixels: Point) -> Point:
-    across, down = chart.place(point)
-    return chart.point((across + pixels[0] / FULL_SIZE[0], down + pixels[1] / FULL_SIZE[1]))
-
-
-def _clearest(
-    chart: Chart, ends: Sequence[Point], facing: Point, taken: Sequence[Point]
-) -> list[Point]:
-    """Return the foot and tip of a line's arrow, where there is most room."""
-
-    def at(share: float) -> list[Point]:
-        x, y = towards(ends[0], ends[-1], share)
-        right, down = (part / (norm(facing) or 1) for part in facing)
-        return [_moved(chart, (x, y), (far * right, far * down)) for far in (0, ARROW)]
-
-    others = [chart.place(point) for point in taken[-200:]]
-
-    def room(points: Sequence[Point]) -> float:
-        places = list(map(chart.place, points))
-        to_edge = min(min(share, 1 - share) for place in places for share in place)
-        return round(min(2 * to_edge, *(math.dist(a, b) for a in places for b in others)), 6)
-
-    return max((at(step / 24) for step in range(1, 24)), key=room)

@@ -14,12 +14,12 @@ from minineuron.vectors import (
     Matrix,
     Vector,
     add_scaled,
-    dot,
     dot_rows,
     mean,
     norm,
     scale,
     subtract,
+    sumprod,
     transpose,
     unit_vector,
 )
@@ -69,7 +69,7 @@ def most_telling(rows: Matrix, labels: Sequence[Label]) -> list[int]:
     first, *rest = sorted(range(len(columns)), key=merits.__getitem__, reverse=True)
     # A near copy of the first, such as a seed's area beside its perimeter, shows nothing new.
     rest = [f for f in rest if merits[f][0] == merits[rest[0]][0]]
-    fresh = (f for f in rest if abs(dot(columns[first], columns[f])) < ALIKE * len(rows))
+    fresh = (f for f in rest if abs(sumprod(columns[first], columns[f])) < ALIKE * len(rows))
     return sorted([first, next(fresh, rest[0])])
 
 
@@ -85,13 +85,13 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
             mixes.append(least_squares(points, along))
             scores = _without(scores, along)
         else:  # one score decides between two classes, so the other axis just sets the rows apart
-            along = [dot(mixes[0], point) for point in points]
+            along = [sumprod(mixes[0], point) for point in points]
             mixes.append(widest_direction(_without(points, along)))
     mixes = [_tidy(mix) for mix in mixes]
 
     def flatten(row: Vector) -> Point:
         [point] = scaler.scale([row])
-        return dot(mixes[0], point), dot(mixes[1], point)
+        return sumprod(mixes[0], point), sumprod(mixes[1], point)
 
     def name(number: int, mix: Vector) -> str:
         leader = max(range(len(mix)), key=lambda feature: abs(mix[feature]))
@@ -124,7 +124,7 @@ def _fitted(
 
 
 def _slope(values: Vector, on: Vector) -> float:
-    return dot(values, unit_vector(on)) / norm(on) if any(on) else 0.0
+    return sumprod(values, unit_vector(on)) / norm(on) if any(on) else 0.0
 
 
 def _without(rows: Matrix, explained: Vector) -> Matrix:

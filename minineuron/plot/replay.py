@@ -1,42 +1,45 @@
 """Training a copy of a model again, to see what it was like on the way."""
 
+import copy
 import warnings
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from minineuron import dual
 from minineuron.models.base import Model
 from minineuron.models.epochs import Visit, Watch
+from minineuron.models.hopfield import Hopfield
 from minineuron.models.inputs import Inputs, learn_inputs
 from minineuron.models.single_unit import SingleUnit
 from minineuron.models.training import ConvergenceWarning, OnEpoch
 from minineuron.perceptron import Line
-from minineuron.plot.answers import snapshot
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label
 from minineuron.vectors import Matrix, matmul
+
+M = TypeVar("M", bound=Model)
 
 GROWTH = 1.08  # from the epoch of one snapshot to that of the next
 
 
 @dataclass
-class Recorder:
+class Recorder(Generic[M]):
     """An `on_epoch` that keeps snapshots: every early epoch, then ever fewer as learning slows."""
 
-    model: Model
+    model: M
     then: OnEpoch | None = None  # another callback, to pass each epoch on to
-    snapshots: dict[int, Model] = field(default_factory=dict)  # by epoch
+    snapshots: dict[int, M] = field(default_factory=dict)  # by epoch
 
     def __call__(self, epoch: int, value: float) -> None:
         if epoch >= GROWTH * next(reversed(self.snapshots), 0):
-            self.snapshots[epoch] = snapshot(self.model)
+            self.snapshots[epoch] = copy.copy(self.model)
         if self.then:
             self.then(epoch, value)
 
 
-def record(model: object, X: Rows, y: Values | None, **options: object) -> Recorder:
+def record(model: M, X: Rows, y: Values | None, **options: object) -> Recorder[M]:
     """Fit a copy. Only the model's settings matter, so it need not have been fitted."""
-    if not isinstance(model, Model) or not hasattr(model, "fit"):
+    if not isinstance(model, Model) or not hasattr(model, "fit") or isinstance(model, Hopfield):
         raise ValueError(
             f"{model!r:.60} does not learn epoch by epoch. Give a model such as MLPClassifier() "
             "first, then X and y."

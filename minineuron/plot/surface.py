@@ -12,7 +12,7 @@ from minineuron.plot.replay import evenly
 from minineuron.plot.shapes import Caption, Chart, Line, Point, Shading
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
-from minineuron.vectors import Matrix, Vector, dot, transpose
+from minineuron.vectors import Matrix, Vector, sumprod, transpose
 
 MOST_PATHS = 6
 RUNAWAY = 10  # a run has diverged if its loss ends at this many times the first
@@ -146,7 +146,7 @@ def _contours(height: Height, x: Axis, y: Axis, cells: int) -> Shading:
     def at(points: list[Point]) -> list[tuple[int, float]]:
         spots = ((*nearby(x.place(a)), *nearby(y.place(b))) for a, b in points)
         return [
-            (0, dot(ups, [dot(acrosses, row[columns]) for row in grid[rows]]))
+            (0, sumprod(ups, [sumprod(acrosses, row[columns]) for row in grid[rows]]))
             for columns, acrosses, rows, ups in spots
         ]
 

@@ -1,7 +1,8 @@
 """Labelled rows, and the plane that they are drawn on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from minineuron.models.inputs import Inputs
 from minineuron.plot import MOST_MARKS, planes
@@ -23,6 +24,11 @@ def name_features(X: Rows, names: Sequence[str] | None, features: int) -> list[s
     if len(given) != features:
         raise ValueError(f"There are {len(given)} names for {features} features. Give one each.")
     return given
+
+
+def has_rows(y: Sequence[object]) -> bool:
+    """Say whether y has a row of targets for each example, for a model with several outputs."""
+    return any(isinstance(first, Iterable) and not isinstance(first, str) for first in y[:1])
 
 
 def group(
@@ -99,7 +105,13 @@ class View:
 def view_of(X: Rows, y: Values | None, names: Sequence[str] | None, model: object = None) -> View:
     """Choose a view of the rows. If a fitted model is given, they must suit it."""
     rows = check_rows(X)
-    labels = labels_for(rows, [""] * len(rows) if y is None else y)
+    given: list[Any] = [""] * len(rows) if y is None else listed(y, "y")
+    if y is not None and (has_rows(given) or getattr(model, "multilabel_", False)):
+        raise ValueError(
+            "This picture needs one label for each row, not several outputs. Draw one of them: "
+            "give its column as y, and as the model, lambda x: model.predict_proba([x])[0][column]."
+        )
+    labels = labels_for(rows, given)
     if isinstance(inputs := getattr(model, "inputs_", None), Inputs):
         inputs.check(len(rows[0]), column_names(X))
     named = name_features(X, names, len(rows[0]))

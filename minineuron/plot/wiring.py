@@ -28,11 +28,11 @@ def network(
     >>> print(network(Neuron([1, 1], bias=-1.5), [1, 0], title="AND"))
     AND
     inputs       output: step
-    x1 [1] -+--> y [0]
+    x1 [1] -+--> o1 [0]
     x2 [0] -+
     <BLANKLINE>
     weights from  x1  x2  bias  net input
-    to y          +1  +1  -1.5       -0.5
+    to o1         +1  +1  -1.5       -0.5
     """
     net, inputs = network_of(model), getattr(model, "inputs_", None)
     layers = net.layers
@@ -111,6 +111,6 @@ def hidden_names(net: Network, depth: int) -> list[str]:
 def _output_names(model: object, outputs: int) -> list[str]:
     """With two classes, the one output speaks for the second."""
     classes = getattr(model, "classes_", [])
-    if len(classes) == max(2, outputs):
+    if len(classes) == max(2, outputs) and not getattr(model, "multilabel_", False):
         return [c if isinstance(c, str) else f"class {c}" for c in classes[-outputs:]]
-    return ["y"] if outputs == 1 else [f"y{unit + 1}" for unit in range(outputs)]
+    return [f"o{unit + 1}" for unit in range(outputs)]

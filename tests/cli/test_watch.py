@@ -39,11 +39,11 @@ def test_a_pipe_gets_the_report_and_only_the_last_frame(model, cli):
 def test_a_terminal_gets_each_frame_over_the_one_before(cli, terminal):
     terminal()
     output = cli("train", "moons", "--watch", *SHORT)[1].partition("\x1b[?25l")[2]
-    *frames, last = re.split(r"\x1b\[(\d+)A", output)
-    assert [frame[:7] for frame in frames[::2]] == ["Epoch 1", "Epoch 2", "Epoch 3"]
-    for frame, lines_back in zip(frames[::2], frames[1::2]):
+    parts = re.split(r"\x1b\[(\d+)A", output)
+    assert [frame[:7] for frame in parts[::2]] == ["Epoch 1", "Epoch 2", "Epoch 3", "Epoch 4"]
+    for frame, lines_back in zip(parts[::2], parts[1::2]):
         assert frame.count("\n") == int(lines_back) < 16
-    assert last.startswith("\x1b[J\x1b[?25hEpoch 4 of 4")
+    assert output.endswith("\x1b[?25h")
 
 
 def test_an_interrupt_gives_the_cursor_back(cli, terminal):

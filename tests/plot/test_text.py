@@ -149,6 +149,15 @@ def test_a_fit_draws_the_models_curve_or_its_predictions():
     assert plot.fit(Doubler(), [[1, 0], [2, 0]], [3, 5]).panel.dots[0].points == [(3, 2), (5, 4)]
 
 
+def test_a_fit_with_several_outputs_has_a_mark_for_each():
+    class Swapper:
+        def predict(self, X):
+            return [row[::-1] for row in X]
+
+    dots = plot.fit(Swapper(), [[1, 2]], [[10, 20]]).panel.dots
+    assert [some.points for some in dots] == [[(10, 2)], [(20, 1)]]
+
+
 def test_patterns_are_folded_side_by_side():
     assert (
         plot.patterns([[1, 0, 0, 1], [1, 1, 0, 0]], 2).text().startswith("##..  ####\n..##  ....")

@@ -49,7 +49,7 @@ def diagram(panel: Diagram, width: int) -> list[str]:
             for units in panel.columns
             for line in [
                 units.title,
-                *(f"  {row}" for row in text.wrap(_labels(units), width - 2, "  ")),
+                *(f"  {row}" for row in text.wrap(_labels(units), max(1, width - 2), "  ")),
             ]
         ]
     for before, units in pairwise(panel.columns):
