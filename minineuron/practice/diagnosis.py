@@ -18,7 +18,8 @@ PARTS = {  # a mistake may be made in only one part of the code
     "the weights": lambda q: q.role == "weight",
     "the bias": lambda q: q.role == "bias",
     "the output layer": lambda q: re.search(r"\bo\d", q.name),
-    "the hidden layers": lambda q: not re.search(r"\bo\d", q.name),
+    "the hidden layers": lambda q: re.search(r"\bh[\d.]+( [a-z ]+)?$", q.name),
+    "the first layer": lambda q: re.search(r"\bh(1\.)?\d( [a-z ]+)?$", q.name),
 }
 
 Trials = list[tuple[Case, Outcome]]
@@ -98,7 +99,7 @@ def _close(a: float, b: float) -> bool:
 
 def _matches(case: Case, numbers: list[float], variations: Variations) -> bool:
     number, moments = follow(case.chain, variations), [list(case.places.values())]
-    for moment in case.earlier:  # in order, so that a long run needs no deep recursion
+    for moment in case.earlier[::5]:  # in stages, so that a long run needs no deep recursion
         number(moment[-1])
     moments += map(list, case.earlier if STOPS_EARLY in variations else [])
     moments += map(list, case.later if RUNS_ON in variations else [])
@@ -121,17 +122,20 @@ def _suspects(cases: list[Case]) -> Iterator[Variations]:
     possible = [mistake for mistake in MISTAKES if _matters(mistake, cases)]
     timing = [STOPS_EARLY, RUNS_ON] * bool(cases[0].earlier)
     yield from ([mistake] for mistake in possible + timing)
-    for mistake in possible:
-        for part, within in PARTS.items():
-            where = lambda q, m=mistake, within=within: m.where(q) and within(q)  # noqa: E731
-            yield [replace(mistake, where=where, words=f"{mistake.words}, in {part} only,")]
+    partial = (_only_in(part, mistake) for mistake in possible for part in PARTS)
+    yield from ([mistake] for mistake in partial if _matters(mistake, cases[:3]))
     pairs = combinations(possible + timing[:1], 2)
     yield from (pair for pair in pairs if pair[0].name != pair[1].name)
 
 
+def _only_in(part: str, mistake: Variation) -> Variation:
+    words = f"{mistake.words.rstrip(',')}, in {part} only,"
+    return replace(mistake, words=words, where=lambda q: mistake.where(q) and PARTS[part](q))
+
+
 def _explains(trials: Trials, way: Variations, mistakes: Variations) -> bool:
     shown = [(case, got) for case, got in trials if not got.trouble]
-    if any(mistake.name == "weights_transposed" for mistake in mistakes):
+    if any(mistake.name in ("weights_transposed", "wrong_signal") for mistake in mistakes):
         shown = [(case, got) for case, got in shown if _square(case)]  # the rest could be anything
     matched = all(_matches(case, got.numbers, [*way, *mistakes]) for case, got in shown)
     return matched and _passed(shown, way) < len(shown)

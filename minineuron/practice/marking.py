@@ -1,9 +1,7 @@
 """Marking by following through: each number is judged against the learner's own earlier ones."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from minineuron.explain.quantities import Quantities, Quantity
 from minineuron.practice import rounding
@@ -71,7 +69,7 @@ class Marker:
 
     def __init__(self, chain: Quantities, numbers: Numbers, conventions: list[Variation]) -> None:
         self.chain, self.numbers, self.conventions = chain, numbers, conventions
-        self.kept = cache(lambda role: rounding.decimals_kept(numbers, role))
+        self.habit = rounding.Habit(numbers)
         self.own = self._trail([], {})
         self.mended = self._trail([], {})  # for a slip in copying, which goes no further
         self.mistaken = {m: self._trail([m], self.own.written) for m in MISTAKES if m.suits(chain)}
@@ -80,23 +78,30 @@ class Marker:
             if quantity in numbers:
                 self._mark(place, quantity, numbers[quantity])
 
-    def causes(self, place: int) -> list[Variation]:
-        number = self.numbers[self.chain[place]]
-        slack = rounding.tight_slack(number, self.kept(self.chain[place].role))
-        return [m for m, trail in self.mistaken.items() if trail.due(place).allows(number, slack)]
+    def cause(self, place: int) -> Variation | None:
+        """Of the mistakes that give this number, choose the one that best fits those around it."""
+        found = [mistake for mistake in self.mistaken if self._gives(mistake, place)]
+        around = range(len(self.chain))[max(0, place - 40) : place + 40] if found[1:] else []
+        return max(found, key=lambda m: sum(self._gives(m, n) for n in around), default=None)
+
+    def _gives(self, mistake: Variation, place: int) -> bool:
+        if (number := self.numbers.get(self.chain[place])) is None:
+            return False
+        slack = rounding.tight_slack(number, self.habit.kept(self.chain[place], number))
+        return self.mistaken[mistake].due(place).allows(number, slack)
 
     def _trail(self, mistakes: list[Variation], written: dict[Quantity, Span]) -> Trail:
-        return Trail(self.chain, self.conventions + mistakes, written, self.kept(""))
+        return Trail(self.chain, self.conventions + mistakes, written, self.habit.decimals)
 
     def _mark(self, place: int, quantity: Quantity, number: float) -> None:
-        kept, due = self.kept(quantity.role), self.own.due(place)
+        kept, due = self.habit.kept(quantity, number), self.own.due(place)
         spans = [due, self.mended.due(place)] if self.slips else [due]
         spans += [Span.at(quantity.value)] * (not self.conventions)
         tight = rounding.tight_slack(number, kept)
         loose = rounding.loose_slack(number, kept, quantity.role in SUMS)
         fitting = [span for span in spans if span.allows(number, tight)]
         nearly = [span for span in spans if span.allows(number, loose)]
-        if fitting or (nearly and not self.causes(place)):
+        if fitting or (nearly and not self.cause(place)):
             span = (fitting or nearly)[0].near(number, loose)
             self.own.written[quantity] = self.mended.written[quantity] = span
         else:
@@ -111,16 +116,13 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
     slips, convention = marker.slips, ", and ".join(other.words for other in marker.conventions)
     blanks = [quantity.name for quantity in chain if quantity not in numbers]
     right = len(numbers) - len(slips)
-    causes = {place: marker.causes(place) for place in slips[:MOST_SLIPS_SHOWN]}
-    # Of the mistakes that give a number, the likeliest is the one that explains the most others.
-    explained = Counter(mistake for found in causes.values() for mistake in found)
-    likeliest = [max(found, key=explained.__getitem__, default=None) for found in causes.values()]
+    causes = list(map(marker.cause, slips[:MOST_SLIPS_SHOWN]))
 
     lines = [f"{right} of {len(chain)} right."]
     if convention:
         verdict = "It is marked" if slips else "Your working is right"
         lines.append(f"{verdict} under another convention than the question's: {convention}.")
-    for place, cause in zip(slips, likeliest):
+    for place, cause in zip(slips, causes):
         lines += _about(marker, place, cause)
     lines += [f"And {len(slips) - len(causes)} more."] * (len(slips) > len(causes))
     lines += ["A number that follows from your own earlier ones is marked right."] * bool(slips)
@@ -130,7 +132,7 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
         len(chain),
         len(blanks),
         chain[slips[0]].name if slips else None,
-        likeliest[0].name if slips and likeliest[0] else None,
+        causes[0].name if causes and causes[0] else None,
         convention or None,
         "\n".join(map(text.visible, lines)),
     )
@@ -146,7 +148,7 @@ def _best_convention(marker: Marker) -> Marker:
     for other in CONVENTIONS:
         if other.suits(chain) and other.name not in taken:
             conventions = [*marker.conventions, other]
-            due = Trail(chain, conventions, marker.own.written, marker.kept("")).due(first)
+            due = Trail(chain, conventions, marker.own.written, marker.habit.decimals).due(first)
             if due.allows(number, rounding.loose_slack(number, rounding.FEWEST_DECIMALS, True)):
                 rival = Marker(chain, marker.numbers, conventions)
                 if min(rival.slips, default=len(chain)) > first:

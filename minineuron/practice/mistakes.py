@@ -54,15 +54,20 @@ def _updated_weights(delta: Quantity, chain: Quantities) -> Quantity:
     return having(delta, weights=[new[weight] for weight in many(delta, "weights")])
 
 
-def _transposed(quantity: Quantity, chain: Quantities) -> Quantity:
-    """Swap a layer's rows for its columns, which gives numbers only if it is square."""
-    back = quantity.role == "hidden delta"
-    net = _net_input(many(quantity, "deltas")[0] if back else quantity)
+def _square_layer(net: Quantity, chain: Quantities) -> tuple[list[Quantity], dict[Quantity, int]]:
+    """Return the net inputs of a whole layer, and the place of each of its inputs."""
     x = many(net, "x")
     layer = [other for other in chain if other.role == net.role and many(other, "x") == x]
     if len(layer) != len(x):
         raise LookupError
-    place = {value: index for index, value in enumerate(x)}
+    return layer, {value: index for index, value in enumerate(x)}
+
+
+def _transposed(quantity: Quantity, chain: Quantities) -> Quantity:
+    """Swap a layer's rows for its columns, which gives numbers only if it is square."""
+    back = quantity.role == "hidden delta"
+    net = _net_input(many(quantity, "deltas")[0] if back else quantity)
+    x, (layer, place) = many(net, "x"), _square_layer(net, chain)
     if back:
         return having(quantity, weights=many(layer[place[one(quantity, "output")]], "weights"))
     unit = [other.name for other in layer].index(net.name)
@@ -74,6 +79,13 @@ def _transposed(quantity: Quantity, chain: Quantities) -> Quantity:
 
 def _own_output(gradient: Quantity, _: Quantities) -> Quantity:
     return having(gradient, x=one(gradient, "delta", "output"))
+
+
+def _layers_output(gradient: Quantity, chain: Quantities) -> Quantity:
+    """Index the layer's outputs where its inputs were meant."""
+    layer, place = _square_layer(_net_input(gradient), chain)
+    outputs = {one(q, "net_input"): q for q in chain if q.role == "output"}
+    return having(gradient, x=outputs[layer[place[one(gradient, "x")]]])
 
 
 def _same_epoch(quantity: Quantity, chain: Quantities) -> list[Quantity]:
@@ -94,6 +106,10 @@ def _after_a_break(error: Quantity, chain: Quantities) -> Quantity:
         inputs={**error.inputs, "before": _same_epoch(error, chain)},
         rule=lambda before, **inputs: 0.0 if any(before) else error.rule(**inputs),
     )
+
+
+def _overwritten(update: Quantity, old: float, **inputs: float) -> float:
+    return update.rule(old=0.0, **inputs) if inputs.get("error", 1) else old
 
 
 def _cue(state: Quantity) -> Quantity:
@@ -171,7 +187,7 @@ MISTAKES = [
     Variation(
         "old_value_dropped",
         "the change alone",
-        {"weight, bias, alpha": fixed("old", 0.0)},
+        {"weight, bias, alpha": ruled(_overwritten)},
         "add it to the old value",
     ),
     Variation(
@@ -260,12 +276,15 @@ MISTAKES = [
             ("hidden delta, net input/bias, gradient", ""),
         ]
     ),
-    Variation(
-        "wrong_signal",
-        "the unit's own output, in place of its input,",
-        {"gradient, change": _own_output},
-        "multiply the delta by what comes in on that weight",
-        on_a_weight,
+    *(
+        Variation(
+            "wrong_signal",
+            f"a {whose} own output, in place of its input,",
+            {"gradient, change": change},
+            "multiply the delta by what comes in on that weight",
+            on_a_weight,
+        )
+        for whose, change in [("unit's", _own_output), ("layer's", _layers_output)]
     ),
     Variation(
         "old_states_used",

@@ -14,6 +14,7 @@ from minineuron.explain.quantities import Quantity
 from minineuron.practice.variations import many, redo
 
 FEWEST_DECIMALS = 2  # with fewer, most mistakes round to the right answer
+FEWEST_DIGITS = 3  # significant ones, for those who round that way
 USUAL_DECIMALS = 4
 
 
@@ -70,13 +71,35 @@ def decimals(number: float) -> int:
     return max(0, -int(Decimal(f"{number:.11g}").as_tuple().exponent))
 
 
-def decimals_kept(numbers: Mapping[Quantity, float], role: str) -> int:
-    """Return how many decimals someone works to: on the whole sheet or, if fewer, in this role."""
-    shown = {q: decimals(n) for q, n in numbers.items() if decimals(n) >= FEWEST_DECIMALS}
-    telling = [q for q in shown if decimals(q.value) > FEWEST_DECIMALS] or list(shown)
-    kept = median_low([shown[q] for q in telling] or [USUAL_DECIMALS])
-    alike = [shown[q] for q in telling if {q.role, role} in ({role}, {"weight", "bias"})]
-    return min(kept, median_low(alike)) if len(alike) > 1 else kept
+def _magnitude(number: float) -> int:
+    """Return how many digits come before the point: 2 for 12.5, and -1 for 0.05."""
+    return math.floor(math.log10(abs(number) or 1)) + 1
+
+
+class Habit:
+    """How someone rounds, as the whole of their sheet shows it."""
+
+    def __init__(self, numbers: Mapping[Quantity, float]) -> None:
+        shown = {
+            q: places for q, n in numbers.items() if (places := decimals(n)) >= FEWEST_DECIMALS
+        }
+        telling = [q for q in shown if decimals(q.value) > FEWEST_DECIMALS] or list(shown)
+        self.decimals = median_low([shown[q] for q in telling] or [USUAL_DECIMALS])
+        self.digits = max([FEWEST_DIGITS, *(decimals(n) + _magnitude(n) for n in numbers.values())])
+        # Books often give, say, the weights to three decimals and the deltas to four.
+        self.by_role: dict[str, list[int]] = {}
+        for quantity in telling:
+            self.by_role.setdefault(_group(quantity), []).append(shown[quantity])
+
+    def kept(self, quantity: Quantity, number: float) -> int:
+        """Return how many decimals this number stands for."""
+        alike = self.by_role.get(_group(quantity), [])
+        in_role = median_low(alike) if len(alike) > 1 else self.decimals
+        return min(self.decimals, in_role, self.digits - _magnitude(number))
+
+
+def _group(quantity: Quantity) -> str:
+    return "weight" if quantity.role == "bias" else quantity.role
 
 
 def tight_slack(number: float, kept: int) -> float:
@@ -91,6 +114,6 @@ def loose_slack(number: float, kept: int, is_sum: bool) -> float:
     [9.9e-05, 0.005, 0.005, 0.0005, 5e-05]
     """
     tight = tight_slack(number, kept)
-    three_digits = 2 - math.floor(math.log10(abs(number) or 1))
+    three_digits = FEWEST_DIGITS - _magnitude(number)
     shorter = min(tight_slack(number, min(FEWEST_DECIMALS, three_digits)), 0.05 * abs(number))
     return max(shorter, 1.98 * tight if is_sum or abs(number) >= 10 * tight else tight)

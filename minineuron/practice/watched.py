@@ -101,6 +101,8 @@ class Watch:
             head = min(next(filter(None, busy), [0]))
             stopped = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
             return stopped + self.at(head)
+        if isinstance(error, RecursionError) and own:
+            line = own[len(own) // 2][1]  # the last frame may have stopped anywhere
         if isinstance(error, SyntaxError) and error.filename == self.home:
             return f"has a syntax error ({error.msg}){self.at(error.lineno)}"
         known = {
