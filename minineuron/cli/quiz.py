@@ -49,7 +49,9 @@ def run(options: argparse.Namespace) -> None:
     blocks = [*task.question.blocks, *(task.solution.blocks if options.solution else [])]
     print(_written(Working(blocks), options.style), end="", flush=True)
     if options.sheet is not None:
-        tell(f"Wrote {options.sheet}. Fill it in, and give it to: minineuron mark")
+        tell(
+            f"Wrote {options.sheet}. Fill it in, then run: python -m minineuron mark {options.sheet}"
+        )
 
 
 def _for_a_class(options: argparse.Namespace) -> None:

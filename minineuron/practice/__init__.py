@@ -1,7 +1,7 @@
 """Practice: set an exercise, mark the working, and find the bug in a learner's own code.
 
 variations                another way to do the working, as a change to `explain`'s quantities
-mistakes, conventions     the wrong ways and the right ones, for sheets and code alike
+mistakes, conventions     the wrong ways (some are `mixups`) and the right, for sheets and code
 exercises                 `seeded` numbers, worded in `questions`, and filled in on `sheets`
 marking, rounding         following a learner's numbers through, and how far rounding can move them
 own_code                  runs `watched` code on small `cases`, and gives a `diagnosis`

@@ -5,8 +5,8 @@ BLANK = '''"""My neural networks, from nothing.
 In each function, replace the `raise` line with your own code. Use plain lists and loops, and call
 your earlier functions from the later ones. To see how far you have come:
 
-    minineuron workbook THIS_FILE           checks them in order
-    minineuron workbook THIS_FILE sigmoid   checks just that one
+    python -m minineuron workbook THIS_FILE           checks them in order
+    python -m minineuron workbook THIS_FILE sigmoid   checks just that one
 """
 
 import math

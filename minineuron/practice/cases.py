@@ -4,7 +4,8 @@ import copy
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, SupportsFloat
 
 from minineuron.explain.quantities import Quantities, Quantity
@@ -21,26 +22,24 @@ class Case:
     For a run of epochs, `earlier` and `later` have the results at its other moments.
     """
 
-    arguments: Mapping[str, object]
+    arguments: Mapping[str, Any]
     chain: Quantities
     result: Mapping[str, Nested]
-    earlier: Sequence[Quantities] = ()
-    later: Sequence[Quantities] = ()
-    places: dict[str, Quantity] = field(
-        init=False
-    )  # such as "weights[1][0]", in the result's order
+    earlier: tuple[Quantities, ...] = ()
+    later: tuple[Quantities, ...] = ()
 
-    def __post_init__(self) -> None:
-        places = (pair for name, part in self.result.items() for pair in _places(name, part))
-        object.__setattr__(self, "places", dict(places))
+    @cached_property
+    def places(self) -> dict[Quantity, str]:
+        """The result, flat, and what each number is called there: "weights[1][0]"."""
+        return dict(pair for name, part in self.result.items() for pair in _places(name, part))
 
     def __str__(self) -> str:
         return ", ".join(f"{name}={value!r}" for name, value in self.arguments.items())
 
 
-def _places(name: str, part: Nested) -> Iterator[tuple[str, Quantity]]:
+def _places(name: str, part: Nested) -> Iterator[tuple[Quantity, str]]:
     if isinstance(part, Quantity):
-        yield name, part
+        yield part, name
     else:
         for index, inner in enumerate(part):
             yield from _places(f"{name}[{index}]", inner)

@@ -1,12 +1,11 @@
 """The other ways in which books do the same working. These are right too."""
 
-import math
-
 from minineuron.explain.quantities import Quantities, Quantity
 from minineuron.models.conventions import Tie, error_signal
 from minineuron.practice.variations import (
     Change,
     Variation,
+    fixed,
     gap,
     many,
     minus,
@@ -15,15 +14,14 @@ from minineuron.practice.variations import (
     times,
 )
 
+OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
+SQUARED = "output delta/target, loss"
+
 
 def _tie(tie: Tie) -> Change:
     return ruled(
-        lambda q, score, y: q.rule(score=score, y=y) if score else error_signal(0, y, tie) * gap(q)
+        lambda q, **n: q.rule(**n) if n["score"] else error_signal(0, n["y"], tie) * gap(q)
     )
-
-
-def _gap(size: float) -> Change:
-    return ruled(lambda q, **inputs: q.rule(**inputs) / gap(q) * size)
 
 
 def _half(wanted: bool) -> Change:
@@ -37,71 +35,42 @@ def _half(wanted: bool) -> Change:
     return change
 
 
-def _threshold(quantity: Quantity, chain: Quantities) -> Quantity:
-    return quantity if on_a_weight(quantity) else minus("x")(quantity, chain)
+def _per(role: str, name: str) -> Change:
+    """Divide by how many inputs of this name a quantity of this role has."""
+    return lambda q, chain: times(1 / len(many({o.role: o for o in chain}[role], name)))(q, chain)
 
 
-def _per_unit(weight: Quantity, chain: Quantities) -> Quantity:
-    return times(1 / len(many(chain[-1], "state")))(weight, chain)
-
-
-def _per_output(quantity: Quantity, chain: Quantities) -> Quantity:
-    loss = next(other for other in chain if other.role == "loss")
-    return times(1 / len(many(loss, "targets")))(quantity, chain)
-
-
-_OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
-_SQUARED = "output delta/target, loss"
-
-# Those with the same name are choices for one thing, and are never combined.
-CONVENTIONS = [
-    Variation("tie", "a score of 0 fires", {"error/y": _tie("positive")}),
-    Variation("tie", "a score of 0 does not fire", {"error/y": _tie("negative")}),
-    Variation("tie", "a score of 0 is a mistake", {"error/y": _tie("mistake")}),
-    Variation("rule", "the error is target - output, which is 2 or -2", {"error/y": _gap(2)}),
-    Variation("rule", "the error is y, which is 1 or -1", {"error/y": _gap(1)}),
-    Variation(
-        "rule",
-        "the error is target - sign(score), and the sign of 0 is 0",
-        {"error/y": ruled(lambda q, score, y: y - (score > 0) + (score < 0))},
-    ),
-    Variation(
-        "threshold",
+# fmt: off
+CONVENTIONS = [  # those with the same name are choices for one thing, and are never combined
+    Variation("tie", {"error/y": _tie("positive")}, "a score of 0 fires"),
+    Variation("tie", {"error/y": _tie("negative")}, "a score of 0 does not fire"),
+    Variation("tie", {"error/y": _tie("mistake")}, "a score of 0 is a mistake"),
+    Variation("tie", {"state": fixed("old", 1.0)}, "a net input of 0 turns a unit on"),
+    Variation("rule", {"error/y": ruled(lambda q, **n: q.rule(**n) / gap(q) * 2)},
+        "the error is target - output, which is 2 or -2"),
+    Variation("rule", {"error/y": ruled(lambda q, **n: q.rule(**n) / gap(q))},
+        "the error is y, which is 1 or -1"),
+    Variation("rule", {"error/y": ruled(lambda q, score, y: y - (score > 0) + (score < 0))},
+        "the error is target - sign(score), and the sign of 0 is 0"),
+    Variation("threshold",
+        {"score, net input/bias": minus("bias"), "bias/error": minus("rate"),
+         "gradient, change": minus("x")},
         "a threshold, which is subtracted, stands in place of a bias (or back)",
-        {
-            "score, net input/bias": minus("bias"),
-            "bias/error": minus("rate"),
-            "gradient, change": _threshold,
-        },
-    ),
-    Variation(
-        "sign",
-        _OTHER_SIGN,
+        where=lambda quantity: not on_a_weight(quantity)),
+    Variation("sign", {"output delta/target, gradient": minus()}, OTHER_SIGN),
+    Variation("sign",
         {"output delta/target": minus(), "weight/rate, bias/rate, change": minus("rate")},
-    ),
-    Variation("sign", _OTHER_SIGN, {"output delta/target, gradient": minus()}),
-    Variation(
-        "sign",
-        "the error is output - target, and the change is subtracted",
-        {"error/target": minus(), "weight, bias": minus("rate")},
-    ),
-    Variation("half", "the loss has no half, so every delta is doubled", {_SQUARED: _half(False)}),
-    Variation("half", "the loss is half the squared error", {_SQUARED: _half(True)}),
-    Variation(
-        "half",
-        "the loss has no half, so every change is doubled",
-        {"error/target": times(1), "weight, bias": times(2, "rate")},
-    ),
-    Variation("mean", "the loss is a mean over the outputs", {_SQUARED: _per_output}),
-    Variation("scale", "the weights are divided by the number of units", {"connection": _per_unit}),
-    Variation(
-        "tie",
-        "a net input of 0 turns a unit on",
-        {"state": ruled(lambda q, net_input, old: q.rule(net_input=net_input, old=1))},
-    ),
-    Variation(
-        "root",
-        "distances are not squared",
-        {"distance": ruled(lambda q, **inputs: math.sqrt(q.rule(**inputs)))},
-    ),
+        OTHER_SIGN),
+    Variation("sign", {"error/target": minus(), "weight, bias": minus("rate")},
+        "the error is output - target, and the change is subtracted"),
+    Variation("half", {SQUARED: _half(False)}, "the loss has no half, so every delta is doubled"),
+    Variation("half", {SQUARED: _half(True)}, "the loss is half the squared error"),
+    Variation("half", {"error/target": times(1), "weight, bias": times(2, "rate")},
+        "the loss has no half, so every change is doubled"),
+    Variation("mean", {SQUARED: _per("loss", "targets")}, "the loss is a mean over the outputs"),
+    Variation("scale", {"connection": _per("energy", "state")},
+        "the weights are divided by the number of units"),
+    Variation("root", {"distance": ruled(lambda q, **n: q.rule(**n) ** 0.5)},
+        "distances are not squared"),
 ]
+# fmt: on

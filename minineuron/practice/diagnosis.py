@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -10,11 +10,11 @@ from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
 from minineuron.practice.conventions import CONVENTIONS
 from minineuron.practice.mistakes import MISTAKES, RUNS_ON, STOPS_EARLY
-from minineuron.practice.variations import Variation, follow, many, one, written_out
+from minineuron.practice.variations import Variation, follow, many, one, sources, written_out
 from minineuron.support import text
 
 CLOSE = 6e-5  # allows for float32, and for results that are rounded to four decimals
-PARTS = {  # a mistake may be made in only one part of the code
+PARTS: dict[str, Callable[[Quantity], object]] = {  # a mistake may be in one part of the code only
     "the weights": lambda q: q.role == "weight",
     "the bias": lambda q: q.role == "bias",
     "the output layer": lambda q: re.search(r"\bo\d", q.name),
@@ -74,7 +74,7 @@ def judge(function: Function, *codings: list[Case], conventions: str = "") -> Ve
     mistakes: Variations = []
     if _passed(trials, way) < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
         suspects = ((t, w, ms) for ms in _suspects(codings[0]) for t, w in readings)
-        explained = (s for s in suspects if _explains(s[0], s[1], s[2]))
+        explained = (s for s in suspects if _explains(*s))
         trials, way, mistakes = next(explained, (trials, way, []))
     if not mistakes and _passed(trials, way) <= max(_passed(runs[0], []), 1):
         trials, way = runs[0], ()  # one small case is too little to show a convention
@@ -98,12 +98,11 @@ def _close(a: float, b: float) -> bool:
 
 
 def _matches(case: Case, numbers: list[float], variations: Variations) -> bool:
-    number, moments = follow(case.chain, variations), [list(case.places.values())]
+    number = follow(case.chain, variations)
     for moment in case.earlier[::5]:  # in stages, so that a long run needs no deep recursion
         number(moment[-1])
-    moments += map(list, case.earlier if STOPS_EARLY in variations else [])
-    moments += map(list, case.later if RUNS_ON in variations else [])
-    return any(all(map(_close, map(number, moment), numbers)) for moment in moments)
+    moments = [*case.earlier * (STOPS_EARLY in variations), *case.later * (RUNS_ON in variations)]
+    return any(all(map(_close, map(number, moment), numbers)) for moment in [case.places, *moments])
 
 
 def _passed(trials: Trials, way: Variations) -> int:
@@ -113,7 +112,7 @@ def _passed(trials: Trials, way: Variations) -> int:
 
 def _matters(variation: Variation, cases: list[Case]) -> bool:
     return variation.suits(cases[0].chain) and not all(
-        _matches(case, [q.value for q in case.places.values()], [variation]) for case in cases
+        _matches(case, [q.value for q in case.places], [variation]) for case in cases
     )
 
 
@@ -146,9 +145,7 @@ def _square(case: Case) -> bool:
     return all(nets.count(x) == len(x) for x in nets)
 
 
-def _failure(
-    function: Function, trials: Trials, way: Variations, mistakes: Variations
-) -> list[str]:
+def _failure(code: Function, trials: Trials, way: Variations, mistakes: Variations) -> list[str]:
     case, got = trials[_passed(trials, way)]
     lines = [f"The smallest case that fails is\n    {case}"]
     if got.trouble:
@@ -161,7 +158,7 @@ def _failure(
         elif mistakes:
             lines.append(mistakes[0].blame())
         else:
-            again = attempt(function, case.arguments.values(), case.result)
+            again = attempt(code, case.arguments.values(), case.result)
             lines.append(
                 "No mistake that I know gives all of your numbers."
                 if repr(again.numbers) == repr(got.numbers)
@@ -174,24 +171,12 @@ def _failure(
 
 def _difference(case: Case, numbers: list[float], way: Variations) -> list[str]:
     """Name the first number, in the order of working, that differs, and show how it comes about."""
-    number, order = follow(case.chain, way), {q: n for n, q in enumerate(case.chain)}
-    wrong = [
-        (p, q, n) for (p, q), n in zip(case.places.items(), numbers) if not _close(number(q), n)
-    ]
-    place, quantity, theirs = min(wrong, key=lambda item: order.get(item[1], 0))
-    should_be = text.number(number(quantity))
-    lines = [f"You have {place} = {text.number(theirs)}, and it should be {should_be}."]
-
-    def passed_over(update: Quantity) -> bool:
-        return "error" in update.inputs and number(one(update, "error")) == 0
-
-    while passed_over(quantity):
-        quantity = one(quantity, "old")
-    steps = [quantity] * bool(quantity.inputs)
-    while steps and (
-        names := [
-            n for n in ("gradient", "delta", "error", "score", "net_input") if n in steps[0].inputs
-        ]
-    ):
-        steps.insert(0, one(steps[0], names[0]))
+    number, theirs = follow(case.chain, way), dict(zip(case.places, numbers))
+    wrong = [quantity for quantity in theirs if not _close(number(quantity), theirs[quantity])]
+    first = next((quantity for quantity in case.chain if quantity in wrong), wrong[0])
+    have, due = text.number(theirs[first]), text.number(number(first))
+    lines = [f"You have {case.places[first]} = {have}, and it should be {due}."]
+    while "error" in first.inputs and number(one(first, "error")) == 0:
+        first = one(first, "old")  # go back to its last real update
+    steps = [step for step in [first, *sources(first)][2::-1] if step.inputs]
     return lines + [written_out(step, case.chain, way, number) for step in steps]

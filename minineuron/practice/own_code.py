@@ -5,7 +5,9 @@
 Right on all 8 cases.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice, pairwise
 from typing import Any
 
 from minineuron import explain
@@ -16,6 +18,7 @@ from minineuron.explain.unit_steps import Unit
 from minineuron.models.network import Network
 from minineuron.practice.cases import Case, Function, attempt
 from minineuron.practice.diagnosis import Verdict, judge
+from minineuron.practice.seeded import Dice
 from minineuron.practice.variations import many, one
 from minineuron.vectors import Matrix, Vector, dot
 
@@ -33,37 +36,9 @@ RUNS: list[tuple[Matrix, Vector, float, int]] = [  # X, y, learning_rate, max_ep
     (*TANGLED, 1.0, 5),
 ]
 
-STEPS: list[tuple[list[Matrix], Matrix, Vector, Vector, float]] = [  # square layers come first
-    ([[[0.5]], [[2.0]]], [[-0.3], [-0.6]], [2.0], [0.0], 0.8),
-    (
-        [[[0.4, -0.7], [0.9, 0.2]], [[1.5, -0.8], [-1.9, 0.6]]],
-        [[0.3, -0.5], [0.2, -0.4]],
-        [1.5, -0.5],
-        [0.0, 1.0],
-        0.7,
-    ),
-    (
-        [[[0.2, -0.6, 0.5], [-0.3, 0.1, 0.8]], [[-1.7, 1.2]]],
-        [[0.4, -0.2], [0.1]],
-        [2, 1, -1],
-        [1],
-        1.5,
-    ),
-    (
-        [[[0.7, -0.4], [0.3, 0.8], [-0.9, 0.5]], [[1.1, -1.6, 0.7], [-0.5, 1.3, 1.8]]],
-        [[-0.2, 0.6, 0.1], [0.5, -0.7]],
-        [-0.5, 2.0],
-        [0.9, 0.1],
-        0.3,
-    ),
-    (
-        [[[0.6, -0.2], [0.5, 0.9]], [[1.8, -1.1], [0.4, -1.6]], [[2.2, -0.9], [-1.3, 1.7]]],
-        [[0.1, -0.4], [-0.3, 0.2], [0.5, -0.6]],
-        [2.0, -1.0],
-        [0.0, 1.0],
-        1.2,
-    ),
-]
+# A transposed matrix gives numbers only if it is square, so those networks come first.
+SIZES = [(1, 1, 1), (2, 2, 2), (3, 2, 1), (2, 3, 2), (2, 2, 2, 2)]
+WEIGHTS = [-1.7, -1.3, -0.9, -0.6, -0.4, 0.3, 0.5, 0.8, 1.1, 1.4, 1.9]
 
 
 def check_perceptron(train: Function) -> Verdict:
@@ -103,7 +78,7 @@ def _run(X: Matrix, y: Vector, learning_rate: float, max_epochs: int, dual: bool
             after = replace(after, weights=alphas)
         chain += [score, error, *(q for q in after.learned() if q not in unit.weights)]
         units.append(after)
-    end, moments = max_epochs * len(X), [unit.learned() for unit in units]
+    end, moments = max_epochs * len(X), tuple(unit.learned() for unit in units)
     arguments = {"X": X, "y": y, "learning_rate": learning_rate, "max_epochs": max_epochs}
     result: dict[str, Any] = {"alphas" if dual else "weights": units[end].weights}
     return Case(arguments, chain, result | {"bias": units[end].bias}, moments[:end], moments[end:])
@@ -115,11 +90,11 @@ def check_backprop(step: Function) -> Verdict:
     The weights are weights[layer][unit][input], every unit is a sigmoid, and the loss is half the
     squared error. `x` and `target` are lists.
     """
-    *shallow, deep = cases = [network_step(*numbers) for numbers in STEPS]
+    *shallow, deep = cases = list(map(network_step, SIZES))
     verdict = judge(step, cases, conventions="half mean threshold")
     if not verdict.correct:
         got = attempt(step, deep.arguments.values(), deep.result)
-        if got.trouble or got.value[0][-1] == STEPS[-1][0][-1]:  # it knows of no third layer
+        if got.trouble or got.value[0][-1] == deep.arguments["weights"][-1]:  # no third layer
             two_layers = judge(step, shallow, conventions="half mean threshold")
             if two_layers.correct:
                 only = "These have one hidden layer. Your function cannot yet take more than one."
@@ -127,9 +102,12 @@ def check_backprop(step: Function) -> Verdict:
     return verdict
 
 
-def network_step(
-    weights: list[Matrix], biases: Matrix, x: Vector, target: Vector, learning_rate: float
-) -> Case:
+def network_step(sizes: Sequence[int]) -> Case:
+    dice = Dice(sum(sizes))
+    numbers = (number for _ in sizes for number in dice.shuffled(WEIGHTS))  # so they seldom repeat
+    weights = [[list(islice(numbers, n)) for _ in range(units)] for n, units in pairwise(sizes)]
+    biases = [list(islice(numbers, units)) for units in sizes[1:]]
+    x, target, learning_rate = [0.8, -0.5, 1.5][: sizes[0]], [0.1, 0.9][: sizes[-1]], 0.7
     network = Network(list(map(Layer, weights, biases)))
     chain = explain.backprop(network, x, target, learning_rate).quantities()
     new = {one(q, "old"): q for q in chain if "old" in q.inputs}

@@ -29,7 +29,7 @@ def wording(function: str, arguments: Arguments, solution: Working) -> list[Bloc
     opening = solution.blocks[1 : 3 if function in ("som", "lvq") else 2]
     chain = solution.quantities()
     epochs = text.count(int(chain[-1].name.split()[1]), "epoch")
-    task = f"Work through {epochs}, a row at a time. What does not change is written again."
+    task = f"Work through {epochs}, a row at a time. On a sheet, repeat what does not change."
     if chain[0].role == "kernel":
         task = (
             f"{str(solution.blocks[2]).removesuffix(':')}, comes first: K(1 2) is for rows 1 and "

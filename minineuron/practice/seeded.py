@@ -39,6 +39,10 @@ class Dice:
     def shuffled(self, items: Sequence[T]) -> list[T]:
         return sorted(items, key=lambda _: self.random())
 
+    def flipped(self, states: list[int], count: int) -> list[int]:
+        signs = self.shuffled([-1] * count + [1] * (len(states) - count))
+        return [state * sign for state, sign in zip(states, signs)]
+
     def points(self, choices: Sequence[int], count: int) -> list[list[int]]:
         points: dict[tuple[int, ...], None] = {}
         while len(points) < count:
@@ -89,11 +93,11 @@ def _backprop(dice: Dice) -> Arguments:
 def _hopfield(dice: Dice) -> Arguments:
     """The cue is a stored pattern with two units flipped, and two flips bring it back."""
     while True:
-        patterns, wrong = [dice.row([-1, 1], 5) for _ in range(2)], dice.shuffled(range(5))[:2]
-        cue = [-state if unit in wrong else state for unit, state in enumerate(patterns[0])]
+        stored = dice.row([-1, 1], 5)
+        patterns, cue = [stored, dice.flipped(stored, dice.pick([2, 3]))], dice.flipped(stored, 2)
         model = Hopfield(order=dice.shuffled(range(5)))
         *visits, last = Hopfield(order=model.order).fit(patterns).visits(cue)
-        if last[0] == 2 and last[3] == patterns[0] and all(net for _, _, net, _ in visits):
+        if last[0] == 2 and last[3] == stored and all(net for _, _, net, _ in visits):
             return {"model": model, "cue": cue, "patterns": dice.shuffled(patterns)}
 
 

@@ -8,10 +8,9 @@ import binascii
 import csv
 import io
 import json
-import os
+import math
 import re
 from dataclasses import replace
-from fractions import Fraction
 
 from minineuron.practice.exercises import Exercise
 from minineuron.practice.marking import Marks
@@ -25,9 +24,9 @@ from minineuron.support.files import Path, read_bytes
 FUNCTIONS = ("perceptron", "hebb", "adaline", "backprop", "hopfield", "som", "lvq")
 MODELS = ("model", "network")
 CODE = re.compile(r"# exercise code: ([\w=-]+)", re.ASCII)
-LONGEST_CELL = 30_000  # in Excel
+LONGEST_CELL = ".{1,30000}"  # in Excel
 # The last two are the bytes that Excel's plain CSV has for the dashes, which are not UTF-8.
-SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97,，．", "---------...", " \xa0'=()")
+SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97,，．", "---------...", "'=()")
 
 
 def write_sheet(kind: str, arguments: Arguments, path: Path) -> None:
@@ -39,45 +38,37 @@ def blank_sheet(task: Exercise) -> str:
     arguments = {k: write_model(v, False) if k in MODELS else v for k, v in task.arguments.items()}
     data = json.dumps(plain([task.title, task.function, arguments]), separators=(",", ":")).encode()
     code = base64.urlsafe_b64encode(_checksum(data) + data).decode()
-    rows = [[text.visible(name), ""] for name in task.answers]
     remarks = [*str(task.question).splitlines(), "", "Fill in the answers, and save as CSV.", ""]
-    codes = [code[start : start + LONGEST_CELL] for start in range(0, len(code), LONGEST_CELL)]
+    rows = [[f"# {line}".rstrip(), ""] for line in remarks] + [["quantity", "answer"]]
+    rows += [[text.visible(name), ""] for name in task.answers]
+    rows += [[f"# exercise code: {part}", ""] for part in re.findall(LONGEST_CELL, code)]
     sheet = io.StringIO()
-    csv.writer(sheet, lineterminator="\n").writerows(
-        [
-            *([f"# {line}".rstrip(), ""] for line in remarks),
-            ["quantity", "answer"],
-            *rows,
-            *([f"# exercise code: {part}", ""] for part in codes),
-        ]
-    )
+    csv.writer(sheet, lineterminator="\n").writerows(rows)
     return "\ufeff" * (not sheet.getvalue().isascii()) + sheet.getvalue()  # as Excel expects
 
 
 def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
     """Return a sheet's exercise and marks, and a note for each line that could not be used."""
     content = read_bytes(path).decode("utf-8-sig", "surrogateescape")
-    task = _unpack("".join(CODE.findall(content)), os.fspath(path))
+    task = _unpack("".join(CODE.findall(content)), path)
     names = {_folded(text.visible(name)): name for name in task.answers}
-    header = re.search(r"^\W*quantity\b.*", content, re.IGNORECASE | re.MULTILINE)
-    heading = header[0] if header else "quantity,answer"
+    lines = [line[:1000] for line in content.replace("\0", "").splitlines()]
+    heading = next((line for line in lines if re.match(r'"?quantity\b', line, re.IGNORECASE)), "")
     separator = next((mark for mark in "\t;" if mark in heading), ",")
 
     answers: dict[str, float] = {}
     notes = []
-    for number, line in enumerate(io.StringIO(content, newline=None), start=1):
-        if line.lstrip('" ').startswith("#"):
+    for number, line in enumerate(lines, start=1):
+        if line in ("", heading) or line.lstrip('" ').startswith("#"):
             continue
-        label, *cells = next(csv.reader([line[:1000].replace("\0", "")], delimiter=separator)) or [
-            ""
-        ]
+        label, *cells = next(csv.reader([line], delimiter=separator))
         if _folded(label) not in names and "," in label:  # opened with the wrong separator
             label, typed = label.split(",", 1)
             cells = [typed] if typed else cells
-        elif len(cells) > heading.count(separator) and cells[1].strip().isdecimal():
+        elif len(cells) > max(1, heading.count(separator)) and cells[1].strip().isdecimal():
             cells = [f"{cells[0]},{cells[1]}"]  # a decimal comma, typed in an editor
         name, cell = names.get(_folded(label)), "".join(cells[:1]).strip()
-        if not cell or _folded(label) == "quantity":
+        if not cell:
             continue
         if name is None:
             notes.append(f"Line {number} is left out: this exercise has no {label!r:.60}.")
@@ -98,17 +89,12 @@ def read_number(cell: str) -> float | None:
     >>> [read_number(cell) for cell in ["-0,5", "\N{EN DASH}1/2", "=3/4", "1.5e-2", "2-Jan", "1/0"]]
     [-0.5, -0.5, 0.75, 0.015, None, None]
     """
-    number = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?"
-    typed = cell.translate(SIGNS)
-    if not re.fullmatch(f"{number}(/{number})?", typed, re.IGNORECASE) or re.search(
-        r"\d +\d", cell
-    ):
-        return None
-    top, _, bottom = typed.partition("/")
+    top, slash, bottom = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", cell.translate(SIGNS)).partition("/")
     try:
-        return float(Fraction(top) / Fraction(bottom or 1))
-    except ArithmeticError:
+        value = float(top) / float(bottom if slash else 1)
+    except (ValueError, ArithmeticError):
         return None
+    return value if math.isfinite(value) else None
 
 
 def _folded(name: str) -> str:
@@ -119,7 +105,7 @@ def _checksum(data: bytes) -> bytes:
     return b"%09x" % binascii.crc32(data)
 
 
-def _unpack(code: str, name: str) -> Exercise:
+def _unpack(code: str, name: Path) -> Exercise:
     if not code:
         raise ValueError(
             f"{name} has no line with an exercise code. Give a sheet from quiz --sheet or "

@@ -2,7 +2,7 @@
 
 >>> from minineuron.explain.quantities import derive
 >>> w = derive("w", "weight", lambda old, rate: old + rate, str, old=given(3), rate=given(1))
->>> w.value, follow([w], [Variation("back", "subtracting", {"weight": minus("rate")})])(w)
+>>> w.value, follow([w], [Variation("back", {"weight": minus("rate")}, "subtracting")])(w)
 (4, 2)
 """
 
@@ -25,8 +25,8 @@ class Variation:
     """`changes` is keyed by roles, as in "weight, bias". "error/y" is an error with an input y."""
 
     name: str
-    words: str
     changes: Mapping[str, Change]
+    words: str
     advice: str = ""
     where: Callable[[Quantity], object] = lambda quantity: True
 
@@ -100,6 +100,14 @@ def one(quantity: Quantity, *path: str) -> Quantity:
 def many(quantity: Quantity, name: str) -> list[Quantity]:
     part = quantity.inputs[name]
     return [part] if isinstance(part, Quantity) else list(part)
+
+
+def sources(quantity: Quantity) -> list[Quantity]:
+    """Return the steps of its own unit that lead to a quantity, the nearest first."""
+    for name in ("gradient", "delta", "error", "score", "net_input", "output"):
+        if name in quantity.inputs:
+            return [one(quantity, name), *sources(one(quantity, name))]
+    return []
 
 
 def having(quantity: Quantity, **inputs: Quantity | Quantities) -> Quantity:

@@ -1,0 +1,63 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+from minineuron.practice.workbook_cases import TASKS
+
+SOLVED = Path(__file__).with_name("solved_workbook.py").read_text()
+
+
+def test_the_blank_workbook_has_every_function_and_passes_none(cli):
+    assert "0 of 13 done" in cli("workbook", "mine.py")[1]
+    functions = ast.parse(Path("mine.py").read_text()).body[2:]
+    assert [function.name for function in functions] == list(TASKS)
+    for name in TASKS:
+        assert f"Next, write {name}" in cli("workbook", "mine.py", name)[1]
+
+
+def test_the_solved_workbook_passes_and_learns(cli):
+    Path("mine.py").write_text(SOLVED)
+    output = cli("workbook", "mine.py")[1]
+    assert output.count("[x]") == len(TASKS) and "XOR: 4 of 4" in output
+    assert int(output.partition("iris: ")[2].split()[0]) >= 140
+    assert Path("mine.py").read_text() == SOLVED
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("dot", "total +=", "total =", "1*3 + 2*4 = 11"),
+        ("neuron", ">= 0", "> 0", "step(0) = 1"),
+        ("neuron", "x) + bias >=", "x) >=", "without the bias"),
+        ("nand_gate", "-2], 3", "-2], 1", "a=0, b=1"),
+        ("adaline_step", "= target - (", "= -target + (", "opposite direction"),
+        ("train_dual", "[row] += learning_rate", "[row] += 1", "alphas[0] = 1"),
+        ("xor_gate", "def xor_gate", "def xor", "no function called xor_gate"),
+        ("sigmoid", "exp(-z)", "exp(z)", "sigmoid(1) = 0.731059"),
+        ("forward", "return activations", "return activations[1:]", "[[number], [number], [num"),
+        ("deltas", "found[0]) * a * (1 - a)", "found[0])", "without the slope"),
+        ("recall", "] < 0", "] <= 0", "never ends"),
+        ("move_winner", "winner = min", "winner = max", "nearest"),
+    ],
+)
+def test_it_stops_at_the_first_that_fails_with_the_lesson(cli, name, old, new, words):
+    Path("mine.py").write_text(SOLVED.replace(old, new))
+    output = cli("workbook", "mine.py")[1]
+    assert f"[ ] {name}\n\n{list(TASKS).index(name)} of 13 done" in output
+    assert words in output and f"{TASKS[name][0]}.md" in output
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def dot(a, b)\n    pass", "syntax error"),
+        ("print('hello')\n1 / 0", "ZeroDivisionError (division by zero) at line 2:\n    1 / 0"),
+        ("import beside\nif __name__ == '__main__':\n    print(beside.word)", "found\n[ ] dot"),
+    ],
+)
+def test_the_file_is_run_as_python_would_run_it(cli, source, words):
+    Path("work").mkdir()
+    Path("work/beside.py").write_text("word = 'found'")
+    Path("work/mine.py").write_text(source, "utf-8-sig")
+    assert words in cli("workbook", "work/mine.py")[1]
