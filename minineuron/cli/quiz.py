@@ -48,10 +48,8 @@ def run(options: argparse.Namespace) -> None:
         write_new(options.sheet, blank_sheet(task))
     blocks = [*task.question.blocks, *(task.solution.blocks if options.solution else [])]
     print(_written(Working(blocks), options.style), end="", flush=True)
-    if options.sheet is not None:
-        tell(
-            f"Wrote {options.sheet}. Fill it in, then run: python -m minineuron mark {options.sheet}"
-        )
+    if sheet := options.sheet:
+        tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
 
 
 def _for_a_class(options: argparse.Namespace) -> None:

@@ -26,8 +26,8 @@ from minineuron.vectors import Matrix, Vector, dot
 SPLITS = [[1, 2], [2, -1], [-1, 1], [3, 1]], [1, -1, 1, 1]
 TANGLED = [[1, 0, 2], [-1, 2, 0], [2, 1, -1], [0, 1, 1], [1, 1, 1]], [-1, -1, 1, 1, -1]
 RUNS: list[tuple[Matrix, Vector, float, int]] = [  # X, y, learning_rate, max_epochs
-    ([[2, 3], [1, -2]], [1, -1], 0.25, 1),
-    ([[2, 1], [-1, -3]], [-1, 1], 0.25, 1),
+    ([[2, 3], [-3, -4]], [1, -1], 0.25, 1),  # one update, so that its own numbers come back
+    ([[2, 1], [-4, -3]], [-1, 1], 0.25, 1),
     ([[1, 2], [3, 1], [2, -1]], [1, 1, -1], 0.25, 1),
     ([[1, 1], [2, 3]], [1, -1], 0.25, 2),
     (*SPLITS, 0.75, 3),

@@ -12,7 +12,7 @@ from minineuron.data.dataset import Dataset
 from minineuron.data.scaling import Standardizer
 from minineuron.models.mlp_defaults import random_layers
 from minineuron.practice.cases import attempt
-from minineuron.practice.watched import Trouble, Watch
+from minineuron.practice.watched import UNWRITTEN, Trouble, Watch
 from minineuron.practice.workbook_cases import TASKS
 from minineuron.support import text
 from minineuron.support.files import read_bytes
@@ -56,7 +56,7 @@ def _in_order(scope: Scope, names: list[str]) -> Iterator[str]:
         yield f"\n{done} of {len(names)} done.\n" if len(names) > 1 else ""
         if verdict is None:
             yield f"There is no function called {name}. A new workbook has its description."
-        elif "is not written yet" in str(verdict):
+        elif UNWRITTEN in str(verdict):
             yield f"Next, write {name}. It {str(verdict).partition('Your function ')[2]}"
         else:
             yield str(verdict)

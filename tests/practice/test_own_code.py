@@ -189,7 +189,7 @@ def test_an_unknown_mistake_is_placed_and_not_guessed_at(check, version):
 
 def test_the_feedback_has_the_case_the_number_and_its_arithmetic(check):
     feedback = str(check("LOOPS", "b +=", "print('b is', b); b -="))
-    assert "X=[[2, 3], [1, -2]], y=[1, -1], learning_rate=0.25, max_epochs=1" in feedback
+    assert "X=[[2, 3], [-3, -4]], y=[1, -1], learning_rate=0.25, max_epochs=1" in feedback
     assert "You have bias = -0.25, and it should be 0.25." in feedback
     assert "new b = 0 + 0.25*1 = 0.25" in feedback and "b is 0" in feedback
 
