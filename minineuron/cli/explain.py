@@ -114,7 +114,8 @@ def run(namespace: argparse.Namespace) -> None:
             options.take("every_row")  # a sheet always has every row
             options.finish("--sheet", also=["output"] * bool(namespace.output))
             write_sheet(kind, arguments, namespace.sheet)
-            tell(f"Wrote {namespace.sheet}. Fill it in, and give it to: minineuron mark")
+            sheet = namespace.sheet
+            tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
         else:
             shown = options.settings("limit", "digits", "every_row")
             style = "latex" if options.take("latex") else options.take("markdown") and "markdown"

@@ -181,6 +181,7 @@ def _about_moves(model: SOM | LVQ, first: Move) -> str:
         if model.neighbourhood == "box":
             h = "h is 1 within the radius of the winner, and 0 beyond,"
         h += f" on the {model.rows} x {model.columns} grid, which is numbered row by row."
+        h += f" The radius {'starts at' if model.decay is None else 'is'} {first.radius:.3g}."
     if model.method == "batch":
         return f"After each epoch, every p becomes (sum of h*x)/(sum of h) over the rows, where {h}"
     return f"Each unit moves by rate*h*(x - p), where {h} {rate}"

@@ -29,6 +29,11 @@ from minineuron.support.checks import Rows, Values, check_flag, check_rows
 from minineuron.support.labels import labels_for
 
 Perceptrons = Perceptron | DualPerceptron | MulticlassPerceptron
+ORDERS = {
+    "sweep": "taken in order",
+    "restart": "taken from the first again after each update",
+    "shuffle": "shuffled for each epoch",
+}
 
 
 def perceptron(
@@ -132,7 +137,7 @@ def _work(
             within_reason(max(len(found), visits.total))
         return found
 
-    order = f", in {model.order} order" if not isinstance(model, Hebb) else ""
+    order = ORDERS[getattr(model, "order", "sweep")]
     body: list[Block] = ["No row is a mistake, so there are no updates."]
     if ends.total:
         body = ends.table(lines, "rows presented" if every_row else "updates")
@@ -140,7 +145,7 @@ def _work(
     pocket = unsettled and getattr(model, "keep", "") == "best"
     blocks: list[Block] = [
         Heading(table.title),
-        f"{about_rows(len(rows), model.standardize)}{order}. {table.rule(start)}",
+        f"{about_rows(len(rows), model.standardize)}, {order}. {table.rule(start)}",
         *table.before(end),
         *body,
         str(model.training_),
