@@ -15,7 +15,7 @@ from minineuron.vectors import Matrix, Vector, argmax
 
 Classifier = Predictor | Network | Callable[[Vector], Label | Values]
 
-LEAST_PROBABILITY = 0.01  # being surer than this says nothing more about where a boundary lies
+LEAST_PROBABILITY = 1e-12  # stands in for 0, which has no logarithm
 
 
 class Answers(NamedTuple):

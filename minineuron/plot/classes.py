@@ -44,25 +44,15 @@ def regions(
 
 
 def best_view(models: Sequence[Classifier], view: View) -> View:
-    """Keep to two of the features, unless only a mix of them all shows the models truly.
-
-    The models are the stages of one run, and it is the last that matters most.
-    """
+    """Keep to two of the features if they show these models truly, or else follow the last one."""
     if len(view.names) <= 2:
         return view
-    asks = [asking(model, view) for model in models]
-    stages = [(ask, ask(view.rows).labels) for ask in asks]
-
-    def faithful(choice: View, since: int) -> bool:
-        enough = FAITHFUL * len(view.rows)
-        return all(_agreeing(ask, choice, answers) >= enough for ask, answers in stages[since:])
-
-    if faithful(view, since=0):
+    asks, enough = [asking(model, view) for model in models], FAITHFUL * len(view.rows)
+    if all(_agreeing(ask, view, ask(view.rows).labels) >= enough for ask in asks):
         return view
     rows = view.sample(ROWS_TO_CHOOSE_BY).rows
-    plane = planes.of_scores(rows, scores(models[-1], rows, asks[-1](rows)), view.names)
-    mixed = replace(view, plane=plane)
-    return mixed if faithful(mixed, since=-1) else view
+    found = scores(models[-1], rows, asks[-1](rows))
+    return replace(view, plane=planes.of_scores(rows, found, view.names))
 
 
 def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:

@@ -25,6 +25,7 @@ from minineuron.vectors import (
 )
 
 ALIKE = 0.97  # two features with this correlation are as good as one
+ENOUGH_VALUES = 6  # different ones, for a feature to make a good axis
 MOST_STEPS = 60  # of conjugate gradients; a picture has no use for more exactness
 
 
@@ -63,12 +64,12 @@ def most_telling(rows: Matrix, labels: Sequence[Label]) -> list[int]:
         """A one-hot column piles the rows onto two lines, so any with more values comes first."""
         column = columns[feature]
         apart = sum(len(group) * mean([column[i] for i in group]) ** 2 for group in groups)
-        return min(3, len(set(column))), round(apart, 9)
+        return min(ENOUGH_VALUES, len(set(column))), round(apart, 9)
 
     merits = list(map(merit, range(len(columns))))
     first, *rest = sorted(range(len(columns)), key=merits.__getitem__, reverse=True)
     # A near copy of the first, such as a seed's area beside its perimeter, shows nothing new.
-    rest = [f for f in rest if merits[f][0] == merits[rest[0]][0]]
+    rest = [f for f in rest if merits[f][0] > 2] or rest
     fresh = (f for f in rest if abs(sumprod(columns[first], columns[f])) < ALIKE * len(rows))
     return sorted([first, next(fresh, rest[0])])
 
@@ -93,12 +94,12 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
         [point] = scaler.scale([row])
         return sumprod(mixes[0], point), sumprod(mixes[1], point)
 
-    def name(number: int, mix: Vector) -> str:
-        leader = max(range(len(mix)), key=lambda feature: abs(mix[feature]))
-        return f"mix {number}, led by {names[leader]}"
+    def name(mix: Vector) -> str:
+        (a, first), (b, second), *_ = sorted(zip(mix, names), key=lambda term: -abs(term[0]))
+        return f"{a:.2f} {first} {'-' if b < 0 else '+'} {abs(b):.2f} {second} + ..."
 
-    about = f"The axes are weighted sums of all {len(names)} features."
-    return _fitted(rows, [name(1, mixes[0]), name(2, mixes[1])], flatten, about)
+    about = f"The axes are weighted sums of all {len(names)} features, standardised."
+    return _fitted(rows, list(map(name, mixes)), flatten, about)
 
 
 def _tidy(mix: Vector) -> Vector:
