@@ -64,7 +64,7 @@ def test_where_no_plane_will_do_there_are_no_regions_but_still_rings():
     y = [math.prod(row) > 0 for row in X]
     figure = plot.regions(lambda row: math.prod(row) > 0, X, [not y[0], *y[1:]])
     assert figure.panel.shading is None
-    assert "No regions are drawn" in figure.text()
+    assert "No regions are drawn" in figure.panel.notes[0]
     assert sum(len(dots.wrong) for dots in figure.panel.dots) == 1
 
 
