@@ -1,37 +1,27 @@
 """What `train` has to say about a fitted model."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from minineuron import plot
 from minineuron.cli.target import Problem
-from minineuron.models.adaline import Adaline
-from minineuron.models.dual import DualPerceptron
 from minineuron.models.evaluation import confusion_matrix
-from minineuron.models.lvq import LVQ
-from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.multiclass import MulticlassPerceptron
-from minineuron.models.one_vs_rest import OneVsRest
-from minineuron.models.perceptron import Perceptron
 from minineuron.models.scores import count_right, r_squared
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.labels import Label
 from minineuron.vectors import mean
 
-Supervised = (
-    MLPClassifier
-    | MLPRegressor
-    | Perceptron
-    | DualPerceptron
-    | OneVsRest
-    | LVQ
-    | Adaline
-    | MulticlassPerceptron
-)
+# A run imports only the model that it trains, so this file knows these by what they have.
+if TYPE_CHECKING:
+    from minineuron import LVQ, MLPClassifier, MLPRegressor, MulticlassPerceptron, OneVsRest
+    from minineuron.models.single_unit import SingleUnit
 
-QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
+    Supervised = MLPClassifier | MLPRegressor | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ
 
 
 @dataclass(frozen=True)
@@ -46,7 +36,7 @@ class Result:
     model: Supervised | SOM
     train: Part
     test: Part | None
-    animation: "plot.Figure | None" = None  # if there is one, it stands in for the other pictures
+    animation: plot.Figure | None = None  # if there is one, it stands in for the other pictures
 
 
 def what_was_read(problem: Problem) -> str:
@@ -84,7 +74,11 @@ def as_json(result: Result) -> dict[str, object]:
 
 def as_text(result: Result) -> str:
     model, training = result.model, result.model.training_
-    lines = [_describe(result), str(training), *_why_unconverged(result)]
+    lines = [_describe(result), str(training)]
+    if training.measure == "mistakes" and training.stop != "converged":
+        from minineuron.cli.unconverged import why_unconverged
+
+        lines += why_unconverged(model, result.train.X, result.train.y)
     parts = ["\n".join(map(text.printable, lines))]
     if isinstance(model, SOM):
         parts.append(
@@ -102,7 +96,7 @@ def as_text(result: Result) -> str:
     return "\n\n".join(parts)
 
 
-def pictures(result: Result) -> "list[plot.Figure]":
+def pictures(result: Result) -> list[plot.Figure]:
     """Return the model's pictures, with the main one last."""
     model, data = result.model, result.problem.data
     X, y, names = data.X, data.y, data.feature_names
@@ -111,7 +105,7 @@ def pictures(result: Result) -> "list[plot.Figure]":
     if isinstance(model, SOM):
         labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []
         return [plot.u_matrix(model), *labelled]
-    if isinstance(model, MLPRegressor):
+    if model.role == "regressor":
         return [plot.fit(model, X, y, names, str(data.target_name))]
     return [plot.regions(model, X, y, names)]
 
@@ -130,48 +124,15 @@ def _describe(result: Result) -> str:
     name = type(model).__name__
     if isinstance(model, SOM):
         return f"Trained a {model.rows} x {model.columns} self-organising map on {rows}."
-    if isinstance(model, OneVsRest):
+    if hasattr(model, "model"):
         name = f"one {type(model.model).__name__} for each class"
-    elif isinstance(model, (MLPClassifier, MLPRegressor)):
+    elif hasattr(model, "network_"):
         name = f"an {name} ({'-'.join(map(str, model.network_.sizes))})"
     else:
-        name = f"{'an' if isinstance(model, (LVQ, Adaline)) else 'a'} {name}"
+        name = f"{'an' if name in ('LVQ', 'Adaline') else 'a'} {name}"
     if result.test:
         return f"Trained {name} on {rows}, holding {len(result.test.X):,} back to test it."
     return f"Trained {name} on all {rows}. None is held back, so there is no test score."
-
-
-def _why_unconverged(result: Result) -> Iterator[str]:
-    """Say whether a perceptron that stopped short could ever have converged."""
-    model, train = result.model, result.train
-    members = model.models_ if isinstance(model, OneVsRest) else [model]
-    stuck = [
-        (place, member)
-        for place, member in enumerate(members)
-        if isinstance(member, (Perceptron, DualPerceptron)) and member.training_.stop != "converged"
-    ]
-    if not stuck:
-        return
-    from minineuron.theory.separability import separability  # few runs need it
-
-    yield "It keeps the weights of its best epoch."
-    quick = len(stuck) * max(len(train.X), 300) * (len(train.X[0]) + 5) ** 2 <= QUICK_PROOF
-    overlapping = []
-    for place, member in stuck if quick else []:
-        if not hasattr(member, "weights_"):
-            continue  # a nonlinear kernel is not bound by what a line can do
-        points = member.inputs_.points(train.X)
-        if not isinstance(model, OneVsRest):
-            yield str(separability(points, train.y))
-            continue
-        chosen = model.classes_[place]
-        answer = separability(points, [label == chosen for label in train.y])
-        if answer.separable is False:
-            overlapping.append(chosen)
-        else:
-            yield f"{chosen} against the rest. {answer}"
-    if overlapping:
-        yield f"Not separable from the rest, so more epochs cannot help: {text.some(overlapping)}."
 
 
 def _guess(result: Result) -> Label:

@@ -1,0 +1,40 @@
+"""For a perceptron that stopped short, `train` says whether it could ever have converged."""
+
+from collections.abc import Iterator, Sequence
+
+from minineuron.models.dual import DualPerceptron
+from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.perceptron import Perceptron
+from minineuron.support import text
+from minineuron.support.labels import Label
+from minineuron.theory.separability import separability
+from minineuron.vectors import Matrix
+
+QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
+
+
+def why_unconverged(model: object, X: Matrix, y: Sequence[Label]) -> Iterator[str]:
+    members = model.models_ if isinstance(model, OneVsRest) else [model]
+    stuck = [
+        (index, member)
+        for index, member in enumerate(members)
+        if isinstance(member, (Perceptron, DualPerceptron)) and member.training_.stop != "converged"
+    ]
+    yield "It keeps the weights of its best epoch."
+    quick = len(stuck) * max(len(X), 300) * (len(X[0]) + 5) ** 2 <= QUICK_PROOF
+    overlapping = []
+    for index, member in stuck if quick else []:
+        if not hasattr(member, "weights_"):
+            continue  # a nonlinear kernel is not bound by what a line can do
+        points = member.inputs_.points(X)
+        if not isinstance(model, OneVsRest):
+            yield str(separability(points, y))
+            continue
+        chosen = model.classes_[index]
+        answer = separability(points, [label == chosen for label in y])
+        if answer.separable is False:
+            overlapping.append(chosen)
+        else:
+            yield f"{chosen} against the rest. {answer}"
+    if overlapping:
+        yield f"Not separable from the rest, so more epochs cannot help: {text.some(overlapping)}."
