@@ -4,6 +4,7 @@ A loop that never ends is stopped by counting lines, which needs no thread, sign
 This is no sandbox: the code can do whatever Python can.
 """
 
+import dis
 import inspect
 import io
 import linecache
@@ -11,6 +12,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, TypeVar
 
@@ -70,7 +72,9 @@ class Watch:
             installed = package == "minineuron" or "-packages" in code.co_filename
             if installed or package in sys.stdlib_module_names:
                 return None  # importing NumPy alone would use up the count
-        if event == "line":
+        if event == "call":
+            frame.f_trace_opcodes = _jumps_to_itself(code)
+        if event in ("line", "opcode"):
             self.lines += 1
             if code.co_filename == self.home:
                 self.last_line = frame.f_lineno
@@ -114,6 +118,12 @@ class Watch:
         }
         raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
         return known.get(type(error), raised) + self.at(line)
+
+
+@lru_cache(256)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """Before Python 3.12, `while True: pass` is one instruction, and never starts a new line."""
+    return any("JUMP" in op.opname and op.argval == op.offset for op in dis.get_instructions(code))
 
 
 def code_of(function: Any) -> CodeType | None:
