@@ -29,14 +29,15 @@ from minineuron.losses import Loss
 from minineuron.vectors import (
     Matrix,
     Vector,
-    add_to_rows,
-    dot_rows,
+    affine,
+    column_means,
+    differences,
+    entries,
     matmul,
     mean,
+    mean_products,
     multiply,
     scale,
-    subtract,
-    transpose,
 )
 
 
@@ -61,7 +62,7 @@ def forward(layers: Sequence[Layer], X: Matrix) -> tuple[Matrix, list[Matrix]]:
     """Return the last layer's net inputs, and all the activations: X, then each layer's outputs."""
     activations = [X]
     for layer in layers:
-        net_inputs = add_to_rows(dot_rows(activations[-1], layer.weights), layer.biases)  # W a + b
+        net_inputs = affine(activations[-1], layer.weights, layer.biases)  # W a + b
         activations.append(activate(layer.activation, net_inputs))
     return net_inputs, activations
 
@@ -82,7 +83,7 @@ def backward(
 
 def output_deltas(outputs: Matrix, Y: Matrix, activation: Activation, loss: Loss) -> Matrix:
     """Equation 1: (a - target) * f'(z)."""
-    errors = [subtract(output, target) for output, target in zip(outputs, Y)]
+    errors = differences(outputs, Y)
     if loss == "cross_entropy":
         return errors  # the derivative of this loss cancels f'(z) exactly
     if loss == "sum_of_squares":
@@ -99,18 +100,18 @@ def hidden_deltas(
 
 def gradient(deltas: Matrix, inputs: Matrix) -> Gradient:
     """Equations 3 and 4: delta * input, and delta. Both are averaged over the batch."""
-    shares = [scale(1 / len(inputs), unit) for unit in transpose(deltas)]  # a row for each unit
-    return Gradient(weights=matmul(shares, inputs), biases=[sum(unit) for unit in shares])
+    return Gradient(weights=mean_products(deltas, inputs), biases=column_means(deltas))
 
 
 def mean_loss(
     net_inputs: Matrix, outputs: Matrix, Y: Matrix, last: Activation, loss: Loss
 ) -> float:
     """Return the loss that these gradients belong to, given what the last layer did."""
-    if loss == "squared_error":
-        return mean(list(map(losses.squared_error, outputs, Y)))
-    if loss == "sum_of_squares":
-        return mean(list(map(losses.sum_of_squares, outputs, Y)))
     if last == "softmax":
         return mean(list(map(losses.softmax_cross_entropy, net_inputs, Y)))
-    return mean(list(map(losses.sigmoid_cross_entropy, net_inputs, Y)))
+    # The other losses add up unit by unit, so the whole batch can go in as one long row.
+    if loss == "squared_error":
+        return losses.squared_error(entries(outputs), entries(Y)) / len(Y)
+    if loss == "sum_of_squares":
+        return losses.sum_of_squares(entries(outputs), entries(Y)) / len(Y)
+    return losses.sigmoid_cross_entropy(entries(net_inputs), entries(Y)) / len(Y)

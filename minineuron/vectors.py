@@ -15,7 +15,7 @@ import math
 import operator
 import sys
 from collections.abc import Callable, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
@@ -84,7 +84,8 @@ def matmul(A: Matrix, B: Matrix) -> list[list[float]]:
         raise ValueError(
             f"A row of A has {min(misfits)} entries but B has {len(B)} rows. Make the two the same."
         )
-    return dot_rows(A, transpose(B))
+    columns = transpose(B)
+    return affine(A, columns, [0] * len(columns)) if columns else [[] for _ in A]
 
 
 def _check_lengths(a: Vector, b: Vector) -> None:
@@ -104,19 +105,42 @@ else:
         return total
 
 
-def dot_rows(A: Matrix, B: Matrix) -> list[list[float]]:
-    """Dot each row of A with each row of B. Books write this as A times B transposed."""
-    return [list(map(sumprod, repeat(row), B)) for row in A]
+def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
+    """Return W x + b for each row x of X."""
+    if len(W[0]) == 1:  # a sum this short is quicker to write out than to call for
+        ones = [(w, bias) for [w], bias in zip(W, b)]
+        return [[w * x + bias for w, bias in ones] for [x] in X]
+    if len(W[0]) == 2:
+        twos = [(w1, w2, bias) for [w1, w2], bias in zip(W, b)]
+        return [[w1 * x1 + w2 * x2 + bias for w1, w2, bias in twos] for [x1, x2] in X]
+    units = list(zip(W, b))
+    return [[sumprod(w, x) + bias for w, bias in units] for x in X]
 
 
-def add_to_rows(A: Matrix, b: Vector) -> list[list[float]]:
-    """Return A, with b added to every row."""
-    return [list(map(operator.add, row, b)) for row in A]
+def mean_products(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Return the mean over the rows of a[i] * b[j], in row i and column j."""
+    rows, columns = float(len(A)), list(zip(*B))
+    return [[sumprod(a, b) / rows for b in columns] for a in zip(*A)]
+
+
+def column_means(A: Matrix) -> list[float]:
+    """Return the mean of each column."""
+    return [sum(column) / len(A) for column in zip(*A)]
+
+
+def entries(A: Matrix) -> list[float]:
+    """Return the rows of A, end to end."""
+    return list(chain.from_iterable(A))
+
+
+def differences(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Return A - B, entry by entry."""
+    return [[*map(operator.sub, a, b)] for a, b in zip(A, B)]
 
 
 def multiply(A: Matrix, B: Matrix) -> list[list[float]]:
     """Multiply two matrices entry by entry: the Hadamard product."""
-    return [list(map(operator.mul, a, b)) for a, b in zip(A, B)]
+    return [[*map(operator.mul, a, b)] for a, b in zip(A, B)]
 
 
 def apply(function: Callable[[float], float], A: Matrix) -> list[list[float]]:
