@@ -107,14 +107,16 @@ else:
 
 def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
     """Return W x + b for each row x of X."""
-    if len(W[0]) == 1:  # a sum this short is quicker to write out than to call for
-        ones = [(w, bias) for [w], bias in zip(W, b)]
-        return [[w * x + bias for w, bias in ones] for [x] in X]
-    if len(W[0]) == 2:
-        twos = [(w1, w2, bias) for [w1, w2], bias in zip(W, b)]
-        return [[w1 * x1 + w2 * x2 + bias for w1, w2, bias in twos] for [x1, x2] in X]
     units = list(zip(W, b))
-    return [[sumprod(w, x) + bias for w, bias in units] for x in X]
+    match len(W[0]):  # a short sum is quicker to write out than to call for
+        case 1:
+            return [[u * x + bias for [u], bias in units] for [x] in X]
+        case 2:
+            return [[u * x + v * y + bias for [u, v], bias in units] for [x, y] in X]
+        case 3:
+            return [[u * x + v * y + w * z + bias for [u, v, w], bias in units] for [x, y, z] in X]
+        case _:
+            return [[sumprod(w, x) + bias for w, bias in units] for x in X]
 
 
 def mean_products(A: Matrix, B: Matrix) -> list[list[float]]:

@@ -9,6 +9,7 @@ keep earning their size keep it, and the network overfits less.
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from minineuron import descent
 from minineuron.backprop import Layer, backward, forward, mean_loss
@@ -34,7 +35,7 @@ def train(
     values = flatten(layers)
     weights = len(values) - sum(len(layer.biases) for layer in layers)  # biases do not decay
     direction = optimizer(plan.optimizer, len(values))
-    schedule = Schedule(plan, start=loss_of(layers, X, Y, loss))
+    schedule = Schedule(plan, first_loss=lambda: loss_of(network.layers, X, Y, loss))
     order = list(range(len(X)))
     held_back: list[float] = []
 
@@ -84,9 +85,9 @@ def optimizer(name: OptimizerName, size: int) -> Callable[[Vector], Vector]:
 class Schedule:
     """Watches the loss. When it stops falling the rate is cut; when it stops again, that is all."""
 
-    def __init__(self, plan: Plan, start: float) -> None:
+    def __init__(self, plan: Plan, first_loss: Callable[[], float]) -> None:
         self.plan, self.rate = plan, plan.rate
-        self.start = max(start, plan.baseline_loss)
+        self.first_loss = cache(first_loss)  # only a run that looks like diverging needs it
         self.history: list[float] = []
         self.stop: Stop = "running"
         self.best, self.waited = math.inf, 0
@@ -117,9 +118,10 @@ class Schedule:
         self._check(loss, usual.ENDED_ABOVE_START * self.plan.batches)
 
     def _check(self, loss: float, most_growth: float) -> None:
-        if loss <= most_growth * self.start:
+        if loss <= most_growth * self.plan.baseline_loss or loss <= most_growth * self.first_loss():
             return
-        fate = f"grew from {self.start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
+        start = max(self.first_loss(), self.plan.baseline_loss)
+        fate = f"grew from {start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
         raise ValueError(
             f"Training diverged in epoch {len(self.history)}: the loss {fate}. "
             f"Try a lower learning_rate than {self.plan.rate:g}, with standardize=True."

@@ -1,77 +1,70 @@
 """Multilayer perceptrons: a Network with the right output for the job, trained by backprop.
 
-    to predict            output layer      loss            target for a row
-    one of two classes    one sigmoid       cross-entropy   0 or 1
-    one of many classes   softmax           cross-entropy   one-hot: a 1 among 0s
-    a number              one identity      squared error   the number
+    to predict            output layer          loss            target for a row
+    one of two classes    one sigmoid           cross-entropy   0 or 1
+    one of many classes   softmax               cross-entropy   one-hot: a 1 among 0s
+    several yes or no     a sigmoid for each    cross-entropy   0s and 1s
+    one or more numbers   an identity for each  squared error   the numbers
 
 A hidden layer lets it learn what no line can:
 
 >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
 >>> MLPClassifier().fit(X, [0, 1, 1, 0]).predict(X)
 [0, 1, 1, 0]
+>>> MLPClassifier().fit(X, [[0, 0], [0, 1], [0, 1], [1, 0]]).predict(X)     # a half adder
+[[0, 0], [0, 1], [0, 1], [1, 0]]
 """
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
-from minineuron.losses import squared_error
-from minineuron.models.inputs import check_results, learn_inputs
+from minineuron.models.inputs import check_results
 from minineuron.models.mlp_base import Batch, MLPBase
-from minineuron.models.scores import accuracy, r_squared
-from minineuron.models.training import OnEpoch, Training
-from minineuron.support.checks import Rows, Values, check_lengths, check_vector
-from minineuron.support.labels import Label, check_classes, labels_for
+from minineuron.models.mlp_defaults import BATCH_SIZE
+from minineuron.models.outputs import Answers, Targets, as_given, check_answers, check_numbers
+from minineuron.models.scores import accuracy, count_right, r_squared
+from minineuron.support.checks import Rows
+from minineuron.support.labels import Label, check_classes
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, argmax, mean
-
-Validation = tuple[Rows, Values]
 
 
 @dataclass(eq=False)
 class MLPClassifier(MLPBase):
-    """Predicts one of two or more classes. The settings are described in MLPBase."""
+    """Predicts one of two or more classes. The settings are described in MLPBase.
+
+    Fitted on rows of 0s and 1s, it is `multilabel_`: it says yes or no to each of `classes_`,
+    which are then the numbers of the columns.
+    """
 
     classes_: list[Label] = field(init=False, repr=False)
+    multilabel_: bool = field(init=False, repr=False)
 
-    def fit(
-        self,
-        X: Rows,
-        y: Values,
-        on_epoch: OnEpoch | None = None,
-        validation: Validation | None = None,
-    ) -> "MLPClassifier":
-        """The loss on the `validation` rows is recorded after each epoch, and steers nothing."""
-        self._fit(self._fit_by_epoch(X, y, validation), on_epoch)
-        return self
+    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Matrix, Activation]:
+        answers = check_answers(points, y)
+        self.multilabel_ = isinstance(answers[0], list)
+        if self.multilabel_:
+            self.classes_ = list(range(len(answers[0])))
+            return self.targets(answers), "sigmoid"
+        self.classes_, _ = check_classes(answers)
+        return self.targets(answers), "sigmoid" if len(self.classes_) == 2 else "softmax"
 
-    def _fit_by_epoch(
-        self, X: Rows, y: Values, validation: Validation | None
-    ) -> Iterator[Training]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
-        labels = labels_for(points, y)
-        self.classes_, _ = check_classes(labels)
-        shares = [size / len(labels) for size in Counter(labels).values()]
-        baseline_loss = -sum(share * math.log(share) for share in shares)
-        held_back = None if validation is None else self._validation(*_pair(validation))
-        two = len(self.classes_) == 2
-        rows = points, self.targets(labels)
-        yield from self._train(rows, held_back, "sigmoid" if two else "softmax", baseline_loss)
-
-    def targets(self, labels: Sequence[Label]) -> Matrix:
+    def targets(self, labels: Answers) -> Matrix:
         """Return the outputs that these labels call for."""
+        if isinstance(labels[0], list):
+            return [list(map(float, row)) for row in labels]
         units = self.classes_[1:] if len(self.classes_) == 2 else self.classes_
         one_hot = {label: [float(label == unit) for unit in units] for label in self.classes_}
         return [one_hot[label] for label in labels]
 
-    def _validation(self, X: Rows, y: Values) -> Batch:
-        """A class that training never sees has no output, and so no loss: leave its rows out."""
-        points = self.inputs_.points(X)
-        labels = labels_for(points, y)
-        known = [index for index, label in enumerate(labels) if label in self.classes_]
+    def _answers(self, points: Matrix, y: Targets) -> Answers:
+        return check_answers(points, y, len(self.classes_) if self.multilabel_ else 1)
+
+    def _validation(self, points: Matrix, y: Targets) -> Batch:
+        labels = self._answers(points, y)
+        # A class that training never sees has no output, and so no loss: leave its rows out.
+        known = [i for i, label in enumerate(labels) if self.multilabel_ or label in self.classes_]
         if len(known) <= len(labels) / 2:
             raise ValueError(
                 f"The validation labels are {some(map(repr, sorted(set(labels))))}, but y has "
@@ -84,17 +77,23 @@ class MLPClassifier(MLPBase):
         outputs = self.network_.outputs(self.inputs_.points(X))
         return [row if len(row) > 1 else [1 - row[0], *row] for row in outputs]
 
-    def predict(self, X: Rows) -> list[Label]:
+    def predict(self, X: Rows) -> Answers:
+        if self.multilabel_:
+            return [[int(chance > 0.5) for chance in row] for row in self.predict_proba(X)]
         return [self.classes_[argmax(row)] for row in self.predict_proba(X)]
 
-    def score(self, X: Rows, y: Values) -> float:
-        """Return the share of rows predicted right."""
-        return accuracy(y, self.predict(X), self.classes_)
+    def score(self, X: Rows, y: Targets) -> float:
+        """Return the share of rows predicted right. With several outputs, all must be right."""
+        predicted = self.predict(X)
+        answers = self._answers(predicted, y)
+        if self.multilabel_:
+            return count_right(answers, predicted) / len(answers)
+        return accuracy(answers, predicted, self.classes_)
 
 
 @dataclass(eq=False)
 class MLPRegressor(MLPBase):
-    """Predicts a number. The settings are described in MLPBase; `standardize` covers y too.
+    """Predicts a number, or several. The settings are in MLPBase; `standardize` covers y too.
 
     >>> model = MLPRegressor().fit([[x] for x in range(10)], [2 * x for x in range(10)])
     >>> round(model.predict([[4.5]])[0])
@@ -103,51 +102,29 @@ class MLPRegressor(MLPBase):
 
     role = "regressor"
 
+    batch_size: int = BATCH_SIZE["regressor"]
+
     target_: Standardizer = field(init=False, repr=False)
 
-    def fit(
-        self,
-        X: Rows,
-        y: Values,
-        on_epoch: OnEpoch | None = None,
-        validation: Validation | None = None,
-    ) -> "MLPRegressor":
-        """The loss on the `validation` rows is recorded after each epoch, and steers nothing."""
-        self._fit(self._fit_by_epoch(X, y, validation), on_epoch)
-        return self
+    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Matrix, Activation]:
+        Y = check_numbers(points, y)
+        unchanged = Standardizer([0.0] * len(Y[0]), [1.0] * len(Y[0]))
+        self.target_ = Standardizer.of(Y) if self.standardize else unchanged
+        return self.target_.scale(Y), "identity"
 
-    def _fit_by_epoch(
-        self, X: Rows, y: Values, validation: Validation | None
-    ) -> Iterator[Training]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
-        targets = _column(points, y)
-        self.target_ = Standardizer.of(targets) if self.standardize else Standardizer([0.0], [1.0])
-        Y = self.target_.scale(targets)
-        average = [mean([row[0] for row in Y])]
-        baseline_loss = mean([squared_error(average, row) for row in Y])
-        held_back = None if validation is None else self._validation(*_pair(validation))
-        yield from self._train((points, Y), held_back, "identity", baseline_loss or 1e-6)
+    def _validation(self, points: Matrix, y: Targets) -> Batch:
+        return points, self.target_.scale(check_numbers(points, y, len(self.target_.means)))
 
-    def _validation(self, X: Rows, y: Values) -> Batch:
-        points = self.inputs_.points(X)
-        return points, self.target_.scale(_column(points, y))
+    def _predict_rows(self, X: Rows) -> Matrix:
+        rows = self.target_.unscale(self.network_.outputs(self.inputs_.points(X)))
+        check_results([max(map(abs, row)) for row in rows])
+        return rows
 
-    def predict(self, X: Rows) -> list[float]:
-        outputs = self.network_.outputs(self.inputs_.points(X))
-        return check_results([row[0] for row in self.target_.unscale(outputs)])
+    def predict(self, X: Rows) -> Answers:
+        return as_given(self._predict_rows(X))
 
-    def score(self, X: Rows, y: Values) -> float:
-        """Return R squared: 1 is perfect, and 0 is no better than guessing the mean."""
-        return r_squared(y, self.predict(X))
-
-
-def _column(points: Matrix, y: Values) -> Matrix:
-    targets = [[target] for target in check_vector(y, "y")]
-    check_lengths(points, targets)
-    return targets
-
-
-def _pair(validation: Validation) -> Validation:
-    if not isinstance(validation, (tuple, list)) or len(validation) != 2:
-        raise ValueError(f"validation is {validation!r:.60}. Give a pair: (X_val, y_val).")
-    return validation
+    def score(self, X: Rows, y: Targets) -> float:
+        """Return R squared, averaged over the outputs: 1 is perfect, and 0 is the mean's."""
+        predicted = self._predict_rows(X)
+        Y = check_numbers(predicted, y, len(predicted[0]))
+        return mean(list(map(r_squared, zip(*Y), zip(*predicted))))

@@ -5,17 +5,20 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
+from typing import ClassVar, Literal, TypeVar
 
 from minineuron.activations import Activation
-from minineuron.losses import Loss
 from minineuron.models import minibatch
 from minineuron.models import mlp_defaults as usual
 from minineuron.models.base import Model
-from minineuron.models.mlp_defaults import OptimizerName, Plan
+from minineuron.models.inputs import learn_inputs
+from minineuron.models.mlp_defaults import OptimizerName, Plan, Role
 from minineuron.models.network import Network
-from minineuron.models.training import Training
+from minineuron.models.outputs import Targets
+from minineuron.models.scores import baseline_loss
+from minineuron.models.training import OnEpoch, Training
 from minineuron.support.checks import (
+    Rows,
     check_choice,
     check_number,
     check_positive,
@@ -26,6 +29,8 @@ from minineuron.vectors import Matrix
 
 HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
 Batch = tuple[Matrix, Matrix]  # rows and their targets, in the units trained on
+Validation = tuple[Rows, Targets]
+Self = TypeVar("Self", bound="MLPBase")
 
 MOST_WEIGHTS = 5_000_000
 
@@ -34,19 +39,22 @@ MOST_WEIGHTS = 5_000_000
 class MLPBase(Model):
     """The settings of MLPClassifier and MLPRegressor. None means a default that suits the data.
 
-    hidden         the number of units in each hidden layer
-    learning_rate  None: 0.03, or 0.1 for "sgd"; less for networks that are deep and wide
+    hidden         the number of units in each hidden layer. None: one layer, usually of 16 or 24
+    activation     None: "relu"; "tanh" for regression, or if a layer has under 8 units
+    learning_rate  None: 0.05 for "adam"; less for deep, wide networks and for many rows
     batch_size     the most rows in a mini-batch
     weight_decay   None: for "adam", more with many features and few rows; for the others, 0
     tolerance      stop under this loss. None: a small share of the baseline loss
     patience       epochs in which the loss must fall by half the tolerance. None: by the rate
     """
 
-    hidden: Sequence[int] | int = (16,)
-    activation: HiddenActivation = "relu"
+    role: ClassVar[Role] = "classifier"
+
+    hidden: Sequence[int] | int | None = None
+    activation: HiddenActivation | None = None
     optimizer: OptimizerName = "adam"
     learning_rate: float | None = None
-    batch_size: int = 24
+    batch_size: int = usual.BATCH_SIZE["classifier"]
     max_epochs: int = 1000
     weight_decay: float | None = None
     tolerance: float | None = None
@@ -57,8 +65,53 @@ class MLPBase(Model):
     network_: Network = field(init=False, repr=False)  # in the units trained on
     training_: Training = field(init=False, repr=False)
 
+    def fit(
+        self: Self,
+        X: Rows,
+        y: Targets,
+        on_epoch: OnEpoch | None = None,
+        validation: Validation | None = None,
+    ) -> Self:
+        """Learn y, which has a target for each row, or a row of them.
+
+        The loss on the `validation` rows is recorded after each epoch, and steers nothing.
+        """
+        self._fit(self._fit_by_epoch(X, y, validation, watched=on_epoch is not None), on_epoch)
+        return self
+
+    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Matrix, Activation]:
+        """Remember how y is coded. Return the outputs that it calls for, and their activation."""
+        raise NotImplementedError
+
+    def _validation(self, points: Matrix, y: Targets) -> Batch:
+        """Code more targets in the same way."""
+        raise NotImplementedError
+
+    def _fit_by_epoch(
+        self, X: Rows, y: Targets, validation: Validation | None, watched: bool
+    ) -> Iterator[Training]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
+        Y, output = self._learn_targets(points, y)
+        held_back = None
+        if validation is not None:
+            X_val, y_val = check_pair(validation)
+            held_back = self._validation(self.inputs_.points(X_val), y_val)
+
+        sizes = self.layer_sizes(len(points[0]), len(Y[0]))
+        plan = self._plan(points, Y, sizes, output)
+        rng = random.Random(check_seed(self.seed))
+        start = self._start(points, Y, sizes, output, rng)
+        for layers, training in minibatch.train(start, points, Y, plan, rng, held_back):
+            if watched or training.stop != "running":
+                self.network_, self.training_ = Network(layers, start.loss_name), training
+                yield training
+
     def layer_sizes(self, features: int, outputs: int) -> list[int]:
-        hidden = self.hidden if isinstance(self.hidden, Iterable) else [self.hidden]
+        """Return the number of features, and then of the units in each layer."""
+        given = self.hidden
+        if given is None:
+            given = usual.hidden_units(self.role, features, outputs)
+        hidden = given if isinstance(given, Iterable) else [given]
         sizes = [features, *(check_whole("A hidden size", size) for size in hidden), outputs]
         if sum(inputs * units for inputs, units in pairwise(sizes)) > MOST_WEIGHTS:
             raise ValueError(
@@ -66,39 +119,41 @@ class MLPBase(Model):
             )
         return sizes
 
-    def _train(
-        self, rows: Batch, validation: Batch | None, output: Activation, baseline_loss: float
-    ) -> Iterator[Training]:
-        check_choice("activation", self.activation, HiddenActivation)
-        X, Y = rows
-        sizes = self.layer_sizes(len(X[0]), len(Y[0]))
-        loss: Loss = "squared_error" if output == "identity" else "cross_entropy"
-        plan = self._plan(len(X), sizes, output == "identity", baseline_loss)
-        rng = random.Random(check_seed(self.seed))
-        start = Network(usual.random_layers(sizes, self.activation, output, rng), loss)
-        for layers, training in minibatch.train(start, X, Y, plan, rng, validation):
-            self.network_, self.training_ = Network(layers, loss), training
-            yield training
+    def _start(
+        self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation, rng: random.Random
+    ) -> Network:
+        hidden = usual.hidden_activation(self.role, sizes)
+        if self.activation is not None:
+            check_choice("activation", self.activation, HiddenActivation)
+            hidden = self.activation
+        layers = usual.random_layers(sizes, hidden, output, rng)
+        if self.role == "regressor":
+            return Network([usual.spread_over(X, layers[0]), *layers[1:]], "squared_error")
+        return Network([*layers[:-1], usual.at_baseline(Y, layers[-1])], "cross_entropy")
 
-    def _plan(self, rows: int, sizes: Sequence[int], regression: bool, baseline: float) -> Plan:
+    def _plan(self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation) -> Plan:
         check_choice("optimizer", self.optimizer, OptimizerName)
-        batches = math.ceil(rows / check_whole("batch_size", self.batch_size))
+        batches = math.ceil(len(X) / check_whole("batch_size", self.batch_size))
         max_epochs = check_whole("max_epochs", self.max_epochs)
+        puzzle, baseline = usual.is_puzzle(X, Y), baseline_loss(Y, output) or 1e-6
 
-        rate = usual.rate(self.optimizer, sizes)
+        rate = usual_rate = usual.rate(self.role, self.optimizer, sizes, batches)
         if self.learning_rate is not None:
             rate = check_positive("learning_rate", self.learning_rate)
 
-        decay = usual.weight_decay(self.optimizer, rows, sizes[0], regression)
+        decay = 0.0
         if self.weight_decay is not None:
             decay = check_number("weight_decay", self.weight_decay, least=0)
+        elif self.optimizer == "adam" and not puzzle:
+            decay = usual.weight_decay(self.role, len(X), sizes[0])
 
-        tolerance = baseline * usual.TOLERANCE["regression" if regression else "classes"]
+        tolerance = usual.tolerance(self.role, baseline, Y, output)
         if self.tolerance is not None:
             tolerance = check_number("tolerance", self.tolerance, least=0)
 
-        waits = usual.patient_steps(self.optimizer, rate, len(sizes) > 3, regression)
-        patience, early = (math.ceil(min(max_epochs, steps / batches)) for steps in waits)
+        waits = usual.patient_steps(self.role, self.optimizer, slow=puzzle or len(sizes) > 3)
+        pace = batches * min(1.0, rate / usual_rate)  # shorter steps take longer to show progress
+        patience, early = (math.ceil(min(max_epochs, steps / pace)) for steps in waits)
         if self.patience is not None:
             patience = early = check_whole("patience", self.patience)
 
@@ -109,8 +164,14 @@ class MLPBase(Model):
             weight_decay=decay,
             max_epochs=max_epochs,
             tolerance=tolerance,
-            least_gain=usual.REGRESSION_GAIN if regression and self.patience is None else 0.0,
+            least_gain=usual.LEAST_GAIN if self.patience is None else 0.0,
             patience=patience,
             early_patience=early,
             baseline_loss=baseline,
         )
+
+
+def check_pair(validation: Validation) -> Validation:
+    if not isinstance(validation, (tuple, list)) or len(validation) != 2:
+        raise ValueError(f"validation is {validation!r:.60}. Give a pair: (X_val, y_val).")
+    return validation

@@ -1,11 +1,14 @@
-"""Scores: the share of labels that are right, and R squared for regression."""
+"""Scores: the share of labels that are right, R squared, and the loss that a model must beat."""
 
+import math
 from collections.abc import Sequence
 
+from minineuron.activations import Activation
+from minineuron.losses import squared_error
 from minineuron.support.checks import Values, check_lengths, check_vector
 from minineuron.support.labels import Label, labels_for
 from minineuron.support.text import some
-from minineuron.vectors import Vector, distance, mean
+from minineuron.vectors import Matrix, Vector, column_means, distance, entries, mean
 
 
 def count_right(labels: Sequence[Label], predicted: Sequence[Label]) -> int:
@@ -59,3 +62,16 @@ def r_squared(y: Values, predicted: Vector) -> float:
         return 1.0 if error == 0 else 0.0
     ratio = error / distance(targets, [mean(targets)] * len(targets))
     return 1 - ratio * ratio
+
+
+def baseline_loss(Y: Matrix, output: Activation) -> float:
+    """Return the loss of giving every row the same answer, which at best is the mean of Y.
+
+    >>> baseline_loss([[0.0], [4.0]], "identity"), round(baseline_loss([[0], [1]], "sigmoid"), 4)
+    (2.0, 0.6931)
+    """
+    means = column_means(Y)
+    if output == "identity":
+        return squared_error(means * len(Y), entries(Y)) / len(Y)
+    shares = means if output == "softmax" else means + [1 - share for share in means]
+    return -sum(share * math.log(share) for share in shares if share)

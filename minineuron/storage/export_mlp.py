@@ -26,8 +26,13 @@ def add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
     source.constants |= {"HIDDEN": hidden, "OUTPUT": output}
     activation = ACTIVATIONS[layers[0].activation if hidden else "identity"]
     source.helpers += [DOT, f"\ndef activation(z):\n    return {activation}\n"]
-    if isinstance(model, MLPRegressor):
+    if isinstance(model, MLPRegressor) and len(output) > 1:
+        source.constants["TARGETS"] = list(zip(model.target_.spreads, model.target_.means))
+        answer = "[score * spread + mean for score, (spread, mean) in zip(scores, TARGETS)]"
+    elif isinstance(model, MLPRegressor):
         answer = f"scores[0] * {model.target_.spreads[0]!a} + {model.target_.means[0]!a}"
+    elif model.multilabel_:
+        answer = "[1 if score > 0 else 0 for score in scores]"
     else:
         source.constants["CLASSES"] = model.classes_
         one_score = len(output) == 1

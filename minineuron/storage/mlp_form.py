@@ -37,8 +37,8 @@ def _sizes(value: Value) -> int | tuple[int, ...]:
 
 
 SETTINGS: dict[str, Reader] = {
-    "hidden": _sizes,
-    "activation": one_of(HiddenActivation),
+    "hidden": optional(_sizes),
+    "activation": optional(one_of(HiddenActivation)),
     "optimizer": one_of(OptimizerName),
     "learning_rate": optional(Value.number),
     "batch_size": Value.whole,
@@ -65,20 +65,29 @@ def _read(model: MLPBase, value: Value, outputs: int, last: Activation) -> None:
     value["network_"].require(ends == (model.inputs_.features, outputs, last))
 
 
+def _write_classifier(model: MLPClassifier) -> Data:
+    multilabel: Data = {"multilabel_": True} if model.multilabel_ else {}
+    return _write(model) | {"classes_": model.classes_} | multilabel
+
+
 def _read_classifier(model: MLPClassifier, value: Value) -> None:
-    model.classes_ = parts.read_classes(value["classes_"])
-    two = len(model.classes_) == 2
-    _read(model, value, 1 if two else len(model.classes_), "sigmoid" if two else "softmax")
+    model.classes_ = classes = parts.read_classes(value["classes_"])
+    model.multilabel_ = value.get("multilabel_", False).flag()
+    if model.multilabel_:
+        _read(model, value, len(classes), "sigmoid")
+    elif len(classes) == 2:
+        _read(model, value, 1, "sigmoid")
+    else:
+        _read(model, value, len(classes), "softmax")
 
 
 def _read_regressor(model: MLPRegressor, value: Value) -> None:
-    model.target_ = parts.read_scaler(value["target_"], 1)
-    _read(model, value, 1, "identity")
+    outputs = len(value["target_"]["means"].items())
+    model.target_ = parts.read_scaler(value["target_"], outputs)
+    _read(model, value, outputs, "identity")
 
 
-CLASSIFIER = Form[MLPClassifier](
-    MLPClassifier, SETTINGS, lambda m: _write(m) | {"classes_": m.classes_}, _read_classifier
-)
+CLASSIFIER = Form[MLPClassifier](MLPClassifier, SETTINGS, _write_classifier, _read_classifier)
 REGRESSOR = Form[MLPRegressor](
     MLPRegressor,
     SETTINGS,

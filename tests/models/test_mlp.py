@@ -119,7 +119,7 @@ def test_the_rows_are_shuffled():
 
 
 def watch(losses, plan=PLAN):
-    schedule, seen = Schedule(plan, start=1.0), []
+    schedule, seen = Schedule(plan, first_loss=lambda: 1.0), []
     for loss in losses:
         schedule.record(loss)
         seen.append(round(schedule.rate, 3) if schedule.stop == "running" else schedule.stop)
