@@ -101,8 +101,9 @@ class Schedule:
         else:
             self.waited += 1
 
-        dawdling = self.best > usual.NEAR_BASELINE * plan.baseline_loss
-        patience = plan.early_patience if dawdling else plan.patience
+        patience = plan.patience if self.rate == plan.rate else plan.late_patience
+        if self.best > usual.NEAR_BASELINE * plan.baseline_loss:
+            patience = plan.early_patience
         if loss < plan.tolerance:
             self.stop = "converged"
         elif self.waited >= patience and self.rate == plan.rate:

@@ -151,11 +151,12 @@ class MLPBase(Model):
         if self.tolerance is not None:
             tolerance = check_number("tolerance", self.tolerance, least=0)
 
-        waits = usual.patient_steps(self.role, self.optimizer, slow=puzzle or len(sizes) > 3)
+        slow = puzzle or len(sizes) > 3
+        waits = usual.patient_steps(self.role, self.optimizer, slow)
         pace = batches * min(1.0, rate / usual_rate)  # shorter steps take longer to show progress
-        patience, early = (math.ceil(min(max_epochs, steps / pace)) for steps in waits)
+        patience, early, late = (math.ceil(min(max_epochs, steps / pace)) for steps in waits)
         if self.patience is not None:
-            patience = early = check_whole("patience", self.patience)
+            patience = early = late = check_whole("patience", self.patience)
 
         return Plan(
             optimizer=self.optimizer,
@@ -167,6 +168,7 @@ class MLPBase(Model):
             least_gain=usual.LEAST_GAIN if self.patience is None else 0.0,
             patience=patience,
             early_patience=early,
+            late_patience=late,
             baseline_loss=baseline,
         )
 

@@ -40,12 +40,13 @@ MOST_DECAY = 1.0  # any more, and nothing is learned
 PUZZLE_ROWS = 50  # a table of yes and no that is this small has no noise to guard against
 
 # Stopping.
-TOLERANCE = {"classifier": 0.03, "regressor": 0.0004}  # as shares of the baseline loss
+TOLERANCE = {"classifier": 0.04, "regressor": 0.0004}  # as shares of the baseline loss
 LEAST_GAIN = 0.05  # a loss creeps down for ever, so progress must also be this share of it
-PATIENT_STEPS = {"sgd": 200, "momentum": 100, "adam": 10}  # progress shows within these updates
-REGRESSION_PATIENCE = 3  # each bend of a curve takes a while to find
+PATIENT_STEPS = {"sgd": 300, "momentum": 100, "adam": 16}  # progress shows within these updates
+SETTLING = 1 / 4  # after the cut, a classifier gains what it can within this share of them
+REGRESSION_PATIENCE = 2  # each bend of a curve takes a while to find
 NEAR_BASELINE = 0.9  # with a loss above this share of the baseline, nothing is learned yet
-LONG_PATIENCE = 30  # such a network, a deep one, or one with a puzzle to solve stalls for longer
+LONG_PATIENCE = 20  # such a network, a deep one, or one with a puzzle to solve stalls for longer
 
 # Divergence, as multiples of the starting loss.
 EXPLODED = 1000  # no run comes back from this
@@ -66,6 +67,7 @@ class Plan:
     least_gain: float  # to count as progress, the loss must also fall by this share of itself
     patience: int  # in epochs
     early_patience: int  # the same, while the network is no better than the baseline
+    late_patience: int  # and after the rate is cut
     baseline_loss: float  # the loss of giving every row the same answer
 
 
@@ -162,7 +164,9 @@ def tolerance(role: Role, baseline_loss: float, Y: Matrix, output: Activation) -
     return min([usual, *(share * math.log(2) for share in column_means(Y) if share)])
 
 
-def patient_steps(role: Role, optimizer: OptimizerName, slow: bool) -> tuple[int, int]:
-    """Return how many updates to wait for progress: as a rule, and while near the baseline."""
-    factor = LONG_PATIENCE if slow else REGRESSION_PATIENCE if role == "regressor" else 1
-    return factor * PATIENT_STEPS[optimizer], LONG_PATIENCE * PATIENT_STEPS[optimizer]
+def patient_steps(role: Role, optimizer: OptimizerName, slow: bool) -> list[float]:
+    """Return how many updates to wait for progress: as a rule, early, and late."""
+    usual, late = 1.0, SETTLING
+    if slow or role == "regressor":
+        usual = late = LONG_PATIENCE if slow else REGRESSION_PATIENCE
+    return [factor * PATIENT_STEPS[optimizer] for factor in (usual, LONG_PATIENCE, late)]

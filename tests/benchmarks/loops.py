@@ -45,7 +45,7 @@ def against_micrograd():
     ]
     network, Y = mn.Network(layers), [[float(label == 0), float(label == 1)] for label in data.y]
     # The loop that `fit` runs, set to take the same step: plain descent on one whole batch.
-    plan = Plan("sgd", 0.01, 1, 0.0, EPOCHS, 0.0, 0.0, EPOCHS, EPOCHS, 1.0)
+    plan = Plan("sgd", 0.01, 1, 0.0, EPOCHS, 0.0, 0.0, EPOCHS, EPOCHS, EPOCHS, 1.0)
     ours, slow = best(lambda: list(train(network, data.X, Y, plan, random.Random(0))), theirs)
     compare("one epoch, 2-16-16-2 on 100 rows: micrograd", ours / EPOCHS, slow)
 

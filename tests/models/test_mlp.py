@@ -11,7 +11,8 @@ from minineuron.models.minibatch import Schedule
 from minineuron.models.mlp_defaults import Plan
 
 LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
-PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, patience=2, early_patience=4, baseline_loss=1.0)
+PATIENCE = {"patience": 2, "early_patience": 4, "late_patience": 2}
+PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, **PATIENCE, baseline_loss=1.0)
 UNIT = mn.Network([mn.Layer([[2]], [1], "identity")])
 
 
