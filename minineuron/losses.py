@@ -14,7 +14,7 @@ log(1 - 1) would be infinite where the true loss is 40.
 from math import exp, log, log1p
 from typing import Literal
 
-from minineuron.vectors import Vector, dot, subtract, sumprod
+from minineuron.vectors import Vector, check_same_length, subtract, sumprod
 
 Loss = Literal["squared_error", "sum_of_squares", "cross_entropy"]
 
@@ -31,27 +31,32 @@ def sum_of_squares(outputs: Vector, targets: Vector) -> float:
 
 
 def sigmoid_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
-    """Return the sum of -t log(a) - (1 - t) log(1 - a), where a = sigmoid(z).
+    """Return the sum of -t log(a) - (1 - t) log(1 - a), where a = sigmoid(z) and t is the target.
 
     That simplifies to log(1 + e^z) - t z.
 
     >>> sigmoid_cross_entropy([40.0], [0.0])
     40.0
     """
-    loss = -dot(targets, net_inputs)
-    for z in net_inputs:
-        loss += z + log1p(exp(-z)) if z > 0.0 else log1p(exp(z))
+    check_same_length(net_inputs, targets)
+    loss = 0.0
+    for z, t in zip(net_inputs, targets):
+        # log1p(x) is log(1 + x). A large e^z would overflow, so for a positive z, log(1 + e^z)
+        # is written as z + log(1 + e^-z), which is the same number.
+        loss += (z + log1p(exp(-z)) if z > 0.0 else log1p(exp(z))) - t * z
     return loss
 
 
 def softmax_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
-    """Return the sum of -t log(a), where a = softmax(z) and the targets sum to 1.
+    """Return the sum of -t log(a), where a = softmax(z) and t is the target.
 
-    That simplifies to log(sum of e^z) - t . z.
+    The targets are usually one-hot: 1 for the right class and 0 for the others, so only the right
+    class counts. As long as they sum to 1, the loss simplifies to log(sum of e^z) - t . z.
 
     >>> round(softmax_cross_entropy([0.0, 0.0], [1.0, 0.0]), 4)     # -log(1/2)
     0.6931
     """
+    check_same_length(net_inputs, targets)
     largest = max(net_inputs)
     total = sum([exp(z - largest) for z in net_inputs])  # less the largest, as in softmax
-    return largest - dot(targets, net_inputs) + log(total)
+    return largest - sumprod(targets, net_inputs) + log(total)

@@ -23,20 +23,20 @@ Matrix = Sequence[Vector]
 
 def dot(a: Vector, b: Vector) -> float:
     """Return the sum of the products of matching entries."""
-    _check_lengths(a, b)
+    check_same_length(a, b)
     products = [p * q for p, q in zip(a, b)]
     return on_paper(sum(products), size=sum(map(abs, products)))  # the sum, less rounding error
 
 
 def add(a: Vector, b: Vector) -> list[float]:
     """Return a + b, entry by entry."""
-    _check_lengths(a, b)
+    check_same_length(a, b)
     return list(map(operator.add, a, b))
 
 
 def subtract(a: Vector, b: Vector) -> list[float]:
     """Return a - b, entry by entry."""
-    _check_lengths(a, b)
+    check_same_length(a, b)
     return list(map(operator.sub, a, b))
 
 
@@ -63,7 +63,7 @@ def unit_vector(a: Vector) -> list[float]:
 
 def distance(a: Vector, b: Vector) -> float:
     """Return the length of a - b."""
-    _check_lengths(a, b)
+    check_same_length(a, b)
     return math.dist(a, b)
 
 
@@ -88,7 +88,8 @@ def matmul(A: Matrix, B: Matrix) -> list[list[float]]:
     return affine(A, columns, [0] * len(columns)) if columns else [[] for _ in A]
 
 
-def _check_lengths(a: Vector, b: Vector) -> None:
+def check_same_length(a: Vector, b: Vector) -> None:
+    """Raise an error unless every entry of a has a partner in b."""
     if len(a) != len(b):
         raise ValueError(f"The vectors have lengths {len(a)} and {len(b)}. Make them the same.")
 
@@ -103,6 +104,11 @@ else:
         """Return a . b. Newer Pythons have this built in."""
         total: float = sum(map(operator.mul, a, b))
         return total
+
+
+def dot_rows(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Dot each row of A with each row of B. Books write this as A times B transposed."""
+    return [list(map(sumprod, repeat(row), B)) for row in A]
 
 
 def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:

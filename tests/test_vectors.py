@@ -34,6 +34,22 @@ def test_each_shortcut_equals_its_plain_formula(vectors, k):
     assert v.distance(a, b) == pytest.approx(plain[0])
 
 
+@given(triples, triples)
+def test_each_matrix_shortcut_equals_its_plain_formula(A, others):
+    B, width = A[::-1], range(len(A[0]))
+    biases = [row[0] for row in others]
+    products = [[sum(a[i] * b[i] for i in width) for b in B] for a in A]
+    assert v.dot_rows(A, B) == products
+    assert v.affine(A, B, biases) == [v.add(row, biases) for row in products]
+    means = [[sum(a[i] * b[j] for a, b in zip(A, B)) / 3 for j in width] for i in width]
+    assert v.mean_products(A, B) == means
+    assert v.column_means(A) == [(A[0][i] + A[1][i] + A[2][i]) / 3 for i in width]
+    assert v.entries(A) == A[0] + A[1] + A[2]
+    assert v.differences(A, B) == [[a[i] - b[i] for i in width] for a, b in zip(A, B)]
+    assert v.multiply(A, B) == [[a[i] * b[i] for i in width] for a, b in zip(A, B)]
+    assert v.apply(abs, A) == [[abs(a[i]) for i in width] for a in A]
+
+
 @given(triples)
 def test_the_transpose_of_a_product_is_the_reversed_product_of_transposes(A):
     B = v.transpose(A[:2])
