@@ -16,5 +16,6 @@ print(f"Test: {right}/{len(y_test)} = {right / len(y_test):.3f}")
 
 # Thirty rows make a noisy score. Five folds use every row for testing once.
 scores = mn.cross_validate(model, sepals, iris.y)
-print("Five folds:", ", ".join(f"{score:.3f}" for score in scores), end="\n\n")
+print("Five folds:", ", ".join(f"{score:.3f}" for score in scores))
+print(f"Their mean: {sum(scores) / len(scores):.2f}\n")
 print(mn.plot.regions(model, sepals, iris.y, names=iris.feature_names[:2]))
