@@ -27,17 +27,6 @@ def curve(
 
     NaN leaves a gap, and so does 0 or less on a `log` scale.
     """
-    return Figure(curve_chart(values, log, title, x_name, y_name, x))
-
-
-def curve_chart(
-    values: Values | Mapping[str, Values],
-    log: bool = False,
-    title: str = "",
-    x_name: str = "epoch",
-    y_name: str = "value",
-    x: Values | None = None,
-) -> Chart:
     named = values if isinstance(values, Mapping) else {"": values}
     series = {str(name): read_numbers(given, name or "values") for name, given in named.items()}
     if not any(series.values()) or len(series) > MOST_MARKS:
@@ -54,16 +43,16 @@ def curve_chart(
     lines = [Line(name, _outline(across, ys)) for name, ys in series.items()]
     hidden = log and any(value <= 0 for value in heights)
     notes = ["A log scale cannot show values of 0 or less; they are gaps."] if hidden else []
-    return Chart(title, x_axis, y_axis, lines=lines, notes=notes)
+    return Figure(Chart(title, x_axis, y_axis, lines=lines, notes=notes))
 
 
-def learning_curve(training: Training) -> Chart:
+def learning_curve(training: Training) -> Figure:
     """Draw a run's history, beside the validation loss if there is one."""
     curves = {"training": training.history, "validation": training.validation_history}
     shown = curves if training.validation_history else training.history
     # One wild validation row would flatten the training curve, on a linear scale.
     log = max(training.validation_history, default=0) > 5 * max(training.history) > 0
-    return curve_chart(shown, log, "Learning curve", y_name=training.measure)
+    return curve(shown, log, "Learning curve", y_name=training.measure)
 
 
 def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[Point]:

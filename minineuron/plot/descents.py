@@ -1,5 +1,6 @@
 """A run of gradient descent as a path through the weights, with the loss that it was going down."""
 
+import random
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from minineuron.support.labels import check_signs, labels_for
 from minineuron.vectors import Matrix, Vector, dot_rows, mean
 
 MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
-MOST_WORK = 400_000  # rows times weights, for one value of the loss
+MOST_WORK, FEWEST_ROWS = 100_000, 50  # rows times weights, for one value of an MLP's loss
 
 
 class Descent(NamedTuple):
@@ -30,20 +31,23 @@ class Descent(NamedTuple):
     begins: str = "start"
     diverged: bool = False
     bowl: bool = False  # the loss is a quadratic
-    standardized: bool = False
+    notes: Sequence[str] = ()
 
 
 def descent_of(model: object, X: Rows, y: Values, names: Sequence[str] | None) -> Descent:
     rows = check_rows(X)
     features = name_features(X, names, len(rows[0]))
     if isinstance(model, (Adaline, Perceptron)):
-        return _of_unit(model, rows, y, features)
-    if isinstance(model, (MLPClassifier, MLPRegressor)):
-        return _of_mlp(model, rows, listed(y, "y"), features)
-    raise ValueError(
-        f"{model!r:.60} does not go down a loss by changing its weights. "
-        "Give an Adaline, a Perceptron or an MLP."
-    )
+        run = _of_unit(model, rows, y, features)
+    elif isinstance(model, (MLPClassifier, MLPRegressor)):
+        run = _of_mlp(model, rows, listed(y, "y"), features)
+    else:
+        raise ValueError(
+            f"A loss surface needs an Adaline, a Perceptron or an MLP, not {type(model).__name__}. "
+            "Give one of those, or a dict of them."
+        )
+    scaled = ["The weights are for standardised features."] if model.standardize else []
+    return run._replace(notes=[*scaled, *run.notes])
 
 
 def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: list[str]) -> Descent:
@@ -73,7 +77,6 @@ def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: lis
         dots="updates" if run.updates else "epochs",
         diverged=run.diverged,
         bowl=isinstance(model, Adaline) and model.activation == "identity",
-        standardized=model.standardize,
     )
 
 
@@ -84,12 +87,16 @@ def _of_mlp(
     fitted, stages = recorder.model, [*recorder.snapshots.values(), recorder.model]
     net, layers = fitted.network_, fitted.network_.layers
     path = [flatten(each.network_.layers) for each in stages]
-    some = slice(None, None, 1 + len(rows) * len(path[0]) // MOST_WORK)
-    points = fitted.inputs_.points(rows[some])
+    notes = []
+    if len(rows) > (most := max(FEWEST_ROWS, MOST_WORK // len(path[0]))):
+        notes.append(f"The loss is for {most:,} of the {len(rows):,} rows.")
+        some = random.Random(0).sample(range(len(rows)), most)
+        rows, y = [rows[index] for index in some], [y[index] for index in some]
+    points = fitted.inputs_.points(rows)
     if isinstance(fitted, MLPClassifier):
-        targets = fitted.targets(y[some])
+        targets = fitted.targets(y)
     else:
-        targets = fitted.target_.scale(target_rows(y[some], "y"))
+        targets = fitted.target_.scale(target_rows(y, "y"))
 
     def loss(values: Vector) -> float:
         net_inputs, activations = forward(unflatten(list(values), layers), points)
@@ -100,12 +107,4 @@ def _of_mlp(
     pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]
     names = [f"weight from {a} to {b}" for a, b in pairs]
     names += [f"bias of {unit}" for units in columns[1:] for unit in units]
-    return Descent(
-        path,
-        loss,
-        names,
-        len(pairs),
-        "some of the epochs",
-        "epoch 1",
-        standardized=model.standardize,
-    )
+    return Descent(path, loss, names, len(pairs), "some of the epochs", "epoch 1", notes=notes)

@@ -58,7 +58,8 @@ def film(
 ) -> Figure:
     """Make the frames of a run that has been recorded."""
     model = recorder.model
-    training: Training = getattr(model, "training_")  # noqa: B009
+    assert hasattr(model, "training_")
+    training: Training = model.training_
     whole = view_of(X, None if model.role == "regressor" else y, names, model)
     stages = _stages(recorder, training, whole)
     models, view = [stage.model for stage in stages], whole.sample(MOST_ROWS)
@@ -67,14 +68,15 @@ def film(
     else:
         scenes = _maps(models, view) if isinstance(model, SOM) else _regions(models, view)
 
-    curve = replace(learning_curve(training), title="", size=CURVE)
+    curve = learning_curve(training).panel
+    assert isinstance(curve, Chart)
     sampled = [f"Showing {len(view.rows)} of {len(whole.rows):,} rows."] * (view != whole)
     frames = []
     for (when, epoch, _), scene in zip(stages, scenes):
         so_far = [ln._replace(points=[p for p in ln.points if p[0] <= epoch]) for ln in curve.lines]
         charts = [
             replace(scene, x=scenes[-1].x, y=scenes[-1].y, notes=(), size=SCENE),
-            replace(curve, lines=so_far),
+            replace(curve, title="", lines=so_far, notes=(), size=CURVE),
         ]
         facts = []
         if epoch and training.measure != "mistakes":

@@ -88,9 +88,9 @@ def _shared(runs: Sequence[Descent]) -> Descent:
 
 
 def _cut_short(run: Descent) -> Descent:
-    """End a path where it runs away. A perceptron from 0 starts with no loss, and never does."""
+    """End a path where it runs away, which only the steep sides of a bowl can make it do."""
     limit = RUNAWAY * run.loss(run.path[0])
-    if not limit or (run.loss(run.path[-1]) <= limit and not run.diverged):
+    if not (run.diverged or (run.bowl and run.loss(run.path[-1]) > limit > 0)):
         return run
     calm = list(takewhile(lambda values: run.loss(values) <= limit, run.path))
     return run._replace(path=run.path[: len(calm) + 1], diverged=True)
@@ -106,8 +106,7 @@ def _notes(runs: Mapping[str, Descent], best: Vector, shown: set[int]) -> Iterat
     first = next(iter(runs.values()))
     kinds = {run.dots for run in runs.values()}
     yield f"The dots are {kinds.pop() if len(kinds) == 1 else 'updates or, on a long run, epochs'}."
-    if first.standardized:
-        yield "The weights are for standardised features."
+    yield from first.notes
     others = [weight for weight in range(len(best)) if weight not in shown]
     if len(others) == 1:
         yield f"The {first.names[others[0]]} is held at {text.number(best[others[0]], 3)}."

@@ -128,7 +128,7 @@ def test_the_model_is_left_as_it_was(draw):
     [
         (lambda: plot.boundaries(mn.Perceptron(), *THREE), r"OneVsRest\(Perceptron"),
         (lambda: plot.boundaries(mn.Perceptron(learning_rate=0), *LI_HANG), "above 0"),
-        (lambda: plot.loss_surface(mn.LVQ(), GRID, AND_Y), "Give an Adaline"),
+        (lambda: plot.loss_surface(mn.LVQ(), GRID, AND_Y), "needs an Adaline"),
         (
             lambda: plot.loss_surface({1: mn.Adaline(), 2: mn.Perceptron()}, GRID, AND_Y),
             "different losses",
