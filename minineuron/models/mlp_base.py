@@ -145,7 +145,7 @@ class MLPBase(Model):
         if self.weight_decay is not None:
             decay = check_number("weight_decay", self.weight_decay, least=0)
         elif self.optimizer == "adam" and not puzzle:
-            decay = usual.weight_decay(self.role, len(X), sizes[0])
+            decay = usual.weight_decay(self.role, len(X), sizes[0], sizes[-1])
 
         tolerance = usual.tolerance(self.role, baseline, Y, output)
         if self.tolerance is not None:

@@ -150,8 +150,9 @@ def rate(role: Role, optimizer: OptimizerName, sizes: Sequence[int], batches: in
     return RATE[optimizer] * for_width * math.sqrt(min(1, RATE_BATCHES / batches))
 
 
-def weight_decay(role: Role, rows: int, features: int) -> float:
-    return min(MOST_DECAY, DECAY[role] * features**2 / rows)
+def weight_decay(role: Role, rows: int, features: int, outputs: int) -> float:
+    """Return less for many outputs: each row then says more, and there is more to learn."""
+    return min(MOST_DECAY, DECAY[role] * features**2 / rows) / math.sqrt(outputs)
 
 
 def tolerance(role: Role, baseline_loss: float, Y: Matrix, output: Activation) -> float:
