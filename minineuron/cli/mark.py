@@ -5,11 +5,12 @@ import csv
 import glob
 import io
 import os
+import re
 import warnings
 from collections.abc import Iterator
 
 from minineuron.cli.console import check_outputs, deliver
-from minineuron.practice.sheets import CODE, mark_sheet
+from minineuron.practice.sheets import mark_sheet
 from minineuron.support import text
 from minineuron.support.files import read_bytes
 
@@ -17,7 +18,8 @@ EXAMPLES = """examples:
   minineuron mark mine.csv
   minineuron mark handed-in --output marks.csv"""
 
-HEADER = "sheet exercise right total blank first_wrong mistake convention problem"
+HANDOUT = re.compile(r"\d-(question|solution)\.(txt|md|tex)$")
+HEADER = "sheet,exercise,right,total,blank,first_wrong,mistake,convention,problem"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_outputs([options.output], options.sheets)
     earlier = read_bytes(options.output) if os.path.isfile(options.output or "") else b""
-    if CODE.search(earlier.decode("ascii", "replace")):
-        raise ValueError(f"Writing {options.output} would overwrite a sheet. Choose another name.")
+    if earlier and earlier.decode("utf-8-sig", "replace").splitlines()[0] != HEADER:
+        raise ValueError(f"{options.output} holds something other than marks. Choose another name.")
     paths = [path for given in options.sheets for path in _found(given, options.output)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # those are about the exercise, and not about its answers
@@ -39,16 +41,16 @@ def run(options: argparse.Namespace) -> None:
             print(f"{text.visible(task.title)}: {marks}")
             return
         output = io.StringIO()
-        csv.writer(output, lineterminator="\n").writerows([HEADER.split(), *map(_line, paths)])
+        csv.writer(output, lineterminator="\n").writerows([HEADER.split(","), *map(_line, paths)])
     deliver(output.getvalue(), options.output, is_csv=True)
 
 
 def _found(given: str, output: str | None) -> Iterator[str]:
     """Open a folder, or a pattern such as *.csv, which Windows leaves to the program."""
     if os.path.isdir(given):
-        paths = glob.glob(os.path.join(glob.escape(given), "*.[cC][sS][vV]"))
-        if not paths:
-            raise ValueError(f"There is no .csv file in {given}. Check the folder.")
+        # Every file gets a line, so that no student is passed over; but not those that quiz wrote.
+        within = glob.glob(os.path.join(glob.escape(given), "**"), recursive=True)
+        paths = [p for p in within if os.path.isfile(p) and not HANDOUT.search(p)] or [given]
     else:
         paths = [given] if os.path.exists(given) else glob.glob(given) or [given]
     return (p for p in sorted(paths) if not output or os.path.abspath(p) != os.path.abspath(output))

@@ -1,6 +1,7 @@
 """A case to try a learner's function on, and the reading of whatever that function returns."""
 
 import copy
+import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,6 +14,8 @@ from minineuron.practice.watched import Trouble, Watch, code_of
 
 Function = Callable[..., object]
 Nested = Quantity | Sequence["Nested"]
+
+NOT_FOR_LISTS = re.compile(r"'list' object has no attribute '(T|[a-z]*shape|dot|size)'|for @")
 
 
 @dataclass(frozen=True)
@@ -58,14 +61,20 @@ class Outcome:
 def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, Any]) -> Outcome:
     """Call a function on copies of the arguments. Code that needs NumPy arrays is given those."""
     outcome = _attempt(function, copy.deepcopy(list(arguments)), like)
-    if outcome.trouble and (numpy := sys.modules.get("numpy")):
-        code, scope = code_of(function), getattr(function, "__globals__", {})
-        uses_numpy = code and any(scope.get(name) is numpy for name in code.co_names)
-        if uses_numpy or re.search(r"'list' object has no attribute|for @", outcome.trouble):
-            second = _attempt(function, [_array(numpy, value) for value in arguments], like)
-            if not second.trouble or second.watch.lines > outcome.watch.lines:
-                return second
+    numpy, not_for_lists = sys.modules.get("numpy"), NOT_FOR_LISTS.search(outcome.trouble)
+    if outcome.trouble and numpy and (not_for_lists or _uses_numpy(function)):
+        second = _attempt(function, [_array(numpy, value) for value in arguments], like)
+        if not_for_lists or not second.trouble or second.watch.lines > outcome.watch.lines:
+            return second
     return outcome
+
+
+def _uses_numpy(function: Function) -> bool:
+    if not inspect.isfunction(function):
+        return False
+    nonlocals, named, _, _ = inspect.getclosurevars(function)
+    modules = map(inspect.getmodule, [*nonlocals.values(), *named.values()])
+    return "numpy" in [*function.__code__.co_names, *(m.__name__ for m in modules if m)]
 
 
 def _array(numpy: Any, value: object) -> object:

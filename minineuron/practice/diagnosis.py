@@ -9,7 +9,7 @@ from itertools import combinations
 from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
 from minineuron.practice.conventions import CONVENTIONS
-from minineuron.practice.mistakes import MISTAKES, RUNS_ON, STOPS_EARLY
+from minineuron.practice.mistakes import LOOP_MISTAKES, MISTAKES, RUNS_ON, STOPS_EARLY
 from minineuron.practice.variations import Variation, follow, many, one, sources, written_out
 from minineuron.support import text
 
@@ -59,10 +59,14 @@ def judge(function: Function, *codings: list[Case], conventions: str = "") -> Ve
         if len({convention.name for convention in way}) == size
     ]
     runs = [_trials(function, cases) for cases in codings]
+    if _passed(runs[0], []) >= 2:
+        del runs[1:]  # it learns from a row of either class, so it takes the labels as they are
     readings = [(trials, way) for trials in runs for way in ways]
 
     def words(trials: Trials, way: Variations) -> str:
-        labels = ["the labels are 0 and 1"] * (trials is not runs[0])
+        labels = ["the labels are 0 and 1 (it does not work on -1 and +1)"] * (
+            trials is not runs[0]
+        )
         return ", and ".join([*labels, *(convention.words for convention in way)])
 
     trials, way = max(readings, key=lambda reading: _passed(*reading))
@@ -74,10 +78,14 @@ def judge(function: Function, *codings: list[Case], conventions: str = "") -> Ve
     mistakes: Variations = []
     if _passed(trials, way) < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
         suspects = ((t, w, ms) for ms in _suspects(codings[0]) for t, w in readings)
-        explained = (s for s in suspects if _explains(*s))
+        # Code for -1 and +1, given a label of 0, can look as if it had stopped early.
+        credible = (
+            (t, w, ms) for t, w, ms in suspects if t is runs[0] or STOPS_EARLY not in ms[1:]
+        )
+        explained = (suspect for suspect in credible if _explains(*suspect))
         trials, way, mistakes = next(explained, (trials, way, []))
-    if not mistakes and _passed(trials, way) <= max(_passed(runs[0], []), 1):
-        trials, way = runs[0], ()  # one small case is too little to show a convention
+    if not mistakes and _passed(trials, way) <= max(_passed(runs[0], []), 2):
+        trials, way = runs[0], ()  # the smallest cases are too little to show a convention
     other = words(trials, way)
     lines = [f"I take it that {other}."] * bool(other) + _failure(function, trials, way, mistakes)
     feedback = "\n".join(map(text.visible, "\n".join(lines).split("\n")))
@@ -118,12 +126,12 @@ def _matters(variation: Variation, cases: list[Case]) -> bool:
 
 def _suspects(cases: list[Case]) -> Iterator[Variations]:
     """Yield each mistake; then each in one part of the code; and then each pair."""
-    possible = [mistake for mistake in MISTAKES if _matters(mistake, cases)]
+    possible = [mistake for mistake in MISTAKES + LOOP_MISTAKES if _matters(mistake, cases)]
     timing = [STOPS_EARLY, RUNS_ON] * bool(cases[0].earlier)
     yield from ([mistake] for mistake in possible + timing)
     partial = (_only_in(part, mistake) for mistake in possible for part in PARTS)
     yield from ([mistake] for mistake in partial if _matters(mistake, cases[:3]))
-    pairs = combinations(possible + timing[:1], 2)
+    pairs = combinations(possible + timing, 2)
     yield from (pair for pair in pairs if pair[0].name != pair[1].name)
 
 

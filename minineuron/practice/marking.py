@@ -167,7 +167,7 @@ def _about(marker: Marker, place: int, cause: Variation | None) -> list[str]:
     if cause:
         reason = cause.blame()
     elif round(due, rounding.decimals(number)) == number:
-        reason = "That has too few digits to show that it is right."
+        reason = "Either that is rounded too far, or it is worked out in another way."
     working = written_out(
         quantity,
         marker.chain,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from minineuron.activations import DERIVATIVES
-from minineuron.explain.quantities import Quantities, Quantity
+from minineuron.explain.quantities import Quantities, Quantity, given
 from minineuron.practice.variations import Change, having, many, one, sources, times
 
 
@@ -34,6 +34,14 @@ def _net_input(quantity: Quantity) -> Quantity:
 def updated_weights(delta: Quantity, chain: Quantities) -> Quantity:
     new = {one(quantity, "old"): quantity for quantity in chain if quantity.role == "weight"}
     return having(delta, weights=[new[weight] for weight in many(delta, "weights")])
+
+
+def unweighted(delta: Quantity, _: Quantities) -> Quantity:
+    return having(delta, weights=[given(1.0) for _ in many(delta, "deltas")])
+
+
+def always_wrong(update: Quantity, _: Quantities) -> Quantity:
+    return having(update, error=one(update, "error", "y"))
 
 
 def _square_layer(net: Quantity, chain: Quantities) -> tuple[list[Quantity], dict[Quantity, int]]:

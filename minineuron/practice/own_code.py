@@ -5,9 +5,7 @@
 Right on all 8 cases.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
 from typing import Any
 
 from minineuron import explain
@@ -18,27 +16,34 @@ from minineuron.explain.unit_steps import Unit
 from minineuron.models.network import Network
 from minineuron.practice.cases import Case, Function, attempt
 from minineuron.practice.diagnosis import Verdict, judge
-from minineuron.practice.seeded import Dice
 from minineuron.practice.variations import many, one
 from minineuron.vectors import Matrix, Vector, dot
 
 # Floats hold these numbers exactly, so a score that is 0 on paper is 0 in anyone's code.
-SPLITS = [[1, 2], [2, -1], [-1, 1], [3, 1]], [1, -1, 1, 1]
-TANGLED = [[1, 0, 2], [-1, 2, 0], [2, 1, -1], [0, 1, 1], [1, 1, 1]], [-1, -1, 1, 1, -1]
 RUNS: list[tuple[Matrix, Vector, float, int]] = [  # X, y, learning_rate, max_epochs
     ([[2, 3], [-3, -4]], [1, -1], 0.25, 1),  # one update, so that its own numbers come back
     ([[2, 1], [-4, -3]], [-1, 1], 0.25, 1),
     ([[1, 2], [3, 1], [2, -1]], [1, 1, -1], 0.25, 1),
     ([[1, 1], [2, 3]], [1, -1], 0.25, 2),
-    (*SPLITS, 0.75, 3),
+    ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], 0.75, 8),  # some epochs have just one mistake
     ([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1], 0.25, 12),
-    (*TANGLED, 0.75, 2),
-    (*TANGLED, 1.0, 5),
+    ([[1, 0, 2], [-1, 2, 0], [2, 1, -1], [0, 1, 1], [1, 1, 1]], [-1, -1, 1, 1, -1], 0.75, 2),
+    ([[0.5, -1.5], [2.5, 1], [-3, 0.5], [1, 3.5], [-0.5, -2]], [1, -1, -1, 1, -1], 0.125, 5),
 ]
 
+# Weights, biases, x, target and learning_rate. No gradient is small, so no mistake hides in one.
 # A transposed matrix gives numbers only if it is square, so those networks come first.
-SIZES = [(1, 1, 1), (2, 2, 2), (3, 2, 1), (2, 3, 2), (2, 2, 2, 2)]
-WEIGHTS = [-1.7, -1.3, -0.9, -0.6, -0.4, 0.3, 0.5, 0.8, 1.1, 1.4, 1.9]
+STEPS: list[tuple[list[Matrix], Matrix, Vector, Vector, float]] = [
+    ([[[0.5]], [[2.0]]], [[-0.3], [-0.6]], [2.0], [0.0], 0.8),
+    ([[[0.4, -0.7], [0.9, 0.2]], [[1.5, -0.8], [-1.9, 0.6]]], [[0.3, -0.5], [0.2, -0.4]],
+     [1.5, -0.5], [0.0, 1.0], 0.7),
+    ([[[0.2, -0.6, 0.5], [-0.3, 0.1, 0.8]], [[-1.7, 1.2]]], [[0.4, -0.2], [0.1]],
+     [2.0, 1.0, -1.0], [1.0], 1.5),
+    ([[[0.7, -0.4], [0.3, 0.8], [-0.9, 0.5]], [[1.1, -1.6, 0.7], [-0.5, 1.3, -1.8]]],
+     [[-0.2, -0.6, 0.1], [0.5, 0.7]], [-0.5, 2.0], [0.9, 0.1], 0.3),
+    ([[[0.6, -0.2], [0.5, 0.9]], [[1.8, -1.1], [0.4, 1.6]], [[2.2, -0.9], [-1.3, 1.7]]],
+     [[0.1, -0.4], [-0.3, 0.2], [0.5, -0.6]], [2.0, -1.0], [0.0, 1.0], 1.2),
+]  # fmt: skip
 
 
 def check_perceptron(train: Function) -> Verdict:
@@ -46,11 +51,7 @@ def check_perceptron(train: Function) -> Verdict:
 
     y is -1 or +1. It starts from zero, and takes the rows in order.
     """
-    return check_training(train, dual=False)
-
-
-def check_training(train: Function, dual: bool) -> Verdict:
-    cases = [_run(*run, dual) for run in RUNS]
+    cases = [training_run(*run) for run in RUNS]
     binary = [
         replace(case, arguments={**case.arguments, "y": [max(sign, 0) for sign in run[1]]})
         for case, run in zip(cases, RUNS)
@@ -58,9 +59,9 @@ def check_training(train: Function, dual: bool) -> Verdict:
     return judge(train, cases, binary, conventions="tie rule threshold")
 
 
-def _run(X: Matrix, y: Vector, learning_rate: float, max_epochs: int, dual: bool) -> Case:
+def training_run(X: Matrix, y: Vector, rate: float, max_epochs: int, dual: bool = False) -> Case:
     """Unlike a worked table, this goes on after a clean epoch, since a mistaken run might."""
-    rows, signs, rate = [list(map(given, x)) for x in X], list(map(given, y)), given(learning_rate)
+    rows, signs = [list(map(given, x)) for x in X], list(map(given, y))
     units = [Unit.of([0.0] * len(X if dual else X[0]), 0.0, False, True)]
     chain: list[Quantity] = []
     for visit in range((max_epochs + 3) * len(X)):
@@ -71,15 +72,15 @@ def _run(X: Matrix, y: Vector, learning_rate: float, max_epochs: int, dual: bool
         else:
             score = unit.score(f"{tag} score", x)
         error = unit_steps.mistake(tag, score, y[row], "mistake", 0.0, 1.0)
-        after = unit.updated(tag, x, error, rate)
+        after = unit.updated(tag, x, error, given(rate))
         if dual:
             alphas, name = list(unit.weights), f"{tag} new alpha{row + 1}"
-            alphas[row] = unit_steps.new_alpha(name, alphas[row], error, signs[row], rate)
+            alphas[row] = unit_steps.new_alpha(name, alphas[row], error, signs[row], given(rate))
             after = replace(after, weights=alphas)
         chain += [score, error, *(q for q in after.learned() if q not in unit.weights)]
         units.append(after)
     end, moments = max_epochs * len(X), tuple(unit.learned() for unit in units)
-    arguments = {"X": X, "y": y, "learning_rate": learning_rate, "max_epochs": max_epochs}
+    arguments = {"X": X, "y": y, "learning_rate": rate, "max_epochs": max_epochs}
     result: dict[str, Any] = {"alphas" if dual else "weights": units[end].weights}
     return Case(arguments, chain, result | {"bias": units[end].bias}, moments[:end], moments[end:])
 
@@ -90,7 +91,7 @@ def check_backprop(step: Function) -> Verdict:
     The weights are weights[layer][unit][input], every unit is a sigmoid, and the loss is half the
     squared error. `x` and `target` are lists.
     """
-    *shallow, deep = cases = list(map(network_step, SIZES))
+    *shallow, deep = cases = [network_step(*numbers) for numbers in STEPS]
     verdict = judge(step, cases, conventions="half mean threshold")
     if not verdict.correct:
         got = attempt(step, deep.arguments.values(), deep.result)
@@ -102,12 +103,9 @@ def check_backprop(step: Function) -> Verdict:
     return verdict
 
 
-def network_step(sizes: Sequence[int]) -> Case:
-    dice = Dice(sum(sizes))
-    numbers = (number for _ in sizes for number in dice.shuffled(WEIGHTS))  # so they seldom repeat
-    weights = [[list(islice(numbers, n)) for _ in range(units)] for n, units in pairwise(sizes)]
-    biases = [list(islice(numbers, units)) for units in sizes[1:]]
-    x, target, learning_rate = [0.8, -0.5, 1.5][: sizes[0]], [0.1, 0.9][: sizes[-1]], 0.7
+def network_step(
+    weights: list[Matrix], biases: Matrix, x: Vector, target: Vector, learning_rate: float
+) -> Case:
     network = Network(list(map(Layer, weights, biases)))
     chain = explain.backprop(network, x, target, learning_rate).quantities()
     new = {one(q, "old"): q for q in chain if "old" in q.inputs}

@@ -25,8 +25,9 @@ FUNCTIONS = ("perceptron", "hebb", "adaline", "backprop", "hopfield", "som", "lv
 MODELS = ("model", "network")
 CODE = re.compile(r"# exercise code: ([\w=-]+)", re.ASCII)
 LONGEST_CELL = ".{1,30000}"  # in Excel
-# The last two are the bytes that Excel's plain CSV has for the dashes, which are not UTF-8.
-SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97,，．", "---------...", "'=()")
+FRACTIONS = "Write 0.5 or 1/2; in a spreadsheet =1/2, or it becomes a date."
+# Among these are the bytes, which are not UTF-8, that Excel's plain CSV has for the dashes.
+SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97\udcd0\udcd1,，．", "-----------...", "'=()")
 
 
 def write_sheet(kind: str, arguments: Arguments, path: Path) -> None:
@@ -73,12 +74,11 @@ def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
         if name is None:
             notes.append(f"Line {number} is left out: this exercise has no {label!r:.60}.")
         elif (value := read_number(cell)) is None:
-            notes.append(
-                f"Line {number} counts as blank: {cell!r:.40} is not a number. "
-                "Write 0.5 or 1/2; in a spreadsheet =1/2, or it becomes a date."
-            )
+            advice = "Give the unit's number." if name.endswith("winner") else FRACTIONS
+            notes.append(f"Line {number} counts as blank: {cell!r:.40} is not a number. {advice}")
         elif answers.setdefault(name, value) != value:
             raise ValueError(f"Line {number} of {path} is a second answer for {name}. Keep one.")
+    notes += ["No answer was found in the second column."] * (not answers)
     marks = task.mark(answers)
     return task, replace(marks, feedback="\n".join([marks.feedback, *notes])), notes
 
@@ -86,10 +86,13 @@ def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
 def read_number(cell: str) -> float | None:
     """Read a number as a person might type it.
 
-    >>> [read_number(cell) for cell in ["-0,5", "\N{EN DASH}1/2", "=3/4", "1.5e-2", "2-Jan", "1/0"]]
-    [-0.5, -0.5, 0.75, 0.015, None, None]
+    >>> [read_number(text) for text in ["-0,5", "\N{EN DASH}1/2", "-1 1/2", "=1e-2", "2-Jan"]]
+    [-0.5, -0.5, -1.5, 0.01, None]
     """
-    top, slash, bottom = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", cell.translate(SIGNS)).partition("/")
+    typed = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", cell.translate(SIGNS))
+    if mixed := re.fullmatch(r"(-?)(\d+) +(\d+)/(\d+)", typed):  # as a spreadsheet shows 3/2
+        typed = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
+    top, slash, bottom = typed.partition("/")
     try:
         value = float(top) / float(bottom if slash else 1)
     except (ValueError, ArithmeticError):
@@ -109,7 +112,7 @@ def _unpack(code: str, name: Path) -> Exercise:
     if not code:
         raise ValueError(
             f"{name} has no line with an exercise code. Give a sheet from quiz --sheet or "
-            "explain --sheet, saved as CSV with its last line kept."
+            "explain --sheet, with its last line kept, saved as CSV UTF-8 (not Unicode Text)."
         )
     try:
         packed = base64.urlsafe_b64decode(code)

@@ -104,7 +104,7 @@ def many(quantity: Quantity, name: str) -> list[Quantity]:
 
 def sources(quantity: Quantity) -> list[Quantity]:
     """Return the steps of its own unit that lead to a quantity, the nearest first."""
-    for name in ("gradient", "delta", "error", "score", "net_input", "output"):
+    for name in ("gradient", "delta", "error", "score", "net_input", "output", "winner"):
         if name in quantity.inputs:
             return [one(quantity, name), *sources(one(quantity, name))]
     return []

@@ -1,6 +1,7 @@
 """What each function of the workbook is tried on."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import starmap
 from typing import Any
 
@@ -20,13 +21,20 @@ Check = Callable[[Function], Verdict]
 
 NEURONS = [*(([2, -1], bias, [1, 3]) for bias in (2, -2, 1, 0.5)), ([1, 1, 4], -3, [0, 0, 1])]
 ADALINES = [([0.5, -0.2], 0.3, [2, 3], 1, 0.1), ([0.4, 0.1, -0.6], -0.2, [-1, 2, 0.5], -2.5, 0.2)]
-MOVES = [([[1, 1], [6, 4]], [5, 2], 0.25), ([[3, 0, 1], [2, 2, 1], [-4, 1, 0]], [0, 0, 0.5], 0.1)]
+MOVES = [
+    ([[1, 1], [6, 4]], [5, 2], 0.25),
+    ([[3, 0, 1], [2, 2, 1], [-4, 1, 0]], [0, 0, 0.5], 0.1),
+    ([[9, 9], [1, 2], [4, 4]], [0, 1], 0.5),
+]
 RECALLS = [  # patterns and a cue
     ([[1, -1]], [-1, -1]),  # updating both units at once never settles
     ([[1, 1, -1], [1, 1, 1]], [1, 1, -1]),  # the last unit's net input is 0, and it stays off...
     ([[1, 1, -1], [1, 1, 1]], [1, 1, 1]),  # ...or on
-    ([[1, 1, 1, -1, -1, -1], [1, -1, 1, 1, -1, 1]], [-1, -1, 1, -1, -1, -1]),
     ([[1, 1, 1, 1, 1]], [1, 1, -1, -1, -1]),
+    (  # the second sweep changes something too
+        [[1, -1, 1, -1, -1, 1], [1, -1, -1, -1, 1, -1], [-1, -1, -1, 1, -1, 1]],
+        [-1, 1, -1, -1, -1, 1],
+    ),
 ]
 
 
@@ -56,15 +64,15 @@ def _sigmoid(z: float) -> Case:
     return Case({"z": z}, [], {"the output": unit_steps.output("", given(z), "sigmoid")})
 
 
-def _forward(*sizes: int) -> Case:
-    step = own_code.network_step(sizes)
+def _forward(*numbers: Any) -> Case:
+    step = own_code.network_step(*numbers)
     arguments = {name: step.arguments[name] for name in ("weights", "biases", "x")}
     outputs = own_code.by_layer(step.chain, "output", arguments["biases"])
     return Case(arguments, step.chain, {"activations": [[*map(given, arguments["x"])], *outputs]})
 
 
-def _deltas(*sizes: int) -> Case:
-    step = own_code.network_step(sizes)
+def _deltas(*numbers: Any) -> Case:
+    step = own_code.network_step(*numbers)
     weights, biases, x, target, _ = step.arguments.values()
     outputs = own_code.by_layer(step.chain, "output", biases)
     delta = {one(q, "output"): q for q in step.chain if q.role.endswith("delta")}
@@ -98,13 +106,13 @@ TASKS: dict[str, tuple[str, Check]] = {
     "dot": ("01-neuron", _on(_dot, [([2], [3]), ([1, 2], [3, 4]), ([0.5, -2, 3], [3, 1, -1.5])])),
     "neuron": ("01-neuron", _on(_neuron, NEURONS)),
     "nand_gate": ("02-gates", _on(_gate, [(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 0)])),
-    "train_perceptron": ("03-perceptron", own_code.check_perceptron),
+    "train_perceptron": ("03-perceptron", _on(own_code.training_run, own_code.RUNS, "tie rule")),
     "adaline_step": ("04-adaline", _on(_adaline, ADALINES, conventions="half")),
-    "train_dual": ("08-dual", lambda train: own_code.check_training(train, dual=True)),
+    "train_dual": ("08-dual", _on(partial(own_code.training_run, dual=True), own_code.RUNS, "tie")),
     "xor_gate": ("05-xor", _on(_gate, [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)])),
     "sigmoid": ("06-backprop", _on(_sigmoid, [[0], [1], [-2.5], [8]])),
-    "forward": ("06-backprop", _on(_forward, own_code.SIZES)),
-    "deltas": ("06-backprop", _on(_deltas, own_code.SIZES, conventions="sign half")),
+    "forward": ("06-backprop", _on(_forward, own_code.STEPS)),
+    "deltas": ("06-backprop", _on(_deltas, own_code.STEPS, conventions="sign half")),
     "backprop_step": ("06-backprop", own_code.check_backprop),
     "recall": ("09-hopfield", _on(_recall, RECALLS)),
     "move_winner": ("10-som", _on(_move, MOVES)),

@@ -208,6 +208,28 @@ def test_another_convention_is_right_and_is_named(kind, bug, words):
     assert all(part in marks.convention and part in str(marks) for part in words)
 
 
+def rescaled(kind, **changes):
+    """Return the right answers, with those whose names have one of these words changed."""
+    answers = sheet(kind, 0)
+    for word, change in changes.items():
+        answers |= {name: change(value) for name, value in answers.items() if word in name}
+    return answers
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes", "words"),
+    [
+        ("adaline", {"error": lambda v: -v}, "output - target"),
+        ("perceptron", {"new b": lambda v: -v}, "threshold"),
+        ("som", {"distance": math.sqrt}, "not squared"),
+        ("hopfield", dict.fromkeys(["w(", "net", "energy"], lambda v: v / 5), "divided"),
+    ],
+)
+def test_a_convention_may_change_only_how_some_numbers_are_written(kind, changes, words):
+    marks = exercise(kind, 0).mark(rescaled(kind, **changes))
+    assert marks.right == marks.total and words in marks.convention
+
+
 def test_the_feedback_has_the_arithmetic_and_the_cause():
     network = mn.Network([mn.Layer([[0.5]], [0.0]), mn.Layer([[2.0]], [0.0])])
     task = Exercise(
@@ -227,6 +249,12 @@ def test_han_and_kambers_own_rounding_is_accepted():
     book |= {"o1 delta": 0.1311, "h1 delta": -0.0087, "h2 delta": -0.0065}
     book |= {"new h1 to o1": -0.261, "new x1 to h1": 0.192, "new bias of h2": 0.194}
     assert Exercise("", "backprop", {"network": network, **given}).mark(book).right == len(book)
+
+
+def test_a_bias_without_the_rate_is_not_blamed_on_a_loop():
+    task = exercise("perceptron", 0)  # at a rate of 0.5 with two inputs, both give the same
+    marks = task.mark({"epoch 1 row 1 new b": task.arguments["y"][0]})
+    assert marks.mistake == "rate_missing"
 
 
 def test_a_mistake_is_found_behind_blanks():

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import minineuron as mn
+from minineuron.practice.own_code import STEPS, network_step
 
 SOURCES = runpy.run_path(str(Path(__file__).with_name("learners.py")))
 
@@ -47,6 +48,7 @@ def check(tmp_path):
         (["FOLDED", "else -1", "else 0", ">= 0", "> 0", "(0, 1)", "(0, -1)"], "threshold"),
         (["FOLDED", "1 if total >= 0 else -1", "(total > 0) - (total < 0)"], "sign of 0"),
         (["ARRAYS"], None),
+        (["ARRAYS", "X.shape[1], 1", "len(X[0]),", ".reshape(-1, 1)", ""], None),
         (["LAYERS"], None),
         (["LAYERS", "math.exp(-z)", "2.718281 ** -z"], None),
         (["LAYERS", "(o - t)", "2 * (o - t)"], "no half"),
@@ -101,6 +103,14 @@ MISTAKES = [
     ("stops_early", "LOOPS", "mistakes += 1", "mistakes += 1\n            else: break"),
     ("stops_early", "LOOPS", "range(max_epochs)", "range(1, max_epochs)"),
     ("stops_early", "LOOPS", BREAK, "if mistakes <= 1:"),
+    ("runs_on", "LOOPS", "range(max_epochs)", "range(max_epochs + 1)"),
+    (
+        "updates_every_row",
+        "LOOPS",
+        "mistakes += 1",
+        "mistakes += 1; b -= learning_rate * t\n            b += learning_rate * t",
+    ),
+    ("hidden_weight_missing", "LAYERS", "old[j][i] * ", ""),
     ("runs_on", "FOLDED", "n < epochs", "n <= epochs"),
     ("bias_updated_repeatedly", "LOOPS", "    b +=", "        b +="),
     ("input_missing", "LOOPS", " * x[j]", ""),
@@ -174,6 +184,9 @@ def test_two_mistakes_at_once_are_both_named(check):
     [
         ["LOOPS", "t * x[j]", "t * x[j] ** 2"],
         ["LOOPS", "b = 0", "b = 1"],
+        ["LOOPS", "<= 0", ">= 0"],
+        ["LOOPS", "b = 0", "b = s = 0", "s = sum", "s += sum"],
+        ["FOLDED", "else -1", "else 0", ">= 0", ">= 0.5"],
         ["LOOPS", "zip(X, y)", "zip(X[::-1], y[::-1])"],
         ["LAYERS", "a * (1 - a)", "a * (1 + a)"],
         ["LAYERS", "(o - t)", "1.01 * (o - t)"],
@@ -184,6 +197,7 @@ def test_two_mistakes_at_once_are_both_named(check):
 def test_an_unknown_mistake_is_placed_and_not_guessed_at(check, version):
     verdict = check(*version)
     assert (verdict.correct, verdict.mistake) == (False, None), verdict
+    assert verdict.convention is None or version[0] == "FOLDED"
     assert "it should be" in str(verdict) and "No mistake that I know" in str(verdict)
 
 
@@ -221,6 +235,12 @@ def test_trouble_gets_a_plain_sentence_with_the_learners_line(check, old, new, w
     verdict = check("LOOPS", old, new)
     assert not verdict.correct and words in str(verdict), verdict
     assert (sys.gettrace(), sys.stdin) == before
+
+
+def test_no_case_has_a_gradient_small_enough_to_hide_a_mistake():
+    for numbers in STEPS:
+        chain = network_step(*numbers).chain
+        assert min(abs(q.value) for q in chain if q.role == "gradient") > 0.005
 
 
 def test_any_callable_can_be_checked():

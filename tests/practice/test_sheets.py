@@ -58,6 +58,7 @@ SAVED = {
     "dashes": filled(write=dash).encode(),
     "dashes from Excel": filled(write=dash).encode("cp1252"),
     "minus signs": filled(write=lambda v: f"{v:.3E}".replace("-", "\N{MINUS SIGN}")).encode(),
+    "dashes from a Mac": filled(write=dash).encode("mac_roman"),
     "fractions": filled(write=lambda v: f"{round(v * 10_000)}/10000").encode(),
     "commas in an editor": typed("{} {} ", comma).encode(),
     "notes in an editor": typed("{}{},not sure; check", "{:.4f}".format).encode(),
@@ -84,7 +85,7 @@ def test_a_class_is_marked_whatever_is_damaged(cli):
     Path("in/=ann.csv").write_text(filled())
     Path("in/bo.csv").write_text(filled(answers=TASK.answers | {"loss": 9}))
     Path("in/cut.csv").write_text(filled()[:-30])
-    Path("in/doc.csv").write_bytes(b"PK\x03\x04\x00\xff")
+    Path("in/doc.xlsx").write_bytes(b"PK\x03\x04\x00\xff")
     Path("in/twice.csv").write_text(filled() + "loss,9\n")
     for _ in range(2):  # the second time, the marks are among the sheets
         assert cli("mark", "in", "absent.csv", "--output", "in/marks.csv")[0] == 0
@@ -94,7 +95,7 @@ def test_a_class_is_marked_whatever_is_damaged(cli):
         assert rows[1]["first_wrong"] == "loss"
     Path("in/=ann.csv").rename("=ann.csv")
     assert "\n'=ann.csv," in cli("mark", "=*.csv")[1]
-    assert "overwrite a sheet" in cli("mark", "=ann.csv", "--output", "in/bo.csv")[2]
+    assert "other than marks" in cli("mark", "=ann.csv", "--output", "in/bo.csv")[2]
     assert cli("mark", "in/cut.csv")[0] == 2
 
 

@@ -31,6 +31,12 @@ def test_the_solved_workbook_passes_and_learns(cli):
         ("neuron", ">= 0", "> 0", "step(0) = 1"),
         ("neuron", "x) + bias >=", "x) >=", "without the bias"),
         ("nand_gate", "-2], 3", "-2], 1", "a=0, b=1"),
+        (
+            "train_perceptron",
+            "target * (dot(weights, x) + bias) <= 0",
+            "neuron(weights, bias, x) != target",
+            "an output of 0 or 1 with a target of -1",
+        ),
         ("adaline_step", "= target - (", "= -target + (", "opposite direction"),
         ("train_dual", "[row] += learning_rate", "[row] += 1", "alphas[0] = 1"),
         ("xor_gate", "def xor_gate", "def xor", "no function called xor_gate"),
@@ -38,6 +44,7 @@ def test_the_solved_workbook_passes_and_learns(cli):
         ("forward", "return activations", "return activations[1:]", "[[number], [number], [num"),
         ("deltas", "found[0]) * a * (1 - a)", "found[0])", "without the slope"),
         ("recall", "] < 0", "] <= 0", "never ends"),
+        ("recall", "-state[unit], True", "-state[unit], False", "it should be"),
         ("move_winner", "winner = min", "winner = max", "nearest"),
     ],
 )
