@@ -15,6 +15,7 @@ A hidden layer lets it learn what no line can:
 [[0, 0], [0, 1], [0, 1], [1, 0]]
 """
 
+from collections.abc import Sized
 from dataclasses import dataclass, field
 
 from minineuron.activations import Activation
@@ -22,7 +23,7 @@ from minineuron.data.scaling import Standardizer
 from minineuron.models.inputs import check_results
 from minineuron.models.mlp_base import Batch, MLPBase
 from minineuron.models.mlp_defaults import BATCH_SIZE
-from minineuron.models.outputs import Answers, Targets, as_given, check_answers, check_numbers
+from minineuron.models.outputs import Answers, Targets, as_given, as_rows, check_answers, check_numbers
 from minineuron.models.scores import accuracy, count_right, r_squared
 from minineuron.support.checks import Rows
 from minineuron.support.labels import Label, check_classes
@@ -58,7 +59,7 @@ class MLPClassifier(MLPBase):
         one_hot = {label: [float(label == unit) for unit in units] for label in self.classes_}
         return [one_hot[label] for label in labels]
 
-    def _answers(self, points: Matrix, y: Targets) -> Answers:
+    def _answers(self, points: Sized, y: Targets) -> Answers:
         return check_answers(points, y, len(self.classes_) if self.multilabel_ else 1)
 
     def _validation(self, points: Matrix, y: Targets) -> Batch:
@@ -84,7 +85,9 @@ class MLPClassifier(MLPBase):
 
     def score(self, X: Rows, y: Targets) -> float:
         """Return the share of rows predicted right. With several outputs, all must be right."""
-        predicted = self.predict(X)
+        return self.score_of(self.predict(X), y)
+
+    def score_of(self, predicted: Answers, y: Targets) -> float:
         answers = self._answers(predicted, y)
         if self.multilabel_:
             return count_right(answers, predicted) / len(answers)
@@ -115,16 +118,18 @@ class MLPRegressor(MLPBase):
     def _validation(self, points: Matrix, y: Targets) -> Batch:
         return points, self.target_.scale(check_numbers(points, y, len(self.target_.means)))
 
-    def _predict_rows(self, X: Rows) -> Matrix:
+    def predict(self, X: Rows) -> Answers:
         rows = self.target_.unscale(self.network_.outputs(self.inputs_.points(X)))
         check_results([max(map(abs, row)) for row in rows])
-        return rows
-
-    def predict(self, X: Rows) -> Answers:
-        return as_given(self._predict_rows(X))
+        return as_given(rows)
 
     def score(self, X: Rows, y: Targets) -> float:
-        """Return R squared, averaged over the outputs: 1 is perfect, and 0 is the mean's."""
-        predicted = self._predict_rows(X)
-        Y = check_numbers(predicted, y, len(predicted[0]))
-        return mean(list(map(r_squared, zip(*Y), zip(*predicted))))
+        """Return R squared, averaged over the outputs: 1 is perfect, and 0 is the mean's score."""
+        return self.score_of(self.predict(X), y)
+
+    def score_of(self, predicted: Answers, y: Targets) -> float:
+        Y = check_numbers(predicted, y, len(self.target_.means))
+        return mean(list(map(r_squared, zip(*Y), zip(*as_rows(predicted)))))
+
+
+MLP = MLPClassifier | MLPRegressor

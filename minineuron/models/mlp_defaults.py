@@ -53,6 +53,18 @@ EXPLODED = 1000  # no run comes back from this
 ENDED_ABOVE_START = 10  # a short run may end on a bump, but not one this high
 STUCK_ABOVE_START = 2  # a plateau this high is a rate that keeps overshooting
 
+# Diagnosis. Skill is a score on a scale from the baseline, 0, to no mistakes, 1.
+GOOD_SKILL = 0.8  # from here up, nothing needs explaining
+SOLVED = 0.99  # except in a truth table, where every row matters
+CLEAR_GAIN = 0.15  # in skill: more than the luck of a split or of a random start
+CURE = 0.75  # a remedy must go this share of the way to what is known to be possible
+OUTLIER_SPANS = 20  # a value this many times the usual range away squashes the rest together
+NEIGHBOUR_QUESTIONS, NEIGHBOUR_ROWS = 150, 1500  # enough to tell a clear gain, in a moment
+TRIAL_WORK, ROW_WORK = 40_000_000, 100  # a few seconds' weights; a row costs 100 more than it has
+FEWEST_TRIAL_EPOCHS = 5  # a shorter trial shows nothing
+TRIAL_SEEDS = {"puzzle": 12, "data": 2}  # a tiny network can fail on most of its starts
+TRIAL_PATIENCE, TRIAL_DECAYS = 20, (0.1, 1, 3)  # well above the usual patience; mild to severe
+
 
 @dataclass(frozen=True)
 class Plan:

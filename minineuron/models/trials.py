@@ -1,0 +1,58 @@
+"""Trying a remedy: train a changed copy of a model, within a limit on the work."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, Literal
+
+from minineuron.models import mlp_defaults as usual
+from minineuron.models.clues import Scored
+from minineuron.models.mlp import MLP
+
+Settings = dict[str, Any]
+Underfit = Literal["setting", "local minimum", "too few units"]
+
+
+class Trials:
+    """Every trial draws on one allowance, which is counted in rows times weights."""
+
+    def __init__(self, model: MLP) -> None:
+        self.model, self.allowance = model, float(usual.TRIAL_WORK)
+
+    def run(self, settings: Settings, parts: Sequence[Scored]) -> list[Scored] | None:
+        """Train on the first part and score them all, unless that costs too much or diverges."""
+        trial, train = replace(self.model, **settings), parts[0]
+        try:
+            sizes = trial.layer_sizes(len(train.X[0]), self.model.network_.sizes[-1])
+            weights = sum(inputs * units for inputs, units in pairwise(sizes))
+            epoch = len(train.y) * (weights + usual.ROW_WORK)
+            trial.max_epochs = min(trial.max_epochs, int(self.allowance / 2 / epoch))
+            if trial.max_epochs < min(usual.FEWEST_TRIAL_EPOCHS, self.model.max_epochs):
+                return None
+            trial.fit(train.X, train.y)
+            self.allowance -= epoch * trial.training_.epochs
+            return [Scored.of(trial, part.X, part.y) for part in parts]
+        except ValueError:
+            return None
+
+
+def remedies_for_underfitting(model: MLP, puzzle: bool) -> Iterator[tuple[Underfit, Settings]]:
+    """Yield the changes to try, the smallest first, each with what its success would show."""
+    defaults = type(model)().get_params()
+    changed = [name for name, value in model.get_params().items() if value != defaults[name]]
+    for name in changed:
+        if name not in ("hidden", "activation", "seed"):
+            yield "setting", {name: defaults[name]}
+    for later in range(1, 1 + usual.TRIAL_SEEDS["puzzle" if puzzle else "data"]):
+        yield "local minimum", {"seed": int(model.seed) + later}
+
+    features, *hidden, outputs = model.network_.sizes
+    width, usual_width = max(hidden, default=0), usual.hidden_units(model.role, features, outputs)
+    if "activation" in changed:
+        yield "setting", {"activation": None}
+    if width < usual_width:
+        width = usual_width
+        yield "too few units", {"hidden": (width,) * max(1, len(hidden))}
+    if len(hidden) < 2:
+        yield "too few units", {"hidden": (width, width)}
+    yield "too few units", {"hidden": (2 * width,) * max(2, len(hidden))}
