@@ -1,29 +1,27 @@
 """For an MLP that scores poorly, `train` says why: in its own options, and the file's lines."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from minineuron.cli.settings import flag
+from minineuron.cli.target import Problem
 from minineuron.models.clues import Outlier, Scored
 from minineuron.models.diagnosis import examine
 from minineuron.models.mlp import MLP
+from minineuron.models.outputs import Answers
+from minineuron.vectors import Matrix
 
-if TYPE_CHECKING:
-    from minineuron.cli.report import Result
 
-
-def advice(result: Result) -> dict[str, str] | None:
-    """Return the cause of a poor result, and what to say about it."""
-    model = result.model
+def advice(
+    model: object, problem: Problem, parts: Iterable[tuple[Matrix, Answers, Answers]]
+) -> dict[str, str] | None:
+    """Return the cause of a poor result and what to say, from each part's X, y and predictions."""
     if not isinstance(model, MLP):
         return None
-    parts = [Scored.of(model, part.X, part.y, said) for _, part, said in result.predictions]
-    found = examine(model, parts)
+    found = examine(model, [Scored.of(model, *part) for part in parts])
     if not found.cause:
         return None
     options = " ".join(_option(name, value) for name, value in found.settings.items())
-    cell = _cell(result, found.outlier) if found.outlier else ""
+    cell = _cell(problem, found.outlier) if found.outlier else ""
     return {"cause": found.cause, "advice": found.worded(options, cell)}
 
 
@@ -33,7 +31,7 @@ def _option(name: str, value: object) -> str:
     return f"{flag(name)} {','.join(map(str, value)) if isinstance(value, tuple) else value}"
 
 
-def _cell(result: Result, outlier: Outlier) -> str:
-    problem, data = result.problem, result.problem.data
+def _cell(problem: Problem, outlier: Outlier) -> str:
+    data = problem.data
     row = (problem.test if outlier.held_back else problem.train)[outlier.row]
     return f"{[*data.feature_names, data.target_name][outlier.column]!r} on line {data.lines[row]}"

@@ -26,7 +26,9 @@ class Scored:
         predicted = predicted or model.predict(X)
         baseline = 0.0
         if model.role == "classifier":
-            baseline = max(Counter(map(tuple, y) if isinstance(y[0], list) else y).values()) / len(y)
+            baseline = max(Counter(map(tuple, y) if isinstance(y[0], list) else y).values()) / len(
+                y
+            )
         return cls(X, y, predicted, model.score_of(predicted, y), baseline)
 
     def skill(self, score: float | None = None) -> float:

@@ -136,7 +136,8 @@ def _rare_class(trials: Trials, parts: Sequence[Scored]) -> Diagnosis | None:
 def _underfitting(trials: Trials, parts: Sequence[Scored]) -> Diagnosis | None:
     train, puzzle = parts[0], _fails_a_puzzle(parts[0]) and len(parts) == 1
     possible = 1.0 if puzzle else by_neighbours(trials.model, train, range(len(train.y)))
-    if not puzzle and train.skill(possible) < train.skill() + usual.CLEAR_GAIN:
+    enough = min(usual.CLEAR_GAIN, usual.CURE * (1 - train.skill()))
+    if not puzzle and train.skill(possible) <= train.skill() + enough:
         return None
     goal = possible if puzzle else train.score + usual.CURE * (possible - train.score)
     for cause, settings in remedies_for_underfitting(trials.model, puzzle):
@@ -167,7 +168,7 @@ def _overfitting(trials: Trials, parts: Sequence[Scored]) -> Diagnosis | None:
 
 
 def _no_pattern(_: Trials, parts: Sequence[Scored]) -> Diagnosis | None:
-    if max(part.skill() for part in parts) >= usual.CLEAR_GAIN:
+    if parts[-1].skill() >= usual.CLEAR_GAIN or parts[0].skill() >= 2 * usual.CLEAR_GAIN:
         return None
     return Diagnosis(
         "no pattern",

@@ -23,7 +23,14 @@ from minineuron.data.scaling import Standardizer
 from minineuron.models.inputs import check_results
 from minineuron.models.mlp_base import Batch, MLPBase
 from minineuron.models.mlp_defaults import BATCH_SIZE
-from minineuron.models.outputs import Answers, Targets, as_given, as_rows, check_answers, check_numbers
+from minineuron.models.outputs import (
+    Answers,
+    Targets,
+    as_given,
+    as_rows,
+    check_answers,
+    check_numbers,
+)
 from minineuron.models.scores import accuracy, count_right, r_squared
 from minineuron.support.checks import Rows
 from minineuron.support.labels import Label, check_classes

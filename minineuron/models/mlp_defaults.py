@@ -54,7 +54,7 @@ ENDED_ABOVE_START = 10  # a short run may end on a bump, but not one this high
 STUCK_ABOVE_START = 2  # a plateau this high is a rate that keeps overshooting
 
 # Diagnosis. Skill is a score on a scale from the baseline, 0, to no mistakes, 1.
-GOOD_SKILL = 0.8  # from here up, nothing needs explaining
+GOOD_SKILL = 0.85  # from here up, nothing needs explaining
 SOLVED = 0.99  # except in a truth table, where every row matters
 CLEAR_GAIN = 0.15  # in skill: more than the luck of a split or of a random start
 CURE = 0.75  # a remedy must go this share of the way to what is known to be possible

@@ -18,13 +18,19 @@ Answers = list[Any]  # a label or a number for each row; with several outputs, a
 
 
 def as_rows(y: Targets) -> list[list[Any]]:
-    """Return a list of targets for each row. They are not checked yet."""
+    """Return a list of targets for each row. Only their shape is checked."""
     items = listed(y, "y")
     if not items or isinstance(items[0], str) or not isinstance(items[0], Iterable):
         return [[item] for item in items]
     rows = [listed(item, f"y[{index}] (row {index})") for index, item in enumerate(items)]
-    if set(map(len, rows)) != {1}:
-        check_rows(rows, "y")
+    if not rows[0]:
+        raise ValueError("Row 0 of y is empty. Give every row at least one target.")
+    for index, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise ValueError(
+                f"Row {index} of y has {count(len(row), 'target')}, but row 0 has {len(rows[0])}. "
+                "Give every row the same number."
+            )
     return rows
 
 

@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 from dataclasses import replace
@@ -8,7 +9,7 @@ from helpers import GRID, XOR_Y
 import minineuron as mn
 from minineuron.models import minibatch
 from minineuron.models.minibatch import Schedule
-from minineuron.models.mlp_defaults import Plan
+from minineuron.models.mlp_defaults import Plan, spread_over
 
 LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
 PATIENCE = {"patience": 2, "early_patience": 4, "late_patience": 2}
@@ -67,6 +68,47 @@ def test_the_regressor_answers_in_the_users_units():
     model = mn.MLPRegressor().fit(X, y)
     assert model.score(X, y) > 0.98
     assert model.predict([[math.pi]]) == pytest.approx([5000], abs=30)
+
+
+@pytest.mark.parametrize(("periods", "least"), [(2, 0.99), (4, 0.9)])
+def test_the_regressor_follows_a_wave(periods, least):
+    X = [[step * math.tau * periods / 200] for step in range(201)]
+    y = [math.sin(x) for [x] in X]
+    assert mn.MLPRegressor().fit(X, y).score(X, y) > least
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_seven_readings_give_a_straight_line(seed):
+    celsius, between = [-40, -10, 0, 8, 15, 22, 38], range(-40, 39)
+    model = mn.MLPRegressor(seed=seed).fit([[c] for c in celsius], [1.8 * c + 32 for c in celsius])
+    expected = [1.8 * c + 32 for c in between]
+    assert model.predict([[c] for c in between]) == pytest.approx(expected, abs=5)
+
+
+def test_a_crowded_table_is_not_overfitted():
+    # The best possible R squared is 2 / 2.25 = 0.89; 24 rows must serve for 10 features.
+    rng = random.Random(0)
+    X = [[rng.gauss(0, 1) for _ in range(10)] for _ in range(224)]
+    y = [row[0] - row[1] + rng.gauss(0, 0.5) for row in X]
+    assert mn.MLPRegressor().fit(X[:24], y[:24]).score(X[24:], y[24:]) > 0.7
+
+
+def test_units_are_spread_evenly_over_the_data():
+    # The mean is 10 and the standard deviation 2, so the ends are 10 -+ 2 * sqrt(3).
+    layer = spread_over([[8], [12]], mn.Layer([[0.3], [-2], [1]], [0, 0, 0], "tanh"))
+    turns = sorted(-bias / weight for [weight], bias in zip(layer.weights, layer.biases))
+    assert turns == pytest.approx([10 - 2 * math.sqrt(3), 10, 10 + 2 * math.sqrt(3)])
+
+
+@pytest.mark.parametrize("bits", [3, 4, 5])
+def test_the_defaults_learn_parity(bits):
+    X = list(itertools.product([0, 1], repeat=bits))
+    y = [sum(row) % 2 for row in X]
+    assert all(mn.MLPClassifier(seed=seed).fit(X, y).predict(X) == y for seed in range(3))
+
+
+def test_plain_descent_on_a_wide_regressor_does_not_diverge():
+    assert mn.MLPRegressor(100, optimizer="sgd", max_epochs=50).fit(*LINE).score(*LINE) > 0.5
 
 
 def test_a_constant_target_is_predicted():
@@ -129,6 +171,10 @@ def watch(losses, plan=PLAN):
 
 def test_a_stall_cuts_the_rate_and_a_second_ends_training():
     assert watch([0.5, 0.499, 0.498, 0.4, 0.4, 0.4]) == [0.1, 0.1, 0.02, 0.02, 0.02, "plateau"]
+
+
+def test_the_second_stall_has_its_own_patience():
+    assert watch([0.5] * 4, replace(PLAN, late_patience=1)) == [0.1, 0.1, 0.02, "plateau"]
 
 
 def test_a_network_that_is_no_better_than_a_guess_gets_longer():
