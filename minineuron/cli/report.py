@@ -90,7 +90,7 @@ def as_text(result: Result) -> str:
     if not result.animation:
         from minineuron.plot.curves import learning_curve  # --json draws nothing
 
-        parts.append(learning_curve(training).text(height=14))
+        parts.append(learning_curve(training, scaled=model.role == "regressor").text(height=14))
         if has_picture(result.problem, is_map=isinstance(model, SOM)):
             parts += map(str, pictures(result))
     return "\n\n".join(parts)

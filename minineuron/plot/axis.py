@@ -6,11 +6,11 @@
 
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from minineuron.support.text import number
+from minineuron.support.text import clip, number, visible
 
 Scale = Literal["linear", "whole", "log"]  # "whole" has ticks on whole numbers only
 
@@ -23,6 +23,7 @@ class Axis:
     start: float
     end: float
     scale: Scale = "linear"
+    names: Sequence[str] = ()  # in place of numbers: of what stands at 1, 2, 3 and so on
 
     def place(self, value: float) -> float:
         """Return 0 at the start and 1 at the end, or NaN for a value that cannot be shown."""
@@ -34,10 +35,13 @@ class Axis:
         return self.start + place * (self.end - self.start)
 
     def widened(self, times: float) -> "Axis":
-        return Axis(self.name, self.value((1 - times) / 2), self.value((1 + times) / 2), self.scale)
+        return replace(self, start=self.value((1 - times) / 2), end=self.value((1 + times) / 2))
 
     def ticks(self, most: int) -> dict[float, str]:
         """Return round values with their labels: no more than `most`, unless that leaves one."""
+        if self.names:
+            named = list(enumerate(self.names, 1))[:: math.ceil(len(self.names) / most)]
+            return {value: clip(visible(name), 12) for value, name in named}
         low, high = sorted((self.start, self.end))
         if self.scale == "log" and high - low < 1:
             return Axis(self.name, 10**low, 10**high).ticks(most)

@@ -4,14 +4,14 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
-from minineuron.plot import planes
+from minineuron.plot import MOST_MARKS, planes
 from minineuron.plot.answers import Ask, Classifier, asking, scores
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import line_of, marked_rows, segment, why_unseen
 from minineuron.plot.shapes import Chart, Line, Point, Shading
 from minineuron.plot.view import View, view_of
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label
+from minineuron.support.labels import Label, are_measurements
 
 FAITHFUL = 0.95  # regions are drawn only if they give the model's answer under this share of rows
 PROBABILITIES = 0.6, 0.75, 0.9  # where the shade deepens
@@ -23,6 +23,9 @@ def scatter(
 ) -> Figure:
     """Draw the rows, with a mark for each class. `names` are the features'."""
     view = view_of(X, y, names)
+    if len(view.names) == 1 and len(view.classes) > MOST_MARKS and are_measurements(view.labels):
+        pairs = [[*row, float(target)] for row, target in zip(view.rows, view.labels)]
+        view = view_of(pairs, None, [*view.names, "y"])
     return Figure(Chart(title, *view.axes(), view.dots(), notes=view.notes()))
 
 

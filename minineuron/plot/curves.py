@@ -46,13 +46,15 @@ def curve(
     return Figure(Chart(title, x_axis, y_axis, lines=lines, notes=notes))
 
 
-def learning_curve(training: Training) -> Figure:
-    """Draw a run's history, beside the validation loss if there is one."""
+def learning_curve(training: Training, scaled: bool = False) -> Figure:
+    """Draw a run's history, beside any validation loss. A regressor's targets may be `scaled`."""
     curves = {"training": training.history, "validation": training.validation_history}
     shown = curves if training.validation_history else training.history
-    # One wild validation row would flatten the training curve, on a linear scale.
-    log = max(training.validation_history, default=0) > 5 * max(training.history) > 0
-    return curve(shown, log, "Learning curve", y_name=training.measure)
+    # A run that diverges, or one wild validation row, would flatten all else on a linear scale.
+    highest = max(training.history[-1:] + training.validation_history)
+    log = training.measure == "loss" and highest > 10 * training.history[0] > 0
+    name = {"mistakes": "mistakes in the epoch", "loss": "loss, standardised" if scaled else "loss"}
+    return curve(shown, log, "Learning curve", y_name=name.get(training.measure, training.measure))
 
 
 def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[Point]:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,11 +12,11 @@ from minineuron.models.flat import flatten, unflatten
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.perceptron import Perceptron
 from minineuron.plot.regression import target_rows
-from minineuron.plot.replay import record, trace
+from minineuron.plot.replay import record, trace, untrained
 from minineuron.plot.view import name_features
 from minineuron.plot.wiring import hidden_names
 from minineuron.support.checks import Rows, Values, check_rows, listed
-from minineuron.support.labels import check_signs, labels_for
+from minineuron.support.labels import labels_for
 from minineuron.vectors import Matrix, Vector, dot_rows, mean
 
 MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
@@ -28,7 +29,6 @@ class Descent(NamedTuple):
     names: Sequence[str]  # of those weights and biases
     weights: int  # how many of them come before the biases
     dots: str  # what the points of the path are
-    begins: str = "start"
     diverged: bool = False
     bowl: bool = False  # the loss is a quadratic
     notes: Sequence[str] = ()
@@ -52,14 +52,10 @@ def descent_of(model: object, X: Rows, y: Values, names: Sequence[str] | None) -
 
 def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: list[str]) -> Descent:
     labels = labels_for(rows, y)
-    run = trace(model, rows, labels, MOST_UPDATES)
+    run = trace(replace(model), rows, labels, MOST_UPDATES)
     points = run.inputs.points(rows)
     lines = [run.start, *([update.line for update in run.updates] or run.epochs)]
-    targets: Vector
-    if isinstance(model, Adaline):
-        targets = model.targets(labels, continuous=True)[1]
-    else:
-        targets = check_signs(labels, advice="")[1]
+    targets = run.targets
 
     def loss(values: Vector) -> float:
         *weights, bias = values
@@ -84,7 +80,10 @@ def _of_mlp(
     model: MLPClassifier | MLPRegressor, rows: Matrix, y: list[Any], features: list[str]
 ) -> Descent:
     recorder = record(model, rows, y)
-    fitted, stages = recorder.model, [*recorder.snapshots.values(), recorder.model]
+    fitted, stages = (
+        recorder.model,
+        [untrained(model, rows, y), *recorder.snapshots.values(), recorder.model],
+    )
     net, layers = fitted.network_, fitted.network_.layers
     path = [flatten(each.network_.layers) for each in stages]
     notes = []
@@ -107,4 +106,4 @@ def _of_mlp(
     pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]
     names = [f"weight from {a} to {b}" for a, b in pairs]
     names += [f"bias of {unit}" for units in columns[1:] for unit in units]
-    return Descent(path, loss, names, len(pairs), "some of the epochs", "epoch 1", notes=notes)
+    return Descent(path, loss, names, len(pairs), "some of the epochs", notes=notes)

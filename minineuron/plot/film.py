@@ -3,22 +3,25 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from minineuron.gates import Neuron
+from minineuron.models.adaline import Adaline
 from minineuron.models.base import Model
+from minineuron.models.mlp import MLPRegressor
 from minineuron.models.mlp_base import MLPBase
-from minineuron.models.protocols import Predictor
 from minineuron.models.single_unit import SingleUnit
 from minineuron.models.som import SOM
 from minineuron.models.training import Training
+from minineuron.plot.answers import Classifier, asking
 from minineuron.plot.classes import best_view, regions_chart
 from minineuron.plot.curves import learning_curve
 from minineuron.plot.figure import Figure
-from minineuron.plot.regression import fit_chart, target_rows
-from minineuron.plot.replay import M, Recorder, evenly, is_linear, record, trace
+from minineuron.plot.regression import Regressor, fit_chart, target_rows
+from minineuron.plot.replay import M, Recorder, evenly, is_linear, record, trace, untrained
 from minineuron.plot.shapes import Board, Chart, Line
 from minineuron.plot.view import View, view_of
+from minineuron.plot.wiring import network_of
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
 from minineuron.vectors import Matrix
@@ -43,7 +46,8 @@ def animation(
     role = getattr(model, "role", None)
     if y is None and role:
         raise ValueError("This model learns from targets. Give y, after X.")
-    view_of(X, None if role == "regressor" else y, names).dots()  # fail before training, not after
+    if role == "classifier" and not isinstance(model, Adaline):
+        view_of(X, y, names).dots()  # fail before training, not after
     options = {} if validation is None else {"validation": validation}
     return film(record(model, X, y, **options), X, y, names, title)
 
@@ -60,69 +64,90 @@ def film(
     model = recorder.model
     assert hasattr(model, "training_")
     training: Training = model.training_
-    whole = view_of(X, None if model.role == "regressor" else y, names, model)
-    stages = _stages(recorder, training, whole)
+    # An Adaline that was given numbers, not two classes, has fitted a line to them.
+    regression = model.role == "regressor" or getattr(model, "classes_", None) == []
+    whole = view_of(X, None if regression else y, names, model)
+    stages = _stages(recorder, training, whole, by_update=not regression)
+    if isinstance(model, MLPBase) and y is not None:
+        stages.insert(0, Stage("Before training", 0, untrained(model, X, y)))
+    stages = [stages[index] for index in evenly(len(stages), MOST_FRAMES)]
     models, view = [stage.model for stage in stages], whole.sample(MOST_ROWS)
-    if model.role == "regressor":
+    if regression:
         scenes = _fits(models, whole, target_rows(y, "y"), y_name)
     else:
         scenes = _maps(models, view) if isinstance(model, SOM) else _regions(models, view)
 
-    curve = learning_curve(training).panel
+    curve = learning_curve(training, isinstance(model, MLPRegressor) and model.standardize).panel
     assert isinstance(curve, Chart)
-    sampled = [f"Showing {len(view.rows)} of {len(whole.rows):,} rows."] * (view != whole)
+    notes = [f"Showing {len(view.rows)} of {len(whole.rows):,} rows."] * (view != whole)
+    notes += ["This run diverges. Lower the learning_rate."] * recorder.diverged
     frames = []
-    for (when, epoch, _), scene in zip(stages, scenes):
-        so_far = [ln._replace(points=[p for p in ln.points if p[0] <= epoch]) for ln in curve.lines]
+    for stage, scene in zip(stages, scenes):
+        so_far = [
+            line._replace(points=[point for point in line.points if point[0] <= stage.epochs])
+            for line in curve.lines
+        ]
         charts = [
             replace(scene, x=scenes[-1].x, y=scenes[-1].y, notes=(), size=SCENE),
             replace(curve, title="", lines=so_far, notes=(), size=CURVE),
         ]
-        facts = []
-        if epoch and training.measure != "mistakes":
-            facts.append(f"{training.measure} {text.number(training.history[epoch - 1], 3)}")
-        if model.role == "classifier":
-            facts.append(f"{text.count(sum(len(dots.wrong) for dots in scene.dots), 'row')} wrong")
-        heading = f"{title}{'. ' * bool(title)}{when}: {', '.join(facts)}"
-        frames.append(Board(heading, [charts], [*scene.notes, *sampled]))
+        heading = _heading(stage, training, None if regression or not model.role else whole)
+        frames.append(
+            Board(f"{title}. {heading}" if title else heading, [charts], [*scene.notes, *notes])
+        )
     return Figure(frames[-1], earlier=frames[:-1])
 
 
 class Stage(NamedTuple):
     when: str
     epochs: int  # that are complete
-    model: object
+    model: Any
 
 
-def _stages(recorder: Recorder[M], training: Training, view: View) -> list[Stage]:
+def _stages(recorder: Recorder[M], training: Training, view: View, by_update: bool) -> list[Stage]:
     model, last = recorder.model, training.epochs
     stages = [
         Stage(f"Epoch {epoch:,} of {last:,}", epoch, then)
         for epoch, then in (recorder.snapshots | {last: model}).items()
     ]
-    if isinstance(model, SingleUnit) and is_linear(model) and training.updates < MOST_FRAMES:
+    unit = getattr(model, "model", model)
+    if training.stop != "converged" and getattr(unit, "keep", None) == "best":
+        stages[-1] = Stage(f"{stages[-1].when}, then back to the best", last, model)
+    short = by_update and training.updates < MOST_FRAMES
+    if short and isinstance(model, SingleUnit) and is_linear(model):
         # A short run has too few epochs to be worth watching, so show each update.
-        run = trace(model, view.rows, view.labels, MOST_FRAMES)
+        run = trace(replace(model), view.rows, view.labels, MOST_FRAMES)
         stages[:-1] = [
             Stage(f"Update {n} of {training.updates}", epoch - 1, Neuron(*run.boundary(line)))
-            for n, (epoch, _, line) in enumerate(run.updates, 1)
+            for n, (epoch, _, line) in enumerate(run.updates[: training.updates], 1)
         ]
-    return [stages[index] for index in evenly(len(stages), MOST_FRAMES)]
+    return stages
 
 
-def _regions(models: Sequence[object], view: View) -> list[Chart]:
-    classifiers = [model for model in models if isinstance(model, (Predictor, Neuron))]
-    view = best_view(classifiers[len(classifiers) // 2 :], view)  # early guesses may need any plane
-    return [regions_chart(model, view, "") for model in classifiers]
+def _heading(stage: Stage, training: Training, labelled: View | None) -> str:
+    facts = []
+    if stage.epochs and training.measure != "mistakes":
+        facts.append(f"{training.measure} {text.number(training.history[stage.epochs - 1], 3)}")
+    if labelled:
+        answers = asking(stage.model, labelled)(labelled.rows).labels
+        wrong = sum(answer != label for answer, label in zip(answers, labelled.labels))
+        facts.append(f"{text.count(wrong, 'row')} wrong")
+    return f"{stage.when}: {', '.join(facts)}" if facts else stage.when
 
 
-def _fits(models: Sequence[object], view: View, targets: Matrix, y_name: str) -> list[Chart]:
+def _regions(models: Sequence[Classifier], view: View) -> list[Chart]:
+    view = best_view(models[len(models) // 2 :], view)  # the early guesses may need any plane
+    return [regions_chart(model, view, "") for model in models]
+
+
+def _fits(models: Sequence[Regressor], view: View, targets: Matrix, y_name: str) -> list[Chart]:
     kept = evenly(len(targets), MOST_ROWS)
     X, y = [view.rows[index] for index in kept], [targets[index] for index in kept]
-    return [fit_chart(m, X, y, view.names, y_name) for m in models if isinstance(m, Predictor)]
+    predictors = [network_of(m).outputs if isinstance(m, Adaline) else m.predict for m in models]
+    return [fit_chart(predict, X, y, view.names, y_name) for predict in predictors]
 
 
-def _maps(models: Sequence[object], view: View) -> list[Chart]:
+def _maps(models: Sequence[SOM], view: View) -> list[Chart]:
     """Draw a self-organising map as a net that is laid over the rows."""
 
     def net(som: SOM) -> list[Line]:
@@ -133,4 +158,4 @@ def _maps(models: Sequence[object], view: View) -> list[Chart]:
         return [Line("the map", [p for thread in threads for p in (*thread, GAP)], "net")]
 
     chart = Chart("", *view.axes(), view.dots(), notes=view.notes())
-    return [replace(chart, lines=net(model)) for model in models if isinstance(model, SOM)]
+    return [replace(chart, lines=net(model)) for model in models]

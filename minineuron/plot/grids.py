@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sized
 from dataclasses import replace
 
+from minineuron.models.evaluation import ConfusionMatrix
 from minineuron.models.som import SOM
 from minineuron.plot.axis import Axis
 from minineuron.plot.curves import read_numbers
@@ -17,10 +18,16 @@ from minineuron.vectors import Matrix
 
 MOST_CELLS = 4_000_000
 MOST_ALONG = 140  # cells that are drawn along a side; more are averaged
-MOST_NUMBERS = 400
+MOST_NAMES = 30  # along a side; a longer one has no room for names or values
 
 
-def heatmap(grid: Rows, title: str = "", values: bool = True) -> Figure:
+def heatmap(
+    grid: Rows | ConfusionMatrix,
+    title: str = "",
+    values: bool = True,
+    row_names: Values = (),
+    column_names: Values = (),
+) -> Figure:
     """Draw rows of numbers as shades, with their `values` where there is room. NaN is left blank.
 
     The scale diverges about 0 if there are both signs.
@@ -30,6 +37,11 @@ def heatmap(grid: Rows, title: str = "", values: bool = True) -> Figure:
     @@##   -3  3
     -3 @=-.+*# 3   . 0
     """
+    if isinstance(grid, ConfusionMatrix):
+        true, predicted = (
+            [f"{word} {label}" for label in grid.labels] for word in ("true", "predicted")
+        )
+        return heatmap(grid.counts, title, values, true, predicted)
     _check_cells(getattr(grid, "size", 0))  # an array says so before it is read
     rows = listed(grid, "grid")
     _check_cells(sum(len(row) for row in rows if isinstance(row, Sized)))
@@ -38,8 +50,19 @@ def heatmap(grid: Rows, title: str = "", values: bool = True) -> Figure:
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
     panel = _reduced(title, cells)
     low, high = panel.ends()
-    numbers = values and not panel.notes and len(cells) * len(cells[0]) <= MOST_NUMBERS
-    return Figure(replace(panel, numbers=numbers, diverging=low < 0 < high))
+    panel = replace(panel, diverging=low < 0 < high)
+    down = _names(row_names, "row_names", len(cells))
+    across = _names(column_names, "column_names", len(cells[0]))
+    if max(len(cells), len(cells[0])) > MOST_NAMES:
+        return Figure(panel)
+    return Figure(replace(panel, numbers=values, row_names=down, column_names=across))
+
+
+def _names(given: Values, setting: str, wanted: int) -> list[str]:
+    names = [str(name) for name in listed(given, setting)]
+    if names and len(names) != wanted:
+        raise ValueError(f"There are {len(names)} {setting}, but the grid needs {wanted}.")
+    return names
 
 
 def _check_cells(cells: int) -> None:

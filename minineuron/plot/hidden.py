@@ -1,6 +1,6 @@
 """What each hidden unit responds to, and how the rows look to the layer that comes next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -52,22 +52,29 @@ def hidden_units(
         return lambda rows: front.outputs(scale(rows))
 
     rows: list[Sequence[Chart]] = []
-    few, last = view.sample(MOST_ROWS), len(net.sizes) - 2
+    last = len(net.sizes) - 2
     for depth in range(1, min(last, MOST_LAYERS) + 1):
-        tiles = _thumbnails(layer(depth), hidden_names(net, depth)[:MOST_UNITS], few)
-        rows += [tiles[start : start + ACROSS] for start in range(0, len(tiles), ACROSS)]
-    if len(view.names) == 1:
-        notes = [f"Each unit's activation, against {view.names[0]}."]
-    else:
-        across, up = view.plane.names
-        notes = [f"Each unit's activation is darker where it is higher: {across} across, {up} up."]
-    if len(view.names) > 2:
-        notes.append("The other features take the values that are typical at each point.")
+        tiles = _thumbnails(layer(depth), hidden_names(net, depth)[:MOST_UNITS], view)
+        across = ACROSS if len(view.names) > 1 else ACROSS - 1
+        rows += [tiles[start : start + across] for start in range(0, len(tiles), across)]
+    notes = list(_notes(view))
     if max(net.sizes[1:-1]) > MOST_UNITS or last > MOST_LAYERS:
         notes.append(f"Showing up to {MOST_UNITS} units in each of up to {MOST_LAYERS} layers.")
     if net.sizes[last] == 2:
         rows.append([_hidden_space(net, layer(last)(view.rows), view, bool(labels))])
     return Figure(Board(title, rows, notes))
+
+
+def _notes(view: View) -> Iterator[str]:
+    if len(view.names) > 1:
+        across, up = (
+            f"{a.name} ({text.number(a.start, 3)} to {text.number(a.end, 3)})" for a in view.axes()
+        )
+        yield f"A unit's panel is darker where its activation is higher: {across} across, {up} up."
+        if len(view.rows) > MOST_ROWS:
+            yield f"The panels are drawn for {MOST_ROWS} of the {len(view.rows):,} rows."
+    if len(view.names) > 2:
+        yield "The other features take the values that are typical at each point."
 
 
 def _classes(y: Values) -> list[Label] | None:
@@ -83,7 +90,8 @@ def _thumbnails(respond: Respond, names: Sequence[str], view: View) -> list[Char
     x, y = view.axes()
     size = THUMBNAIL if len(names) > 2 else ONE_OF_TWO
     grid = [(x.value(i / 60), y.value(j / 4)) for j in range(5) for i in range(61)]
-    responses = transpose(respond(view.plane.lift(grid)))
+    responses = transpose(respond([*view.plane.lift(grid), *view.rows]))
+    dots = view.sample(MOST_ROWS).dots()
 
     @cache  # the thumbnails all begin by asking about the same points
     def activations(points: tuple[Point, ...]) -> Matrix:
@@ -91,19 +99,21 @@ def _thumbnails(respond: Respond, names: Sequence[str], view: View) -> list[Char
 
     def thumbnail(unit: int, name: str) -> Chart:
         low, high = min(responses[unit]), max(responses[unit])
-        ends = dict.fromkeys(text.number(round(end, 2), 2) for end in (low, high))
-        chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=size, border="box")
         if len(view.names) == 1:
             curve = Line(
-                "", [(point[0], value) for point, value in zip(grid[:61], responses[unit])]
+                "", [(across, value) for (across, _), value in zip(grid[:61], responses[unit])]
             )
-            return replace(chart, y=axis_over(name, [low, high], pad=0.1), lines=[curve])
+            return Chart(
+                name, x, axis_over("", [low, high], pad=0.1), lines=[curve], size=THUMBNAIL
+            )
+        ends = dict.fromkeys(text.number(round(end, 2), 3) for end in (low, high))
+        chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=size, border="box")
 
         def at(points: list[Point]) -> list[tuple[int, float]]:
             return [(0, row[unit]) for row in activations(tuple(points))]
 
         edges = [low + (high - low or 1) * level / LEVELS for level in range(1, LEVELS)]
-        return replace(chart, dots=view.dots(), shading=Shading(at, edges, heights=True))
+        return replace(chart, dots=dots, shading=Shading(at, edges, heights=True))
 
     return [thumbnail(unit, name) for unit, name in enumerate(names)]
 
@@ -112,7 +122,7 @@ def _hidden_space(net: Network, points: Matrix, view: View, classifies: bool) ->
     """The output layer sees only these two activations, and draws straight lines among them."""
     title = "The rows, as the output layer sees them"
     space = view_of(points, view.labels, hidden_names(net, len(net.sizes) - 2))
-    space = space.including(view.classes)
+    space = replace(space, classes=view.classes)
     chart = Chart(title, *space.axes(), space.dots())
     if classifies:
         chart = regions_chart(Network(net.layers[-1:], net.loss_name), space, title)

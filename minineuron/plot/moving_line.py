@@ -12,7 +12,7 @@ from minineuron.models.single_unit import SingleUnit
 from minineuron.plot.classes import best_view
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import segment, why_unseen
-from minineuron.plot.numbered_lines import each_update
+from minineuron.plot.numbered_lines import each_update, window
 from minineuron.plot.replay import evenly, is_linear, trace
 from minineuron.plot.shapes import Board, Chart, Line
 from minineuron.plot.view import View, view_of
@@ -62,7 +62,7 @@ def boundaries(
 def _one_unit(model: SingleUnit, view: View, most_updates: int = MOST_UPDATES) -> Chart:
     if len(view.classes) > 2:
         check_signs(view.labels, f"Use OneVsRest({type(model).__name__}()).")
-    run = trace(model, view.rows, view.labels, most_updates)
+    run = trace(replace(model), view.rows, view.labels, most_updates)
     if not run.epochs:
         replace(model).fit(view.rows, view.labels)  # it diverged at once, and this says so
     history = list(map(run.boundary, run.epochs))
@@ -70,7 +70,7 @@ def _one_unit(model: SingleUnit, view: View, most_updates: int = MOST_UPDATES) -
     if run.updates and not run.diverged:
         return each_update(run, view)
     chart = _each_epoch(history, view)
-    failure = f"Training diverged in epoch {len(history) + 1}. Lower the learning_rate."
+    failure = "Training diverged: the weights grow without limit. Lower the learning_rate."
     return replace(chart, notes=[*chart.notes, failure]) if run.diverged else chart
 
 
@@ -101,6 +101,8 @@ def _each_pair(model: MulticlassPerceptron, view: View) -> Iterator[Chart]:
 
 def _each_epoch(history: Sequence[perceptron.Line], view: View) -> Chart:
     x, y = view.axes()
+    if not segment(history[-1], view.plane, x, y):
+        x, y = window(history[-1:], view)
     count = len(history)
     picked = [history[epoch] for epoch in evenly(count, MOST_EPOCHS)]
     *earlier, final = (segment(line, view.plane, x, y) for line in picked)
@@ -113,4 +115,5 @@ def _each_epoch(history: Sequence[perceptron.Line], view: View) -> Chart:
         lines.append(Line(f"epoch {count}", final, "bold"))
     else:
         notes.append(f"Epoch {count}: {why_unseen(picked[-1])}")
+        notes += ["Try standardize=True."] * any(picked[-1][0])
     return Chart("The line after each epoch", x, y, view.dots(), lines, notes)

@@ -19,7 +19,7 @@ ARROW, BESIDE = 36, 26  # pixels: an arrow's length, and from a row to its numbe
 def each_update(run: Trace, view: View) -> Chart:
     """Line n comes from update n, which the row numbered n caused. Line 0 is the start."""
     history = [run.boundary(line) for line in (run.start, *(step.line for step in run.updates))]
-    chart = Chart("The line after each update", *_window(history, view), view.dots())
+    chart = Chart("The line after each update", *window(history, view), view.dots())
     rows, causes = view.points(), dict[Point, list[int]]()
     for number, update in enumerate(run.updates, 1):
         causes.setdefault(rows[update.row], []).append(number)
@@ -64,7 +64,7 @@ def _per_pixel(axis: Axis, which: int) -> float:
     return (axis.end - axis.start) / FULL_SIZE[which]
 
 
-def _window(history: Sequence[perceptron.Line], view: View) -> tuple[Axis, Axis]:
+def window(history: Sequence[perceptron.Line], view: View) -> tuple[Axis, Axis]:
     """Hold the rows, and the nearest point of each line. Alike axes get the same scale."""
     x, y = view.axes()
     middle, spans = (x.value(0.5), y.value(0.5)), (x.end - x.start, y.end - y.start)

@@ -87,7 +87,11 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
             scores = _without(scores, along)
         else:  # one score decides between two classes, so the other axis just sets the rows apart
             along = [sumprod(mixes[0], point) for point in points]
-            mixes.append(widest_direction(_without(points, along)))
+            columns = transpose(_without(points, along))
+            # One-hot columns come in matched sets, which would take over the axis.
+            plain = [len(set(column)) > 2 for column in transpose(points)]
+            kept = [scale(keep or not any(plain), column) for keep, column in zip(plain, columns)]
+            mixes.append(widest_direction(transpose(kept)))
     mixes = [_tidy(mix) for mix in mixes]
 
     def flatten(row: Vector) -> Point:

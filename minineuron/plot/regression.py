@@ -1,6 +1,6 @@
 """A regression beside its data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from minineuron.plot import MOST_MARKS
@@ -33,7 +33,9 @@ def fit(
     check_lengths(rows, Y)
     if hasattr(X, "columns"):
         model.predict(X)  # only the model knows whether these are the right columns
-    return Figure(fit_chart(model, rows, Y, name_features(X, names, len(rows[0])), y_name, title))
+    return Figure(
+        fit_chart(model.predict, rows, Y, name_features(X, names, len(rows[0])), y_name, title)
+    )
 
 
 def target_rows(y: object, name: str) -> Matrix:
@@ -43,11 +45,16 @@ def target_rows(y: object, name: str) -> Matrix:
 
 
 def fit_chart(
-    model: Regressor, rows: Matrix, Y: Matrix, names: Sequence[str], y_name: str, title: str = ""
+    predict: Callable[[Matrix], object],
+    rows: Matrix,
+    Y: Matrix,
+    names: Sequence[str],
+    y_name: str,
+    title: str = "",
 ) -> Chart:
     x_axis = axis_over(names[0], [row[0] for row in rows])
     asked = rows if len(names) > 1 else [[x_axis.value(n / STEPS)] for n in range(STEPS + 1)]
-    truths, answers = transpose(Y), transpose(target_rows(model.predict(asked), "The predictions"))
+    truths, answers = transpose(Y), transpose(target_rows(predict(asked), "The predictions"))
     if len(truths) != len(answers) or len(truths) > MOST_MARKS:
         raise ValueError(
             f"The model gives {len(answers)} numbers for a row, and y has {len(truths)}. "

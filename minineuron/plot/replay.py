@@ -6,19 +6,23 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple, TypeVar
 
 from minineuron import dual
+from minineuron.models.adaline import Adaline
 from minineuron.models.base import Model
 from minineuron.models.epochs import Visit, Watch
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.inputs import Inputs, learn_inputs
+from minineuron.models.mlp_base import MLPBase
 from minineuron.models.single_unit import SingleUnit
 from minineuron.models.training import ConvergenceWarning, OnEpoch
 from minineuron.perceptron import Line
-from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label
-from minineuron.vectors import Matrix, matmul
+from minineuron.support.checks import Rows, Values, check_rows
+from minineuron.support.labels import Label, check_labels
+from minineuron.vectors import Matrix, Vector, matmul
 
 M = TypeVar("M", bound=Model)
+MLP = TypeVar("MLP", bound=MLPBase)
 
+RUNAWAY = 10  # Adaline has diverged if its loss ends at this many times the first
 GROWTH = 1.08  # from the epoch of one snapshot to that of the next
 
 
@@ -29,6 +33,7 @@ class Recorder(Generic[M]):
     model: M
     then: OnEpoch | None = None  # another callback, to pass each epoch on to
     snapshots: dict[int, M] = field(default_factory=dict)  # by epoch
+    diverged: bool = False
 
     def __call__(self, epoch: int, value: float) -> None:
         if epoch >= GROWTH * next(reversed(self.snapshots), 0):
@@ -44,12 +49,21 @@ def record(model: M, X: Rows, y: Values | None, **options: object) -> Recorder[M
             f"{model!r:.60} does not learn epoch by epoch. Give a model such as MLPClassifier() "
             "first, then X and y."
         )
-    trial = replace(model)
-    recorder = Recorder(trial)
+    recorder = Recorder(trial := replace(model))
+    if isinstance(trial, Adaline) and y is not None:  # followed so, it may diverge or fit numbers
+        run = trace(trial, check_rows(X), check_labels(y), most_updates=0, on_epoch=recorder)
+        recorder.diverged = run.diverged
+        if run.epochs:
+            return recorder
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the picture shows how it went
         trial.fit(X, y, on_epoch=recorder, **options)
     return recorder
+
+
+def untrained(model: MLP, X: Rows, y: Values) -> MLP:
+    """Return an MLP at its initialisation, which one epoch at next to no rate leaves as it is."""
+    return replace(model, learning_rate=1e-12, max_epochs=1).fit(X, y)
 
 
 class Update(NamedTuple):
@@ -62,10 +76,11 @@ class Trace(NamedTuple):
     """The lines that one unit went through, in the units trained on."""
 
     start: Line
-    updates: list[Update]  # every one, or none if there were too many
+    updates: list[Update]  # every one; if there were too many, none, or the first if it diverged
     epochs: list[Line]
     diverged: bool
     inputs: Inputs
+    targets: Vector
     cut: float  # the net input at which the prediction changes
 
     def boundary(self, line: Line) -> Line:
@@ -77,9 +92,14 @@ def is_linear(model: object) -> bool:
     return isinstance(model, SingleUnit) and getattr(model, "kernel", "linear") == "linear"
 
 
-def trace(model: SingleUnit, rows: Matrix, labels: list[Label], most_updates: int) -> Trace:
-    """Follow a run to its end, or until its numbers explode."""
-    trial = replace(model)
+def trace(
+    trial: SingleUnit,
+    rows: Matrix,
+    labels: list[Label],
+    most_updates: int,
+    on_epoch: OnEpoch | None = None,
+) -> Trace:
+    """Fit a copy that the caller has made, to the end of its run or until its numbers explode."""
     if hasattr(trial, "keep"):
         trial.set_params(keep="last")
     inputs, points = learn_inputs(rows, getattr(trial, "standardize", False))
@@ -90,25 +110,32 @@ def trace(model: SingleUnit, rows: Matrix, labels: list[Label], most_updates: in
             visits.append(visit)
 
     try:
-        for _ in trial.fit_by_epoch(rows, labels, Watch(note)):
+        for training in trial.fit_by_epoch(rows, labels, Watch(note)):
             neuron = trial.line()
             epochs.append((list(neuron.weights), neuron.bias))
+            if on_epoch:
+                on_epoch(training.epochs, training.history[-1])
     except ValueError:
-        if not visits:  # it never began, so a setting is at fault
+        if not visits or not isinstance(trial, Adaline):  # then a setting or a row is at fault
             raise
         diverged = True
+    if isinstance(trial, Adaline):
+        targets = trial.targets(labels, continuous=True)[1]
+        limit = RUNAWAY * trial.mean_loss(visits[0].before, points, targets)
+        diverged = diverged or (trial.activation == "identity" and training.history[-1] > limit > 0)
+    else:
+        targets = [1.0 if label == trial.classes_[1] else -1.0 for label in labels]
 
     def primal(state: Line) -> Line:
         """The dual's state is a tally of the rows."""
         if not hasattr(trial, "alphas_"):
             return state
-        signs = [1.0 if label == trial.classes_[1] else -1.0 for label in labels]
-        return matmul([dual.coefficients(state[0], signs)], points)[0], state[1]
+        return matmul([dual.coefficients(state[0], targets)], points)[0], state[1]
 
     kept = visits if len(visits) <= most_updates or diverged else []
     updates = [Update(visit.epoch, visit.index, primal(visit.after)) for visit in kept]
     start = primal(visits[0].before) if visits else epochs[0]
-    return Trace(start, updates, epochs, diverged, inputs, getattr(trial, "cut_", 0.0))
+    return Trace(start, updates, epochs, diverged, inputs, targets, getattr(trial, "cut_", 0.0))
 
 
 def evenly(count: int, most: int) -> list[int]:

@@ -13,6 +13,7 @@ from minineuron.vectors import Matrix, Vector
 Point = tuple[float, float]
 Shade = tuple[int | None, int]  # a class, as an index into a chart's `dots`, and a level
 
+FEW_ROWS = 12  # these get large marks, which need room at the edges
 FULL_SIZE = 480, 340  # of a chart's plotting area, in pixels
 
 
@@ -28,7 +29,7 @@ class Dots(NamedTuple):
 class Line(NamedTuple):
     """Joins its points, with a gap at any that cannot be shown.
 
-    A "path" is a curve with a dot at each point, and a "sheet" is a filled outline.
+    A "path" has a dot at each point and a ring at its end. A "sheet" is a filled outline.
     """
 
     label: str
@@ -129,6 +130,8 @@ class Heatmap:
     notes: Sequence[str] = ()
     numbers: bool = False  # write each value in its cell, if there is room
     diverging: bool = False  # the scale has 0 in its middle
+    row_names: Sequence[str] = ()
+    column_names: Sequence[str] = ()
 
     def levels(self) -> list[float]:
         """Return the different values, in order."""
@@ -181,7 +184,7 @@ class Diagram(NamedTuple):
 
 
 class Board(NamedTuple):
-    """Several charts under one title, in rows."""
+    """Several charts under one title, in rows. Thumbnails at its end share one legend."""
 
     title: str
     rows: Sequence[Sequence[Chart]]

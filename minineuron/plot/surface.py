@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product, takewhile
 
 from minineuron.models.base import Model
+from minineuron.models.mlp_base import MLPBase
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.descents import Descent, descent_of
 from minineuron.plot.figure import Figure
-from minineuron.plot.replay import evenly
+from minineuron.plot.replay import RUNAWAY, evenly
 from minineuron.plot.shapes import Caption, Chart, Line, Point, Shading
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
 from minineuron.vectors import Matrix, Vector, sumprod, transpose
 
 MOST_PATHS = 6
-RUNAWAY = 10  # a run has diverged if its loss ends at this many times the first
 CONTOURS = 8
 CELLS = 16  # along each side of the grid on which the loss is worked out; even
 SURVEY = list(product(range(41), repeat=2))
@@ -35,6 +35,11 @@ def loss_surface(
     if not 1 <= len(models) <= MOST_PATHS:
         raise ValueError(f"Give from 1 to {MOST_PATHS} models.")
     X, y = list(X) if isinstance(X, Iterator) else X, list(y) if isinstance(y, Iterator) else y
+    if len(models) > 1 and any(isinstance(each, MLPBase) for each in models.values()):
+        raise ValueError(
+            "A slice through one MLP's many weights says nothing true of another's path. "
+            "Draw them one by one, or compare their losses with plot.curve."
+        )
     runs = {str(name): descent_of(each, X, y, names) for name, each in models.items()}
     first = _shared(list(runs.values()))
     runs = {name: _cut_short(run) for name, run in runs.items()}
@@ -59,7 +64,7 @@ def loss_surface(
     x_axis, y_axis = window(stops + bottom)
     paths = {name: [(v[across], v[up]) for v in run.path] for name, run in runs.items()}
     starts = dict.fromkeys(path[0] for path in paths.values())
-    lines = [Line(name, path, "path") for name, path in paths.items()]
+    lines = [Line(_ending(name, runs[name]), path, "path") for name, path in paths.items()]
     chart = Chart(
         title,
         x_axis,
@@ -67,9 +72,7 @@ def loss_surface(
         lines=lines + [Line("lowest loss", bottom, "bold")] * len(bottom),
         notes=[" ".join(_notes(runs, best, {across, up}))],
         shading=_contours(height, x_axis, y_axis, 2 if first.bowl else CELLS),
-        captions=[
-            Caption((x, y_axis.value(y_axis.place(y) - 0.07)), first.begins) for x, y in starts
-        ],
+        captions=[Caption((x, y_axis.value(y_axis.place(y) - 0.07)), "start") for x, y in starts],
     )
     return Figure(chart)
 
@@ -87,13 +90,17 @@ def _shared(runs: Sequence[Descent]) -> Descent:
     return first
 
 
+def _ending(name: str, run: Descent) -> str:
+    return name if run.diverged else f"{name}, to loss {text.number(run.loss(run.path[-1]), 3)}"
+
+
 def _cut_short(run: Descent) -> Descent:
-    """End a path where it runs away, which only the steep sides of a bowl can make it do."""
-    limit = RUNAWAY * run.loss(run.path[0])
-    if not (run.diverged or (run.bowl and run.loss(run.path[-1]) > limit > 0)):
+    """End a diverging path where it runs away."""
+    if not run.diverged:
         return run
+    limit = RUNAWAY * run.loss(run.path[0])
     calm = list(takewhile(lambda values: run.loss(values) <= limit, run.path))
-    return run._replace(path=run.path[: len(calm) + 1], diverged=True)
+    return run._replace(path=run.path[: len(calm) + 1])
 
 
 def _furthest_moved(run: Descent, stops: Matrix) -> list[int]:
@@ -112,6 +119,8 @@ def _notes(runs: Mapping[str, Descent], best: Vector, shown: set[int]) -> Iterat
         yield f"The {first.names[others[0]]} is held at {text.number(best[others[0]], 3)}."
     elif others:
         yield f"The other {len(others):,} weights and biases are held where the loss was lowest."
+    if others:
+        yield "Away from there, a path's own loss is not the shade under it."
     if lost := [name for name, run in runs.items() if run.diverged]:
         yield f"Diverged: {text.some(lost)}." if len(runs) > 1 else "It diverged."
 

@@ -7,12 +7,10 @@ from typing import Any
 from minineuron.models.inputs import Inputs
 from minineuron.plot import MOST_MARKS, planes
 from minineuron.plot.axis import Axis, axis_over
-from minineuron.plot.shapes import Dots, Point
+from minineuron.plot.shapes import FEW_ROWS, Dots, Point
 from minineuron.support.checks import Rows, Values, check_rows, column_names, listed
 from minineuron.support.labels import Label, check_alike, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
-
-FEW_ROWS = 12  # these get large marks, which need room at the edges
 
 Marked = Sequence[tuple[Vector, Label]]
 
@@ -66,7 +64,8 @@ class View:
         """Return this view with room for the classes that a model predicts, which y may lack."""
         others = check_labels(predicted, "The predictions")
         check_alike(self.classes, others, "y", "the model predicts")
-        return replace(self, classes=sorted({*self.classes, *others}))
+        known = {*self.classes, *others}
+        return self if len(known) == len(self.classes) else replace(self, classes=sorted(known))
 
     def sample(self, most: int) -> "View":
         """Return this view with no more than so many rows, taken evenly."""
@@ -95,7 +94,9 @@ class View:
         pad = 0.15 if len(self.rows) <= FEW_ROWS else 0.05
         x = axis_over(self.plane.names[0], across, pad=pad)
         if len(self.names) == 1:
-            return x, Axis("class, in the legend's order", 0.5, len(self.classes) + 0.5, "whole")
+            return x, Axis(
+                "class", 0.5, len(self.classes) + 0.5, names=list(map(str, self.classes))
+            )
         return x, axis_over(self.plane.names[1], up, pad=pad)
 
     def notes(self) -> list[str]:
@@ -115,5 +116,8 @@ def view_of(X: Rows, y: Values | None, names: Sequence[str] | None, model: objec
     if isinstance(inputs := getattr(model, "inputs_", None), Inputs):
         inputs.check(len(rows[0]), column_names(X))
     named = name_features(X, names, len(rows[0]))
-    view = View(rows, labels, sorted(set(labels)), named, planes.of_features(rows, labels, named))
-    return view if y is None else view.including(getattr(model, "classes_", []))
+    classes = ["-", "+"] if set(labels) == {"-", "+"} else sorted(set(labels))  # as a unit has them
+    view = View(rows, labels, list(classes), named, planes.of_features(rows, labels, named))
+    own = check_labels(getattr(model, "classes_", []) if y is not None else [])
+    view = view.including(own)
+    return replace(view, classes=own) if len(own) == len(view.classes) else view

@@ -58,6 +58,11 @@ def network(
             [row] = scaler.scale([row])
         flow = [row, *net.activations(row)]
 
+    scoring = (
+        isinstance(model, Model)
+        and not isinstance(model, MLPBase)
+        and layers[0].activation == "identity"
+    )
     cut = slice(MOST_UNITS)
     columns = [Units("inputs", features[cut], outputs=flow[0][cut])]
     for depth, layer in enumerate(layers, 1):
@@ -65,7 +70,7 @@ def network(
         units = list(zip(layer.weights[cut], layer.biases[cut]))
         columns.append(
             Units(
-                f"{'output' if last else 'hidden'}: {layer.activation}",
+                f"{'output' if last else 'hidden'}: {'score' if scoring else layer.activation}",
                 (outputs if last else hidden_names(net, depth))[cut],
                 [weights[cut] for weights, _ in units],
                 [bias for _, bias in units],

@@ -40,7 +40,13 @@ def test_a_terminal_gets_each_frame_over_the_one_before(cli, terminal):
     terminal()
     output = cli("train", "moons", "--watch", *SHORT)[1].partition("\x1b[?25l")[2]
     parts = re.split(r"\x1b\[(\d+)A", output)
-    assert [frame[:7] for frame in parts[::2]] == ["Epoch 1", "Epoch 2", "Epoch 3", "Epoch 4"]
+    assert [frame[:7] for frame in parts[::2]] == [
+        "Before ",
+        "Epoch 1",
+        "Epoch 2",
+        "Epoch 3",
+        "Epoch 4",
+    ]
     for frame, lines_back in zip(parts[::2], parts[1::2]):
         assert frame.count("\n") == int(lines_back) < 16
     assert output.endswith("\x1b[?25h")

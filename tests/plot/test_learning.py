@@ -107,6 +107,31 @@ def test_a_frame_shows_the_model_as_it_was_then():
     assert first.panel.title.endswith(f" {round(150 * (1 - early.score(X, iris.y)))} rows wrong")
 
 
+def test_a_run_that_never_settles_says_that_its_last_frame_is_not_its_last_epoch():
+    assert "back to the best" in plot.animation(mn.Perceptron(), GRID, XOR_Y).panel.title
+    assert "best" not in plot.animation(mn.Perceptron(keep="last"), GRID, XOR_Y).panel.title
+
+
+def test_the_count_of_wrong_rows_is_of_them_all_and_not_of_those_shown():
+    # Equal rows get one answer, so 250 of these 1,000 are wrong at best, and 750 at worst.
+    film = plot.animation(mn.Hebb(), [[1]] * 1000, [1, 1, 1, 0] * 250)
+    assert film.panel.title.endswith("250 rows wrong")
+
+
+def test_an_mlp_is_shown_before_it_trains():
+    first = plot.animation(mn.MLPClassifier(max_epochs=2), GRID, XOR_Y).frames[0]
+    assert first.panel.title.startswith("Before training")
+    assert first.panel.rows[0][1].lines[0].points == []
+
+
+def test_adaline_can_be_watched_fitting_numbers_and_diverging():
+    X, y = [[-1], [0], [1], [2]], [-1, 1, 3, 5]
+    [line] = plot.animation(mn.Adaline(0.1), X, y).panel.rows[0][0].lines
+    assert all(up == pytest.approx(2 * across + 1, abs=1e-3) for across, up in line.points)
+    for draw in plot.animation, plot.boundaries:
+        assert "diverge" in draw(mn.Adaline(1.1, max_epochs=10), X, [0, 0, 1, 1]).text()
+
+
 def test_a_busy_animation_stays_under_500_kb():
     rng = random.Random(0)
     X = [[rng.random(), rng.random()] for _ in range(600)]
@@ -133,6 +158,7 @@ def test_the_model_is_left_as_it_was(draw):
             lambda: plot.loss_surface({1: mn.Adaline(), 2: mn.Perceptron()}, GRID, AND_Y),
             "different losses",
         ),
+        (lambda: plot.loss_surface(dict.fromkeys("ab", mn.MLPClassifier()), GRID, AND_Y), "one by"),
         (lambda: plot.animation(mn.gates.AND, GRID, AND_Y), "does not learn"),
         (lambda: plot.animation(mn.Hopfield(), GRID), "does not learn"),
         (lambda: plot.animation(mn.LVQ(), GRID), "Give y"),

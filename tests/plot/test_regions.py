@@ -108,6 +108,23 @@ def test_a_tanh_output_changes_class_at_0():
     assert not any(dots.wrong for dots in plot.regions(net, GRID, AND_Y).panel.dots)
 
 
+def test_a_neuron_fires_for_the_plus_class():
+    assert "wrong" not in plot.regions(mn.gates.AND, GRID, [*"---+"]).text()
+
+
+def test_with_one_feature_the_classes_name_their_own_levels():
+    assert plot.scatter([[1], [2]], ["no", "yes"]).panel.y.ticks(8) == {1: "no", 2: "yes"}
+
+
+def test_classes_at_the_same_point_do_not_hide_each_other():
+    svg = plot.scatter([[0, 0], [0, 0]], ["a", "b"]).svg()
+    assert re.findall(r'd="M([\d.]+) 170m', svg) == ["234.5", "245.5"]  # 240, less and plus 5.5
+
+
+def test_every_class_has_a_colour_of_its_own():
+    assert len(set(COLOURS)) == plot.MOST_MARKS
+
+
 def test_an_outline_follows_a_disc_and_the_hole_that_it_leaves():
     found = outlines(lambda ps: [(math.dist(p, (0.5, 0.5)) < 0.25, 0) for p in ps], 400, 400)
     disc = math.pi * 100**2

@@ -22,6 +22,16 @@ def test_values_are_written_unless_they_are_turned_off():
         assert "3.25" not in draw(plot.heatmap(grid, values=False))
 
 
+def test_a_confusion_matrix_brings_its_own_names():
+    figure = plot.heatmap(mn.confusion_matrix(["cat", "cat", "dog"], ["cat", "dog", "dog"]))
+    assert figure.text().splitlines()[:3] == [
+        "                 predicted cat  predicted dog",
+        "####   true cat              1              1",
+        "..##   true dog              0              1",
+    ]
+    assert ">true dog<" in figure.svg()
+
+
 def test_a_large_heatmap_is_averaged_in_blocks():
     figure = plot.heatmap([[0, 1] * 140] * 420)
     assert figure.panel.values == [[pytest.approx(0.5)] * 140] * 140

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from minineuron.plot.as_svg import chart, diagram, heatmap
-from minineuron.plot.as_svg.ink import INK, MARGIN, Drawing, escaped, prose, stacked
+from minineuron.plot.as_svg.ink import INK, MARGIN, Drawing, escaped, legend, prose, stacked
 from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
 
 MOST_BYTES = 480_000  # of an animation's frames
@@ -40,6 +40,8 @@ def _panel(panel: Panel, size: int = 18) -> Drawing:
     """Draw any panel, between its title and its notes."""
     if isinstance(panel, Board):
         body = stacked([_side_by_side([_panel(each, 14) for each in row]) for row in panel.rows])
+        if (last := panel.rows[-1][-1]).border == "box":
+            body = stacked([body, legend(chart.keys(last), body.width)], gap=6)
     elif isinstance(panel, Chart):
         body = chart.draw(panel)
     else:

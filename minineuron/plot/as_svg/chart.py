@@ -1,13 +1,14 @@
 """A chart as SVG. Classes differ in shape as well as colour."""
 
 import cmath
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
 from minineuron.plot.as_svg import ink
 from minineuron.plot.as_svg.ink import CENTRED, COLOURS, INK, Drawing, Key, path, write, xy
 from minineuron.plot.as_svg.outlines import outlines
-from minineuron.plot.shapes import FULL_SIZE, Chart, Line, Point, Shading
+from minineuron.plot.shapes import FEW_ROWS, FULL_SIZE, Chart, Line, Point, Shading
 from minineuron.support import text
 
 SHAPES: list[list[Point]] = [  # corners, for a radius of 1
@@ -17,7 +18,7 @@ SHAPES: list[list[Point]] = [  # corners, for a radius of 1
     [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
     [(0, 1.3), (1.15, -0.8), (-1.15, -0.8)],
 ]
-RADII = {12: 10.0, 60: 6.5, 300: 4.5, 1500: 3.2}  # of a mark, for up to so many rows
+RADII = {FEW_ROWS: 10.0, 60: 6.5, 300: 4.5, 1500: 3.2}  # of a mark, for up to so many rows
 SMALLEST_RADIUS = 2.4
 FEW_MARKED = 30  # these are enlarged
 GREEN = "#00805d"  # of arrows
@@ -48,16 +49,12 @@ def draw(chart: Chart) -> Drawing:
         return area
     left, below = (_left_margin(chart), 46) if chart.border == "axes" else (40, 0)
     area = Drawing(area.moved(left, 8), left + width + 18, 8 + height + below)
-    return ink.stacked([area, ink.legend(_keys(chart), area.width)], gap=4)
+    return ink.stacked([area, ink.legend(keys(chart), area.width)], gap=4)
 
 
 def _pixel(chart: Chart, point: Point) -> Point:
     x, y = chart.place(point)
     return x * chart.size[0], y * chart.size[1]
-
-
-def _colour(index: int) -> str:
-    return COLOURS[index % len(COLOURS)]
 
 
 def _height(shading: Shading, level: int) -> str:
@@ -68,7 +65,7 @@ def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
     """Each level lies on top of the one below it."""
     for (index, level), loops in outlines(chart.shades, *chart.size).items():
         opacity = SURE if not shading.edges else DEEPER if level else PALEST
-        style = f'fill="{_colour(index)}" opacity="{opacity}"'
+        style = f'fill="{COLOURS[index]}" opacity="{opacity}"'
         if shading.heights:
             contour = f' stroke="{HEIGHTS[-1]}" stroke-width="0.7"' if shading.name else ""
             style = _height(shading, level) + contour
@@ -127,6 +124,8 @@ def _lines(chart: Chart) -> Iterator[str]:
         if line.kind == "path":
             stops = (p for p in line.points if all(0 <= s <= 1 for s in chart.place(p)))
             steps += [f"M{pixel}{ink.circle(1.2)}" for pixel in _apart(chart, stops, 5)]
+            if all(0 <= share <= 1 for share in chart.place(line.points[-1])):
+                steps.append(f"M{xy(_pixel(chart, line.points[-1]))}{ink.circle(7)}")
         yield path("".join(steps), style)
 
 
@@ -153,7 +152,7 @@ def _marks(pixels: Sequence[str], index: int, radius: float, edge: str = "white"
     moves = [(x - x0, y - y0) for (x0, y0), (x, y) in zip([(0.0, 0.0), *corners], corners)]
     shape = f"m{' '.join(map(xy, moves))}z" if corners else ink.circle(radius)
     outline = f'stroke="{edge}" stroke-width="{1.4 if edge == "white" else 3}" paint-order="stroke"'
-    return path("".join(f"M{at}{shape}" for at in pixels), f'fill="{_colour(index)}" {outline}')
+    return path("".join(f"M{at}{shape}" for at in pixels), f'fill="{COLOURS[index]}" {outline}')
 
 
 def _rings(pixels: Sequence[str], radius: float) -> str:
@@ -165,14 +164,26 @@ def _dots(chart: Chart, radius: float) -> list[str]:
     """Return three layers: the rows, the marked ones, and the rings."""
     plain = marked = ""
     larger = 2 if sum(len(dots.marked) for dots in chart.dots) <= FEW_MARKED else 0
+    sharing = Counter(point for dots in chart.dots for point in set(dots.points))
+    drawn = Counter[Point]()
+
+    def aside(point: Point) -> Point:
+        """Classes that have rows at the very same point stand side by side, so that all show."""
+        if sharing[point] == 1:
+            return point
+        drawn[point] += 1
+        pixels = 1.1 * radius * (drawn[point] - (sharing[point] + 1) / 2)
+        return chart.x.value(chart.x.place(point[0]) + pixels / chart.size[0]), point[1]
+
     for index, dots in enumerate(chart.dots):
-        plain += _marks(_apart(chart, dots.points, radius), index, radius)
+        points = map(aside, dict.fromkeys(dots.points))
+        plain += _marks(_apart(chart, points, radius), index, radius)
         marked += _marks(_apart(chart, dots.marked, radius), index, radius + larger, edge=INK)
     wrong = (point for dots in chart.dots for point in dots.wrong)
     return [plain, marked, _rings(_apart(chart, wrong, radius), radius)]
 
 
-def _keys(chart: Chart) -> Iterator[Key]:
+def keys(chart: Chart) -> Iterator[Key]:
     for index, dots in enumerate(chart.dots):
         if dots.label:
             yield ink.key(_marks(["0 0"], index, 6), dots.label)
@@ -181,7 +192,7 @@ def _keys(chart: Chart) -> Iterator[Key]:
             sample = [(-11, 0), (11, 0)] if len(line.points) > 1 else [(0, 0)]
             yield ink.key(path(_stroke(sample, line), style), line.label)
     if chart.marked:
-        yield ink.key(_marks(["0 0"], 0, 6, edge=INK).replace(_colour(0), "#bbb"), chart.marked)
+        yield ink.key(_marks(["0 0"], 0, 6, edge=INK).replace(COLOURS[0], "#bbb"), chart.marked)
     if any(dots.wrong for dots in chart.dots):
         yield ink.key(_rings(["0 0"], 4.5), "wrong")
     if (shading := chart.shading) and shading.name:

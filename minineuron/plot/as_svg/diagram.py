@@ -69,7 +69,7 @@ def _numbers(strands: Sequence[tuple[float, float, float]], left: float) -> Iter
         x, y = min(spots)[-1]
         taken.append((x, y))
         colour = RED if weight < 0 else BLUE
-        yield ink.tag((left + x, y), text.number(weight, 3), 14, f'fill="{colour}"')
+        yield ink.tag((left + x, y), text.number(weight, 3), 13, edge=colour)
 
 
 def _units(

@@ -9,7 +9,7 @@ from minineuron.plot.as_svg.ink import Drawing, Key, path
 from minineuron.plot.shapes import Heatmap
 from minineuron.support import text
 
-WIDTH, HEIGHT, LARGEST_CELL = 560, 400, 72
+WIDTH, HEIGHT, LARGEST_CELL = 560, 400, 96
 RISING = ["#eaf2fa", "#5b9bd0", "#08306b"]  # one hue reads the same with any colour vision
 DIVERGING = ["#8c3200", "#ee9a5c", "#f7f7f7", "#6aaad4", "#08306b"]
 SMALLEST_FONT = 9
@@ -31,8 +31,24 @@ def draw(heatmap: Heatmap) -> Drawing:
     fills = "".join(path("".join(runs), f'fill="{fill}"') for fill, runs in strips.items() if fill)
     grid = f'<g transform="scale({wide:.3f} {high:.3f})" shape-rendering="crispEdges">{fills}</g>'
     numbers = "".join(_numbers(heatmap, wide, high)) if heatmap.numbers else ""
-    body = Drawing([grid, numbers], wide * columns, high * rows)
+    body = _named(heatmap, Drawing([grid, numbers], wide * columns, high * rows), wide, high)
     return ink.stacked([body, ink.legend(_scale(heatmap, colours), max(body.width, 300))], gap=8)
+
+
+def _named(heatmap: Heatmap, grid: Drawing, wide: float, high: float) -> Drawing:
+    """Put names to the left of the rows and over the columns, upright if they need to be."""
+    rows, columns = (list(map(ink.shortened, n)) for n in (heatmap.row_names, heatmap.column_names))
+    left, longest = (max((ink.room(n) + 8 for n in names), default=0) for names in (rows, columns))
+    names = [ink.write((-8, (i + 0.5) * high + 5), name, ink.RIGHT) for i, name in enumerate(rows)]
+    for index, name in enumerate(columns):
+        x = (index + 0.5) * wide
+        level = ink.write((x, -8), name, ink.CENTRED)
+        names += [
+            level if longest <= wide else ink.write((8, x + 5), name, 'transform="rotate(-90)"')
+        ]
+    top = min(longest, 24) if longest <= wide else longest
+    whole = grid._replace(layers=[*grid.layers, "".join(names)])
+    return Drawing(whole.moved(left, top), left + grid.width, top + grid.height)
 
 
 def _numbers(heatmap: Heatmap, wide: float, high: float) -> Iterator[str]:

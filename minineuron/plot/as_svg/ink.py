@@ -8,10 +8,36 @@ from minineuron.plot.shapes import Point
 from minineuron.support import text
 from minineuron.vectors import towards
 
-# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness, then
-# four of Paul Tol's.
-COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
-COLOURS += ["#882255", "#999933", "#332288", "#888888"]
+# The first seven are Okabe and Ito's, which stay distinct under the common kinds of colour
+# blindness. Past those, the shapes of the marks have to help.
+COLOURS = [
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#000000",
+    "#882255",
+    "#999933",
+    "#332288",
+    "#888888",
+    "#e41a1c",
+    "#66cc00",
+    "#9933ff",
+    "#8b4513",
+    "#00cccc",
+    "#ff33cc",
+    "#d4c400",
+    "#005a32",
+    "#ff9980",
+    "#3355ff",
+    "#b39ddb",
+    "#5c4a00",
+    "#7fc9a0",
+    "#4d6b7a",
+    "#660000",
+]
 BLUE, RED = COLOURS[:2]
 INK = "#222"
 
@@ -77,7 +103,10 @@ def room(words: str, size: float = 14) -> float:
 
 def shortened(words: str, most: int = LONGEST_LABEL) -> str:
     words = text.visible(words)
-    return words if text.width(words) <= most else text.clip(words, most - 3) + "..."
+    if text.width(words) <= most:
+        return words
+    end = text.clip(words[::-1], most // 3)[::-1]  # long labels often differ only at the end
+    return f"{text.clip(words, most - 3 - most // 3)}...{end}"
 
 
 def write(at: Point, words: str, style: str = "") -> str:
@@ -86,12 +115,12 @@ def write(at: Point, words: str, style: str = "") -> str:
     return f'<text x="{x}" y="{y}"{style and " "}{style}>{escaped(words)}</text>' if words else ""
 
 
-def tag(centre: Point, words: str, size: float = 13, style: str = "") -> str:
+def tag(centre: Point, words: str, size: float = 13, style: str = "", edge: str = "none") -> str:
     """Write on a white patch, to be read over lines."""
     (x, y), width = centre, room(words, size) + 6
     patch = f"M{xy((x - width / 2, y - size / 2 - 1))}h{width:.1f}v{size + 2}h{-width:.1f}z"
     style = f'{CENTRED} font-size="{size}" {style}'.strip()
-    return path(patch, 'fill="white" opacity="0.92"') + write((x, y + 0.36 * size), words, style)
+    return path(patch, f'fill="white" stroke="{edge}"') + write((x, y + 0.36 * size), words, style)
 
 
 def prose(sentences: Iterable[str], width: float, size: int, style: str) -> Drawing:

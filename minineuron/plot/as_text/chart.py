@@ -1,9 +1,10 @@
 """A chart as text. Rows are letters, and regions are punctuation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress, pairwise
 
-from minineuron.plot.shapes import Chart, Line, Point, Shade, Shading
+from minineuron.plot.shapes import FEW_ROWS, Chart, Line, Point, Shade, Shading
 from minineuron.support import text
 
 LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"  # a marked dot is the capital
@@ -18,33 +19,40 @@ Canvas = list[list[str]]
 def draw(chart: Chart, width: int, height: int) -> list[str]:
     if chart.border != "axes":
         columns = max(2, width - 2)
-        canvas, _ = _paint(chart, columns, max(5, min(8, columns // 3)))
+        canvas, _ = _paint(uncluttered(chart), columns, max(5, min(8, columns // 3)))
         edge = f"+{'-' * columns}+"
         return [edge, *(f"|{''.join(cells)}|" for cells in canvas), edge]
 
     above = text.wrap(text.printable(chart.y.name).split(), width)
-    keys = _legend(chart)
+    keys = legend_of(chart)
     # Leave room for keys that may not be needed, so that the frames of an animation match.
     maybe = ["( ) wrong", f"{MIXED} several classes"] if len(chart.dots) > 1 else []
     rows = max(5, height - len(above + text.wrap(keys + maybe, width, "   ")) - 3)
 
     y_ticks = {
-        cell(1 - chart.y.place(value), rows): label
+        cell(1 - chart.y.place(value), rows): text.printable(label)
         for value, label in chart.y.ticks(max(3, rows // 3 + 1)).items()
     }
-    margin = max(map(len, y_ticks.values()), default=0) + 1
+    margin = max(map(text.width, y_ticks.values()), default=0) + 1
     columns = max(2, width - margin - 1)
     canvas, crowded = _paint(chart, columns, rows)
-    body = [
-        f"{y_ticks.get(row, '')} ".rjust(margin) + "|+"[row in y_ticks] + "".join(cells)
-        for row, cells in enumerate(canvas)
-    ]
+    body = []
+    for row, cells in enumerate(canvas):
+        label = y_ticks.get(row, "")
+        edge = " " * (margin - 1 - text.width(label)) + label + (" +" if row in y_ticks else " |")
+        body.append(edge + "".join(cells))
     name = " " * margin + text.printable(chart.x.name).center(columns).rstrip()
     if text.width(name) > width:
         name = name.strip()
     needed = compress(maybe, [any(dots.wrong for dots in chart.dots), crowded])
     legend = text.wrap([*keys, *needed], width, "   ")
     return [*above, *body, *_x_axis(chart, margin, columns), name, *legend]
+
+
+def uncluttered(thumbnail: Chart) -> Chart:
+    """More than a few rows would cover a thumbnail's shading."""
+    few = sum(len(dots.points) for dots in thumbnail.dots) <= FEW_ROWS
+    return thumbnail if few else replace(thumbnail, dots=())
 
 
 def cell(place: float, cells: int) -> int:
@@ -128,7 +136,7 @@ def _x_axis(chart: Chart, margin: int, columns: int) -> list[str]:
     return [" " * margin + "+" + "".join(rule), labels]
 
 
-def _legend(chart: Chart) -> list[str]:
+def legend_of(chart: Chart) -> list[str]:
     shading = chart.shading
     keys = [
         f"{letter} {dots.label}" + (f" ({shade * 3})" if shading and not shading.heights else "")

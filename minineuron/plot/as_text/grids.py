@@ -22,19 +22,31 @@ def heatmap(panel: Heatmap, width: int) -> list[str]:
         notes = text.wrap(f"Each mark is the mean of {block} x {block} cells.".split(), width)
     marks = [[_mark(share, ramp) * repeats for share in row] for row in shares]
     body = ["".join(row) for row in marks]
-    if panel.numbers and block == 1:
-        numbers = [[text.number(v, 3) if math.isfinite(v) else "" for v in r] for r in panel.values]
-        table = text.table(numbers).split("\n")
-        if len(body[0]) + 3 + max(map(len, table)) <= width:
-            body = [f"{shades}   {row}" for shades, row in zip(body, table)]
-        elif max(map(len, table)) <= width:
-            body += table
+    if block == 1 and (panel.numbers or panel.row_names or panel.column_names):
+        table = _table(panel, marks)
+        beside = [""] * bool(panel.column_names) + body if panel.numbers else []
+        if beside and len(body[0]) + 3 + max(map(text.width, table)) <= width:
+            body = [f"{shades:{len(body[0])}}   {row}" for shades, row in zip(beside, table)]
+        elif max(map(text.width, table)) <= width:
+            body = body * panel.numbers + table
 
     levels, (low, high) = panel.levels(), (text.number(end, 3) for end in panel.ends())
     keys = [f"{mark} {text.number(level, 3)}" for mark, level in zip(ramp[0] + ramp[-1], levels)]
     if len(levels) > 2 or panel.diverging:
         keys = [f"{low} {ramp} {high}"] + [". 0"] * panel.diverging
     return [*body, *text.wrap(keys, width, "   "), *notes]
+
+
+def _table(panel: Heatmap, marks: list[list[str]]) -> list[str]:
+    """Line up the values, or else the marks, under and beside any names."""
+    rows = marks
+    if panel.numbers:
+        rows = [[text.number(v, 3) if math.isfinite(v) else "" for v in r] for r in panel.values]
+    if panel.row_names:
+        rows = [[name, *row] for name, row in zip(panel.row_names, rows)]
+    if panel.column_names:
+        rows = [[""] * bool(panel.row_names) + list(panel.column_names), *rows]
+    return text.table(rows, align="<" * bool(panel.row_names)).split("\n")
 
 
 def _mark(share: float, ramp: str) -> str:
