@@ -18,7 +18,10 @@ from minineuron.vectors import mean
 
 # A run imports only the model that it trains, so this file knows these by what they have.
 if TYPE_CHECKING:
-    from minineuron import LVQ, MLPClassifier, MLPRegressor, MulticlassPerceptron, OneVsRest
+    from minineuron.models.lvq import LVQ
+    from minineuron.models.mlp import MLPClassifier, MLPRegressor
+    from minineuron.models.multiclass import MulticlassPerceptron
+    from minineuron.models.one_vs_rest import OneVsRest
     from minineuron.models.single_unit import SingleUnit
 
     Supervised = MLPClassifier | MLPRegressor | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ

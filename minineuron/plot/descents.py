@@ -54,7 +54,8 @@ def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: lis
     labels = labels_for(rows, y)
     run = trace(replace(model), rows, labels, MOST_UPDATES)
     points = run.inputs.points(rows)
-    lines = [run.start, *([update.line for update in run.updates] or run.epochs)]
+    by_update = len(run.updates) <= MOST_UPDATES or run.diverged
+    lines = [run.start, *([update.line for update in run.updates] if by_update else run.epochs)]
     targets = run.targets
 
     def loss(values: Vector) -> float:
@@ -70,7 +71,7 @@ def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: lis
         loss=loss,
         names=[*(f"weight of {name}" for name in features), "bias"],
         weights=len(features),
-        dots="updates" if run.updates else "epochs",
+        dots="updates" if by_update else "epochs",
         diverged=run.diverged,
         bowl=isinstance(model, Adaline) and model.activation == "identity",
     )

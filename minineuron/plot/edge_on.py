@@ -26,7 +26,9 @@ def plane(
 ) -> Figure:
     """Draw the rows from a spot on the model's plane. With three features, the SVG adds the box."""
     view = view_of(X, y, names, model)
-    answers = asking(model, view)(view.rows).labels
+    answers = (
+        asking(model, view)(view.rows).labels if isinstance(model, (SingleUnit, Neuron)) else ()
+    )
     if not (line := line_of(model)):
         raise ValueError("Only one unit with no nonlinear kernel has a plane. Use plot.regions.")
     weights, bias = line

@@ -19,7 +19,7 @@ from minineuron.plot.curves import learning_curve
 from minineuron.plot.figure import Figure
 from minineuron.plot.regression import Regressor, fit_chart, target_rows
 from minineuron.plot.replay import M, Recorder, evenly, is_linear, record, trace, untrained
-from minineuron.plot.shapes import Board, Chart, Line
+from minineuron.plot.shapes import FEW_ROWS, Board, Chart, Line
 from minineuron.plot.view import View, view_of
 from minineuron.plot.wiring import network_of
 from minineuron.support import text
@@ -113,13 +113,13 @@ def _stages(recorder: Recorder[M], training: Training, view: View, by_update: bo
     unit = getattr(model, "model", model)
     if training.stop != "converged" and getattr(unit, "keep", None) == "best":
         stages[-1] = Stage(f"{stages[-1].when}, then back to the best", last, model)
-    short = by_update and training.updates < MOST_FRAMES
-    if short and isinstance(model, SingleUnit) and is_linear(model):
-        # A short run has too few epochs to be worth watching, so show each update.
+    short = training.updates < MOST_FRAMES or len(view.rows) <= FEW_ROWS
+    if by_update and short and isinstance(model, SingleUnit) and is_linear(model):
+        # Epochs would hide what happens: on XOR, each one ends where it began.
         run = trace(replace(model), view.rows, view.labels, MOST_FRAMES)
         stages[:-1] = [
-            Stage(f"Update {n} of {training.updates}", epoch - 1, Neuron(*run.boundary(line)))
-            for n, (epoch, _, line) in enumerate(run.updates[: training.updates], 1)
+            Stage(f"Update {n} of {training.updates:,}", epoch - 1, Neuron(*run.boundary(line)))
+            for n, (epoch, _, line) in enumerate(run.updates[: MOST_FRAMES - 1], 1)
         ]
     return stages
 

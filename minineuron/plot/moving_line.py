@@ -67,7 +67,7 @@ def _one_unit(model: SingleUnit, view: View, most_updates: int = MOST_UPDATES) -
         replace(model).fit(view.rows, view.labels)  # it diverged at once, and this says so
     history = list(map(run.boundary, run.epochs))
     view = best_view([Neuron(*history[-1])], view)
-    if run.updates and not run.diverged:
+    if 0 < len(run.updates) <= most_updates and not run.diverged:
         return each_update(run, view)
     chart = _each_epoch(history, view)
     failure = "Training diverged: the weights grow without limit. Lower the learning_rate."

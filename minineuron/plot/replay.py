@@ -76,7 +76,7 @@ class Trace(NamedTuple):
     """The lines that one unit went through, in the units trained on."""
 
     start: Line
-    updates: list[Update]  # every one; if there were too many, none, or the first if it diverged
+    updates: list[Update]  # the first of them, up to one more than were asked for
     epochs: list[Line]
     diverged: bool
     inputs: Inputs
@@ -132,8 +132,7 @@ def trace(
             return state
         return matmul([dual.coefficients(state[0], targets)], points)[0], state[1]
 
-    kept = visits if len(visits) <= most_updates or diverged else []
-    updates = [Update(visit.epoch, visit.index, primal(visit.after)) for visit in kept]
+    updates = [Update(visit.epoch, visit.index, primal(visit.after)) for visit in visits]
     start = primal(visits[0].before) if visits else epochs[0]
     return Trace(start, updates, epochs, diverged, inputs, targets, getattr(trial, "cut_", 0.0))
 

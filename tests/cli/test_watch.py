@@ -52,6 +52,12 @@ def test_a_terminal_gets_each_frame_over_the_one_before(cli, terminal):
     assert output.endswith("\x1b[?25h")
 
 
+def test_a_perceptrons_line_is_seen_to_go_round_on_xor(cli, terminal):
+    terminal()
+    output = cli("train", "xor", "--model", "perceptron", "--watch")[1]
+    assert output.count("# boundary") > 10
+
+
 def test_an_interrupt_gives_the_cursor_back(cli, terminal):
     def interrupt(seconds):
         raise KeyboardInterrupt
