@@ -20,7 +20,7 @@ from minineuron.support.checks import Rows, Values, listed
 from minineuron.support.labels import Label, are_measurements, check_labels
 from minineuron.vectors import Matrix, Vector, transpose
 
-MOST_UNITS, MOST_ROWS = 16, 150  # of a layer; in a thumbnail
+MOST_UNITS, MOST_ROWS = 24, 150  # of a layer; in a thumbnail
 MOST_LAYERS = 4
 ACROSS, LEVELS = 4, 8
 THUMBNAIL, ONE_OF_TWO = (170, 130), (264, 190)

@@ -14,7 +14,7 @@ from minineuron.support import text
 from minineuron.support.checks import Numbers, check_vector
 from minineuron.vectors import Vector, net_input
 
-MOST_UNITS, MOST_LAYERS = 16, 10  # that are drawn in a column; that can be drawn at all
+MOST_UNITS, MOST_LAYERS = 24, 10  # that are drawn in a column; that can be drawn at all
 
 
 def network(

@@ -40,9 +40,9 @@ def test_a_large_heatmap_is_averaged_in_blocks():
 
 def test_a_wide_network_shows_its_first_units():
     figure = plot.network(mn.Network([mn.Layer([[1] * 500] * 300, [0] * 300)]), [0] * 500)
-    assert [len(units.names) for units in figure.panel.columns] == [16, 16]
+    assert [len(units.names) for units in figure.panel.columns] == [24, 24]
     assert "Network 500-300" in figure.text()
-    assert "first 16" in figure.svg()
+    assert "first 24" in figure.svg()
 
 
 def test_a_long_curve_keeps_its_spike():
