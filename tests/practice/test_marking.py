@@ -253,7 +253,7 @@ def test_han_and_kambers_own_rounding_is_accepted():
 
 def test_a_bias_without_the_rate_is_not_blamed_on_a_loop():
     task = exercise("perceptron", 0)  # at a rate of 0.5 with two inputs, both give the same
-    marks = task.mark({"epoch 1 row 1 new b": task.arguments["y"][0]})
+    marks = task.mark(task.answers | {"epoch 1 row 1 new b": task.arguments["y"][0]})
     assert marks.mistake == "rate_missing"
 
 

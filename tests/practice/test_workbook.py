@@ -39,6 +39,7 @@ def test_the_solved_workbook_passes_and_learns(cli):
         ),
         ("adaline_step", "= target - (", "= -target + (", "opposite direction"),
         ("train_dual", "[row] += learning_rate", "[row] += 1", "alphas[0] = 1"),
+        ("train_dual", "def train_dual", "def later", "add xor_gate to the command"),
         ("xor_gate", "def xor_gate", "def xor", "no function called xor_gate"),
         ("sigmoid", "exp(-z)", "exp(z)", "sigmoid(1) = 0.731059"),
         ("forward", "return activations", "return activations[1:]", "[[number], [number], [num"),
