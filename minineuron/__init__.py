@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from minineuron.data.splitting import train_test_split
     from minineuron.gates import Neuron
     from minineuron.models.adaline import Adaline
+    from minineuron.models.diagnosis import diagnose
     from minineuron.models.dual import DualPerceptron
     from minineuron.models.evaluation import confusion_matrix, cross_validate
     from minineuron.models.hebb import Hebb
@@ -80,6 +81,7 @@ else:
         "storage.export": "to_python",
         "gates": "Neuron",
         "models.adaline": "Adaline",
+        "models.diagnosis": "diagnose",
         "models.dual": "DualPerceptron",
         "models.hebb": "Hebb",
         "models.hopfield": "Hopfield",
@@ -137,6 +139,7 @@ __all__ = [
     "cross_validate",
     "datasets",
     "descent",
+    "diagnose",
     "dual",
     "explain",
     "gates",

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from minineuron import plot
+from minineuron.cli.advice import advice
 from minineuron.cli.target import Problem
 from minineuron.models.evaluation import confusion_matrix
 from minineuron.models.scores import count_right, r_squared
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 
     Supervised = MLPClassifier | MLPRegressor | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ
 
+ADVICE_WIDTH = 80
+
 
 @dataclass(frozen=True)
 class Part:
@@ -40,6 +44,14 @@ class Result:
     train: Part
     test: Part | None
     animation: plot.Figure | None = None  # if there is one, it stands in for the other pictures
+
+    @cached_property
+    def predictions(self) -> list[tuple[str, Part, list[Label]]]:
+        """The name of each part of the rows, the part, and the model's answers. A map has none."""
+        if isinstance(self.model, SOM):
+            return []
+        parts = ("train", self.train), ("test", self.test)
+        return [(name, part, self.model.predict(part.X)) for name, part in parts if part]
 
 
 def what_was_read(problem: Problem) -> str:
@@ -63,12 +75,11 @@ def as_json(result: Result) -> dict[str, object]:
         "stop": model.training_.stop,
         "epochs": model.training_.epochs,
     }
-    for name, part in ("train", result.train), ("test", result.test):
-        scores: list[float | None] = [None, None]
-        if part and not isinstance(model, SOM):
-            guesses = model.predict(part.X), [_guess(result)] * len(part.y)
-            scores = [_score(result, part, predicted)[0] for predicted in guesses]
-        facts[f"{name}_score"], facts[f"{name}_baseline"] = scores
+    facts |= dict.fromkeys(["train_score", "train_baseline", "test_score", "test_baseline"])
+    for name, part, predicted in result.predictions:
+        facts[f"{name}_score"] = _score(result, part, predicted)[0]
+        facts[f"{name}_baseline"] = _score(result, part, [_guess(result)] * len(part.y))[0]
+    facts["diagnosis"] = _advice(result)
     if isinstance(model, SOM):
         facts["quantization_error"] = model.quantization_error(data.X)
         facts["topographic_error"] = model.topographic_error(data.X)
@@ -89,7 +100,11 @@ def as_text(result: Result) -> str:
             f"topographic error   {model.topographic_error(result.train.X):.3f}"
         )
     else:
-        parts += _scores(result, model)
+        parts += _scores(result)
+        if found := _advice(result):
+            parts.append(
+                "\n".join(text.wrap(text.printable(found["advice"]).split(), ADVICE_WIDTH))
+            )
     if not result.animation:
         from minineuron.plot.curves import learning_curve  # --json draws nothing
 
@@ -138,6 +153,11 @@ def _describe(result: Result) -> str:
     return f"Trained {name} on all {rows}. None is held back, so there is no test score."
 
 
+def _advice(result: Result) -> dict[str, str] | None:
+    parts = [(part.X, part.y, predicted) for _, part, predicted in result.predictions]
+    return advice(result.model, result.problem, parts)
+
+
 def _guess(result: Result) -> Label:
     """Return the best single answer for every row: the baseline that a model has to beat."""
     if result.problem.task == "regress":
@@ -153,16 +173,14 @@ def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[floa
     return right / rows, f"{right}/{rows} = {right / rows:.3f}"
 
 
-def _scores(result: Result, model: Supervised) -> list[str]:
+def _scores(result: Result) -> list[str]:
     guess = _guess(result)
     always = f"the mean, {guess:.4g}" if result.problem.task == "regress" else guess
     rows = [["", "this model", f"baseline: always {always}"]]
-    for name, part in ("train", result.train), ("test", result.test):
-        if part:
-            predicted, truth, last = model.predict(part.X), part.y, name
-            both = (_score(result, part, said)[1] for said in (predicted, [guess] * len(truth)))
-            rows.append([name, *both])
+    for name, part, predicted in result.predictions:
+        both = (_score(result, part, said)[1] for said in (predicted, [guess] * len(part.y)))
+        rows.append([name, *both])
     tables = [text.table(rows, align="<>>")]
     if has_few_classes(result.problem):
-        tables.append(f"Confusion matrix of the {last} rows\n{confusion_matrix(truth, predicted)}")
+        tables.append(f"Confusion matrix of the {name} rows\n{confusion_matrix(part.y, predicted)}")
     return tables

@@ -4,24 +4,18 @@ import argparse
 import json
 import warnings
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
+import minineuron as mn  # each model is imported only if it is the one to train
 from minineuron.cli import report, watch
 from minineuron.cli.console import check_outputs, deliver, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
-from minineuron.models.adaline import Adaline
-from minineuron.models.dual import DualPerceptron
-from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.multiclass import MulticlassPerceptron
-from minineuron.models.one_vs_rest import OneVsRest
-from minineuron.models.perceptron import Perceptron
 from minineuron.models.som import SOM
 from minineuron.models.training import ConvergenceWarning
-from minineuron.storage import save
 from minineuron.support import text
 
 EXAMPLES = """examples:
@@ -31,11 +25,11 @@ EXAMPLES = """examples:
   minineuron train plants.csv --target species --save model.json
   minineuron train towns.csv --model som --target none"""
 
-UNITS: dict[str, type[Perceptron | DualPerceptron | MulticlassPerceptron | Adaline]] = {
-    "perceptron": Perceptron,
-    "dual": DualPerceptron,
-    "multiclass": MulticlassPerceptron,
-    "adaline": Adaline,
+UNITS = {
+    "perceptron": "Perceptron",
+    "dual": "DualPerceptron",
+    "multiclass": "MulticlassPerceptron",
+    "adaline": "Adaline",
 }
 
 
@@ -72,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
     result = _map(problem, options) if options.model == "som" else _learn(problem, options)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
-        save(result.model, options.save, problem.data.coding)
+        mn.save(result.model, options.save, problem.data.coding)
         tell(f"Saved the model in {options.save}.")
     if options.svg:
         deliver(report.pictures(result)[-1].svg(), options.svg)
@@ -93,12 +87,10 @@ def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
     train, test = _part(problem, problem.train), _part(problem, problem.test)
     classes = len(set(train.y)) if problem.task == "classify" else 1
     model = configured(_usual_model(options.model, problem, len(train.X)), options)
-    learner: report.Supervised = model
-    if isinstance(model, (Perceptron, DualPerceptron, Adaline)) and classes > 2:
-        learner = OneVsRest(model)
-    return _fit(
-        report.Result(problem, learner, train, test if test.X else None), model.max_epochs, options
-    )
+    two_only = options.model in ("perceptron", "dual", "adaline")
+    learner = mn.OneVsRest(model) if two_only and classes > 2 else model
+    result = report.Result(problem, learner, train, test if test.X else None)
+    return _fit(result, model.max_epochs, options)
 
 
 def _fit(result: report.Result, max_epochs: int, options: argparse.Namespace) -> report.Result:
@@ -112,17 +104,7 @@ def _part(problem: Problem, rows: Sequence[int]) -> report.Part:
     return report.Part([X[row] for row in rows], [y[row] for row in rows])
 
 
-def _usual_model(
-    name: str, problem: Problem, rows: int
-) -> (
-    MLPClassifier
-    | MLPRegressor
-    | Perceptron
-    | DualPerceptron
-    | MulticlassPerceptron
-    | Adaline
-    | LVQ
-):
+def _usual_model(name: str, problem: Problem, rows: int) -> Any:
     if name == "mlp":
         return MLPRegressor() if problem.task == "regress" else MLPClassifier()
     if problem.task == "regress":
@@ -132,5 +114,6 @@ def _usual_model(
             "another --target, or --task classify."
         )
     if name == "lvq":
-        return LVQ()
-    return UNITS[name](order="shuffle", standardize=True, max_epochs=affordable_epochs(name, rows))
+        return mn.LVQ()
+    epochs = affordable_epochs(name, rows)
+    return getattr(mn, UNITS[name])(order="shuffle", standardize=True, max_epochs=epochs)

@@ -139,6 +139,8 @@ def two_classes(
         raise ValueError(
             f"A line splits two classes, but there are {len(classes)}. "
             f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
+            + " To predict a number, use MLPRegressor."
+            * (not isinstance(classes[0], str))
         )
     return classes, [1.0 if label == classes[1] else -1.0 for label in labels]
 

@@ -80,7 +80,7 @@ def width(text: str) -> int:
 def clip(text: str, columns: int) -> str:
     """Return as much of the start of the text as fits in so many columns."""
     text = text[: 2 * columns]
-    while width(text) > columns:
+    while text and width(text) > columns:
         text = text[:-1]
     return text
 

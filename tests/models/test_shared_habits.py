@@ -55,7 +55,7 @@ def test_labels_come_back_as_given(model, pair):
         (["01", "10"], [0, 1], "must be a list"),
         ([[0], [1]], [0, NAN], r"y\[1\]"),
         ([[0], [1]], [0, "a"], "all numbers or all text"),
-        ([[0], [1]], [[0], [1]], "one label"),
+        ([[0], [1]], [0, [1]], "one label"),
     ],
 )
 def test_bad_training_data_is_named(model, X, y, message):

@@ -1,0 +1,54 @@
+"""`train` says why a result is poor, and the options that it suggests work as they are typed."""
+
+import json
+import math
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+
+def write(name, rows):
+    Path(name).write_text("\n".join(",".join(map(str, row)) for row in rows), encoding="utf-8")
+
+
+@pytest.fixture
+def train(cli):
+    rng = random.Random(0)
+    X = [[round(rng.random(), 4) for _ in range(13)] for _ in range(1000)]
+    write("crowded.csv", [[*x[:12], x[0] + x[12] / 2] for x in X[:60]])
+    write("rare.csv", [[*x[:2], math.dist(x[:2], (0.3, 0.5)) < 0.07] for x in X])
+    return lambda *arguments: json.loads(cli("train", *arguments, "--json")[1])
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("spirals", "too few units"),
+        ("xor --hidden 1", "too few units"),
+        ("xor --hidden 2", "local minimum"),
+        ("circles --max-epochs 1", "setting"),
+        ("crowded.csv --weight-decay 0", "overfitting"),
+        ("rare.csv --weight-decay 0.1", "rare class"),
+    ],
+)
+def test_the_suggested_options_give_a_better_score(train, command, cause):
+    before = train(*command.split())
+    assert before["diagnosis"]["cause"] == cause
+    options = re.search("Try (--.*?):", before["diagnosis"]["advice"])[1]
+    after = train(*command.split(), *options.split())
+    score = "test_score" if before["test_score"] else "train_score"
+    assert after[score] > before[score]
+
+
+def test_a_good_result_and_other_models_get_no_advice(train):
+    assert train("iris")["diagnosis"] is train("xor", "--model", "lvq")["diagnosis"] is None
+
+
+def test_an_outlier_is_named_by_its_column_and_line_and_emptying_it_works(cli, train):
+    rows = [[step * 37 % 200 / 200, "ab"[step * 37 % 200 >= 100]] for step in range(200)]
+    write("d.csv", [["depth", "kind"], *rows[:50], [], [9999, "b"], *rows[50:]])
+    assert "'depth' on line 53 is 9999" in cli("train", "d.csv")[1]
+    write("d.csv", [["depth", "kind"], *rows[:50], [], ["", "b"], *rows[50:]])
+    assert train("d.csv")["test_score"] > 0.9
