@@ -9,6 +9,7 @@ from minineuron.explain.unit_steps import Unit
 from minineuron.explain.unit_table import Presented, UnitTable
 from minineuron.models.adaline import Adaline
 from minineuron.models.hebb import Hebb
+from minineuron.models.training import Training
 
 
 @dataclass
@@ -54,9 +55,12 @@ class AdalineTable(UnitTable):
         return (
             f"{coded}The rate is {self.show.term(self.rate)}. The output is {output}, and a row's "
             f"error is target - output.{delta} Start from {self.state(start, typed=True)}. "
-            f"At every row, {self.add(signal, start[0])} The loss is the mean of "
-            f"error^2{'/2' * (factor == 1)} over the rows, at the end of an epoch."
+            f"At every row, {self.add(signal, start[0])}"
         )
+
+    def outcome(self, training: Training) -> str:
+        half = "/2" * (self.model.loss_factor() == 1)
+        return f"{training} That is the mean of error^2{half} over the rows, at the last weights."
 
     def present(self, tag: str, units: list[Unit], index: int) -> Presented:
         x, [unit], target = self.x(index), units, given(self.targets[index])

@@ -11,6 +11,7 @@ from minineuron.explain.blocks import Block
 from minineuron.explain.layout import Cells, Rounding
 from minineuron.explain.quantities import Quantity, earlier, given
 from minineuron.explain.unit_steps import Unit
+from minineuron.models.training import Training
 from minineuron.support.labels import Label
 from minineuron.vectors import Matrix
 
@@ -48,6 +49,9 @@ class UnitTable(ABC):
     def before(self, end: list[Unit]) -> list[Block]:
         """Return anything that goes above the table."""
         return []
+
+    def outcome(self, training: Training) -> str:
+        return str(training)
 
     def first_quantities(self) -> list[Quantity]:
         return []

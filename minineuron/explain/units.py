@@ -148,7 +148,7 @@ def _work(
         f"{about_rows(len(rows), model.standardize)}, {order}. {table.rule(start)}",
         *table.before(end),
         *body,
-        str(model.training_),
+        table.outcome(model.training_),
         f"It ends with {table.state(end)}."
         + " A fitted model keeps its best epoch instead." * pocket,
     ]
