@@ -6,6 +6,9 @@ The hull is every weighted mean of the points. Keep a few of them, the corral, a
     2. Find the corral's best weights by least squares. If one is negative, go only as far as
        where it reaches 0, drop that point, and try again.
 
+The corral can grow to the number of points or of dimensions, whichever is less, and each step looks
+at every point. So the time grows as points * dimensions * the smaller of the two.
+
 >>> found = nearest_point([[1.0, 1.0], [1.0, -1.0], [3.0, 0.0]])
 >>> {index: round(weight, 6) for index, weight in found.weights.items()}
 {0: 0.5, 1: 0.5}
@@ -17,16 +20,19 @@ from minineuron.vectors import (
     Matrix,
     Vector,
     add,
+    add_scaled,
     argmax,
-    matmul,
+    dot_rows,
     norm,
     scale,
     subtract,
     sumprod,
     towards,
+    unit_vector,
 )
 
 ROUNDING = 1e-14
+SMALL_GAP = 0.01  # beside a smaller one, the rounding that piles up from step to step would count
 
 
 def nearest_point(points: Matrix) -> "Nearest":
@@ -46,13 +52,21 @@ def nearest_point(points: Matrix) -> "Nearest":
         ):
             break
         corral, weights = [*corral, best], [*weights, 0.0]
-        while min(ideal := span.solve(goal)) <= 0:
+        dropped = False
+        while min(ideal := span.solve()) <= 0:
             pairs = enumerate(zip(weights, ideal))
             share, out = min((old and old / (old - new), i) for i, (old, new) in pairs if new <= 0)
             weights = towards(weights, ideal, share)
             del corral[out], weights[out]
             span.remove(out)
-        weights, gap = ideal, span.split(goal)[1]
+            dropped = True
+        # As a rule, the gap between the corral and the goal just loses its part along the newest
+        # direction. That is much quicker than finding it afresh.
+        newest = span.directions[-1]
+        gap = add_scaled(gap, -sumprod(gap, newest), newest)
+        if dropped or norm(gap) < SMALL_GAP:
+            gap = span.split(goal)[1]
+        weights = ideal
 
     touches = norm(gap) < 100 * ROUNDING
     spans_all = touches and (
@@ -73,16 +87,18 @@ class Span:
     """Least squares on a changing set of vectors, kept as directions at right angles (QR)."""
 
     def __init__(self) -> None:
-        self.vectors: list[Vector] = []
         self.directions: list[list[float]] = []
-        self.recipes: list[list[float]] = []  # each vector, as amounts of the directions so far
+        self.amounts: list[list[float]] = []  # how much of each direction (row) is in each vector
 
     def split(self, vector: Vector) -> tuple[list[float], list[float]]:
         """Return how much of each direction is in a vector, and what is left over."""
         amounts, rest = [0.0] * len(self.directions), list(vector)
-        for _ in range(2 if self.directions else 0):  # the second pass removes rounding error
-            found = [sumprod(direction, rest) for direction in self.directions]
-            amounts, rest = add(amounts, found), subtract(rest, matmul([found], self.directions)[0])
+        for _ in range(2 if self.directions else 0):
+            before, [found] = norm(rest), dot_rows([rest], self.directions)
+            [inside] = dot_rows([found], list(zip(*self.directions)))
+            amounts, rest = add(amounts, found), subtract(rest, inside)
+            if norm(rest) > before / 2:
+                break  # a second pass removes rounding error, which matters only if little is left
         return amounts, rest
 
     def add(self, vector: Vector) -> bool:
@@ -90,24 +106,27 @@ class Span:
         amounts, rest = self.split(vector)
         if norm(rest) < ROUNDING:
             return False
-        self._append(vector, amounts, rest)
+        for row, amount in zip(self.amounts, amounts):
+            row.append(amount)
+        self.amounts.append([0.0] * len(amounts) + [norm(rest)])
+        self.directions.append(unit_vector(rest))
         return True
 
     def remove(self, index: int) -> None:
-        later = self.vectors[index + 1 :]
-        del self.vectors[index:], self.directions[index:], self.recipes[index:]
-        for vector in later:
-            self._append(vector, *self.split(vector))
+        """Drop a vector, and turn pairs of directions (Givens) until the last one is spare."""
+        for row in self.amounts:
+            del row[index]
+        for i in range(index, len(self.amounts) - 1):
+            cos, sin = unit_vector([self.amounts[i][i], self.amounts[i + 1][i]])
+            for rows in self.amounts, self.directions:
+                upper, lower = rows[i : i + 2]
+                rows[i] = [cos * a + sin * b for a, b in zip(upper, lower)]
+                rows[i + 1] = [cos * b - sin * a for a, b in zip(upper, lower)]
+        del self.amounts[-1], self.directions[-1]
 
-    def solve(self, goal: Vector) -> list[float]:
-        """Return the weights that bring a sum of the vectors closest to the goal."""
-        weights = [sumprod(direction, goal) for direction in self.directions]
-        for index, recipe in reversed(list(enumerate(self.recipes))):
-            weights[index] /= recipe[index]
-            weights[:index] = subtract(weights[:index], scale(weights[index], recipe[:index]))
+    def solve(self) -> list[float]:
+        """Return the weights that bring a sum of the vectors closest to (0, ..., 0, 1)."""
+        weights = [0.0] * len(self.directions)
+        for i, row in reversed(list(enumerate(self.amounts))):
+            weights[i] = (self.directions[i][-1] - sumprod(row, weights)) / row[i]
         return weights
-
-    def _append(self, vector: Vector, amounts: list[float], rest: list[float]) -> None:
-        self.vectors.append(vector)
-        self.directions.append(scale(1 / norm(rest), rest))
-        self.recipes.append([*amounts, norm(rest)])

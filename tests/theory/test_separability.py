@@ -7,6 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import minineuron as mn
+from minineuron.theory.hull import Span
 
 
 def check_evidence(answer, X, y):
@@ -54,6 +55,21 @@ def test_there_is_always_evidence(features, rows, seed, on_a_grid):
 def test_the_margin_is_the_best_one():
     # With -1 at 1 and +1 at 3, the nearest point between (-1,-1) and (3,1) is (0.2, -0.4).
     assert mn.separability([[1], [3], [9]], [0, 1, 1]).margin == pytest.approx(math.sqrt(0.2))
+
+
+def test_a_wide_table_gets_the_best_margin():
+    # Each row has a feature to itself, so the nearest point gives all 40 the same weight.
+    X = [[float(row == column) for column in range(100)] for row in range(40)]
+    assert mn.separability(X, [0, 1] * 20).margin == pytest.approx(math.sqrt(1 / 40))
+
+
+def test_a_span_fits_as_if_a_removed_vector_had_never_been_there():
+    span = Span()
+    for vector in [1, 2, 4], [1, 0, 1], [0, 1, 1]:
+        span.add(vector)
+    span.remove(0)
+    # The normal equations for (1,0,1) and (0,1,1) are 2a + b = 1 and a + 2b = 1.
+    assert span.solve() == pytest.approx([1 / 3, 1 / 3])
 
 
 def test_dates_split_in_the_middle_are_separable():
