@@ -1,26 +1,33 @@
-"""Speed and accuracy beside scikit-learn's MLP, both with their defaults.
+"""Speed and accuracy beside scikit-learn's MLPs, both with their defaults. It takes a few minutes.
 
-    python tests/benchmarks/against_sklearn.py [MORE.csv ...]
+    python tests/benchmarks/against_sklearn.py [FILE[=TARGET] ...] [--unseen FILE[=TARGET] ...]
 
-Each extra file, with its class in the last column, joins the "usual" sets.
+Each file joins the sets that the defaults were tuned on or, after --unseen, those that they were
+not. Its target is the last column, unless one is named.
 """
 
+import argparse
 import csv
 import random
-import sys
 import warnings
 from pathlib import Path
 from statistics import geometric_mean, mean
 
 import numpy as np
 from sklearn import datasets
-from sklearn.model_selection import StratifiedKFold
-from sklearn.neural_network import MLPClassifier
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.model_selection import ShuffleSplit, StratifiedKFold
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from timing import SCRATCH, best, compare, heading, python
 
 import minineuron as mn
+
+LARGE = 10_000  # rows: such a set is split once, and reported apart
+FIVE_FOLDS = StratifiedKFold(5, shuffle=True, random_state=7)
+TEN_SPLITS = ShuffleSplit(10, test_size=0.25, random_state=7)
+ONE_SPLIT = ShuffleSplit(1, test_size=0.2, random_state=7)
 
 OURS = """
 import minineuron as mn
@@ -54,34 +61,108 @@ def whole_process(name, rows, units, epochs, cut, start):
         compare(f"{name}, {how}", times[index], times[2], f"{scores[index]} against {scores[2]}")
 
 
-def five_folds(title, sets):
-    print(f"\n{title}: mean time of one fit, and five-fold accuracy")
+def classifiers():
+    return mn.MLPClassifier(), make_pipeline(StandardScaler(), MLPClassifier(random_state=0))
+
+
+def regressors():
+    theirs = make_pipeline(StandardScaler(), MLPRegressor(random_state=0))
+    return mn.MLPRegressor(), TransformedTargetRegressor(theirs, transformer=StandardScaler())
+
+
+def contest(title, sets, rivals, splitter, repeats=1):
+    """Print the mean time of one fit and the mean test score, ours and theirs, for each set."""
+    print(f"\n{title}")
     ratios, gaps = [], []
     for name, (X, y) in sets.items():
         X, y, results = np.array(X), np.array(y), []
-        for train, test in StratifiedKFold(5, shuffle=True, random_state=7).split(X, y):
-            models = (
-                mn.MLPClassifier(),
-                make_pipeline(StandardScaler(), MLPClassifier(random_state=0)),
-            )
+        for train, test in splitter.split(X, y):
+            models = rivals()
             jobs = (lambda m=m, rows=X[train], labels=y[train]: m.fit(rows, labels) for m in models)
-            results.append([*best(*jobs, repeats=2), *(m.score(X[test], y[test]) for m in models)])
+            times = best(*jobs, repeats=repeats)
+            results.append([*times, *(model.score(X[test], y[test]) for model in models)])
         ours, theirs, our_score, their_score = np.mean(results, axis=0)
-        compare(f"{name} {X.shape}", ours, theirs, f"{our_score:.3f} against {their_score:.3f}")
+        scores = f"{our_score:.3f} against {their_score:.3f}"
+        worst = min(result[2] for result in results)
+        compare(f"{name} {X.shape}", ours, theirs, f"{scores}; our worst split {worst:.3f}")
         ratios.append(theirs / ours)
         gaps.append(our_score - their_score)
-    print(
-        f"speed {geometric_mean(ratios):.2f}x; accuracy {mean(gaps):+.4f}, worst {min(gaps):+.3f}"
-    )
+    speed = f"speed {geometric_mean(ratios):.2f}x, worst {min(ratios):.2f}x"
+    print(f"{speed}; score {mean(gaps):+.4f}, worst {min(gaps):+.3f}")
 
 
-def noisy(rows, features, telling, classes, flipped):
-    return datasets.make_classification(
-        rows, features, n_informative=telling, n_classes=classes, flip_y=flipped, random_state=rows
-    )
+def noisy(rows, features, telling, classes, flipped, **more):
+    settings = {"n_informative": telling, "n_classes": classes, "flip_y": flipped, **more}
+    return datasets.make_classification(rows, features, random_state=rows, **settings)
+
+
+def smooth(function, low, high, rows):
+    """Return clean values of a function, at random points."""
+    X = np.random.default_rng(rows).uniform(low, high, (rows, function.__code__.co_argcount))
+    return X, function(*X.T)
+
+
+def tuned_on():
+    """Return the sets to classify, the tables to regress, and the smooth functions."""
+    bundled = "iris", "wine", "breast_cancer", "digits"
+    classes = {name: getattr(datasets, f"load_{name}")(return_X_y=True) for name in bundled}
+    classes |= {
+        "noisy circles": datasets.make_circles(400, noise=0.2, factor=0.5, random_state=5),
+        "10% random": noisy(250, 8, 4, 2, 0.1),
+        "15% random, 3 classes": noisy(800, 20, 6, 3, 0.15),
+    }
+    tables = {"diabetes": datasets.load_diabetes(return_X_y=True)}
+    functions = {
+        "sine, two periods": smooth(lambda x: np.sin(x), 0, 4 * np.pi, 250),
+        "sine, four periods": smooth(lambda x: np.sin(x), 0, 8 * np.pi, 250),
+        "sin x cos y": smooth(lambda x, y: np.sin(x) * np.cos(y), -3, 3, 500),
+    }
+    return classes, tables, functions
+
+
+def unseen():
+    classes = {
+        "blobs": datasets.make_blobs(300, 6, centers=4, cluster_std=5, random_state=11),
+        "shells": datasets.make_gaussian_quantiles(n_samples=450, n_features=4, random_state=11),
+        "Hastie 10.2": datasets.make_hastie_10_2(700, random_state=11),
+        "noisy moons": datasets.make_moons(350, noise=0.3, random_state=11),
+        "5% random": noisy(180, 6, 3, 2, 0.05),
+        "20% random": noisy(900, 25, 8, 2, 0.2),
+        "10% random, 4 classes": noisy(650, 14, 6, 4, 0.1),
+        "one row in ten": noisy(550, 10, 5, 2, 0.03, weights=[0.9]),
+    }
+    tables = {
+        "linear": datasets.make_regression(45, 9, n_informative=5, noise=40, random_state=11),
+        "sparse": datasets.make_sparse_uncorrelated(80, random_state=11),
+        "Friedman 2": datasets.make_friedman2(120, noise=100, random_state=11),
+        "Friedman 3": datasets.make_friedman3(180, noise=0.1, random_state=11),
+    }
+    functions = {
+        "chirp": smooth(lambda x: np.sin(x * x), 0, 4, 250),
+        "two waves": smooth(lambda x: np.sin(x) + np.sin(3 * x) / 2, 0, 2 * np.pi, 200),
+        "x exp(-x^2 - y^2)": smooth(lambda x, y: x * np.exp(-x * x - y * y), -2, 2, 500),
+        "ripple": smooth(lambda x, y: np.cos(np.hypot(x, y)), -4, 4, 500),
+    }
+    return classes, tables, functions
+
+
+def group(title, sets, files, large):
+    classes, tables, functions = sets
+    for path, _, target in (file.partition("=") for file in files):
+        data = mn.load_csv(path, target=target or -1)
+        continuous = any(isinstance(label, float) and label % 1 for label in data.y)
+        home = tables if continuous else large if len(data.y) >= LARGE else classes
+        home[Path(path).stem] = data.X, data.y
+    contest(f"{title}: five-fold accuracy", classes, classifiers, FIVE_FOLDS, repeats=2)
+    contest(f"{title}: R squared on small tables, ten splits", tables, regressors, TEN_SPLITS)
+    contest(f"{title}: R squared on clean functions", functions, regressors, ONE_SPLIT)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("tuned", nargs="*")
+    parser.add_argument("--unseen", nargs="*", default=[])
+    files = parser.parse_args()
     warnings.simplefilter("ignore")
     heading()
     print("Whole process: start, load, fit, score")
@@ -92,18 +173,8 @@ if __name__ == "__main__":
     rows = [[*row, label] for row, label in zip(bands.X, bands.y)]
     whole_process("noisy bands", rows, units=100, epochs=1000, cut=len(rows), start=0)
 
-    usual = {n: getattr(datasets, f"load_{n}")(return_X_y=True) for n in ("iris", "wine", "digits")}
-    for path in sys.argv[1:]:
-        data = mn.load_csv(path)
-        usual[Path(path).stem] = data.X, data.y
-    five_folds("The usual sets", usual)
-    unseen = {
-        "breast cancer": datasets.load_breast_cancer(return_X_y=True),
-        "noisy circles": datasets.make_circles(400, noise=0.2, factor=0.5, random_state=5),
-        "10% flipped": noisy(250, 8, 4, 2, 0.1),
-        "25% flipped": noisy(600, 15, 5, 2, 0.25),
-        "15% flipped, 3 classes": noisy(800, 20, 6, 3, 0.15),
-        "20% flipped, large": noisy(3000, 10, 6, 2, 0.2),
-    }
-    five_folds("Sets that the defaults were not tuned on", unseen)
-    five_folds("Where scikit-learn wins", {"wide": noisy(1000, 200, 20, 2, 0.02)})
+    large = {"26 classes": noisy(20_000, 16, 12, 26, 0.0, class_sep=2.0)}
+    group("Tuned on", tuned_on(), files.tuned, large)
+    group("Not tuned on", unseen(), files.unseen, large)
+    contest("Wide", {"wide": noisy(1000, 200, 20, 2, 0.02)}, classifiers, FIVE_FOLDS)
+    contest("Large, one split", large, classifiers, ONE_SPLIT)
