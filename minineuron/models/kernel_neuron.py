@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
 from minineuron.models.epochs import finite
-from minineuron.vectors import Matrix, Vector, add_scaled, dot, net_input, on_paper, transpose
+from minineuron.vectors import Matrix, Vector, add_scaled, net_input, on_paper, transpose
 
 KernelName = Literal["linear", "polynomial", "rbf"]
 
@@ -51,7 +51,8 @@ class KernelNeuron:
 
     def primal(self) -> Neuron:
         """Return the plain neuron that equals this one under the linear kernel."""
-        return Neuron([dot(self.weights, column) for column in transpose(self.support)], self.bias)
+        columns = transpose(self.support)
+        return Neuron([net_input(self.weights, 0.0, column) for column in columns], self.bias)
 
 
 class RunningTally(NamedTuple):

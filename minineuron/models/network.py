@@ -10,7 +10,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from minineuron import backprop, descent
 from minineuron.activations import Activation, activate
@@ -28,7 +27,7 @@ from minineuron.support.checks import (
     check_vector,
     listed,
 )
-from minineuron.vectors import Matrix, net_input
+from minineuron.vectors import Matrix, net_input, sumprod
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -69,10 +68,9 @@ class Network:
     def outputs(self, points: Matrix) -> list[list[float]]:
         """Return the outputs for many checked rows."""
         has_step = any(layer.activation == "step" for layer in self._layers)
-        forward = self._forward if has_step else partial(backprop.forward, self._layers)
         outputs: list[list[float]] = []
         for start in range(0, len(points), 256):  # in pieces, to keep the hidden activations small
-            outputs += map(list, forward(points[start : start + 256])[1][-1])
+            outputs += map(list, self._forward(points[start : start + 256], has_step)[1][-1])
         check_results(list(map(sum, outputs)))
         return outputs
 
@@ -104,12 +102,18 @@ class Network:
         _finite(flatten(moved))
         return Network(moved, self.loss_name)
 
-    def _forward(self, X: Matrix) -> tuple[Matrix, list[Matrix]]:
-        """`backprop.forward`, with net inputs as on paper: a step and a relu's slope jump at 0."""
+    def _forward(self, X: Matrix, on_paper: bool = True) -> tuple[Matrix, list[Matrix]]:
+        """`backprop.forward`, without its shortcuts, so that a saved model's answers never move.
+
+        A step and a relu's slope jump at 0, so for those a net input must be as it is `on_paper`.
+        """
         activations = [X]
         for layer in self._layers:
-            units = list(zip(layer.weights, layer.biases))
-            net_inputs = [[net_input(w, b, row) for w, b in units] for row in activations[-1]]
+            units, rows = list(zip(layer.weights, layer.biases)), activations[-1]
+            if on_paper:
+                net_inputs = [[net_input(w, b, row) for w, b in units] for row in rows]
+            else:
+                net_inputs = [[sumprod(w, row) + b for w, b in units] for row in rows]
             activations.append(activate(layer.activation, net_inputs))
         return net_inputs, activations
 

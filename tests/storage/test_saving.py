@@ -8,6 +8,7 @@ from helpers import AND_Y, GRID, MAZUR, XOR_Y
 
 import minineuron as mn
 from minineuron.storage.forms import FORMS
+from minineuron.vectors import sumprod
 
 VERSION_1 = Path(__file__).parent / "version_1"
 WORDS = ["no", "no", "no", "是"]
@@ -98,6 +99,17 @@ def test_a_version_1_file_still_opens(name):
     assert found == (
         pytest.approx(expected, abs=0.1) if name in ("regressor", "network") else expected
     )
+
+
+def test_a_version_1_network_answers_to_the_last_bit_as_version_1_summed_it():
+    saved = json.loads((VERSION_1 / "regressor.json").read_bytes())["model"]
+    hidden, output = (list(zip(n["weights"], n["biases"])) for n in saved["network_"]["layers"])
+    [mean], [deviation] = saved["target_"]["means"], saved["target_"]["spreads"]
+    rows, expected = [[n / 7, n / 11] for n in range(50)], []
+    for row in rows:
+        h = [max(0.0, sumprod(w, [(x - 0.5) / 0.5 for x in row]) + b) for w, b in hidden]
+        expected += [(sumprod(w, h) + b) * deviation + mean for w, b in output]
+    assert mn.load(VERSION_1 / "regressor.json").predict(rows) == expected
 
 
 def test_a_version_1_file_from_the_command_line_still_predicts(cli):
