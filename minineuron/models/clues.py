@@ -24,12 +24,12 @@ class Scored:
     @classmethod
     def of(cls, model: MLP, X: Matrix, y: Answers, predicted: Answers | None = None) -> "Scored":
         predicted = predicted or model.predict(X)
-        baseline = 0.0
+        score, baseline = model.score_of(predicted, y), 0.0
         if model.role == "classifier":
             baseline = max(Counter(map(tuple, y) if isinstance(y[0], list) else y).values()) / len(
                 y
             )
-        return cls(X, y, predicted, model.score_of(predicted, y), baseline)
+        return cls(X, y, predicted, score, baseline)
 
     def skill(self, score: float | None = None) -> float:
         """Put a score on a scale where the baseline is 0 and no mistake is 1."""

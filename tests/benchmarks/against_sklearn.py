@@ -20,11 +20,12 @@ from sklearn.model_selection import ShuffleSplit, StratifiedKFold
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 from timing import SCRATCH, best, compare, heading, python
 
 import minineuron as mn
 
-LARGE = 10_000  # rows: such a set is split once, and reported apart
+LARGE = 10_000  # rows: such a set is split once, and reported apart, in place of a generated one
 FIVE_FOLDS = StratifiedKFold(5, shuffle=True, random_state=7)
 TEN_SPLITS = ShuffleSplit(10, test_size=0.25, random_state=7)
 ONE_SPLIT = ShuffleSplit(1, test_size=0.2, random_state=7)
@@ -164,6 +165,7 @@ if __name__ == "__main__":
     parser.add_argument("--unseen", nargs="*", default=[])
     files = parser.parse_args()
     warnings.simplefilter("ignore")
+    threadpool_limits(1)  # at these sizes a second thread gains nothing, and can lose a lot
     heading()
     print("Whole process: start, load, fit, score")
     X, y = datasets.load_iris(return_X_y=True)
@@ -173,8 +175,9 @@ if __name__ == "__main__":
     rows = [[*row, label] for row, label in zip(bands.X, bands.y)]
     whole_process("noisy bands", rows, units=100, epochs=1000, cut=len(rows), start=0)
 
-    large = {"26 classes": noisy(20_000, 16, 12, 26, 0.0, class_sep=2.0)}
+    large = {}
     group("Tuned on", tuned_on(), files.tuned, large)
     group("Not tuned on", unseen(), files.unseen, large)
     contest("Wide", {"wide": noisy(1000, 200, 20, 2, 0.02)}, classifiers, FIVE_FOLDS)
+    large = large or {"26 classes": noisy(20_000, 16, 12, 26, 0.0, class_sep=2.0)}
     contest("Large, one split", large, classifiers, ONE_SPLIT)

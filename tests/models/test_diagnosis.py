@@ -118,6 +118,11 @@ def test_several_outputs_are_diagnosed():
     assert diagnose(mn.MLPClassifier(()).fit(GRID, Y), GRID, Y).cause == "too few units"
 
 
+def test_too_few_targets_are_an_error():
+    with pytest.raises(ValueError, match="4 rows but y has 0"):
+        diagnose(mn.MLPClassifier().fit(GRID, XOR_Y), GRID, [])
+
+
 def test_only_a_fitted_mlp_is_diagnosed():
     with pytest.raises(ValueError, match="not an MLP"):
         diagnose(mn.Perceptron(), GRID, XOR_Y)
