@@ -65,8 +65,8 @@ def test_imports_are_the_standard_library_or_a_lower_layer():
         for parts in imports(path):
             if parts[0] != "minineuron":
                 assert parts[0] in sys.stdlib_module_names - RESTRICTED, path
-            elif parts[1] != "__version__":
-                assert DEPTH[parts[1]] <= DEPTH[home], path
+            elif parts[1:] != ["__version__"]:
+                assert DEPTH[[*parts, "__init__"][1]] <= DEPTH[home], path
 
 
 def test_the_files_at_the_top_are_the_chapters_in_the_reading_order():
