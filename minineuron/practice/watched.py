@@ -74,10 +74,10 @@ class Watch:
                 return None  # importing NumPy alone would use up the count
         if event == "call":
             frame.f_trace_opcodes = _jumps_to_itself(code)
+        elif code.co_filename == self.home:
+            self.last_line = frame.f_lineno
         if event in ("line", "opcode"):
             self.lines += 1
-            if code.co_filename == self.home:
-                self.last_line = frame.f_lineno
             if self.lines > self.most_lines // 2:
                 self.lately.add((code, frame.f_lineno))
             if self.lines > self.most_lines:
