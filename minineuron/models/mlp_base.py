@@ -127,9 +127,10 @@ class MLPBase(Model):
             check_choice("activation", self.activation, HiddenActivation)
             hidden = self.activation
         layers = usual.random_layers(sizes, hidden, output, rng)
-        if self.role == "regressor":
-            return Network([usual.spread_over(X, layers[0]), *layers[1:]], "squared_error")
-        return Network([*layers[:-1], usual.at_baseline(Y, layers[-1])], "cross_entropy")
+        layers[-1] = usual.at_baseline(Y, layers[-1])
+        if self.role == "classifier":
+            return Network(layers, "cross_entropy")
+        return Network([usual.spread_over(X, layers[0]), *layers[1:]], "squared_error")
 
     def _plan(self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation) -> Plan:
         check_choice("optimizer", self.optimizer, OptimizerName)

@@ -26,7 +26,7 @@ OUTPUT_GAIN = 0.5  # the first answers should be unsure
 SIGMOID_GAIN = 2.0  # a sigmoid is flatter than the other activations
 BIAS_SHARE = 1 / 3  # biases start smaller than weights, so that units turn within the data
 OVERLAP = 0.7  # Nguyen and Widrow's factor, by which each unit's bend reaches into the next one's
-ROWS_PER_BEND = 10  # a sharper bend would have too few rows to hold it in place
+ROWS_FOR_A_BEND = 15  # fewer cannot hold one in place; twice as many are trusted with four
 
 # The learning rate.
 RATE = {"sgd": 0.1, "momentum": 0.03, "adam": 0.05}  # the last two take longer steps for their rate
@@ -36,6 +36,7 @@ RATE_CUT = 5  # at the first stall, smaller steps can settle into the valley
 
 # Regularisation, in units of features^2 / rows: the more crowded a table, the easier to overfit.
 DECAY = {"classifier": 0.2, "regressor": 2.0}  # all of a continuous target's noise adds to the loss
+SMALL_TABLE = 60  # rows; with more, noise averages out and a regressor needs less decay
 MOST_DECAY = 1.0  # any more, and nothing is learned
 PUZZLE_ROWS = 50  # a table of yes and no that is this small has no noise to guard against
 
@@ -44,7 +45,7 @@ TOLERANCE = {"classifier": 0.04, "regressor": 0.0004}  # as shares of the baseli
 LEAST_GAIN = 0.05  # a loss creeps down for ever, so progress must also be this share of it
 PATIENT_STEPS = {"sgd": 300, "momentum": 100, "adam": 16}  # progress shows within these updates
 SETTLING = 1 / 4  # after the cut, a classifier gains what it can within this share of them
-REGRESSION_PATIENCE = 2  # each bend of a curve takes a while to find
+REGRESSION_PATIENCE = 3  # each bend of a curve takes a while to find
 NEAR_BASELINE = 0.9  # with a loss above this share of the baseline, nothing is learned yet
 LONG_PATIENCE = 20  # such a network, a deep one, or one with a puzzle to solve stalls for longer
 
@@ -122,7 +123,7 @@ def spread_over(X: Matrix, layer: Layer) -> Layer:
     if layer.activation in ("relu", "identity"):
         return layer
     units = len(layer.biases)
-    bends = min(units, len(X) / ROWS_PER_BEND) ** (1 / len(X[0]))  # along each feature
+    bends = min(units, (len(X) / ROWS_FOR_A_BEND) ** 2) ** (1 / len(X[0]))  # along each feature
     steepness = OVERLAP * bends * _gain(layer.activation)
     # An S is the same when turned round, so all may face one way, and then none shares a place.
     directions = [scale(math.copysign(1, row[0]), row) for row in layer.weights]
@@ -139,8 +140,12 @@ def spread_over(X: Matrix, layer: Layer) -> Layer:
 
 
 def at_baseline(Y: Matrix, layer: Layer) -> Layer:
-    """Start a classifier's outputs at each class's share, so no hidden unit is spent on that."""
-    shares = [(sum(column) + 1) / (len(Y) + 2) for column in zip(*Y)]  # never quite 0 or 1
+    """Start the outputs near the baseline's answer, so that no hidden unit is spent on that."""
+    columns = list(zip(*Y))
+    if layer.activation == "identity":  # a target that never changes is then already learned
+        weights = [w if min(c) < max(c) else [0.0] * len(w) for w, c in zip(layer.weights, columns)]
+        return Layer(weights, Standardizer.of(Y).means, "identity")
+    shares = [(sum(column) + 1) / (len(Y) + 2) for column in columns]  # never quite 0 or 1
     odds = shares if layer.activation == "softmax" else [share / (1 - share) for share in shares]
     return Layer(layer.weights, list(map(math.log, odds)), layer.activation)
 
@@ -164,7 +169,8 @@ def rate(role: Role, optimizer: OptimizerName, sizes: Sequence[int], batches: in
 
 def weight_decay(role: Role, rows: int, features: int, outputs: int) -> float:
     """Return less for many outputs: each row then says more, and there is more to learn."""
-    return min(MOST_DECAY, DECAY[role] * features**2 / rows) / math.sqrt(outputs)
+    decay = min(MOST_DECAY, DECAY[role] * features**2 / rows) / math.sqrt(outputs)
+    return decay * min(1, SMALL_TABLE / rows) if role == "regressor" else decay
 
 
 def tolerance(role: Role, baseline_loss: float, Y: Matrix, output: Activation) -> float:
