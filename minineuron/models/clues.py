@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from minineuron.models import mlp_defaults as usual
 from minineuron.models.mlp import MLP
 from minineuron.models.outputs import Answers, as_rows
-from minineuron.vectors import Matrix, distances, transpose
+from minineuron.vectors import Matrix, Vector, distances, transpose
 
 
 @dataclass(frozen=True)
@@ -61,16 +61,36 @@ def outliers(parts: Sequence[Scored], targets_too: bool) -> list[Outlier]:
         columns += transpose([targets for part in parts for targets in as_rows(part.y)])
     found = []
     for column, values in enumerate(columns):
-        ordered, tenth = sorted(values), len(values) // 10 or 1
-        middle = ordered[tenth:-tenth] or [0.0]
-        reach = usual.OUTLIER_SPANS * (middle[-1] - middle[0]) or math.inf
-        low, high = middle[0] - reach, middle[-1] + reach
-        if ordered[0] < low or ordered[-1] > high:
-            rest = [value for value in ordered if low <= value <= high]
-            for place, value in zip(places, values):
-                if not low <= value <= high:
-                    found.append(Outlier(*place, column, value, rest[0], rest[-1]))
+        low, high = usual_range(values)
+        for place, value in zip(places, values):
+            if low < high and not low <= value <= high:
+                found.append(Outlier(*place, column, value, low, high))
     return sorted(found, key=lambda o: -abs(o.value - o.low) / (o.high - o.low))
+
+
+def usual_range(values: Vector) -> tuple[float, float]:
+    """Start from the middle of the values, and take in each next one until there is a wide gap.
+
+    >>> usual_range([1, 2, 3, 4, 5, 6, 7, 8, 20, 1100])
+    (1, 20)
+    """
+    ordered, tenth = sorted(values), len(values) // 10 or 1
+    middle = ordered[tenth:-tenth] or ordered
+    low, high = middle[0], middle[-1]
+    for value in [*reversed(ordered[:tenth]), *ordered[-tenth:]]:
+        reach = usual.OUTLIER_RANGES * (high - low)
+        if low - reach <= value <= high + reach:
+            low, high = min(low, value), max(high, value)
+    return low, high
+
+
+def lie_beyond(train: Scored, test: Scored) -> bool:
+    """Say whether, in some feature, most of the test rows are outside the training rows' range."""
+    for seen, new in zip(transpose(train.X), transpose(test.X)):
+        low, high = min(seen), max(seen)
+        if sum(not low <= value <= high for value in new) > max(2, len(new) / 2):
+            return True
+    return False
 
 
 def by_neighbours(model: MLP, train: Scored, rows: Sequence[int]) -> float:
@@ -89,4 +109,7 @@ def by_neighbours(model: MLP, train: Scored, rows: Sequence[int]) -> float:
     truth = [train.y[row] for row in asked]
     if model.role == "classifier":
         return sum(answer == right for answer, right in zip(answers, truth)) / len(truth)
-    return model.score_of(answers, truth)
+    # A neighbour's target has noise of its own, which doubles the error. Allow for that, unless
+    # the score is so low that it may be luck.
+    score = model.score_of(answers, truth)
+    return (1 + score) / 2 if score > 1 / 2 else score

@@ -125,5 +125,6 @@ class Schedule:
         fate = f"grew from {start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
         raise ValueError(
             f"Training diverged in epoch {len(self.history)}: the loss {fate}. "
-            f"Try a lower learning_rate than {self.plan.rate:g}, with standardize=True."
+            f"Try a lower learning_rate (--learning-rate) than {self.plan.rate:g}, such as a tenth "
+            "of it, and keep the features standardised."
         )

@@ -26,7 +26,8 @@ OUTPUT_GAIN = 0.5  # the first answers should be unsure
 SIGMOID_GAIN = 2.0  # a sigmoid is flatter than the other activations
 BIAS_SHARE = 1 / 3  # biases start smaller than weights, so that units turn within the data
 OVERLAP = 0.7  # Nguyen and Widrow's factor, by which each unit's bend reaches into the next one's
-ROWS_FOR_A_BEND = 15  # fewer cannot hold one in place; twice as many are trusted with four
+ROWS_PER_BEND = 10  # a sharper bend would have too few rows to hold it in place
+FEW_ROWS = 30  # past this, chance patterns are rarer, and each bend needs fewer rows
 
 # The learning rate.
 RATE = {"sgd": 0.1, "momentum": 0.03, "adam": 0.05}  # the last two take longer steps for their rate
@@ -59,7 +60,7 @@ GOOD_SKILL = 0.85  # from here up, nothing needs explaining
 SOLVED = 0.99  # except in a truth table, where every row matters
 CLEAR_GAIN = 0.15  # in skill: more than the luck of a split or of a random start
 CURE = 0.75  # a remedy must go this share of the way to what is known to be possible
-OUTLIER_SPANS = 20  # a value this many times the usual range away squashes the rest together
+OUTLIER_RANGES = 3  # a value this many times the range of the others beyond them squashes them
 NEIGHBOUR_QUESTIONS, NEIGHBOUR_ROWS = 150, 1500  # enough to tell a clear gain, in a moment
 TRIAL_WORK, ROW_WORK = 40_000_000, 100  # a few seconds' weights; a row costs 100 more than it has
 FEWEST_TRIAL_EPOCHS = 5  # a shorter trial shows nothing
@@ -123,8 +124,8 @@ def spread_over(X: Matrix, layer: Layer) -> Layer:
     if layer.activation in ("relu", "identity"):
         return layer
     units = len(layer.biases)
-    bends = min(units, (len(X) / ROWS_FOR_A_BEND) ** 2) ** (1 / len(X[0]))  # along each feature
-    steepness = OVERLAP * bends * _gain(layer.activation)
+    bends = min(units, len(X) / ROWS_PER_BEND * max(1, len(X) / FEW_ROWS))
+    steepness = OVERLAP * bends ** (1 / len(X[0])) * _gain(layer.activation)  # along each feature
     # An S is the same when turned round, so all may face one way, and then none shares a place.
     directions = [scale(math.copysign(1, row[0]), row) for row in layer.weights]
     along = Standardizer.of(affine(X, directions, [0.0] * units))

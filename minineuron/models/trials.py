@@ -10,7 +10,9 @@ from minineuron.models.clues import Scored
 from minineuron.models.mlp import MLP
 
 Settings = dict[str, Any]
-Underfit = Literal["setting", "local minimum", "too few units"]
+Underfit = Literal["setting", "local minimum", "stopped early", "too few units"]
+
+THOROUGH: Settings = {"patience": usual.TRIAL_PATIENCE, "weight_decay": 0}
 
 
 class Trials:
@@ -36,23 +38,32 @@ class Trials:
             return None
 
 
-def remedies_for_underfitting(model: MLP, puzzle: bool) -> Iterator[tuple[Underfit, Settings]]:
-    """Yield the changes to try, the smallest first, each with what its success would show."""
+def remedies(model: MLP, puzzle: bool, explore: bool) -> Iterator[tuple[Underfit, Settings]]:
+    """Yield cures for underfitting, the smallest first, each with what its success would show.
+
+    Unless told to `explore`, yield only those that take the model back towards its defaults.
+    """
     defaults = type(model)().get_params()
     changed = [name for name, value in model.get_params().items() if value != defaults[name]]
+    features, *hidden, outputs = model.network_.sizes
+    width, usual_width = max(hidden, default=0), usual.hidden_units(model.role, features, outputs)
+
     for name in changed:
         if name not in ("hidden", "activation", "seed"):
             yield "setting", {name: defaults[name]}
-    for later in range(1, 1 + usual.TRIAL_SEEDS["puzzle" if puzzle else "data"]):
-        yield "local minimum", {"seed": int(model.seed) + later}
-
-    features, *hidden, outputs = model.network_.sizes
-    width, usual_width = max(hidden, default=0), usual.hidden_units(model.role, features, outputs)
+    if explore or width < usual_width:
+        for later in range(1, 1 + usual.TRIAL_SEEDS["puzzle" if puzzle else "data"]):
+            yield "local minimum", {"seed": int(model.seed) + later}
     if "activation" in changed:
         yield "setting", {"activation": None}
+    if explore and not puzzle:
+        yield "stopped early", dict(THOROUGH)
     if width < usual_width:
         width = usual_width
         yield "too few units", {"hidden": (width,) * max(1, len(hidden))}
-    if len(hidden) < 2:
+    if explore and model.role == "regressor" and model.activation is None:
+        yield "setting", {"activation": "relu"}
+    if explore and len(hidden) < 2:
         yield "too few units", {"hidden": (width, width)}
-    yield "too few units", {"hidden": (2 * width,) * max(2, len(hidden))}
+    if explore:
+        yield "too few units", {"hidden": (2 * width,) * max(2, len(hidden))}

@@ -28,7 +28,7 @@ def test_a_good_result_is_neither_retrained_nor_searched(monkeypatch):
     iris = mn.datasets.iris()
     model = mn.MLPClassifier().fit(iris.X, iris.y)
     for name in "Trials.run", "by_neighbours", "outliers":
-        monkeypatch.setattr(f"minineuron.models.diagnosis.{name}", None)
+        monkeypatch.setattr(f"minineuron.models.causes.{name}", None)
     assert diagnose(model, iris.X, iris.y).cause is None
 
 
@@ -75,6 +75,42 @@ def test_an_outlier_is_named_with_its_row_and_column():
     found = diagnose(mn.MLPClassifier().fit(X, y), X, y)
     assert (found.cause, found.outlier.row, found.outlier.column) == ("outlier", 7, 1)
     assert "X[7][1] is 9999" in str(found)
+
+
+def test_a_typing_slip_in_the_targets_is_an_outlier():
+    X, y = [[x] for x in range(40)], [1100 if x == 5 else 2 * x + 1 for x in range(40)]
+    found = diagnose(mn.MLPRegressor().fit(X, y), X, y)
+    assert "y[5] is 1100, where the rest of its column is from 1 to 79" in str(found)
+
+
+def test_too_few_units_are_noticed_among_features_that_do_not_matter():
+    X = noise(400, 8)
+    y = [(row[0] > 0.5) == (row[1] > 0.5) for row in X]
+    found, _, after = examined(mn.MLPClassifier(1), X, y)
+    assert (found.cause, after > 0.85) == ("too few units", True)
+
+
+def test_a_network_that_only_needed_longer_is_not_called_too_small():
+    X = [[step / 29] for step in range(30)]
+    y = [math.sin(8 * math.pi * x) for [x] in X]
+    model = mn.MLPRegressor().fit(X, y)
+    found = diagnose(model, X, y)
+    assert found.cause == "stopped early"
+    assert model.set_params(**found.settings).fit(X, y).score(X, y) > 0.8
+
+
+def test_rows_beyond_the_training_range_are_extrapolation():
+    X, y = [[x] for x in range(40)], [2 * x for x in range(40)]
+    model = mn.MLPRegressor().fit(X[:30], y[:30])
+    found = diagnose(model, X[:30], y[:30], validation=(X[30:], y[30:]))
+    assert found.cause == "extrapolation"
+    assert model.set_params(**found.settings).fit(X[:30], y[:30]).score(X[30:], y[30:]) > 0.5
+
+
+def test_pure_noise_has_no_pattern():
+    X = noise(200, 6)
+    y = [row.pop() for row in X]
+    assert examined(mn.MLPRegressor(), X, y)[0].cause == "no pattern"
 
 
 def test_an_outlier_among_the_validation_targets_is_named():

@@ -70,9 +70,11 @@ def test_the_regressor_answers_in_the_users_units():
     assert model.predict([[math.pi]]) == pytest.approx([5000], abs=30)
 
 
-@pytest.mark.parametrize(("periods", "least"), [(2, 0.99), (4, 0.9)])
-def test_the_regressor_follows_a_wave(periods, least):
-    X = [[step * math.tau * periods / 200] for step in range(201)]
+@pytest.mark.parametrize(
+    ("periods", "rows", "least"), [(2, 200, 0.99), (4, 200, 0.9), (4, 50, 0.9)]
+)
+def test_the_regressor_follows_a_wave(periods, rows, least):
+    X = [[step * math.tau * periods / rows] for step in range(rows)]
     y = [math.sin(x) for [x] in X]
     assert mn.MLPRegressor().fit(X, y).score(X, y) > least
 
@@ -91,6 +93,19 @@ def test_a_crowded_table_is_not_overfitted():
     X = [[rng.gauss(0, 1) for _ in range(10)] for _ in range(224)]
     y = [row[0] - row[1] + rng.gauss(0, 0.5) for row in X]
     assert mn.MLPRegressor().fit(X[:24], y[:24]).score(X[24:], y[24:]) > 0.7
+
+
+def test_weight_decay_leaves_room_for_a_clean_product_among_idle_features():
+    rng = random.Random(0)
+    X = [[rng.gauss(0, 1) for _ in range(12)] for _ in range(400)]
+    y = [row[0] * row[1] for row in X]
+    assert mn.MLPRegressor().fit(X[:300], y[:300]).score(X[300:], y[300:]) > 0.9
+
+
+@pytest.mark.parametrize("rows", [2, 3, 4])
+def test_a_line_through_very_few_rows_is_learned(rows):
+    X, y = (values[:rows] for values in LINE)
+    assert mn.MLPRegressor().fit(X, y).score(X, y) > 0.99
 
 
 def test_units_are_spread_evenly_over_the_data():

@@ -41,6 +41,11 @@ def test_each_target_is_scaled_and_scored_on_its_own():
     assert model.score(ANGLES, [[x, 5] for x, _ in model.predict(ANGLES)]) == 0.5
 
 
+def test_a_constant_output_does_not_spoil_the_score():
+    Y = [[angle, 0.1] for [angle] in ANGLES]
+    assert mn.MLPRegressor().fit(ANGLES, Y).score(ANGLES, Y) > 0.99
+
+
 @pytest.mark.parametrize("kind", [mn.MLPClassifier, mn.MLPRegressor])
 def test_rows_of_one_target_are_a_plain_list(kind):
     flat, column = (kind().fit(GRID, y) for y in ([0, 1, 1, 0], [[0], [1], [1], [0]]))
