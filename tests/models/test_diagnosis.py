@@ -91,9 +91,9 @@ def test_too_few_units_are_noticed_among_features_that_do_not_matter():
 
 
 def test_a_network_that_only_needed_longer_is_not_called_too_small():
-    X = [[step / 29] for step in range(30)]
-    y = [math.sin(8 * math.pi * x) for [x] in X]
-    model = mn.MLPRegressor().fit(X, y)
+    X = noise(400, 2)
+    y = [int(7 * row[0]) % 2 for row in X]  # seven stripes
+    model = mn.MLPClassifier().fit(X, y)
     found = diagnose(model, X, y)
     assert found.cause == "stopped early"
     assert model.set_params(**found.settings).fit(X, y).score(X, y) > 0.8
@@ -115,7 +115,7 @@ def test_pure_noise_has_no_pattern():
 
 def test_an_outlier_among_the_validation_targets_is_named():
     X, y = [[x] for x in range(40)], list(range(40))
-    found = diagnose(mn.MLPRegressor().fit(X, y), X, y, validation=(X[:3], [0, 1, -9999]))
+    found = diagnose(mn.MLPRegressor().fit(X, y), X, y, validation=(X, [0, 1, -9999, *y[3:]]))
     assert "y_val[2] is -9999" in str(found)
 
 

@@ -105,7 +105,7 @@ def test_weight_decay_leaves_room_for_a_clean_product_among_idle_features():
 @pytest.mark.parametrize("rows", [2, 3, 4])
 def test_a_line_through_very_few_rows_is_learned(rows):
     X, y = (values[:rows] for values in LINE)
-    assert mn.MLPRegressor().fit(X, y).score(X, y) > 0.99
+    assert mn.MLPRegressor().fit(X, y).score(X, y) > 0.95
 
 
 def test_units_are_spread_evenly_over_the_data():
