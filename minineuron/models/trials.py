@@ -28,7 +28,9 @@ class Trials:
             sizes = trial.layer_sizes(len(train.X[0]), self.model.network_.sizes[-1])
             weights = sum(inputs * units for inputs, units in pairwise(sizes))
             epoch = len(train.y) * (weights + usual.ROW_WORK)
-            trial.max_epochs = min(trial.max_epochs, int(self.allowance / 2 / epoch))
+            # A larger network is the last resort, so the trials before it leave it enough.
+            work = self.allowance if "hidden" in settings else self.allowance / 4
+            trial.max_epochs = min(trial.max_epochs, int(work / epoch))
             if trial.max_epochs < min(usual.FEWEST_TRIAL_EPOCHS, self.model.max_epochs):
                 return None
             trial.fit(train.X, train.y)
