@@ -10,7 +10,7 @@ network                     layers and a loss, to work a step at a time
 mlp                         trained by `minibatch`, with the constants in `mlp_defaults`
 hopfield, som, lvq          a memory, and two kinds of `prototypes`
 outputs                     one target, or a row of them
-diagnosis                   why an MLP scores poorly, from `clues` and `trials`
+diagnosis                   why an MLP scores poorly, from `causes`, `clues` and `trials`
 base, inputs, training      what every model has
 scores, evaluation          accuracy and R squared; cross-validation
 """

@@ -95,7 +95,8 @@ class DualPerceptron(SingleUnit):
             return [scorer.score(tally, index) for index in rows]
 
         def count_wrong(tally: RunningTally) -> int:
-            return sum(fires(score, tie) != (sign > 0) for score, sign in zip(scores(tally), signs))
+            close = (i for i in rows if signs[i] * (tally.sums[i] + tally.bias) <= SURELY_REAL)
+            return sum(fires(scorer.score(tally, i), tie) != (signs[i] > 0) for i in close)
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
         start = RunningTally([0.0] * len(rows), 0.0, [0.0] * len(rows), 0.0)

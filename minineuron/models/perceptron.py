@@ -80,8 +80,11 @@ class Perceptron(SingleUnit):
 
         def count_wrong(line: Line) -> int:
             weights, bias = line
-            scores = (finite(net_input(weights, bias, point)) for point in points)
-            return sum(fires(score, tie) != (sign > 0) for score, sign in zip(scores, signs))
+            return sum(
+                fires(finite(net_input(weights, bias, point)), tie) != (sign > 0)
+                for point, sign in zip(points, signs)
+                if not clear < sign * (sumprod(weights, point) + bias) < infinity
+            )
 
         for line, training in until_converged(
             self, next_update, start, len(points), lambda s: [*s[0], s[1]], count_wrong, watch
