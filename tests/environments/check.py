@@ -104,6 +104,9 @@ def micropython(folder):
     for model in (
         mn.Perceptron().fit(iris.X, [label == "setosa" for label in iris.y]),
         mn.OneVsRest(mn.DualPerceptron("rbf", standardize=True)).fit(iris.X, labels),
+        mn.OneVsRest(mn.Adaline(standardize=True, max_epochs=20)).fit(iris.X, labels),
+        mn.MulticlassPerceptron(max_epochs=20).fit(iris.X, labels),
+        mn.MLPClassifier().fit(iris.X, [[row[0] > 6, row[1] > 3] for row in iris.X]),
         mn.MLPClassifier().fit(iris.X, labels),
         mn.MLPClassifier((5, 4), "sigmoid").fit(iris.X, labels),
         mn.MLPRegressor(activation="tanh").fit(iris.X, [sum(row) for row in iris.X]),
