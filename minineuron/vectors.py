@@ -94,7 +94,7 @@ def check_same_length(a: Vector, b: Vector) -> None:
         raise ValueError(f"The vectors have lengths {len(a)} and {len(b)}. Make them the same.")
 
 
-# The quick forms. They trust their lengths, and `map` runs their loops inside Python's C code.
+# The quick forms. They trust their lengths, and leave what looping they can to Python's C code.
 
 if sys.version_info >= (3, 12):
     sumprod = math.sumprod

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, get_args
 
-import minineuron as mn  # each model is imported only if it is the one to train
+import minineuron as mn  # the single units and LVQ are imported only if one is asked for
 from minineuron.cli import report, watch
 from minineuron.cli.console import check_outputs, deliver, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data

@@ -14,7 +14,7 @@ from minineuron.losses import squared_error
 from minineuron.models.epochs import Watch, epochs
 from minineuron.models.inputs import check_results, learn_inputs
 from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
-from minineuron.models.training import ConvergenceWarning, OnEpoch, Stop, Training
+from minineuron.models.training import ConvergenceWarning, OnEpoch, RowOrder, Stop, Training
 from minineuron.perceptron import Line, update
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
@@ -23,7 +23,6 @@ from minineuron.vectors import Matrix, Vector, net_input, sumprod
 
 Smooth = Literal["identity", "sigmoid", "bipolar_sigmoid", "tanh"]
 SquaredLoss = Literal["squared_error", "sum_of_squares"]
-RowOrder = Literal["sweep", "shuffle"]
 
 LEAST_GAIN, PATIENCE = 1e-4, 10  # training ends after 10 epochs that gain under 0.01% between them
 SLOW, HARM = 0.01, 0.05  # the bias moves under 1% of its way in an epoch; that costs 5% of the rows

@@ -8,16 +8,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from minineuron.lvq import update
 from minineuron.models.base import Classes, Model
 from minineuron.models.inputs import Inputs, learn_inputs
-from minineuron.models.prototypes import (
-    Move,
-    OnMove,
-    RowOrder,
-    match,
-    schedule,
-    starting_prototypes,
-)
+from minineuron.models.prototypes import Move, OnMove, match, schedule, starting_prototypes
 from minineuron.models.scores import accuracy
-from minineuron.models.training import OnEpoch, Stop, Training
+from minineuron.models.training import OnEpoch, RowOrder, Stop, Training
 from minineuron.support.checks import Rows, Values, check_lengths, check_seed, check_whole
 from minineuron.support.labels import Label, check_classes, check_labels, labels_for, rows_by_class
 from minineuron.support.text import some

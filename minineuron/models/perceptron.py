@@ -57,11 +57,8 @@ class Perceptron(SingleUnit):
         classes, signs = two_classes(labels, self, self.weights is not None, self.classes)
         start = starting_line(self.weights, self.bias, inputs.features)
         rate = check_positive("learning_rate", self.learning_rate)
-        tie, margin, gap = (
-            self.tie,
-            check_margin(self.margin, self.tie),
-            gap_for(self.rule, classes),
-        )
+        tie, margin = self.tie, check_margin(self.margin, self.tie)
+        gap = gap_for(self.rule, classes)
         learn_bias = check_flag("learn_bias", self.learn_bias)
         clear, infinity = margin + SURELY_REAL, float("inf")
         calls = count(1)
@@ -116,8 +113,7 @@ def advice_for(model: Settings, training: Training, standardized: bool, linear: 
     if training.stop == "cycled":
         other = "a nonlinear kernel" if linear else "another gamma or kernel"
         return f"{kept} More epochs cannot help: try {other}, or an MLPClassifier."
-    tips = ['order="shuffle"'] * (model.order != "shuffle") + ["standardize=True"] * (
-        not standardized
-    )
+    tips = [] if model.order == "shuffle" else ['order="shuffle"']
+    tips += [] if standardized else ["standardize=True"]
     check = "; separability(X, y) tells whether a line can split these rows" if linear else ""
     return f"{kept} Try {' and '.join(tips) or 'a higher max_epochs'}{check}."

@@ -3,13 +3,11 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from minineuron.models.inputs import Inputs, check_results
+from minineuron.models.training import RowOrder
 from minineuron.support.checks import Rows, check_choice, check_fraction, check_rows
 from minineuron.vectors import Matrix, nearest
-
-RowOrder = Literal["shuffle", "sweep"]
 
 
 @dataclass(frozen=True)

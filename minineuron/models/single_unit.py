@@ -15,7 +15,7 @@ from minineuron.models.scores import accuracy
 from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
 from minineuron.perceptron import Line
 from minineuron.support.checks import Rows, Values, check_number, check_rows, check_vector
-from minineuron.support.labels import Label, check_classes, check_labels
+from minineuron.support.labels import Label, check_classes, check_labels, check_two
 from minineuron.support.text import count, some
 from minineuron.vectors import Matrix, Vector, net_input
 
@@ -135,13 +135,9 @@ def two_classes(
         classes = [-1 if labels[0] == -1 else 0, 1]
     else:
         classes, _ = check_classes(labels)
-    if len(classes) > 2:
-        raise ValueError(
-            f"A line splits two classes, but there are {len(classes)}. "
-            f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
-            + " To predict a number, use MLPRegressor."
-            * (not isinstance(classes[0], str))
-        )
+    advice = f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
+    regress = "" if isinstance(classes[0], str) else " To predict a number, use MLPRegressor."
+    check_two(classes, advice + regress)
     return classes, [1.0 if label == classes[1] else -1.0 for label in labels]
 
 

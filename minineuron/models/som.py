@@ -9,15 +9,8 @@ from typing import Literal, TypeVar
 from minineuron import som
 from minineuron.models.base import Model
 from minineuron.models.inputs import Inputs, check_results, learn_inputs
-from minineuron.models.prototypes import (
-    Move,
-    OnMove,
-    RowOrder,
-    match,
-    schedule,
-    starting_prototypes,
-)
-from minineuron.models.training import OnEpoch, Stop, Training
+from minineuron.models.prototypes import Move, OnMove, match, schedule, starting_prototypes
+from minineuron.models.training import OnEpoch, RowOrder, Stop, Training
 from minineuron.support import checks
 from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix, distances, mean, nearest

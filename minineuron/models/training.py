@@ -7,6 +7,7 @@ from typing import Literal
 from minineuron.support.text import as_printed, count, number
 
 Stop = Literal["converged", "cycled", "plateau", "max_epochs", "running"]
+RowOrder = Literal["sweep", "shuffle"]  # the order of the file, or a new one each epoch
 Measure = Literal["mistakes", "loss", "error rate", "quantization error"]
 
 # Called after each epoch with its number, from 1, and its entry in the history.

@@ -1,6 +1,6 @@
 """The saved forms of the perceptrons, Hebb and Adaline."""
 
-from minineuron.models.adaline import Adaline, RowOrder, Smooth, SquaredLoss
+from minineuron.models.adaline import Adaline, Smooth, SquaredLoss
 from minineuron.models.conventions import Rule, Tie
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.epochs import Keep, Order
@@ -9,6 +9,7 @@ from minineuron.models.kernel_neuron import KernelName, KernelNeuron, NamedKerne
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.single_unit import SingleUnit
+from minineuron.models.training import RowOrder
 from minineuron.storage import parts
 from minineuron.storage.parts import Form, Reader, one_of, optional
 from minineuron.storage.record import Data, Value

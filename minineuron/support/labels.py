@@ -99,9 +99,13 @@ def check_signs(labels: Sequence[Label], advice: str) -> tuple[list[Label], list
     (['no', 'yes'], [1, -1, 1])
     """
     classes, indexes = check_classes(labels)
+    check_two(classes, advice)
+    return classes, [2 * index - 1 for index in indexes]
+
+
+def check_two(classes: Sized, advice: str) -> None:
     if len(classes) > 2:
         raise ValueError(f"A line splits two classes, but there are {len(classes)}. {advice}")
-    return classes, [2 * index - 1 for index in indexes]
 
 
 def are_measurements(labels: Sequence[Label]) -> bool:
