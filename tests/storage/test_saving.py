@@ -1,3 +1,4 @@
+import ast
 import json
 import os
 from dataclasses import fields, is_dataclass
@@ -11,6 +12,8 @@ from minineuron.storage.forms import FORMS
 from minineuron.vectors import sumprod
 
 VERSION_1 = Path(__file__).parent / "version_1"
+VERSION_2 = Path(__file__).parent / "version_2"
+ANSWERS_2 = ast.literal_eval((VERSION_2 / "answers.txt").read_text("utf-8"))  # as 0.2.0 gave them
 WORDS = ["no", "no", "no", "是"]
 # For each model: how to make one, and what `use` should say of it.
 MODELS = {
@@ -99,6 +102,18 @@ def test_a_version_1_file_still_opens(name):
     assert found == (
         pytest.approx(expected, abs=0.1) if name in ("regressor", "network") else expected
     )
+
+
+@pytest.mark.parametrize("name", ANSWERS_2)
+def test_a_version_2_file_gives_the_answers_that_it_gave_when_it_was_saved(name, tmp_path):
+    model, expected = mn.load(VERSION_2 / f"{name}.json"), ANSWERS_2[name]
+    mn.save(model, tmp_path / "again.json")
+    for opened in model, mn.load(tmp_path / "again.json"):
+        assert use(opened) == (
+            [pytest.approx(row, rel=1e-12) for row in expected]
+            if isinstance(opened, (mn.MLPRegressor, mn.Network))
+            else expected
+        )
 
 
 def test_a_version_1_network_answers_to_the_last_bit_as_version_1_summed_it():
