@@ -15,7 +15,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if sys.version_info < (3, 10):  # noqa: UP036
     sys.exit("minineuron needs Python 3.10 or later, which you can get from python.org.")
@@ -55,7 +55,6 @@ if TYPE_CHECKING:
     from minineuron.models.adaline import Adaline
     from minineuron.models.diagnosis import diagnose
     from minineuron.models.dual import DualPerceptron
-    from minineuron.models.evaluation import confusion_matrix, cross_validate
     from minineuron.models.hebb import Hebb
     from minineuron.models.hopfield import Hopfield
     from minineuron.models.lvq import LVQ
@@ -64,8 +63,9 @@ if TYPE_CHECKING:
     from minineuron.models.network import Network
     from minineuron.models.one_vs_rest import OneVsRest
     from minineuron.models.perceptron import Perceptron
+    from minineuron.models.shared.evaluation import confusion_matrix, cross_validate
+    from minineuron.models.shared.training import ConvergenceWarning
     from minineuron.models.som import SOM
-    from minineuron.models.training import ConvergenceWarning
     from minineuron.storage import load, save
     from minineuron.storage.export import to_python
     from minineuron.theory.gradient_check import check_gradients
@@ -77,7 +77,7 @@ else:
         "data.load": "load_csv",
         "data.scaling": "Standardizer",
         "data.splitting": "train_test_split",
-        "models.evaluation": "confusion_matrix cross_validate",
+        "models.shared.evaluation": "confusion_matrix cross_validate",
         "storage.export": "to_python",
         "gates": "Neuron",
         "models.adaline": "Adaline",
@@ -92,7 +92,7 @@ else:
         "models.one_vs_rest": "OneVsRest",
         "models.perceptron": "Perceptron",
         "models.som": "SOM",
-        "models.training": "ConvergenceWarning",
+        "models.shared.training": "ConvergenceWarning",
         "storage": "load save",
         "theory.gradient_check": "check_gradients",
         "theory.separability": "separability",

@@ -25,7 +25,8 @@ from math import exp
 from math import tanh as tanh
 from typing import Literal
 
-from minineuron.vectors import Matrix, Vector, apply, scale
+from minineuron.quick_forms import apply
+from minineuron.vectors import Matrix, Vector, scale
 
 Activation = Literal["step", "sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity", "softmax"]
 

@@ -17,7 +17,8 @@ and the rule is called least mean squares (LMS). With a smooth activation it is 
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation
 from minineuron.perceptron import Line, update
-from minineuron.vectors import Matrix, Vector, net_input, on_paper
+from minineuron.rounding import net_input, plus
+from minineuron.vectors import Matrix, Vector
 
 
 def hebb(X: Matrix, y: Vector, learning_rate: float = 1.0) -> Line:
@@ -58,4 +59,4 @@ def error_signal(output: float, target: float, activation: Activation = "identit
     >>> error_signal(0.5, 1.0, "sigmoid")     # (1 - 0.5) * 0.5 * (1 - 0.5)
     0.125
     """
-    return on_paper(target - output, size=target) * DERIVATIVES[activation](output)
+    return plus(target, -output) * DERIVATIVES[activation](output)

@@ -26,19 +26,16 @@ from dataclasses import dataclass
 from minineuron import losses
 from minineuron.activations import Activation, activate, slopes
 from minineuron.losses import Loss
-from minineuron.vectors import (
-    Matrix,
-    Vector,
+from minineuron.quick_forms import (
     affine,
     column_means,
     differences,
     entries,
     matmul,
-    mean,
     mean_products,
     multiply,
-    scale,
 )
+from minineuron.vectors import Matrix, Vector, mean, scale
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from math import sqrt
 
 from minineuron.backprop import Gradient, Layer, backward, forward
 from minineuron.losses import Loss
-from minineuron.vectors import Matrix, Vector, add_scaled
+from minineuron.quick_forms import add_scaled
+from minineuron.vectors import Matrix, Vector
 
 
 def train(

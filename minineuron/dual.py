@@ -13,7 +13,8 @@ Swap in a nonlinear kernel K, and the boundary can curve.
 
 from minineuron.kernels import Kernel, gram_matrix, linear
 from minineuron.perceptron import is_mistake
-from minineuron.vectors import Matrix, Vector, net_input, on_paper
+from minineuron.rounding import net_input, plus
+from minineuron.vectors import Matrix, Vector
 
 Tally = tuple[list[float], float]  # an alpha for each row, and the bias
 
@@ -49,4 +50,4 @@ def update(alphas: Vector, bias: float, i: int, target: float, learning_rate: fl
     """
     new_alphas = list(alphas)
     new_alphas[i] += learning_rate
-    return new_alphas, on_paper(bias + learning_rate * target, size=bias)
+    return new_alphas, plus(bias, learning_rate * target)

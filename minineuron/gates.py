@@ -15,9 +15,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from minineuron.activations import step
+from minineuron.rounding import net_input
 from minineuron.support.checks import check_number, check_vector, check_whole
 from minineuron.support.truth_tables import marked_table
-from minineuron.vectors import Vector, net_input
+from minineuron.vectors import Vector
 
 
 @dataclass(frozen=True)

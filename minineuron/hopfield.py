@@ -12,18 +12,9 @@ lowers the energy, so recall must end, in a valley: with luck, at a stored patte
 [1, 1, 1, -1, -1, -1]
 """
 
-from minineuron.vectors import (
-    Matrix,
-    Vector,
-    add_scaled,
-    dot,
-    dot_rows,
-    matmul,
-    norm,
-    on_paper,
-    transpose,
-    unit_vector,
-)
+from minineuron.quick_forms import add_scaled, dot_rows, matmul
+from minineuron.rounding import dot_on_paper, on_paper
+from minineuron.vectors import Matrix, Vector, norm, transpose, unit_vector
 
 
 def hebb(patterns: Matrix) -> list[list[float]]:
@@ -44,7 +35,7 @@ def recall(weights: Matrix, cue: Vector) -> list[float]:
     while True:
         before = list(state)
         for unit in range(len(state)):
-            state[unit] = next_state(dot(weights[unit], state), state[unit])
+            state[unit] = next_state(dot_on_paper(weights[unit], state), state[unit])
         if state == before:
             return state
 
@@ -59,7 +50,7 @@ def next_state(net_input: float, state: float, off: float = -1) -> float:
 def energy(weights: Matrix, state: Vector) -> float:
     """Return a number that is low when the state agrees with the weights."""
     [net_inputs] = dot_rows([state], weights)
-    return 0.0 - dot(state, net_inputs) / 2
+    return 0.0 - dot_on_paper(state, net_inputs) / 2
 
 
 def projection(patterns: Matrix) -> list[list[float]]:
@@ -71,7 +62,7 @@ def projection(patterns: Matrix) -> list[list[float]]:
     directions: list[Vector] = []
     for rest in patterns:
         for direction in directions:
-            rest = add_scaled(rest, -dot(rest, direction), direction)
+            rest = add_scaled(rest, -dot_on_paper(rest, direction), direction)
         if norm(rest) > 1e-6:  # or else the earlier patterns already account for this one
             directions.append(unit_vector(rest))
     weights = []

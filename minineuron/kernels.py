@@ -15,13 +15,14 @@ hardly more than the plain one. That is the kernel trick, and the next chapter p
 from collections.abc import Callable
 from math import dist, exp
 
-from minineuron.vectors import Matrix, Vector, net_input
+from minineuron.rounding import dot_on_paper
+from minineuron.vectors import Matrix, Vector
 
 Kernel = Callable[[Vector, Vector], float]
 
 
 def linear(u: Vector, v: Vector) -> float:
-    return net_input(u, 0.0, v)  # u . v: the net input of weights u, with no bias
+    return dot_on_paper(u, v)  # u . v, without rounding error
 
 
 def polynomial(u: Vector, v: Vector, degree: int = 2, gamma: float = 1.0) -> float:

@@ -14,7 +14,8 @@ log(1 - 1) would be infinite where the true loss is 40.
 from math import exp, log, log1p
 from typing import Literal
 
-from minineuron.vectors import Vector, check_same_length, subtract, sumprod
+from minineuron.quick_forms import sumprod
+from minineuron.vectors import Vector, check_same_length, subtract
 
 Loss = Literal["squared_error", "sum_of_squares", "cross_entropy"]
 

@@ -11,7 +11,9 @@ A row takes the class of its nearest prototype, the winner. In training (LVQ1), 
 
 from collections.abc import Sequence
 
-from minineuron.vectors import Matrix, Vector, nearest, towards
+from minineuron.quick_forms import towards
+from minineuron.rounding import nearest
+from minineuron.vectors import Matrix, Vector
 
 Labels = Sequence[object]
 

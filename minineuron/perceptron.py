@@ -15,7 +15,8 @@ mistake at all. Here is AND:
 
 from collections.abc import Sequence
 
-from minineuron.vectors import Matrix, Vector, argmax, net_input, nudge, on_paper
+from minineuron.rounding import argmax, net_input, plus
+from minineuron.vectors import Matrix, Vector
 
 Line = tuple[list[float], float]  # weights and a bias, which draw the line w . x + b = 0
 
@@ -55,10 +56,9 @@ def update(weights: Vector, bias: float, x: Vector, error: float, learning_rate:
     >>> update([3.0, 3.0], 1.0, x=[1.0, 1.0], error=-1, learning_rate=1.0)
     ([2.0, 2.0], 0.0)
     """
-    # Both helpers only add, and clear away rounding error: see the end of vectors.py.
-    change = learning_rate * error
-    new_weights = nudge(weights, change, x)  # w + change * x
-    new_bias = on_paper(bias + change, size=bias)  # b + change: a bias is a weight on an input of 1
+    # plus(a, b) is a + b, without rounding error. A bias is a weight on an input of 1.
+    new_weights = [plus(w, learning_rate * error * xi) for w, xi in zip(weights, x)]
+    new_bias = plus(bias, learning_rate * error)
     return new_weights, new_bias
 
 

@@ -16,16 +16,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from math import exp
 
-from minineuron.vectors import (
-    Matrix,
-    Vector,
-    matmul,
-    nearest,
-    scale,
-    sumprod,
-    towards,
-    transpose,
-)
+from minineuron.quick_forms import matmul, sumprod, towards
+from minineuron.rounding import nearest
+from minineuron.vectors import Matrix, Vector, scale, transpose
 
 
 def train(

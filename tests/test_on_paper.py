@@ -135,8 +135,8 @@ def test_standardising_keeps_a_tie(kind):
 
 
 def test_equal_distances_and_equal_scores_go_to_the_first():
-    assert mn.vectors.nearest([0.3], [[0.5], [0.1]])[0] == 0  # in floats, 0.3 - 0.1 is under 0.2
-    assert mn.vectors.nearest([2020.2], [[2020.1], [2020.3]])[0] == 0
+    assert mn.rounding.nearest([0.3], [[0.5], [0.1]])[0] == 0  # in floats, 0.3 - 0.1 is under 0.2
+    assert mn.rounding.nearest([2020.2], [[2020.1], [2020.3]])[0] == 0
     model = mn.MulticlassPerceptron(weights=[[0.3, 0], [0.1, 0.2]]).fit([[1, 1]], [0])
     assert model.training_.updates == 0
 

@@ -26,8 +26,10 @@ CHAPTERS = [
     "som",
     "lvq",
 ]
+APPENDICES = ["quick_forms", "rounding"]
 LAYERS = [  # a module may import from its own layer, or from those above it in this list
     "vectors support",
+    *APPENDICES,
     *CHAPTERS[1:],
     "data datasets",
     "models",
@@ -71,19 +73,23 @@ def test_imports_are_the_standard_library_or_a_lower_layer():
 
 def test_the_files_at_the_top_are_the_chapters_in_the_reading_order():
     others = {"__init__", "__main__", "bundle"}
-    assert {path.stem for path in PACKAGE.glob("*.py")} == {*CHAPTERS, *others}
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {*CHAPTERS, *APPENDICES, *others}
     layout = (ROOT / "docs" / "layout.md").read_text("utf-8")
-    assert re.findall(r"\(\.\./minineuron/(\w+)\.py\)", layout) == CHAPTERS
+    assert re.findall(r"\(\.\./minineuron/(\w+)\.py\)", layout) == CHAPTERS + APPENDICES
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_a_chapter_imports_only_earlier_chapters(chapter):
-    earlier = CHAPTERS[: CHAPTERS.index(chapter)] + ["support"] * (chapter == "gates")
+    earlier = CHAPTERS[: CHAPTERS.index(chapter)]
+    if chapter != "vectors":
+        earlier += APPENDICES
+    if chapter == "gates":
+        earlier.append("support")
     used = {parts[1] for parts in imports(PACKAGE / f"{chapter}.py") if parts[0] == "minineuron"}
     assert used <= set(earlier)
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS[1:])
+@pytest.mark.parametrize("chapter", CHAPTERS)
 def test_a_chapter_has_no_walrus_and_no_nested_comprehension(chapter):
     loops = ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp
     for node in ast.walk(ast.parse((PACKAGE / f"{chapter}.py").read_text("utf-8"))):

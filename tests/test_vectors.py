@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minineuron import quick_forms as quick
 from minineuron import vectors as v
 
 whole = st.integers(-99, 99).map(float)  # exact in binary, so the laws hold exactly
@@ -26,11 +27,11 @@ def test_the_vector_laws_hold(vectors, k):
 @given(triples, whole)
 def test_each_shortcut_equals_its_plain_formula(vectors, k):
     a, b, c = vectors
-    assert v.sumprod(a, b) == sum(p * q for p, q in zip(a, b))
-    assert v.add_scaled(a, k, b) == v.add(a, v.scale(k, b))
-    assert v.towards(a, b, k) == v.add(a, v.scale(k, v.subtract(b, a)))
+    assert quick.sumprod(a, b) == sum(p * q for p, q in zip(a, b))
+    assert quick.add_scaled(a, k, b) == v.add(a, v.scale(k, b))
+    assert quick.towards(a, b, k) == v.add(a, v.scale(k, v.subtract(b, a)))
     plain = [math.sqrt(sum((p - q) ** 2 for p, q in zip(a, other))) for other in (b, c)]
-    assert v.distances(a, [b, c]) == pytest.approx(plain)
+    assert quick.distances(a, [b, c]) == pytest.approx(plain)
     assert v.distance(a, b) == pytest.approx(plain[0])
 
 
@@ -39,15 +40,16 @@ def test_each_matrix_shortcut_equals_its_plain_formula(A, others):
     B, width = A[::-1], range(len(A[0]))
     biases = [row[0] for row in others]
     products = [[sum(a[i] * b[i] for i in width) for b in B] for a in A]
-    assert v.dot_rows(A, B) == products
-    assert v.affine(A, B, biases) == [v.add(row, biases) for row in products]
+    assert quick.dot_rows(A, B) == products
+    assert quick.matmul(A, v.transpose(B)) == v.matmul(A, v.transpose(B)) == products
+    assert quick.affine(A, B, biases) == [v.add(row, biases) for row in products]
     means = [[sum(a[i] * b[j] for a, b in zip(A, B)) / 3 for j in width] for i in width]
-    assert v.mean_products(A, B) == means
-    assert v.column_means(A) == [(A[0][i] + A[1][i] + A[2][i]) / 3 for i in width]
-    assert v.entries(A) == A[0] + A[1] + A[2]
-    assert v.differences(A, B) == [[a[i] - b[i] for i in width] for a, b in zip(A, B)]
-    assert v.multiply(A, B) == [[a[i] * b[i] for i in width] for a, b in zip(A, B)]
-    assert v.apply(abs, A) == [[abs(a[i]) for i in width] for a in A]
+    assert quick.mean_products(A, B) == means
+    assert quick.column_means(A) == [(A[0][i] + A[1][i] + A[2][i]) / 3 for i in width]
+    assert quick.entries(A) == A[0] + A[1] + A[2]
+    assert quick.differences(A, B) == [[a[i] - b[i] for i in width] for a, b in zip(A, B)]
+    assert quick.multiply(A, B) == [[a[i] * b[i] for i in width] for a, b in zip(A, B)]
+    assert quick.apply(abs, A) == [[abs(a[i]) for i in width] for a in A]
 
 
 @given(triples)
@@ -67,3 +69,11 @@ def test_matrices_of_the_wrong_shape_are_an_error():
         v.matmul([[1, 2]], [[1, 2]])
     with pytest.raises(ValueError, match=r"lengths \[1, 2\]"):
         v.transpose([[1, 2], [3]])
+
+
+@pytest.mark.parametrize("weights", range(1, 6))
+@pytest.mark.parametrize("extra", [-1, 1])
+def test_affine_refuses_any_row_of_the_wrong_length(weights, extra):
+    rows = [[1.0] * weights, [1.0] * (weights + extra)]
+    with pytest.raises(ValueError, match=f"{weights + extra} inputs, but a unit has {weights}"):
+        quick.affine(rows, [[1.0] * weights], [0.0])

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from minineuron.cli.settings import flag
 from minineuron.cli.target import Problem
-from minineuron.models.clues import Outlier, Scored
 from minineuron.models.diagnosis import examine
+from minineuron.models.diagnosis.clues import Outlier, Scored
 from minineuron.models.mlp import MLP
-from minineuron.models.outputs import Answers
+from minineuron.models.shared.outputs import Answers
 from minineuron.vectors import Matrix
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import TextIO
 
-from minineuron.models.training import OnEpoch
+from minineuron.models.shared.training import OnEpoch
 from minineuron.support import text
 from minineuron.support.files import descriptor_of, write_text
 

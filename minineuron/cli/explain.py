@@ -13,8 +13,8 @@ from minineuron.cli.settings import add_settings, number, sizes
 from minineuron.cli.target import add_columns, read_exercise
 from minineuron.explain.networks import Delta
 from minineuron.losses import Loss
-from minineuron.models.conventions import Tie
 from minineuron.models.hopfield import States
+from minineuron.models.shared.conventions import Tie
 from minineuron.models.som import Neighbourhood
 
 EXAMPLES = """examples:

@@ -6,11 +6,11 @@ from itertools import pairwise
 from minineuron.backprop import Layer
 from minineuron.cli.explain_options import Call, Options
 from minineuron.cli.target import Exercise
-from minineuron.models.flat import flatten, unflatten
-from minineuron.models.inputs import learn_inputs
 from minineuron.models.mlp import MLPClassifier
-from minineuron.models.mlp_defaults import random_layers
 from minineuron.models.network import Network
+from minineuron.models.shared.flat import flatten, unflatten
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.mlp_defaults import random_layers
 from minineuron.support.checks import check_seed
 from minineuron.support.labels import check_classes
 

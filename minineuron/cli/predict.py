@@ -12,8 +12,8 @@ from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import Coding, Column
 from minineuron.data.numerals import is_number
 from minineuron.data.recode import recode
-from minineuron.models.inputs import Inputs
-from minineuron.models.protocols import Predictor
+from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.protocols import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
 from minineuron.support import text

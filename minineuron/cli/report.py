@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from minineuron import plot
 from minineuron.cli.advice import advice
 from minineuron.cli.target import Problem
-from minineuron.models.evaluation import confusion_matrix
-from minineuron.models.scores import count_right, r_squared
+from minineuron.models.shared.evaluation import confusion_matrix
+from minineuron.models.shared.scores import count_right, r_squared
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.labels import Label
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from minineuron.models.mlp import MLPClassifier, MLPRegressor
     from minineuron.models.multiclass import MulticlassPerceptron
     from minineuron.models.one_vs_rest import OneVsRest
-    from minineuron.models.single_unit import SingleUnit
+    from minineuron.models.shared.single_unit import SingleUnit
 
     Supervised = MLPClassifier | MLPRegressor | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, Literal, TypeVar, get_args
 
-from minineuron.models.base import Model
-from minineuron.models.mlp_base import HiddenActivation
-from minineuron.models.mlp_defaults import OptimizerName
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.mlp_base import HiddenActivation
+from minineuron.models.shared.mlp_defaults import OptimizerName
 
 ModelT = TypeVar("ModelT", bound=Model)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from minineuron.cli.doubts import ask, doubt_about_last, doubt_from_names, is_class
+from minineuron.cli.guess_target import ask, doubt_about_last, doubt_from_names, is_class
 from minineuron.cli.reading import names, read_data
 from minineuron.data.columns import Reader
 from minineuron.data.dataset import DataError, Dataset

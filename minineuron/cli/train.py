@@ -14,8 +14,8 @@ from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.shared.training import ConvergenceWarning
 from minineuron.models.som import SOM
-from minineuron.models.training import ConvergenceWarning
 from minineuron.support import text
 
 EXAMPLES = """examples:

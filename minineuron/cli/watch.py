@@ -10,7 +10,7 @@ from dataclasses import replace
 from minineuron import plot
 from minineuron.cli.report import Result, has_few_classes
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.training import OnEpoch
+from minineuron.models.shared.training import OnEpoch
 
 FRAME_SECONDS, SHORTEST_SECONDS = 0.12, 2.5  # a few frames are shown for longer each
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"

@@ -4,10 +4,10 @@ import argparse
 import os
 
 from minineuron.cli.console import say
-from minineuron.practice.blank import BLANK
 from minineuron.practice.new_files import write_new
 from minineuron.practice.workbook import check
 from minineuron.practice.workbook_cases import TASKS
+from minineuron.practice.workbook_template import BLANK
 
 EXAMPLES = """examples:
   minineuron workbook mine.py

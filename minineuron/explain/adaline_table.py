@@ -9,7 +9,7 @@ from minineuron.explain.unit_steps import Unit
 from minineuron.explain.unit_table import Presented, UnitTable
 from minineuron.models.adaline import Adaline
 from minineuron.models.hebb import Hebb
-from minineuron.models.training import Training
+from minineuron.models.shared.training import Training
 
 
 @dataclass

@@ -18,9 +18,10 @@ from minineuron.explain.quantities import (
 )
 from minineuron.explain.working import Working
 from minineuron.models.hopfield import Hopfield
+from minineuron.rounding import dot_on_paper
 from minineuron.support import text
 from minineuron.support.checks import Numbers, Rows, check_rows, check_vector
-from minineuron.vectors import Vector, dot, transpose
+from minineuron.vectors import Vector, transpose
 
 MOST_UNITS_SHOWN = 16
 
@@ -66,7 +67,7 @@ def hopfield(
         net = derive(
             f"{tag} net input",
             "net input",
-            lambda weights, x: dot(weights, x),
+            lambda weights, x: dot_on_paper(weights, x),
             lambda weights, x: products(weights, x) or "0",
             weights=[weight(unit, other) for other in others],
             x=[state[other] for other in others],

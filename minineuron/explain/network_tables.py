@@ -7,8 +7,8 @@ from minineuron.explain.blocks import Block, Heading
 from minineuron.explain.layout import Cells, Rounding, table_of
 from minineuron.explain.network_rows import Example
 from minineuron.explain.network_steps import Layers, Method, Step
-from minineuron.models.flat import unflatten
 from minineuron.models.network import Network
+from minineuron.models.shared.flat import unflatten
 from minineuron.support import text
 from minineuron.theory.gradient_check import finite_differences
 

@@ -7,10 +7,10 @@ from minineuron.explain.layout import Cells
 from minineuron.explain.quantities import Quantity
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.unit_table import Presented, UnitTable
-from minineuron.models.conventions import gap_for
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
+from minineuron.models.shared.conventions import gap_for
 from minineuron.support import text
 
 TIES = {"mistake": "is a mistake", "positive": "fires", "negative": "does not fire"}

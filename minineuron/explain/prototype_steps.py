@@ -12,9 +12,9 @@ from minineuron.explain.quantities import (
     shortened,
 )
 from minineuron.losses import sum_of_squares
-from minineuron.models.prototypes import Move
+from minineuron.models.shared.prototypes import Move
+from minineuron.rounding import argmax
 from minineuron.support import text
-from minineuron.vectors import argmax
 
 # How much of the rate a unit moves by, given the row's move, the winner and the unit, from 0.
 Share = Callable[[Move, int, int], float]

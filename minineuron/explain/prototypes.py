@@ -16,9 +16,9 @@ from minineuron.explain.quantities import (
 )
 from minineuron.explain.working import Working
 from minineuron.models.lvq import LVQ
-from minineuron.models.prototypes import Move, OnMove
+from minineuron.models.shared.prototypes import Move, OnMove
+from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
-from minineuron.models.training import Training
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
 from minineuron.support.labels import labels_for

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from minineuron import adaline, dual, perceptron
 from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
-from minineuron.models.conventions import Tie, error_signal
-from minineuron.vectors import Vector, net_input
+from minineuron.models.shared.conventions import Tie, error_signal
+from minineuron.rounding import net_input
+from minineuron.vectors import Vector
 
 SLOPES = {
     "sigmoid": "{0}*(1 - {0})",

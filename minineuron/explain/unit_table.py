@@ -11,7 +11,7 @@ from minineuron.explain.blocks import Block
 from minineuron.explain.layout import Cells, Rounding
 from minineuron.explain.quantities import Quantity, earlier, given
 from minineuron.explain.unit_steps import Unit
-from minineuron.models.training import Training
+from minineuron.models.shared.training import Training
 from minineuron.support.labels import Label
 from minineuron.vectors import Matrix
 

@@ -21,10 +21,10 @@ from minineuron.explain.unit_table import UnitTable
 from minineuron.explain.working import Working
 from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.epochs import Visit, Watch
 from minineuron.models.hebb import Hebb
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
+from minineuron.models.shared.epochs import Visit, Watch
 from minineuron.support.checks import Rows, Values, check_flag, check_rows
 from minineuron.support.labels import labels_for
 

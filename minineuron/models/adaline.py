@@ -11,15 +11,23 @@ from minineuron.adaline import error_signal
 from minineuron.data.named_rows import with_names
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
-from minineuron.models.epochs import Watch, epochs
-from minineuron.models.inputs import check_results, learn_inputs
-from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
-from minineuron.models.training import ConvergenceWarning, OnEpoch, RowOrder, Stop, Training
+from minineuron.models.shared.epochs import Watch, epochs
+from minineuron.models.shared.inputs import check_results, learn_inputs
+from minineuron.models.shared.single_unit import (
+    SingleUnit,
+    Step,
+    starting_line,
+    steps_of,
+    two_classes,
+)
+from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, RowOrder, Stop, Training
 from minineuron.perceptron import Line, update
+from minineuron.quick_forms import sumprod
+from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, labels_for
-from minineuron.vectors import Matrix, Vector, net_input, sumprod
+from minineuron.vectors import Matrix, Vector
 
 Smooth = Literal["identity", "sigmoid", "bipolar_sigmoid", "tanh"]
 SquaredLoss = Literal["squared_error", "sum_of_squares"]

@@ -6,24 +6,25 @@ from typing import Any
 
 from minineuron import dual
 from minineuron.gates import Neuron
-from minineuron.models.base import NotFittedError
-from minineuron.models.conventions import Tie, check_margin, error_signal, fires
-from minineuron.models.epochs import Keep, Order, Watch, until_converged
-from minineuron.models.inputs import learn_inputs
-from minineuron.models.kernel_neuron import (
+from minineuron.models.perceptron import advice_for
+from minineuron.models.shared.base import NotFittedError
+from minineuron.models.shared.conventions import Tie, check_margin, error_signal, fires
+from minineuron.models.shared.epochs import Keep, Order, Watch, until_converged
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.kernel_neuron import (
     KernelName,
     KernelNeuron,
     NamedKernel,
     RunningTally,
     Scorer,
 )
-from minineuron.models.perceptron import advice_for
-from minineuron.models.single_unit import SingleUnit, two_classes, visits
-from minineuron.models.training import Training
+from minineuron.models.shared.single_unit import SingleUnit, two_classes, visits
+from minineuron.models.shared.training import Training
+from minineuron.rounding import SURELY_REAL
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import labels_for
-from minineuron.vectors import SURELY_REAL, Matrix
+from minineuron.vectors import Matrix
 
 MOST_ROWS = 5000  # the Gram matrix can grow to rows * rows numbers: 200 MB at this size
 

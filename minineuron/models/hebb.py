@@ -4,15 +4,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 
 from minineuron.gates import Neuron
-from minineuron.models.epochs import Watch, epochs
-from minineuron.models.inputs import check_results, learn_inputs
-from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
-from minineuron.models.training import Training
+from minineuron.models.shared.epochs import Watch, epochs
+from minineuron.models.shared.inputs import check_results, learn_inputs
+from minineuron.models.shared.single_unit import (
+    SingleUnit,
+    Step,
+    starting_line,
+    steps_of,
+    two_classes,
+)
+from minineuron.models.shared.training import Training
 from minineuron.perceptron import Line, update
+from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import labels_for
-from minineuron.vectors import Vector, net_input
+from minineuron.vectors import Vector
 
 
 @dataclass(eq=False)

@@ -7,13 +7,14 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 from minineuron import hopfield
-from minineuron.models.base import Model
-from minineuron.models.inputs import Inputs
-from minineuron.models.training import ConvergenceWarning
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.training import ConvergenceWarning
+from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Numbers, Rows
 from minineuron.support.text import some
-from minineuron.vectors import Matrix, Vector, net_input
+from minineuron.vectors import Matrix, Vector
 
 States = Literal["bipolar", "binary"]
 StorageRule = Literal["hebb", "projection"]

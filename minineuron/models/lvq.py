@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from minineuron.lvq import update
-from minineuron.models.base import Classes, Model
-from minineuron.models.inputs import Inputs, learn_inputs
-from minineuron.models.prototypes import Move, OnMove, match, schedule, starting_prototypes
-from minineuron.models.scores import accuracy
-from minineuron.models.training import OnEpoch, RowOrder, Stop, Training
+from minineuron.models.shared.base import Classes, Model
+from minineuron.models.shared.inputs import Inputs, learn_inputs
+from minineuron.models.shared.prototypes import Move, OnMove, match, schedule, starting_prototypes
+from minineuron.models.shared.scores import accuracy
+from minineuron.models.shared.training import OnEpoch, RowOrder, Stop, Training
 from minineuron.support.checks import Rows, Values, check_lengths, check_seed, check_whole
 from minineuron.support.labels import Label, check_classes, check_labels, labels_for, rows_by_class
 from minineuron.support.text import some

@@ -20,10 +20,10 @@ from dataclasses import dataclass, field
 
 from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
-from minineuron.models.inputs import check_results
-from minineuron.models.mlp_base import Batch, MLPBase
-from minineuron.models.mlp_defaults import BATCH_SIZE
-from minineuron.models.outputs import (
+from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.mlp_base import Batch, MLPBase
+from minineuron.models.shared.mlp_defaults import BATCH_SIZE
+from minineuron.models.shared.outputs import (
     Answers,
     Targets,
     as_given,
@@ -31,11 +31,12 @@ from minineuron.models.outputs import (
     check_answers,
     check_numbers,
 )
-from minineuron.models.scores import accuracy, count_right, r_squared
+from minineuron.models.shared.scores import accuracy, count_right, r_squared
+from minineuron.rounding import argmax
 from minineuron.support.checks import Rows
 from minineuron.support.labels import Label, check_classes
 from minineuron.support.text import some
-from minineuron.vectors import Matrix, argmax, mean
+from minineuron.vectors import Matrix, mean
 
 
 @dataclass(eq=False)

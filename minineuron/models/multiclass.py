@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from minineuron.gates import Neuron
-from minineuron.models.base import Model
-from minineuron.models.epochs import Keep, Order, Watch, finite, until_converged
-from minineuron.models.inputs import check_results, learn_inputs
-from minineuron.models.scores import accuracy
-from minineuron.models.single_unit import named_classes, starting_line
-from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.epochs import Keep, Order, Watch, finite, until_converged
+from minineuron.models.shared.inputs import check_results, learn_inputs
+from minineuron.models.shared.scores import accuracy
+from minineuron.models.shared.single_unit import named_classes, starting_line
+from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, Training
 from minineuron.perceptron import Line, multiclass_errors, update
+from minineuron.rounding import argmax, net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_classes, labels_for
 from minineuron.support.text import count
-from minineuron.vectors import Matrix, Vector, argmax, net_input, transpose
+from minineuron.vectors import Matrix, Vector, transpose
 
 
 @dataclass(kw_only=True, eq=False)

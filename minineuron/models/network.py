@@ -15,8 +15,10 @@ from minineuron import backprop, descent
 from minineuron.activations import Activation, activate
 from minineuron.backprop import Gradient, Layer
 from minineuron.losses import Loss
-from minineuron.models.flat import flatten
-from minineuron.models.inputs import check_results
+from minineuron.models.shared.flat import flatten
+from minineuron.models.shared.inputs import check_results
+from minineuron.quick_forms import sumprod
+from minineuron.rounding import net_input
 from minineuron.support.checks import (
     Numbers,
     Rows,
@@ -27,7 +29,7 @@ from minineuron.support.checks import (
     check_vector,
     listed,
 )
-from minineuron.vectors import Matrix, net_input, sumprod
+from minineuron.vectors import Matrix
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -14,15 +14,16 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
-from minineuron.models.base import Model
-from minineuron.models.inputs import learn_inputs
-from minineuron.models.scores import accuracy
-from minineuron.models.single_unit import SingleUnit
-from minineuron.models.training import ConvergenceWarning, OnEpoch, Stop, Training
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.scores import accuracy
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, Stop, Training
+from minineuron.rounding import argmax
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_classes, labels_for
 from minineuron.support.text import some
-from minineuron.vectors import argmax, transpose
+from minineuron.vectors import transpose
 
 
 @dataclass(eq=False)

@@ -5,15 +5,30 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from minineuron.gates import Neuron
-from minineuron.models.conventions import Rule, Tie, check_margin, error_signal, fires, gap_for
-from minineuron.models.epochs import Keep, Order, Settings, Watch, finite, until_converged
-from minineuron.models.inputs import learn_inputs
-from minineuron.models.single_unit import SingleUnit, Step, starting_line, steps_of, two_classes
-from minineuron.models.training import Training
+from minineuron.models.shared.conventions import (
+    Rule,
+    Tie,
+    check_margin,
+    error_signal,
+    fires,
+    gap_for,
+)
+from minineuron.models.shared.epochs import Keep, Order, Settings, Watch, finite, until_converged
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.single_unit import (
+    SingleUnit,
+    Step,
+    starting_line,
+    steps_of,
+    two_classes,
+)
+from minineuron.models.shared.training import Training
 from minineuron.perceptron import Line, update
+from minineuron.quick_forms import sumprod
+from minineuron.rounding import SURELY_REAL, net_input, tidy
 from minineuron.support.checks import Rows, Values, check_flag, check_positive
 from minineuron.support.labels import Label, labels_for
-from minineuron.vectors import SURELY_REAL, Vector, net_input, sumprod, tidy
+from minineuron.vectors import Vector
 
 TIDY_EVERY = 50  # updates, so that rounding error cannot pile up in the weights of a long run
 

@@ -7,13 +7,15 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeVar
 
 from minineuron import som
-from minineuron.models.base import Model
-from minineuron.models.inputs import Inputs, check_results, learn_inputs
-from minineuron.models.prototypes import Move, OnMove, match, schedule, starting_prototypes
-from minineuron.models.training import OnEpoch, RowOrder, Stop, Training
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.inputs import Inputs, check_results, learn_inputs
+from minineuron.models.shared.prototypes import Move, OnMove, match, schedule, starting_prototypes
+from minineuron.models.shared.training import OnEpoch, RowOrder, Stop, Training
+from minineuron.quick_forms import distances
+from minineuron.rounding import nearest
 from minineuron.support import checks
 from minineuron.support.checks import Rows
-from minineuron.vectors import Matrix, distances, mean, nearest
+from minineuron.vectors import Matrix, mean
 
 T = TypeVar("T")
 Method = Literal["batch", "online"]

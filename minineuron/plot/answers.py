@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from minineuron.gates import Neuron
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.network import Network
-from minineuron.models.protocols import Predictor
+from minineuron.models.shared.protocols import Predictor
 from minineuron.plot.view import View
+from minineuron.rounding import argmax
 from minineuron.support.checks import Values, check_rows, listed
 from minineuron.support.labels import Label, check_labels
-from minineuron.vectors import Matrix, Vector, argmax
+from minineuron.vectors import Matrix, Vector
 
 Classifier = Predictor | Network | Callable[[Vector], Label | Values]
 

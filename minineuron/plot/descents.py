@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 
 from minineuron.backprop import forward, mean_loss
 from minineuron.models.adaline import Adaline
-from minineuron.models.flat import flatten, unflatten
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.perceptron import Perceptron
+from minineuron.models.shared.flat import flatten, unflatten
 from minineuron.plot.regression import target_rows
 from minineuron.plot.replay import record, trace, untrained
 from minineuron.plot.view import name_features
 from minineuron.plot.wiring import hidden_names
+from minineuron.quick_forms import dot_rows
 from minineuron.support.checks import Rows, Values, check_rows, listed
 from minineuron.support.labels import labels_for
-from minineuron.vectors import Matrix, Vector, dot_rows, mean
+from minineuron.vectors import Matrix, Vector, mean
 
 MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
 MOST_WORK, FEWEST_ROWS = 100_000, 50  # rows times weights, for one value of an MLP's loss

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from minineuron.gates import Neuron
-from minineuron.models.single_unit import SingleUnit
+from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.answers import asking
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
@@ -13,8 +13,10 @@ from minineuron.plot.planes import centred, widest_direction
 from minineuron.plot.shapes import Chart, Line, Point
 from minineuron.plot.solid import solid_view
 from minineuron.plot.view import group, view_of
+from minineuron.quick_forms import add_scaled
+from minineuron.rounding import dot_on_paper
 from minineuron.support.checks import Rows, Values
-from minineuron.vectors import Matrix, Vector, add_scaled, dot, mean, norm, unit_vector
+from minineuron.vectors import Matrix, Vector, mean, norm, unit_vector
 
 
 def plane(
@@ -36,10 +38,10 @@ def plane(
         raise ValueError(f"{why_unseen(line)} Use plot.scatter to see the rows.")
     normal = unit_vector(weights)
     along = _along(view.sample(1000).rows, normal)
-    middle = mean([dot(along, row) for row in view.rows])
+    middle = mean([dot_on_paper(along, row) for row in view.rows])
 
     def flatten(row: Vector) -> Point:
-        return dot(along, row) - middle, dot(normal, row) + bias / norm(weights)
+        return dot_on_paper(along, row) - middle, dot_on_paper(normal, row) + bias / norm(weights)
 
     points, (support, meaning) = list(map(flatten, view.rows)), marked_rows(model, view)
     marked = [(flatten(row), label) for row, label in support]
@@ -56,7 +58,7 @@ def plane(
 def _along(rows: Matrix, normal: Vector) -> Vector:
     """Return the direction within the plane in which the rows vary most."""
     offsets = centred(rows)
-    flat = [add_scaled(offset, -dot(offset, normal), normal) for offset in offsets]
+    flat = [add_scaled(offset, -dot_on_paper(offset, normal), normal) for offset in offsets]
     if max(map(norm, flat)) <= 1e-9 * max(map(norm, offsets)):  # all on one line through the plane
         return [0.0] * len(normal)
     return widest_direction(flat)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from minineuron.gates import Neuron
 from minineuron.models.adaline import Adaline
-from minineuron.models.base import Model
 from minineuron.models.mlp import MLPRegressor
-from minineuron.models.mlp_base import MLPBase
-from minineuron.models.single_unit import SingleUnit
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
-from minineuron.models.training import Training
 from minineuron.plot.answers import Classifier, asking
 from minineuron.plot.classes import best_view, regions_chart
 from minineuron.plot.curves import learning_curve

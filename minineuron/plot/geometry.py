@@ -13,7 +13,8 @@ from minineuron.plot.axis import Axis
 from minineuron.plot.planes import Plane
 from minineuron.plot.shapes import Point
 from minineuron.plot.view import Marked, View
-from minineuron.vectors import Vector, dot
+from minineuron.rounding import dot_on_paper
+from minineuron.vectors import Vector
 
 
 def crossings(weights: Vector, bias: float, box: Sequence[Point]) -> list[tuple[float, ...]]:
@@ -25,7 +26,7 @@ def crossings(weights: Vector, bias: float, box: Sequence[Point]) -> list[tuple[
         if weights[free] == 0:
             continue
         for corner in product(*box[:free], [0.0], *box[free + 1 :]):
-            value = -(dot(weights, corner) + bias) / weights[free]
+            value = -(dot_on_paper(weights, corner) + bias) / weights[free]
             slack = 1e-12 * (high - low)
             if low - slack <= value <= high + slack:
                 found.add((*corner[:free], min(high, max(low, value)), *corner[free + 1 :]))
@@ -35,7 +36,9 @@ def crossings(weights: Vector, bias: float, box: Sequence[Point]) -> list[tuple[
 def on_plane(line: perceptron.Line, plane: Plane) -> perceptron.Line:
     """Return the two weights and the bias that give the same net input in the picture."""
     weights, bias = line
-    return [dot(weights, plane.across), dot(weights, plane.up)], dot(weights, plane.origin) + bias
+    return [dot_on_paper(weights, plane.across), dot_on_paper(weights, plane.up)], dot_on_paper(
+        weights, plane.origin
+    ) + bias
 
 
 def segment(line: perceptron.Line, plane: Plane, x: Axis, y: Axis) -> list[Point]:

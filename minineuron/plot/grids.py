@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sized
 from dataclasses import replace
 
-from minineuron.models.evaluation import ConfusionMatrix
+from minineuron.models.shared.evaluation import ConfusionMatrix
 from minineuron.models.som import SOM
 from minineuron.plot.axis import Axis
 from minineuron.plot.curves import read_numbers

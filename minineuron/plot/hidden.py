@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from minineuron.models.mlp_base import MLPBase
 from minineuron.models.network import Network
+from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.classes import regions_chart

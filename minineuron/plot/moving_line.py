@@ -8,7 +8,7 @@ from minineuron import perceptron
 from minineuron.gates import Neuron
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.one_vs_rest import OneVsRest
-from minineuron.models.single_unit import SingleUnit
+from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.classes import best_view
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import segment, why_unseen

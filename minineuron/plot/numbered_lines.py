@@ -10,7 +10,9 @@ from minineuron.plot.geometry import on_plane, segment
 from minineuron.plot.replay import Trace
 from minineuron.plot.shapes import FULL_SIZE, Caption, Chart, Line, Point
 from minineuron.plot.view import View
-from minineuron.vectors import dot, norm, towards
+from minineuron.quick_forms import towards
+from minineuron.rounding import dot_on_paper
+from minineuron.vectors import norm
 
 FURTHEST = 6  # the window reaches out for a line that is within this many of its own widths
 ARROW, BESIDE = 36, 26  # pixels: an arrow's length, and from a row to its numbers
@@ -71,7 +73,10 @@ def window(history: Sequence[perceptron.Line], view: View) -> tuple[Axis, Axis]:
     nearest = []
     for weights, bias in (on_plane(line, view.plane) for line in history):
         slopes = [weight * span for weight, span in zip(weights, spans)]
-        if any(slopes) and abs(away := (dot(weights, middle) + bias) / norm(slopes)) <= FURTHEST:
+        if (
+            any(slopes)
+            and abs(away := (dot_on_paper(weights, middle) + bias) / norm(slopes)) <= FURTHEST
+        ):
             u, v = (0.5 - away * slope / norm(slopes) for slope in slopes)
             nearest.append((x.value(u), y.value(v)))
     x, y = view.axes(nearest)

@@ -9,20 +9,9 @@ from typing import NamedTuple
 
 from minineuron.data.scaling import Standardizer
 from minineuron.plot.shapes import Point
+from minineuron.quick_forms import add_scaled, dot_rows, sumprod
 from minineuron.support.labels import Label, rows_by_class
-from minineuron.vectors import (
-    Matrix,
-    Vector,
-    add_scaled,
-    dot_rows,
-    mean,
-    norm,
-    scale,
-    subtract,
-    sumprod,
-    transpose,
-    unit_vector,
-)
+from minineuron.vectors import Matrix, Vector, mean, norm, scale, subtract, transpose, unit_vector
 
 ALIKE = 0.97  # two features with this correlation are as good as one
 ENOUGH_VALUES = 6  # different ones, for a feature to make a good axis

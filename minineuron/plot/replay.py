@@ -7,17 +7,18 @@ from typing import Generic, NamedTuple, TypeVar
 
 from minineuron import dual
 from minineuron.models.adaline import Adaline
-from minineuron.models.base import Model
-from minineuron.models.epochs import Visit, Watch
 from minineuron.models.hopfield import Hopfield
-from minineuron.models.inputs import Inputs, learn_inputs
-from minineuron.models.mlp_base import MLPBase
-from minineuron.models.single_unit import SingleUnit
-from minineuron.models.training import ConvergenceWarning, OnEpoch
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.epochs import Visit, Watch
+from minineuron.models.shared.inputs import Inputs, learn_inputs
+from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.models.shared.training import ConvergenceWarning, OnEpoch
 from minineuron.perceptron import Line
+from minineuron.quick_forms import matmul
 from minineuron.support.checks import Rows, Values, check_rows
 from minineuron.support.labels import Label, check_labels
-from minineuron.vectors import Matrix, Vector, matmul
+from minineuron.vectors import Matrix, Vector
 
 M = TypeVar("M", bound=Model)
 MLP = TypeVar("MLP", bound=MLPBase)

@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product, takewhile
 
-from minineuron.models.base import Model
-from minineuron.models.mlp_base import MLPBase
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.descents import Descent, descent_of
 from minineuron.plot.figure import Figure
 from minineuron.plot.replay import RUNAWAY, evenly
 from minineuron.plot.shapes import Caption, Chart, Line, Point, Shading
+from minineuron.quick_forms import sumprod
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
-from minineuron.vectors import Matrix, Vector, sumprod, transpose
+from minineuron.vectors import Matrix, Vector, transpose
 
 MOST_PATHS = 6
 CONTOURS = 8

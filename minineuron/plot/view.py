@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minineuron.models.inputs import Inputs
+from minineuron.models.shared.inputs import Inputs
 from minineuron.plot import MOST_MARKS, planes
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.shapes import FEW_ROWS, Dots, Point

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from minineuron.backprop import Layer
 from minineuron.gates import Neuron
-from minineuron.models.base import Model
-from minineuron.models.mlp_base import MLPBase
 from minineuron.models.network import Network
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.plot.figure import Figure
 from minineuron.plot.shapes import Diagram, Units
 from minineuron.plot.view import name_features
+from minineuron.rounding import net_input
 from minineuron.support import text
 from minineuron.support.checks import Numbers, check_vector
-from minineuron.vectors import Vector, net_input
+from minineuron.vectors import Vector
 
 MOST_UNITS, MOST_LAYERS = 24, 10  # that are drawn in a column; that can be drawn at all
 

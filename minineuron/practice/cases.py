@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, SupportsFloat
 
 from minineuron.explain.quantities import Quantities, Quantity
-from minineuron.practice.watched import Trouble, Watch, code_of
+from minineuron.practice.run_learner_code import Trouble, Watch, code_of
 
 Function = Callable[..., object]
 Nested = Quantity | Sequence["Nested"]

@@ -1,7 +1,7 @@
 """The other ways in which books do the same working. These are right too."""
 
 from minineuron.explain.quantities import Quantities, Quantity
-from minineuron.models.conventions import Tie, error_signal
+from minineuron.models.shared.conventions import Tie, error_signal
 from minineuron.practice.variations import (
     Change,
     Variation,

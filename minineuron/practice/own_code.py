@@ -17,7 +17,8 @@ from minineuron.models.network import Network
 from minineuron.practice.cases import Case, Function, attempt
 from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.variations import many, one
-from minineuron.vectors import Matrix, Vector, dot
+from minineuron.rounding import dot_on_paper
+from minineuron.vectors import Matrix, Vector
 
 # Floats hold these numbers exactly, so a score that is 0 on paper is 0 in anyone's code.
 RUNS: list[tuple[Matrix, Vector, float, int]] = [  # X, y, learning_rate, max_epochs
@@ -68,7 +69,9 @@ def training_run(X: Matrix, y: Vector, rate: float, max_epochs: int, dual: bool 
         (epoch, row), unit = divmod(visit, len(X)), units[-1]
         tag, x = f"epoch {epoch + 1} row {row + 1}", rows[row]
         if dual:
-            score = unit_steps.dual_score(tag, unit, signs, [given(dot(a, X[row])) for a in X])
+            score = unit_steps.dual_score(
+                tag, unit, signs, [given(dot_on_paper(a, X[row])) for a in X]
+            )
         else:
             score = unit.score(f"{tag} score", x)
         error = unit_steps.mistake(tag, score, y[row], "mistake", 0.0, 1.0)

@@ -10,14 +10,15 @@ from typing import Any
 from minineuron import datasets, plot
 from minineuron.data.dataset import Dataset
 from minineuron.data.scaling import Standardizer
-from minineuron.models.mlp_defaults import random_layers
+from minineuron.models.shared.mlp_defaults import random_layers
 from minineuron.practice.cases import attempt
-from minineuron.practice.watched import UNWRITTEN, Trouble, Watch
+from minineuron.practice.run_learner_code import UNWRITTEN, Trouble, Watch
 from minineuron.practice.workbook_cases import TASKS
+from minineuron.rounding import argmax
 from minineuron.support import text
 from minineuron.support.files import read_bytes
 from minineuron.support.labels import Label
-from minineuron.vectors import Vector, argmax
+from minineuron.vectors import Vector
 
 MOST_LINES = 10_000_000  # a few seconds' worth: the file may train something of its own
 HIDDEN_UNITS = 4

@@ -15,7 +15,8 @@ from minineuron.practice import own_code
 from minineuron.practice.cases import Case, Function
 from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.variations import one
-from minineuron.vectors import Matrix, Vector, dot
+from minineuron.rounding import dot_on_paper
+from minineuron.vectors import Matrix, Vector
 
 Check = Callable[[Function], Verdict]
 
@@ -40,7 +41,7 @@ RECALLS = [  # patterns and a cue
 
 def _dot(a: Vector, b: Vector) -> Case:
     x, y = list(map(given, a)), list(map(given, b))
-    total = derive("", "sum", dot, lambda a, b: products(a, b), a=x, b=y)
+    total = derive("", "sum", dot_on_paper, lambda a, b: products(a, b), a=x, b=y)
     return Case({"a": a, "b": b}, [total], {"the sum": total})
 
 

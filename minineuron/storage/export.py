@@ -13,11 +13,11 @@ from minineuron.models.dual import DualPerceptron
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.one_vs_rest import OneVsRest
-from minineuron.models.single_unit import SingleUnit
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.rounding import ROUNDING, SURELY_REAL
 from minineuron.storage.export_mlp import add_mlp
 from minineuron.storage.export_rows import add_reading
 from minineuron.storage.export_source import Source
-from minineuron.vectors import ROUNDING, SURELY_REAL
 
 Units = SingleUnit | OneVsRest | MulticlassPerceptron
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from minineuron.gates import Neuron
-from minineuron.models.base import Model
 from minineuron.models.network import Network
 from minineuron.models.one_vs_rest import OneVsRest
-from minineuron.models.single_unit import SingleUnit
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.storage import memory_forms, mlp_form, parts, unit_forms
 from minineuron.storage.parts import Form
 from minineuron.storage.record import Data, Value

@@ -2,8 +2,8 @@
 
 from minineuron.models.hopfield import Hopfield, States, StorageRule
 from minineuron.models.lvq import LVQ
+from minineuron.models.shared.training import RowOrder
 from minineuron.models.som import SOM, Method, Neighbourhood
-from minineuron.models.training import RowOrder
 from minineuron.storage import parts
 from minineuron.storage.parts import Form, Reader, one_of, optional
 from minineuron.storage.record import Data, Value

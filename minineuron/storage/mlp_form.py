@@ -4,9 +4,9 @@ from minineuron.activations import Activation
 from minineuron.backprop import Layer
 from minineuron.losses import Loss
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.mlp_base import HiddenActivation, MLPBase
-from minineuron.models.mlp_defaults import OptimizerName
 from minineuron.models.network import Network
+from minineuron.models.shared.mlp_base import HiddenActivation, MLPBase
+from minineuron.models.shared.mlp_defaults import OptimizerName
 from minineuron.storage import parts
 from minineuron.storage.parts import Form, Reader, one_of, optional
 from minineuron.storage.record import Data, Value

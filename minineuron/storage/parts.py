@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 
 from minineuron.data.scaling import Standardizer
 from minineuron.gates import Neuron
-from minineuron.models.inputs import Inputs
-from minineuron.models.training import Measure, Stop, Training
+from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.training import Measure, Stop, Training
 from minineuron.storage.record import Data, Value
 from minineuron.support.labels import Label
 

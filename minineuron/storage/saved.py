@@ -11,7 +11,7 @@ from minineuron.storage.forms import Saved, read_model, write_model
 from minineuron.storage.record import Value, dumps, plain
 from minineuron.support.files import LARGEST_FILE, Path, read_bytes, write_text
 
-VERSION = 2  # version 1 is this with fewer keys, so the same forms read both
+VERSION = 3  # earlier versions are this with fewer keys, so the same forms read them all
 
 Kind = TypeVar("Kind", bound=Saved)
 

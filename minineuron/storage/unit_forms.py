@@ -1,15 +1,15 @@
 """The saved forms of the perceptrons, Hebb and Adaline."""
 
 from minineuron.models.adaline import Adaline, Smooth, SquaredLoss
-from minineuron.models.conventions import Rule, Tie
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.epochs import Keep, Order
 from minineuron.models.hebb import Hebb
-from minineuron.models.kernel_neuron import KernelName, KernelNeuron, NamedKernel
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.single_unit import SingleUnit
-from minineuron.models.training import RowOrder
+from minineuron.models.shared.conventions import Rule, Tie
+from minineuron.models.shared.epochs import Keep, Order
+from minineuron.models.shared.kernel_neuron import KernelName, KernelNeuron, NamedKernel
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.models.shared.training import RowOrder
 from minineuron.storage import parts
 from minineuron.storage.parts import Form, Reader, one_of, optional
 from minineuron.storage.record import Data, Value

@@ -7,9 +7,9 @@
 True
 """
 
-from minineuron.models.flat import flatten, unflatten
-from minineuron.models.minibatch import loss_of
 from minineuron.models.network import Network
+from minineuron.models.shared.flat import flatten, unflatten
+from minineuron.models.shared.minibatch import loss_of
 from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix
 

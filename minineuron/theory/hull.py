@@ -16,20 +16,9 @@ at every point. So the time grows as points * dimensions * the smaller of the tw
 
 from dataclasses import dataclass
 
-from minineuron.vectors import (
-    Matrix,
-    Vector,
-    add,
-    add_scaled,
-    argmax,
-    dot_rows,
-    norm,
-    scale,
-    subtract,
-    sumprod,
-    towards,
-    unit_vector,
-)
+from minineuron.quick_forms import add_scaled, dot_rows, sumprod, towards
+from minineuron.rounding import argmax
+from minineuron.vectors import Matrix, Vector, add, norm, scale, subtract, unit_vector
 
 ROUNDING = 1e-14
 SMALL_GAP = 0.01  # beside a smaller one, the rounding that piles up from step to step would count

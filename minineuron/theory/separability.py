@@ -20,13 +20,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from minineuron.models.inputs import learn_inputs
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.quick_forms import sumprod
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
 from minineuron.support.labels import check_signs, labels_for
 from minineuron.theory.exact import solve
 from minineuron.theory.hull import Nearest, nearest_point
-from minineuron.vectors import Matrix, Vector, norm, scale, sumprod, transpose, unit_vector
+from minineuron.vectors import Matrix, Vector, norm, scale, transpose, unit_vector
 
 
 def separability(X: Rows, y: Values) -> "Separability":

@@ -17,8 +17,8 @@ from minisom import MiniSom
 from timing import SCRATCH, best, compare, heading, python
 
 import minineuron as mn
-from minineuron.models.minibatch import train
-from minineuron.models.mlp_defaults import Plan
+from minineuron.models.shared.minibatch import train
+from minineuron.models.shared.mlp_defaults import Plan
 
 EPOCHS = 20
 

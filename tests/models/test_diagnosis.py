@@ -7,8 +7,8 @@ import pytest
 from helpers import GRID, XOR_Y
 
 import minineuron as mn
-from minineuron.models import mlp_defaults
 from minineuron.models.diagnosis import diagnose
+from minineuron.models.shared import mlp_defaults
 
 
 def examined(model, X, y):
@@ -28,7 +28,7 @@ def test_a_good_result_is_neither_retrained_nor_searched(monkeypatch):
     iris = mn.datasets.iris()
     model = mn.MLPClassifier().fit(iris.X, iris.y)
     for name in "Trials.run", "by_neighbours", "outliers":
-        monkeypatch.setattr(f"minineuron.models.causes.{name}", None)
+        monkeypatch.setattr(f"minineuron.models.diagnosis.causes.{name}", None)
     assert diagnose(model, iris.X, iris.y).cause is None
 
 

@@ -7,9 +7,9 @@ import pytest
 from helpers import GRID, XOR_Y
 
 import minineuron as mn
-from minineuron.models import minibatch
-from minineuron.models.minibatch import Schedule
-from minineuron.models.mlp_defaults import Plan, spread_over
+from minineuron.models.shared import minibatch
+from minineuron.models.shared.minibatch import Schedule
+from minineuron.models.shared.mlp_defaults import Plan, spread_over
 
 LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
 PATIENCE = {"patience": 2, "early_patience": 4, "late_patience": 2}

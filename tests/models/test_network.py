@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import minineuron as mn
 from minineuron.activations import DERIVATIVES
 from minineuron.backprop import forward
-from minineuron.models.minibatch import optimizer
+from minineuron.models.shared.minibatch import optimizer
 
 CHAIN = [mn.Layer([[0.5]], [0], "sigmoid"), mn.Layer([[2]], [0], "sigmoid")]
 PLAIN = ["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]

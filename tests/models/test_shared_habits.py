@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minineuron as mn
-from minineuron.models.scores import accuracy
+from minineuron.models.shared.scores import accuracy
 
 NAN = float("nan")
 

@@ -8,8 +8,8 @@ import pytest
 from helpers import AND_Y, GRID, MAZUR, XOR_Y
 
 import minineuron as mn
+from minineuron.quick_forms import sumprod
 from minineuron.storage.forms import FORMS
-from minineuron.vectors import sumprod
 
 VERSION_1 = Path(__file__).parent / "version_1"
 VERSION_2 = Path(__file__).parent / "version_2"
@@ -164,7 +164,7 @@ def test_what_cannot_be_saved_is_an_error(tmp_path):
     [
         ("}\n}", "", "damaged"),
         ('"minineuron"', '"other"', "not a minineuron model"),
-        ('"version": 1', '"version": 3', "newer.*Upgrade"),
+        ('"version": 1', '"version": 99', "newer.*Upgrade"),
         ('"Perceptron"', '"os.system"', "damaged"),
         ('"seed": 0,', '"sead": 0,', "model.sead is not expected"),
         ('"bias": -1.0', '"b": -1.0', "model.neuron_.bias is missing"),

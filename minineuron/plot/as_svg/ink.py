@@ -5,8 +5,8 @@ from html import escape
 from typing import NamedTuple
 
 from minineuron.plot.shapes import Point
+from minineuron.quick_forms import towards
 from minineuron.support import text
-from minineuron.vectors import towards
 
 # The first seven are Okabe and Ito's, which stay distinct under the common kinds of colour
 # blindness. Past those, the shapes of the marks have to help.

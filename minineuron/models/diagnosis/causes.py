@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from minineuron.models import mlp_defaults as usual
-from minineuron.models.clues import Outlier, Scored, by_neighbours, lie_beyond, outliers
-from minineuron.models.outputs import as_rows
-from minineuron.models.trials import THOROUGH, Settings, Trials, Underfit, remedies
+from minineuron.models.diagnosis.clues import Outlier, Scored, by_neighbours, lie_beyond, outliers
+from minineuron.models.diagnosis.trials import THOROUGH, Settings, Trials, Underfit, remedies
+from minineuron.models.shared import mlp_defaults as usual
+from minineuron.models.shared.outputs import as_rows
 from minineuron.support.text import as_printed, count, number, some
 
 Cause = Literal[

@@ -10,7 +10,8 @@ from typing import Literal
 from minineuron.activations import Activation
 from minineuron.backprop import Layer
 from minineuron.data.scaling import Standardizer
-from minineuron.vectors import Matrix, affine, column_means, scale
+from minineuron.quick_forms import affine, column_means
+from minineuron.vectors import Matrix, scale
 
 OptimizerName = Literal["sgd", "momentum", "adam"]
 Role = Literal["classifier", "regressor"]

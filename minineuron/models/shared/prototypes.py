@@ -4,10 +4,11 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from minineuron.models.inputs import Inputs, check_results
-from minineuron.models.training import RowOrder
+from minineuron.models.shared.inputs import Inputs, check_results
+from minineuron.models.shared.training import RowOrder
+from minineuron.rounding import nearest
 from minineuron.support.checks import Rows, check_choice, check_fraction, check_rows
-from minineuron.vectors import Matrix, nearest
+from minineuron.vectors import Matrix
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
 
-from minineuron.models.inputs import Inputs
-from minineuron.models.training import OnEpoch, Training
+from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.training import OnEpoch, Training
 from minineuron.support.labels import Label
 from minineuron.support.text import some
 

@@ -14,11 +14,11 @@ from functools import cache
 from minineuron import descent
 from minineuron.backprop import Layer, backward, forward, mean_loss
 from minineuron.losses import Loss
-from minineuron.models import mlp_defaults as usual
-from minineuron.models.flat import flatten, unflatten
-from minineuron.models.mlp_defaults import OptimizerName, Plan
 from minineuron.models.network import Network
-from minineuron.models.training import Stop, Training
+from minineuron.models.shared import mlp_defaults as usual
+from minineuron.models.shared.flat import flatten, unflatten
+from minineuron.models.shared.mlp_defaults import OptimizerName, Plan
+from minineuron.models.shared.training import Stop, Training
 from minineuron.vectors import Matrix, Vector, scale
 
 

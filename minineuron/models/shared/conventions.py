@@ -14,9 +14,9 @@ from typing import Literal
 
 from minineuron.activations import step
 from minineuron.perceptron import is_mistake
+from minineuron.rounding import on_paper
 from minineuron.support.checks import check_choice, check_number
 from minineuron.support.labels import Label
-from minineuron.vectors import on_paper
 
 Tie = Literal["mistake", "positive", "negative"]
 Rule = Literal["sign", "error"]

@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Generic, Literal, Protocol, TypeVar
 
-from minineuron.models.training import Stop, Training
+from minineuron.models.shared.training import Stop, Training
+from minineuron.rounding import on_paper
 from minineuron.support.checks import check_choice, check_seed, check_whole
-from minineuron.vectors import Vector, on_paper
+from minineuron.vectors import Vector
 
 Order = Literal["sweep", "restart", "shuffle"]
 Keep = Literal["best", "last"]

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from minineuron.activations import Activation
 from minineuron.losses import squared_error
+from minineuron.quick_forms import column_means, entries
 from minineuron.support.checks import Values, check_lengths, check_vector
 from minineuron.support.labels import Label, labels_for
 from minineuron.support.text import some
-from minineuron.vectors import Matrix, Vector, column_means, distance, entries, mean
+from minineuron.vectors import Matrix, Vector, distance, mean
 
 
 def count_right(labels: Sequence[Label], predicted: Sequence[Label]) -> int:

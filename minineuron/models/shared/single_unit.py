@@ -7,17 +7,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from minineuron.gates import Neuron
-from minineuron.models.base import Model
-from minineuron.models.conventions import Tie, fires
-from minineuron.models.epochs import Visit, Watch
-from minineuron.models.inputs import check_results
-from minineuron.models.scores import accuracy
-from minineuron.models.training import ConvergenceWarning, OnEpoch, Training
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.conventions import Tie, fires
+from minineuron.models.shared.epochs import Visit, Watch
+from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.scores import accuracy
+from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, Training
 from minineuron.perceptron import Line
+from minineuron.rounding import net_input
 from minineuron.support.checks import Rows, Values, check_number, check_rows, check_vector
 from minineuron.support.labels import Label, check_classes, check_labels, check_two
 from minineuron.support.text import count, some
-from minineuron.vectors import Matrix, Vector, net_input
+from minineuron.vectors import Matrix, Vector
 
 Self = TypeVar("Self", bound="SingleUnit")
 

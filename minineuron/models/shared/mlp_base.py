@@ -8,15 +8,15 @@ from itertools import pairwise
 from typing import ClassVar, Literal, TypeVar
 
 from minineuron.activations import Activation
-from minineuron.models import minibatch
-from minineuron.models import mlp_defaults as usual
-from minineuron.models.base import Model
-from minineuron.models.inputs import learn_inputs
-from minineuron.models.mlp_defaults import OptimizerName, Plan, Role
 from minineuron.models.network import Network
-from minineuron.models.outputs import Targets
-from minineuron.models.scores import baseline_loss
-from minineuron.models.training import OnEpoch, Training
+from minineuron.models.shared import minibatch
+from minineuron.models.shared import mlp_defaults as usual
+from minineuron.models.shared.base import Model
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.mlp_defaults import OptimizerName, Plan, Role
+from minineuron.models.shared.outputs import Targets
+from minineuron.models.shared.scores import baseline_loss
+from minineuron.models.shared.training import OnEpoch, Training
 from minineuron.support.checks import (
     Rows,
     check_choice,

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from minineuron.models import mlp_defaults as usual
 from minineuron.models.mlp import MLP
-from minineuron.models.outputs import Answers, as_rows
-from minineuron.vectors import Matrix, Vector, distances, transpose
+from minineuron.models.shared import mlp_defaults as usual
+from minineuron.models.shared.outputs import Answers, as_rows
+from minineuron.quick_forms import distances
+from minineuron.vectors import Matrix, Vector, transpose
 
 
 @dataclass(frozen=True)

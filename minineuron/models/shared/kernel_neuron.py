@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
-from minineuron.models.epochs import finite
-from minineuron.vectors import Matrix, Vector, add_scaled, net_input, on_paper, transpose
+from minineuron.models.shared.epochs import finite
+from minineuron.quick_forms import add_scaled
+from minineuron.rounding import net_input, on_paper
+from minineuron.vectors import Matrix, Vector, transpose
 
 KernelName = Literal["linear", "polynomial", "rbf"]
 

@@ -9,14 +9,14 @@
 
 from collections.abc import Sequence
 
-from minineuron.models import causes
-from minineuron.models import mlp_defaults as usual
-from minineuron.models.causes import Diagnosis
-from minineuron.models.clues import Scored
+from minineuron.models.diagnosis import causes
+from minineuron.models.diagnosis.causes import Diagnosis
+from minineuron.models.diagnosis.clues import Scored
+from minineuron.models.diagnosis.trials import Trials
 from minineuron.models.mlp import MLP
-from minineuron.models.mlp_base import Validation, check_pair
-from minineuron.models.outputs import Targets, as_given, as_rows
-from minineuron.models.trials import Trials
+from minineuron.models.shared import mlp_defaults as usual
+from minineuron.models.shared.mlp_base import Validation, check_pair
+from minineuron.models.shared.outputs import Targets, as_given, as_rows
 from minineuron.support.checks import Rows, check_rows, column_names
 
 

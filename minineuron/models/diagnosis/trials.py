@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
 
-from minineuron.models import mlp_defaults as usual
-from minineuron.models.clues import Scored
+from minineuron.models.diagnosis.clues import Scored
 from minineuron.models.mlp import MLP
+from minineuron.models.shared import mlp_defaults as usual
 
 Settings = dict[str, Any]
 Underfit = Literal["setting", "local minimum", "stopped early", "too few units"]
