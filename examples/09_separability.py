@@ -3,7 +3,6 @@
 import _checkout  # noqa: F401
 
 import minineuron as mn
-from minineuron.support.text import vector
 from minineuron.vectors import matmul
 
 iris = mn.datasets.iris()
@@ -15,7 +14,8 @@ print(answer)
 if answer.weights is not None and answer.bias is not None:
     neuron = mn.Neuron(answer.weights, answer.bias)
     right = sum(neuron(row) == label for row, label in zip(iris.X, y))
-    print(f"Its neuron, w = {vector(answer.weights, 3)}, gets {right}/{len(y)} right.")
+    rounded = [round(weight, 3) for weight in answer.weights]
+    print(f"Its neuron, w = {rounded}, gets {right}/{len(y)} right.")
 print("And indeed:", mn.Perceptron().fit(iris.X, y).training_)
 
 print("\nVirginica against the rest")
@@ -23,6 +23,7 @@ y = [label == "virginica" for label in iris.y]
 answer = mn.separability(iris.X, y)
 print(answer)
 for side, name in (True, "virginica"), (False, "the rest"):
-    weights = [weight * (label == side) for weight, label in zip(answer.witness or [], y)]
-    print(f"  weighted mean of {name:9}  {vector(matmul([weights], iris.X)[0])}")
+    weights = [weight if label == side else 0 for weight, label in zip(answer.witness or [], y)]
+    [mean] = matmul([weights], iris.X)
+    print(f"  weighted mean of {name:9}  {[round(value, 3) for value in mean]}")
 print("No line can have that one point on both of its sides.")

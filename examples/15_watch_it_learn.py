@@ -7,8 +7,10 @@ import minineuron as mn
 data = mn.datasets.circles(rows=80)
 model = mn.MLPClassifier(hidden=4, activation="tanh")
 
-film = mn.plot.animation(model, data.X, data.y)  # film.save("ring.svg") plays in a browser
-frames = film.frames
+animation = mn.plot.animation(
+    model, data.X, data.y
+)  # animation.save("ring.svg") plays in a browser
+frames = animation.frames
 for frame in frames[0], frames[len(frames) // 2], frames[-1]:
     print(frame.text(height=20), end="\n\n")
 

@@ -59,4 +59,5 @@ def error_signal(output: float, target: float, activation: Activation = "identit
     >>> error_signal(0.5, 1.0, "sigmoid")     # (1 - 0.5) * 0.5 * (1 - 0.5)
     0.125
     """
-    return plus(target, -output) * DERIVATIVES[activation](output)
+    difference = plus(target, -output)  # target - output, without rounding error
+    return difference * DERIVATIVES[activation](output)

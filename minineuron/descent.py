@@ -15,10 +15,12 @@ One weight of 2, x = 3, target 1: the last chapter found gradients of 15 and 5.
 [Layer(weights=[[0.5]], biases=[-0.5], activation='identity')]
 """
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 
+from minineuron.activations import Activation
 from minineuron.backprop import Gradient, Layer, backward, forward
 from minineuron.losses import Loss
 from minineuron.quick_forms import add_scaled
@@ -35,12 +37,11 @@ def train(
 ) -> list[Layer]:
     """Plain SGD, one row at a time. Y has a row of targets for each row of X.
 
-    Start from unequal weights: hidden units that start alike get the same gradients, and stay
-    alike. A softmax output needs loss="cross_entropy". Here is XOR:
+    Here is XOR, with two inputs, four hidden units and one output:
 
-    >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
-    >>> start = [Layer([[1.0, 0.9], [-0.8, -1.0]], [-0.3, 1.2]), Layer([[0.5, 0.4]], [-0.5])]
-    >>> _, activations = forward(train(start, X, [[0], [1], [1], [0]], learning_rate=2), X)
+    >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [[0], [1], [1], [0]]
+    >>> layers = train(random_layers([2, 4, 1]), X, Y, learning_rate=2)
+    >>> _, activations = forward(layers, X)
     >>> [round(output) for [output] in activations[-1]]
     [0, 1, 1, 0]
     """
@@ -50,6 +51,29 @@ def train(
             gradients = backward(layers, activations, [target], loss)
             layers = step(layers, gradients, learning_rate)
     return list(layers)
+
+
+def random_layers(
+    sizes: Sequence[int],
+    hidden: Activation = "sigmoid",
+    output: Activation = "sigmoid",
+    seed: int = 0,
+) -> list[Layer]:
+    """Initialisation. `sizes` is the number of inputs, and then of the units in each layer.
+
+    The weights must differ: hidden units that start alike get the same gradients, and stay alike.
+    They must be small too, or the net inputs start far out, where a sigmoid has almost no slope.
+    """
+    rng = random.Random(seed)  # the same seed gives the same numbers
+    layers = []
+    for n in range(1, len(sizes)):
+        inputs, units = sizes[n - 1], sizes[n]
+        reach = sqrt(3 / inputs)  # a net input is then about as large as one of its inputs
+        weights = []
+        for _ in range(units):
+            weights.append([rng.uniform(-reach, reach) for _ in range(inputs)])
+        layers.append(Layer(weights, [0.0] * units, output if n == len(sizes) - 1 else hidden))
+    return layers
 
 
 def step(layers: Sequence[Layer], gradients: Sequence[Gradient], rate: float) -> list[Layer]:

@@ -12,7 +12,7 @@ Swap in a nonlinear kernel K, and the boundary can curve.
 """
 
 from minineuron.kernels import Kernel, gram_matrix, linear
-from minineuron.perceptron import is_mistake
+from minineuron.perceptron import check_targets, is_mistake
 from minineuron.rounding import net_input, plus
 from minineuron.vectors import Matrix, Vector
 
@@ -23,6 +23,7 @@ def train(
     X: Matrix, y: Vector, learning_rate: float = 1.0, max_epochs: int = 100, kernel: Kernel = linear
 ) -> Tally:
     """The perceptron's own loop, with a tally in place of the weights."""
+    check_targets(y)
     gram = gram_matrix(X, kernel)
     alphas, bias = [0.0] * len(X), 0.0
     for _ in range(max_epochs):

@@ -35,7 +35,8 @@ def recall(weights: Matrix, cue: Vector) -> list[float]:
     while True:
         before = list(state)
         for unit in range(len(state)):
-            state[unit] = next_state(dot_on_paper(weights[unit], state), state[unit])
+            net_input = dot_on_paper(weights[unit], state)  # w . s, without rounding error
+            state[unit] = next_state(net_input, state[unit])
         if state == before:
             return state
 

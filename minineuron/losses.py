@@ -14,6 +14,7 @@ log(1 - 1) would be infinite where the true loss is 40.
 from math import exp, log, log1p
 from typing import Literal
 
+from minineuron.activations import Activation
 from minineuron.quick_forms import sumprod
 from minineuron.vectors import Vector, check_same_length, subtract
 
@@ -59,5 +60,13 @@ def softmax_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
     """
     check_same_length(net_inputs, targets)
     largest = max(net_inputs)
-    total = sum([exp(z - largest) for z in net_inputs])  # less the largest, as in softmax
+    total = sum([exp(z - largest) for z in net_inputs])  # minus the largest, as in softmax
     return largest - sumprod(targets, net_inputs) + log(total)
+
+
+def check_loss(loss: Loss, output: Activation) -> None:
+    """Raise an error unless the loss suits the activation of the output layer."""
+    if output == "softmax" and loss != "cross_entropy":
+        raise ValueError('A softmax output needs loss="cross_entropy".')
+    if loss == "cross_entropy" and output not in ("sigmoid", "softmax"):
+        raise ValueError(f"Cross-entropy needs a sigmoid or softmax output, not {output}.")

@@ -24,9 +24,10 @@ Line = tuple[list[float], float]  # weights and a bias, which draw the line w . 
 def train(X: Matrix, y: Vector, learning_rate: float = 1.0, max_epochs: int = 100) -> Line:
     """Start from zero, and go through the rows until a whole epoch makes no mistake.
 
-    The targets must be -1 and +1, never 0. If no line can split the rows, as with XOR, the epochs
-    run out and the weights returned are simply the last ones.
+    If no line can split the rows, as with XOR, the epochs run out and the weights returned are
+    simply the last ones.
     """
+    check_targets(y)
     weights, bias = [0.0] * len(X[0]), 0.0
     for _ in range(max_epochs):
         mistakes = 0
@@ -60,6 +61,16 @@ def update(weights: Vector, bias: float, x: Vector, error: float, learning_rate:
     new_weights = [plus(w, learning_rate * error * xi) for w, xi in zip(weights, x)]
     new_bias = plus(bias, learning_rate * error)
     return new_weights, new_bias
+
+
+def check_targets(y: Vector) -> None:
+    """The rule multiplies by the target, so a row with a target of 0 could teach it nothing."""
+    for row, target in enumerate(y):
+        if target not in (-1, +1):
+            raise ValueError(
+                f"y[{row}] is {target!r}, but this rule needs targets of -1 and +1. "
+                "Write one class as -1 and the other as +1."
+            )
 
 
 def multiclass_errors(scores: Vector, target: int) -> Sequence[float]:

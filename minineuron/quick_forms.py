@@ -33,12 +33,7 @@ def dot_rows(A: Matrix, B: Matrix) -> list[list[float]]:
 
 def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
     """Return W x + b for each row x of X."""
-    for x in X:
-        if len(x) != len(W[0]):
-            raise ValueError(
-                f"A row has {len(x)} inputs, but a unit has {len(W[0])} weights. "
-                "Give one input for each weight."
-            )
+    check_widths(X, W)
     units = list(zip(W, b))
     match len(W[0]):  # a short sum is quicker to write out than to call for
         case 1:
@@ -49,6 +44,16 @@ def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
             return [[u * x + v * y + w * z + bias for [u, v, w], bias in units] for [x, y, z] in X]
         case _:
             return [[sumprod(w, x) + bias for w, bias in units] for x in X]
+
+
+def check_widths(X: Matrix, W: Matrix) -> None:
+    """Raise an error unless each row of X has one input for each of a unit's weights."""
+    widths = {*map(len, X), *map(len, W)}
+    if len(widths) > 1:
+        raise ValueError(
+            f"The rows of inputs and of weights have lengths {sorted(widths)}. "
+            "Give every unit one weight for each input."
+        )
 
 
 def matmul(A: Matrix, B: Matrix) -> list[list[float]]:

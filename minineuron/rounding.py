@@ -12,8 +12,8 @@ numbers is the larger. The functions here give the answer that you would get by 
 import math
 import operator
 
-from minineuron.quick_forms import distances, sumprod
-from minineuron.vectors import Matrix, Vector
+from minineuron.quick_forms import check_widths, distances, sumprod
+from minineuron.vectors import Matrix, Vector, norm
 
 ROUNDING = 1e-12  # a float keeps 16 digits, which leaves 4 for errors to pile up in
 SURELY_REAL = 0.5  # rounding leaves less than this, so whole numbers stay exact however large
@@ -43,6 +43,20 @@ def net_input(weights: Vector, bias: float, x: Vector) -> float:
     if abs(total) >= SURELY_REAL:  # the usual case, which is spared a second sum
         return total
     return on_paper(total, size=sum(map(abs, map(operator.mul, weights, x))) + abs(bias))
+
+
+def affine_on_paper(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
+    """Return W x + b for each row x of X: the `net_input` of each unit of a layer."""
+    check_widths(X, W)
+    units, longest, largest = list(zip(W, b)), max(map(norm, W)), max(map(abs, b))
+    rows = []
+    for x in X:
+        totals = [sumprod(w, x) + bias for w, bias in units]
+        # No unit's terms add up to more than this size, so one test clears nearly every row.
+        if on_paper(min(map(abs, totals)), size=longest * norm(x) + largest) == 0:
+            totals = [net_input(w, bias, x) for w, bias in units]
+        rows.append(totals)
+    return rows
 
 
 def dot_on_paper(a: Vector, b: Vector) -> float:

@@ -16,9 +16,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from math import exp
 
-from minineuron.quick_forms import matmul, sumprod, towards
+from minineuron.quick_forms import sumprod, towards
 from minineuron.rounding import nearest
-from minineuron.vectors import Matrix, Vector, scale, transpose
+from minineuron.vectors import Matrix, Vector, transpose
 
 
 def train(
@@ -42,47 +42,65 @@ def online_step(prototypes: Matrix, x: Vector, h: Vector, rate: float) -> Matrix
     return moved
 
 
-def gaussian(gap: int, radius: float) -> float:
-    return exp(-gap * gap / (2 * radius * radius)) if radius > 1e-9 else box(gap, radius)
+def gaussian(down: int, across: int, radius: float) -> float:
+    """Return h for a unit that is this many rows and columns from the winner."""
+    if radius < 1e-9:  # only the winner learns
+        return box(down, across, 0)
+    return exp(-(down**2 + across**2) / (2 * radius * radius))
 
 
-def box(gap: int, radius: float) -> float:
-    """The simpler choice of older books: all within the radius learn fully, and no others."""
-    return 1.0 if gap <= radius else 0.0
+def box(down: int, across: int, radius: float) -> float:
+    """The simpler choice of older books: all in a square round the winner learn fully."""
+    return 1.0 if down <= radius and across <= radius else 0.0
 
 
 def neighbourhood(
-    rows: int, columns: int, radius: float, fade: Callable[[int, float], float] = gaussian
+    rows: int, columns: int, radius: float, fade: Callable[[int, int, float], float] = gaussian
 ) -> Matrix:
     """Return h[winner][unit], with the units numbered row by row. At radius 0, only winners learn.
 
     >>> [round(h, 2) for h in neighbourhood(1, 3, radius=1)[0]]     # e^0, e^-1/2, e^-2
     [1.0, 0.61, 0.14]
     """
-    shares = [fade(gap, radius) for gap in range(max(rows, columns))]
-    # By Pythagoras, a Gaussian of the distance is one of the gap down times one of the gap across.
+    h_at = []  # h_at[down][across], since h depends only on how far apart two units are
+    for down in range(rows):
+        h_at.append([fade(down, across, radius) for across in range(columns)])
+    places = list(product(range(rows), range(columns)))  # each unit's (row, column)
     h = []
-    for row, column in product(range(rows), range(columns)):
-        across = [shares[abs(column - other)] for other in range(columns)]
-        around_winner = []
-        for other in range(rows):
-            around_winner += scale(shares[abs(row - other)], across)
-        h.append(around_winner)
+    for row, column in places:
+        h.append([h_at[abs(r - row)][abs(c - column)] for r, c in places])
     return h
 
 
 def batch_step(prototypes: Matrix, X: Matrix, winners: Sequence[int], h: Matrix) -> Matrix:
-    """Move every prototype to the mean of the rows, each weighted by h for that row's winner."""
-    # Rows that share a winner share h, so they can be added up first, which is much quicker.
+    """p <- (sum of h * x) / (sum of h): the mean of the rows, each weighted by its winner's h.
+
+    Unit 0 wins the row [2] and unit 1 the row [8], so unit 0 moves to (1*2 + 0.5*8) / (1 + 0.5).
+
+    >>> batch_step([[0], [10]], X=[[2], [8]], winners=[0, 1], h=[[1, 0.5], [0.5, 1]])
+    [[4.0], [6.0]]
+    """
+    groups, counts, totals = add_up_by_winner(X, winners)
+    moved = list(prototypes)
+    for unit in range(len(prototypes)):
+        unit_h = [h[winner][unit] for winner in groups]
+        sum_of_h = sumprod(unit_h, counts)
+        sum_of_hx = [sumprod(unit_h, feature) for feature in totals]
+        if sum_of_h > 1e-200:  # a unit that no row reaches stays where it is
+            moved[unit] = [total / sum_of_h for total in sum_of_hx]
+    return moved
+
+
+def add_up_by_winner(X: Matrix, winners: Sequence[int]) -> tuple[list[int], Vector, Matrix]:
+    """Rows that share a winner share h too, so it saves time to add them up first.
+
+    Return the units that won, how many rows each won, and totals[feature][one of those units].
+    """
     rows_won: dict[int, list[Vector]] = {}
     for winner, x in zip(winners, X):
         rows_won.setdefault(winner, []).append(x)
-    counts = [len(rows) for rows in rows_won.values()]
-    totals = [list(map(sum, transpose(rows))) for rows in rows_won.values()]
-
-    h_of_unit = transpose([h[winner] for winner in rows_won])  # a row for each unit
-    moved = []
-    for prototype, own_h, sum_of_hx in zip(prototypes, h_of_unit, matmul(h_of_unit, totals)):
-        sum_of_h = sumprod(own_h, counts)
-        moved.append(scale(1 / sum_of_h, sum_of_hx) if sum_of_h > 1e-200 else prototype)
-    return moved
+    counts, totals = [], []
+    for rows in rows_won.values():
+        counts.append(float(len(rows)))
+        totals.append([sum(column) for column in transpose(rows)])
+    return list(rows_won), counts, transpose(totals)

@@ -19,6 +19,7 @@ SAYS = {
     "15_watch_it_learn": "What each hidden unit responds to",
     "16_three_rates": "Diverged: rate 1.1.",
     "17_overfitting": "+ validation",
+    "18_chapters_alone": "It says [0, 1, 1, 0].",
 }
 
 
@@ -27,3 +28,4 @@ def test_an_example_runs_from_any_folder_with_nothing_installed(path, tmp_path):
     done = python("-E", "-S", path, cwd=tmp_path)
     assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (0, "", [])
     assert SAYS[path.stem] in done.stdout
+    assert "minineuron.support" not in path.read_text("utf-8")

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from minineuron import quick_forms as quick
 from minineuron import vectors as v
+from minineuron.rounding import affine_on_paper
 
 whole = st.integers(-99, 99).map(float)  # exact in binary, so the laws hold exactly
 triples = st.integers(1, 6).flatmap(
@@ -43,6 +44,7 @@ def test_each_matrix_shortcut_equals_its_plain_formula(A, others):
     assert quick.dot_rows(A, B) == products
     assert quick.matmul(A, v.transpose(B)) == v.matmul(A, v.transpose(B)) == products
     assert quick.affine(A, B, biases) == [v.add(row, biases) for row in products]
+    assert affine_on_paper(A, B, biases) == quick.affine(A, B, biases)
     means = [[sum(a[i] * b[j] for a, b in zip(A, B)) / 3 for j in width] for i in width]
     assert quick.mean_products(A, B) == means
     assert quick.column_means(A) == [(A[0][i] + A[1][i] + A[2][i]) / 3 for i in width]
@@ -75,5 +77,6 @@ def test_matrices_of_the_wrong_shape_are_an_error():
 @pytest.mark.parametrize("extra", [-1, 1])
 def test_affine_refuses_any_row_of_the_wrong_length(weights, extra):
     rows = [[1.0] * weights, [1.0] * (weights + extra)]
-    with pytest.raises(ValueError, match=f"{weights + extra} inputs, but a unit has {weights}"):
-        quick.affine(rows, [[1.0] * weights], [0.0])
+    for affine in quick.affine, affine_on_paper:
+        with pytest.raises(ValueError, match="one weight for each input"):
+            affine(rows, [[1.0] * weights], [0.0])

@@ -12,13 +12,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from minineuron import backprop, descent
-from minineuron.activations import Activation, activate
+from minineuron.activations import Activation
 from minineuron.backprop import Gradient, Layer
-from minineuron.losses import Loss
+from minineuron.losses import Loss, check_loss
 from minineuron.models.shared.flat import flatten
 from minineuron.models.shared.inputs import check_results
-from minineuron.quick_forms import sumprod
-from minineuron.rounding import net_input
 from minineuron.support.checks import (
     Numbers,
     Rows,
@@ -63,23 +61,23 @@ class Network:
 
     def activations(self, x: Numbers) -> list[list[float]]:
         """Return every layer's outputs for one row of inputs."""
-        _, activations = self._forward(self.check_inputs([check_vector(x, "x")]))
+        _, activations = backprop.forward(self._layers, self.check_inputs([check_vector(x, "x")]))
         check_results([sum(activations[-1][0])])
         return [list(rows[0]) for rows in activations[1:]]
 
     def outputs(self, points: Matrix) -> list[list[float]]:
         """Return the outputs for many checked rows."""
-        has_step = any(layer.activation == "step" for layer in self._layers)
         outputs: list[list[float]] = []
         for start in range(0, len(points), 256):  # in pieces, to keep the hidden activations small
-            outputs += map(list, self._forward(points[start : start + 256], has_step)[1][-1])
+            _, activations = backprop.forward(self._layers, points[start : start + 256])
+            outputs += map(list, activations[-1])
         check_results(list(map(sum, outputs)))
         return outputs
 
     def loss(self, X: Rows, Y: Rows) -> float:
         """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
         points, targets = self.check_batch(X, Y)
-        net_inputs, activations = self._forward(points)
+        net_inputs, activations = backprop.forward(self._layers, points)
         last = self._layers[-1].activation
         loss = backprop.mean_loss(net_inputs, activations[-1], targets, last, self.loss_name)
         return _finite([loss])[0]
@@ -92,7 +90,7 @@ class Network:
                 'To learn, use "sigmoid" units.'
             )
         points, targets = self.check_batch(X, Y)
-        activations = self._forward(points)[1]
+        activations = backprop.forward(self._layers, points)[1]
         gradients = backprop.backward(self._layers, activations, targets, self.loss_name)
         _finite(flatten(gradients))
         return gradients
@@ -103,21 +101,6 @@ class Network:
         moved = descent.step(self._layers, self.gradients(X, Y), rate)
         _finite(flatten(moved))
         return Network(moved, self.loss_name)
-
-    def _forward(self, X: Matrix, on_paper: bool = True) -> tuple[Matrix, list[Matrix]]:
-        """`backprop.forward`, without its shortcuts, so that a saved model's answers never move.
-
-        A step and a relu's slope jump at 0, so for those a net input must be as it is `on_paper`.
-        """
-        activations = [X]
-        for layer in self._layers:
-            units, rows = list(zip(layer.weights, layer.biases)), activations[-1]
-            if on_paper:
-                net_inputs = [[net_input(w, b, row) for w, b in units] for row in rows]
-            else:
-                net_inputs = [[sumprod(w, row) + b for w, b in units] for row in rows]
-            activations.append(activate(layer.activation, net_inputs))
-        return net_inputs, activations
 
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
         """Check that rows and targets fit this network."""
@@ -176,9 +159,5 @@ def _check_layers(given: Sequence[Layer], loss: Loss) -> tuple[Layer, ...]:
         layers.append(Layer(weights, biases, layer.activation))
     if not layers:
         raise ValueError("A Network has no layers. Give at least one.")
-    last = layers[-1].activation
-    if last == "softmax" and loss != "cross_entropy":
-        raise ValueError('A softmax output needs loss="cross_entropy".')
-    if loss == "cross_entropy" and last not in ("sigmoid", "softmax"):
-        raise ValueError(f"Cross-entropy needs a sigmoid or softmax output, not {last}.")
+    check_loss(loss, layers[-1].activation)
     return tuple(layers)

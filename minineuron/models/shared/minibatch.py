@@ -19,6 +19,7 @@ from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.flat import flatten, unflatten
 from minineuron.models.shared.mlp_defaults import OptimizerName, Plan
 from minineuron.models.shared.training import Stop, Training
+from minineuron.quick_forms import affine
 from minineuron.vectors import Matrix, Vector, scale
 
 
@@ -45,7 +46,7 @@ def train(
         for first in range(plan.batches):
             batch = order[first :: plan.batches]
             rows, targets = [X[i] for i in batch], [Y[i] for i in batch]
-            net_inputs, activations = forward(layers, rows)
+            net_inputs, activations = forward(layers, rows, affine)
             total += mean_loss(net_inputs, activations[-1], targets, last, loss) * len(batch)
             gradient = flatten(backward(layers, activations, targets, loss))
             if plan.weight_decay:
@@ -62,7 +63,7 @@ def train(
 
 
 def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
-    net_inputs, activations = forward(layers, X)
+    net_inputs, activations = forward(layers, X, affine)
     return mean_loss(net_inputs, activations[-1], Y, layers[-1].activation, loss)
 
 
