@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, Literal, TypeVar, get_args
 
+from minineuron.models.mlp import ClassWeight
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_base import HiddenActivation
 from minineuron.models.shared.mlp_defaults import OptimizerName
@@ -38,6 +39,7 @@ SETTINGS: dict[str, tuple[Callable[[str], object] | object, str]] = {
     "optimizer": (OptimizerName, "mlp"),
     "weight_decay": (number, "mlp: regularisation, against overfitting"),
     "patience": (int, "mlp: epochs to wait for the loss to fall"),
+    "class_weight": (ClassWeight, "mlp: make a rare class count as much as a common one"),
     "order": (Literal["sweep", "restart", "shuffle"], "how to go through the rows"),
     "kernel": (Literal["linear", "polynomial", "rbf"], "dual"),
     "degree": (int, "dual: for the polynomial kernel"),
@@ -64,9 +66,8 @@ def configured(model: ModelT, options: argparse.Namespace) -> ModelT:
     """Return the model with the settings that were given. One that it lacks is an error."""
     given = {name: v for name in SETTINGS if (v := getattr(options, name, None)) is not None}
     if foreign := set(given) - set(model.get_params()):
-        raise ValueError(
-            f"{flag(min(foreign))} is not a setting of --model {options.model}. Leave it out."
-        )
+        kind = "a regressor" if model.role == "regressor" else f"--model {options.model}"
+        raise ValueError(f"{flag(min(foreign))} is not a setting of {kind}. Leave it out.")
     return replace(model, **given)
 
 

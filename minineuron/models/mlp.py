@@ -15,8 +15,10 @@ A hidden layer lets it learn what no line can:
 [[0, 0], [0, 1], [0, 1], [1, 0]]
 """
 
+import random
 from collections.abc import Sized
 from dataclasses import dataclass, field
+from typing import Literal
 
 from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
@@ -33,19 +35,25 @@ from minineuron.models.shared.outputs import (
 )
 from minineuron.models.shared.scores import accuracy, count_right, r_squared
 from minineuron.rounding import argmax
-from minineuron.support.checks import Rows
+from minineuron.support.checks import Rows, check_choice
 from minineuron.support.labels import Label, check_classes
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, mean
 
+ClassWeight = Literal["balanced"]
+
 
 @dataclass(eq=False)
 class MLPClassifier(MLPBase):
-    """Predicts one of two or more classes. The settings are described in MLPBase.
+    """Predicts one of two or more classes. The other settings are described in MLPBase.
+
+    class_weight   "balanced" makes a rare class count as much as a common one
 
     Fitted on rows of 0s and 1s, it is `multilabel_`: it says yes or no to each of `classes_`,
     which are then the numbers of the columns.
     """
+
+    class_weight: ClassWeight | None = None
 
     classes_: list[Label] = field(init=False, repr=False)
     multilabel_: bool = field(init=False, repr=False)
@@ -58,6 +66,22 @@ class MLPClassifier(MLPBase):
             return self.targets(answers), "sigmoid"
         self.classes_, _ = check_classes(answers)
         return self.targets(answers), "sigmoid" if len(self.classes_) == 2 else "softmax"
+
+    def _weighted(self, X: Matrix, Y: Matrix, rng: random.Random) -> Batch:
+        """Oversampling: repeat the rows of each class until it is as large as the largest."""
+        if self.class_weight is None:
+            return X, Y
+        check_choice("class_weight", self.class_weight, ClassWeight)
+        if self.multilabel_:
+            raise ValueError("class_weight needs one label for each row. Leave it out.")
+        classes: dict[tuple[float, ...], list[int]] = {}
+        for index, target in enumerate(Y):
+            classes.setdefault(tuple(target), []).append(index)
+        largest, chosen = max(map(len, classes.values())), []
+        for members in classes.values():
+            copies, extra = divmod(largest, len(members))
+            chosen += members * copies + rng.sample(members, extra)
+        return [X[i] for i in chosen], [Y[i] for i in chosen]
 
     def targets(self, labels: Answers) -> Matrix:
         """Return the outputs that these labels call for."""

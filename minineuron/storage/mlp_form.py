@@ -3,7 +3,7 @@
 from minineuron.activations import Activation
 from minineuron.backprop import Layer
 from minineuron.losses import Loss
-from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.mlp import ClassWeight, MLPClassifier, MLPRegressor
 from minineuron.models.network import Network
 from minineuron.models.shared.mlp_base import HiddenActivation, MLPBase
 from minineuron.models.shared.mlp_defaults import OptimizerName
@@ -87,7 +87,12 @@ def _read_regressor(model: MLPRegressor, value: Value) -> None:
     _read(model, value, outputs, "identity")
 
 
-CLASSIFIER = Form[MLPClassifier](MLPClassifier, SETTINGS, _write_classifier, _read_classifier)
+CLASSIFIER = Form[MLPClassifier](
+    MLPClassifier,
+    SETTINGS | {"class_weight": optional(one_of(ClassWeight))},
+    _write_classifier,
+    _read_classifier,
+)
 REGRESSOR = Form[MLPRegressor](
     MLPRegressor,
     SETTINGS,

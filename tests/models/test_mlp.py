@@ -55,6 +55,22 @@ def test_a_rare_class_is_not_mistaken_for_convergence():
     assert mn.MLPClassifier().fit(X, y).predict([[3], [20]]) == [0, 1]
 
 
+def test_balanced_classes_count_equally():
+    # x = 1 has 6 of the 10 rare rows and 18 of the 90 common ones. That is 6 / 24 rare as it
+    # stands, and 0.6 / (0.6 + 0.2) when the classes count equally.
+    X, y = [[1]] * 6 + [[0]] * 4 + [[1]] * 18 + [[0]] * 72, [1] * 10 + [0] * 90
+    for class_weight, chance in (None, 0.25), ("balanced", 0.75):
+        model = mn.MLPClassifier(class_weight=class_weight, patience=10).fit(X, y)
+        assert model.predict_proba([[1]])[0][1] == pytest.approx(chance, abs=0.05)
+
+
+def test_a_class_weight_that_cannot_be_used_is_refused():
+    with pytest.raises(ValueError, match="balanced"):
+        mn.MLPClassifier(class_weight={0: 1, 1: 9}).fit(GRID, XOR_Y)
+    with pytest.raises(ValueError, match="one label for each row"):
+        mn.MLPClassifier(class_weight="balanced").fit(GRID, GRID)
+
+
 @pytest.mark.parametrize("y", [["no", "no", "yes"], ["a", "b", "c"]])
 def test_probabilities_follow_the_sorted_classes(y):
     rows = mn.MLPClassifier().fit([[0], [1], [2]], y).predict_proba([[0], [2]])

@@ -87,19 +87,24 @@ class MLPBase(Model):
         """Code more targets in the same way."""
         raise NotImplementedError
 
+    def _weighted(self, X: Matrix, Y: Matrix, rng: random.Random) -> Batch:
+        """Return the rows that make up one epoch."""
+        return X, Y
+
     def _fit_by_epoch(
         self, X: Rows, y: Targets, validation: Validation | None, watched: bool
     ) -> Iterator[Training]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
-        Y, output = self._learn_targets(points, y)
+        self.inputs_, rows = learn_inputs(X, self.standardize)
+        Y, output = self._learn_targets(rows, y)
         held_back = None
         if validation is not None:
             X_val, y_val = check_pair(validation)
             held_back = self._validation(self.inputs_.points(X_val), y_val)
 
-        sizes = self.layer_sizes(len(points[0]), len(Y[0]))
-        plan = self._plan(points, Y, sizes, output)
+        sizes = self.layer_sizes(len(rows[0]), len(Y[0]))
         rng = random.Random(check_seed(self.seed))
+        points, Y = self._weighted(rows, Y, rng)
+        plan = self._plan(points, Y, sizes, output)
         start = self._start(points, Y, sizes, output, rng)
         for layers, training in minibatch.train(start, points, Y, plan, rng, held_back):
             if watched or training.stop != "running":
