@@ -1,20 +1,3 @@
-"""What a page of working is made of: headings, tables and sentences."""
+from minineuron.explain.layout import Block, Heading, Table
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Heading:
-    words: str
-
-
-@dataclass(frozen=True)
-class Table:
-    """The first row is the header. `align` has a "<" or ">" for each column."""
-
-    rows: Sequence[Sequence[object]]
-    align: str
-
-
-Block = Heading | Table | str
+__all__ = ["Block", "Heading", "Table"]

@@ -7,7 +7,7 @@ r"""Working as a LaTeX document, in which the user's text is only ever text.
 import re
 from collections.abc import Sequence
 
-from minineuron.explain.blocks import Block, Heading, Table
+from minineuron.explain.layout import Block, Heading, Table
 from minineuron.support import text
 
 ROWS_TO_A_PAGE = 45

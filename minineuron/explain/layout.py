@@ -1,13 +1,12 @@
-"""How working is shown: to how many decimals, and which part of a long run."""
+"""How working is laid out: its blocks, how many decimals, and which part of a long run."""
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Generic, TypeVar
 
-from minineuron.explain.blocks import Block, Table
 from minineuron.explain.quantities import Quantity, shortened
 from minineuron.support import text
 from minineuron.support.checks import check_whole
@@ -15,6 +14,22 @@ from minineuron.support.checks import check_whole
 T = TypeVar("T")
 Cells = dict[str, object]  # one line of a table, by the names of its columns
 WORDS = re.compile(r"[^\W\d][^=]*$|\([^()]*\)$")
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first row is the header. `align` has a "<" or ">" for each column."""
+
+    rows: Sequence[Sequence[object]]
+    align: str
+
+
+Block = Heading | Table | str
 
 
 @dataclass(frozen=True)

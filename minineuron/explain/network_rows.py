@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from minineuron.data.scaling import Standardizer
-from minineuron.explain.blocks import Block
-from minineuron.explain.layout import Cells, Rounding, table_of
+from minineuron.explain.layout import Block, Cells, Rounding, table_of
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.network import Network

@@ -64,9 +64,10 @@ class Step:
 
 def forward(tag: str, method: Method, layers: Layers, x: Quantities) -> Forward:
     net_inputs, outputs = [], [x]
-    for units, names, activation in zip(layers, method.names[1:], method.activations):
-        tags = [tag + name for name in names]
-        nets = [u.score(f"{t} net input", outputs[-1], "net input") for t, u in zip(tags, units)]
+    for n, (units, activation) in enumerate(zip(layers, method.activations), start=1):
+        tags = [tag + name for name in method.names[n]]
+        scores = [unit.score(f"{t} net input", outputs[-1]) for t, unit in zip(tags, units)]
+        nets = [replace(s, role="net input", layer=n, hidden=n < len(layers)) for s in scores]
         if activation == "softmax":
             outputs.append([_softmax(f"{t} output", nets, unit) for unit, t in enumerate(tags)])
         else:
@@ -93,7 +94,7 @@ def loss(tag: str, method: Method, found: Forward, targets: Quantities) -> Quant
         "cross_entropy": "{t}*ln({a})" + " + (1 - {t})*ln(1 - {a})" * (last == "sigmoid"),
     }[method.loss]
     whole = "-({})" if method.loss == "cross_entropy" else "{}"
-    return derive(
+    total = derive(
         f"{tag}loss",
         "loss",
         lambda nets, outputs, targets: backprop.mean_loss(
@@ -106,6 +107,7 @@ def loss(tag: str, method: Method, found: Forward, targets: Quantities) -> Quant
         outputs=found.outputs[-1],
         targets=targets,
     )
+    return replace(total, loss=method.loss)
 
 
 def deltas(
@@ -128,7 +130,7 @@ def _output_delta(name: str, method: Method, said: Quantity, target: Quantity) -
     error = "({0} - {1})" if method.sign > 0 else "({1} - {0})"
     slope = "" if kind == "cross_entropy" else f" * {SLOPES[last]}"
     formula = "2*" * (kind == "sum_of_squares") + error + slope
-    return derive(
+    delta = derive(
         name,
         "output delta",
         lambda output, target: (
@@ -138,6 +140,7 @@ def _output_delta(name: str, method: Method, said: Quantity, target: Quantity) -
         output=said,
         target=target,
     )
+    return replace(delta, loss=kind)
 
 
 def _hidden_delta(
@@ -205,6 +208,7 @@ def _move(
     if method.sign > 0 and not method.momentum.value:
         label = f"{tag}gradient for {name}"
         gradient = derive(label, "gradient", gradient_of, "{delta}*{x}".format, delta=delta, x=x)
+        gradient = replace(gradient, on_a_weight=not is_bias)
         new = derive(
             new_name,
             role,
@@ -232,6 +236,7 @@ def _move(
         momentum=method.momentum,
         last=last_change or given(0.0),
     )
+    change = replace(change, on_a_weight=not is_bias)
     add = "{old} + {change}".format
     new = derive(new_name, role, lambda old, change: old + change, add, old=old, change=change)
     return Move(name, old, [change, new], change)

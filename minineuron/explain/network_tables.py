@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from minineuron.backprop import Layer
-from minineuron.explain.blocks import Block, Heading
-from minineuron.explain.layout import Cells, Rounding, table_of
+from minineuron.explain.layout import Block, Cells, Heading, Rounding, table_of
 from minineuron.explain.network_rows import Example
 from minineuron.explain.network_steps import Layers, Method, Step
 from minineuron.models.network import Network

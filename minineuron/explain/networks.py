@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from minineuron.explain import network_steps as steps
-from minineuron.explain.blocks import Block, Heading
-from minineuron.explain.layout import Ends, Rounding
+from minineuron.explain.layout import Block, Ends, Heading, Rounding
 from minineuron.explain.network_rows import Example, examples_for
 from minineuron.explain.network_steps import Layers, Method, Move, Step
 from minineuron.explain.network_tables import sections

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from minineuron.activations import Activation
+from minineuron.losses import Loss
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class Quantity:
 
     `role` is the kind of step, such as "score" or "hidden delta". A "given" was typed in the
     exercise, and an "earlier" one was worked out before the part that is being shown.
+    The `name` and the `formula` are there to be shown. Marking reads only the other fields.
     """
 
     name: str
@@ -35,6 +37,11 @@ class Quantity:
     rule: Callable[..., float] = float
     formula: Callable[..., str] = str
     activation: Activation = "identity"  # for a unit's output, the function that gave it
+    loss: Loss | None = None  # for a loss or an output's delta, which loss
+    epoch: int = 0  # for a single unit's score, counted from 1
+    layer: int = 0  # for a net input in a network, counted from 1
+    hidden: bool = False  # for that too, whether another layer follows
+    on_a_weight: bool = False  # for a gradient or a change, that it is not a bias's
 
     def arguments(self, read: Callable[["Quantity"], T]) -> dict[str, T | list[T]]:
         return _read(self.inputs, read)

@@ -54,16 +54,17 @@ class Unit:
     def learned(self) -> list[Quantity]:
         return [*self.weights, *[self.bias] * self.learn_bias]
 
-    def score(self, name: str, x: Quantities, role: str = "score") -> Quantity:
-        return derive(
+    def score(self, name: str, x: Quantities, epoch: int = 0) -> Quantity:
+        score = derive(
             name,
-            role,
+            "score",
             lambda weights, bias, x: net_input(weights, self.sign * bias, x),
             lambda weights, bias, x: products(weights, x) + self.plus(bias),
             weights=self.weights,
             bias=self.bias,
             x=x,
         )
+        return replace(score, epoch=epoch)
 
     def updated(self, tag: str, x: Quantities, error: Quantity, rate: Quantity) -> "Unit":
         weights = [
@@ -160,13 +161,15 @@ def multiclass_errors(tags: list[str], scores: Quantities, target: int) -> list[
     return list(map(error, range(len(scores))))
 
 
-def dual_score(tag: str, tally: Unit, signs: Quantities, kernel_values: Quantities) -> Quantity:
+def dual_score(
+    tag: str, tally: Unit, signs: Quantities, kernel_values: Quantities, epoch: int = 0
+) -> Quantity:
     """The dual keeps its alphas where a unit keeps its weights."""
 
     def formula(alphas: list[str], y: list[str], kernel: list[str], bias: str) -> str:
         return (products(alphas, y, kernel) + tally.plus(bias)).removeprefix(" + ").strip() or "0"
 
-    return derive(
+    score = derive(
         f"{tag} score",
         "score",
         lambda alphas, y, kernel, bias: net_input(
@@ -178,6 +181,7 @@ def dual_score(tag: str, tally: Unit, signs: Quantities, kernel_values: Quantiti
         kernel=kernel_values,
         bias=tally.bias,
     )
+    return replace(score, epoch=epoch)
 
 
 def new_alpha(name: str, old: Quantity, error: Quantity, y: Quantity, rate: Quantity) -> Quantity:

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from minineuron.explain.blocks import Block, Heading, Table
 from minineuron.explain.latex import document
+from minineuron.explain.layout import Block, Heading, Table
 from minineuron.explain.quantities import Quantity
 from minineuron.support import text
 

@@ -28,8 +28,9 @@ def _half(wanted: bool) -> Change:
     """Put the half into a loss, and take the 2 out of a delta; or the other way round."""
 
     def change(quantity: Quantity, chain: Quantities) -> Quantity:
-        written = quantity.arithmetic(lambda _: "")
-        has_half = written.endswith("/2") if quantity.role == "loss" else written[:2] != "2*"
+        if quantity.loss == "cross_entropy":
+            raise LookupError
+        has_half = quantity.loss == "squared_error"
         return times(2 ** (has_half - wanted))(quantity, chain)
 
     return change

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from minineuron import explain
-from minineuron.explain.blocks import Heading
+from minineuron.explain.layout import Heading
 from minineuron.explain.quantities import Quantities
 from minineuron.explain.working import Working
 from minineuron.practice import marking

@@ -3,9 +3,26 @@
 Each has a name, the change that it makes, and the two ends of "That is what ... gives; ...".
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import takewhile
+
 from minineuron.activations import DERIVATIVES, FUNCTIONS
-from minineuron.practice import mixups
-from minineuron.practice.variations import Variation, fixed, gap, minus, on_a_weight, ruled, times
+from minineuron.explain.quantities import Quantities, Quantity, given
+from minineuron.practice.variations import (
+    Change,
+    Variation,
+    fixed,
+    gap,
+    having,
+    many,
+    minus,
+    net_input_of,
+    on_a_weight,
+    one,
+    ruled,
+    times,
+)
 
 UPDATES = "weight/rate, bias/rate, alpha, change, prototype"
 DELTAS = "output delta, hidden delta"
@@ -13,12 +30,108 @@ ROWS = "weights[unit][input] has a row for each unit, and deltas go back down a 
 MIXED = "the two must be written alike"
 SIGNAL = "multiply the delta by what comes in on that weight"
 
+
+def with_slope(wrong: Callable[[Quantity, float, float], float]) -> Change:
+    """Swap a delta's slope for one worked out from its unit, its net input and its output."""
+
+    def change(delta: Quantity, _: Quantities) -> Quantity:
+        unit = one(delta, "output")
+
+        def rule(net: float, **inputs: float) -> float:
+            right = DERIVATIVES[unit.activation](inputs["output"])
+            return delta.rule(**inputs) / right * wrong(unit, net, inputs["output"])
+
+        if "net" in delta.inputs:  # another mistake has swapped it already
+            raise LookupError
+        return replace(delta, rule=rule, inputs={**delta.inputs, "net": one(unit, "net_input")})
+
+    return change
+
+
+def updated_weights(delta: Quantity, chain: Quantities) -> Quantity:
+    new = {one(quantity, "old"): quantity for quantity in chain if quantity.role == "weight"}
+    return having(delta, weights=[new[weight] for weight in many(delta, "weights")])
+
+
+def unweighted(delta: Quantity, _: Quantities) -> Quantity:
+    return having(delta, weights=[given(1.0) for _ in many(delta, "deltas")])
+
+
+def always_wrong(update: Quantity, _: Quantities) -> Quantity:
+    return having(update, error=one(update, "error", "y"))
+
+
+def _square_layer(net: Quantity, chain: Quantities) -> tuple[list[Quantity], dict[Quantity, int]]:
+    """Return the net inputs of a whole layer, and the place of each of its inputs."""
+    x = many(net, "x")
+    layer = [other for other in chain if other.role == net.role and many(other, "x") == x]
+    if len(layer) != len(x):
+        raise LookupError
+    return layer, {value: index for index, value in enumerate(x)}
+
+
+def transposed(quantity: Quantity, chain: Quantities) -> Quantity:
+    """Swap a layer's rows for its columns, which gives numbers only if it is square."""
+    back = quantity.role == "hidden delta"
+    net = net_input_of(many(quantity, "deltas")[0] if back else quantity)
+    x, (layer, place) = many(net, "x"), _square_layer(net, chain)
+    if back:
+        return having(quantity, weights=many(layer[place[one(quantity, "output")]], "weights"))
+    unit = [other.name for other in layer].index(net.name)
+    if quantity.role == "net input":
+        return having(quantity, weights=[many(other, "weights")[unit] for other in layer])
+    deltas = {net_input_of(delta): delta for delta in chain if delta.role.endswith("delta")}
+    return having(quantity, delta=deltas[layer[place[one(quantity, "x")]]], x=x[unit])
+
+
+def own_output(gradient: Quantity, _: Quantities) -> Quantity:
+    return having(gradient, x=one(gradient, "delta", "output"))
+
+
+def layers_output(gradient: Quantity, chain: Quantities) -> Quantity:
+    """Index the layer's outputs where its inputs were meant."""
+    layer, place = _square_layer(net_input_of(gradient), chain)
+    outputs = {one(q, "net_input"): q for q in chain if q.role == "output"}
+    return having(gradient, x=outputs[layer[place[one(gradient, "x")]]])
+
+
+def _same_epoch(quantity: Quantity, chain: Quantities) -> list[Quantity]:
+    """Return the earlier quantities of this role in this epoch."""
+    epoch = quantity.name.partition("row")[0]
+    earlier = takewhile(lambda other: other.name != quantity.name, chain)
+    return [q for q in earlier if q.role == quantity.role and q.name.startswith(epoch)]
+
+
+def in_a_batch(score: Quantity, chain: Quantities) -> Quantity:
+    first = _same_epoch(score, chain)[0]
+    return having(score, weights=many(first, "weights"), bias=one(first, "bias"))
+
+
+def after_a_break(error: Quantity, chain: Quantities) -> Quantity:
+    return replace(
+        error,
+        inputs={**error.inputs, "before": _same_epoch(error, chain)},
+        rule=lambda before, **inputs: 0.0 if any(before) else error.rule(**inputs),
+    )
+
+
+def once_for_each_input(bias: Quantity, chain: Quantities) -> Quantity:
+    return times(len(many(net_input_of(bias), "x")), "rate")(bias, chain)
+
+
+def old_states(net: Quantity, _: Quantities) -> Quantity:
+    def at_first(state: Quantity) -> Quantity:
+        return at_first(one(state, "old")) if state.role == "state" else state
+
+    return having(net, x=list(map(at_first, many(net, "x"))))
+
+
 unchanged = ruled(lambda q, old, **_: old)
 overwritten = ruled(lambda q, old, **n: q.rule(old=0.0, **n) if n.get("error", 1) else old)
 thresholded = ruled(lambda q, target, output: target - (1 if output >= 0 else -1))
-no_slope = mixups.slope(lambda unit, net, a: 1.0)
-net_slope = mixups.slope(lambda unit, net, a: DERIVATIVES[unit.activation](net))
-twice = mixups.slope(lambda u, net, a: DERIVATIVES[u.activation](FUNCTIONS[u.activation](a)))
+no_slope = with_slope(lambda unit, net, a: 1.0)
+net_slope = with_slope(lambda unit, net, a: DERIVATIVES[unit.activation](net))
+twice = with_slope(lambda u, net, a: DERIVATIVES[u.activation](FUNCTIONS[u.activation](a)))
 
 # fmt: off
 # These two change no step of the working: only the moment at which the result is taken.
@@ -31,7 +144,7 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "passing over a score of exactly 0", "that is a mistake too: test y*score <= 0, not < 0"),
     Variation("updates_every_row", {"error/y": ruled(lambda q, score, y: gap(q) * y)},
         "updating on a row that is already right", "the perceptron changes only at a mistake"),
-    Variation("updates_every_row", {"bias/error": mixups.always_wrong},
+    Variation("updates_every_row", {"bias/error": always_wrong},
         "updating the bias on a row that is already right", "it too changes only at a mistake"),
     Variation("sign_flipped", {UPDATES: minus("rate")}, "a step in the opposite direction",
         "check whether the change is added or subtracted, and the sign of the error"),
@@ -59,12 +172,12 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "comparing an output of 0 or 1 with a target of -1 or +1", MIXED),
     Variation("output_thresholded", {"error/target": thresholded},
         "an output of -1 or +1", "Adaline's error comes from its output before any threshold"),
-    Variation("updates_in_batch", {"score": mixups.in_a_batch},
+    Variation("updates_in_batch", {"score": in_a_batch},
         "scoring with the weights from the start of the epoch", "update after each row"),
 
     Variation("hidden_slope_missing", {"hidden delta": no_slope},
         "a hidden delta without the slope", "multiply by it: for a sigmoid, output*(1 - output)"),
-    Variation("hidden_weight_missing", {"hidden delta": mixups.unweighted},
+    Variation("hidden_weight_missing", {"hidden delta": unweighted},
         "sending the deltas back without the weights", "multiply each by the weight it goes down"),
     Variation("output_slope_missing", {"output delta": no_slope},
         "an output delta without the slope", "squared error needs it, unlike cross-entropy"),
@@ -78,25 +191,25 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "a slope worked out from the net input", "in output*(1 - output), use the unit's output"),
     Variation("activation_missing", {"output": ruled(lambda q, net_input: net_input)},
         "the net input without the activation", "every unit applies it"),
-    Variation("updated_weights_reused", {"hidden delta": mixups.updated_weights},
+    Variation("updated_weights_reused", {"hidden delta": updated_weights},
         "the already updated weight", "use the weight from before the step"),
-    Variation("weights_transposed", {"hidden delta": mixups.transposed},
+    Variation("weights_transposed", {"hidden delta": transposed},
         "swapping the weights' rows and columns on the way back", ROWS),
-    Variation("weights_transposed", {"net input/bias": mixups.transposed},
+    Variation("weights_transposed", {"net input/bias": transposed},
         "swapping the weights' rows and columns on the way forward", ROWS),
-    Variation("weights_transposed", {"gradient": mixups.transposed},
+    Variation("weights_transposed", {"gradient": transposed},
         "swapping the gradient's rows and columns", ROWS),
-    Variation("weights_transposed", {"hidden delta, net input/bias, gradient": mixups.transposed},
+    Variation("weights_transposed", {"hidden delta, net input/bias, gradient": transposed},
         "swapping the weights' rows and columns throughout", ROWS),
-    Variation("wrong_signal", {"gradient, change": mixups.own_output},
+    Variation("wrong_signal", {"gradient, change": own_output},
         "a unit's own output, in place of its input,", SIGNAL, on_a_weight),
-    Variation("wrong_signal", {"gradient, change": mixups.layers_output},
+    Variation("wrong_signal", {"gradient, change": layers_output},
         "a layer's own outputs, in place of its inputs,", SIGNAL, on_a_weight),
     Variation("half_missing", {"loss": times(2)}, "leaving out the half", "halve the sum"),
 
     Variation("half_missing", {"energy": times(2)},
         "the whole matrix without the half", "the half is there so that each pair counts once"),
-    Variation("old_states_used", {"net input": mixups.old_states},
+    Variation("old_states_used", {"net input": old_states},
         "going on from the cue", "a unit sees the new states of those visited before it"),
     Variation("farthest_wins",
         {"winner": ruled(lambda q, squares: squares.index(max(squares)) + 1)},
@@ -106,9 +219,9 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "moving by rate*x", "move by rate*(x - p)"),
 ]
 LOOP_MISTAKES = [  # nobody makes these on paper
-    Variation("bias_updated_repeatedly", {"bias/rate": mixups.once_for_each_input},
+    Variation("bias_updated_repeatedly", {"bias/rate": once_for_each_input},
         "updating the bias once for each input", "do it outside the loop over the weights"),
-    Variation("stops_early", {"error/y": mixups.after_a_break},
+    Variation("stops_early", {"error/y": after_a_break},
         "ending each epoch at its first mistake", "go on through the rest of the rows"),
 ]
 # fmt: on

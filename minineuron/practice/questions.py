@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from minineuron.explain.blocks import Block, Table
+from minineuron.explain.layout import Block, Table
 from minineuron.explain.quantities import Quantities
 from minineuron.explain.working import Working
 from minineuron.models.hopfield import Hopfield

@@ -104,10 +104,15 @@ def many(quantity: Quantity, name: str) -> list[Quantity]:
 
 def sources(quantity: Quantity) -> list[Quantity]:
     """Return the steps of its own unit that lead to a quantity, the nearest first."""
-    for name in ("gradient", "delta", "error", "score", "net_input", "output", "winner"):
+    for name in ("gradient", "change", "delta", "error", "score", "net_input", "output", "winner"):
         if name in quantity.inputs:
             return [one(quantity, name), *sources(one(quantity, name))]
     return []
+
+
+def net_input_of(quantity: Quantity) -> Quantity:
+    """Go back to the net input of a quantity's own unit, which knows its epoch or its layer."""
+    return [quantity, *sources(quantity)][-1]
 
 
 def having(quantity: Quantity, **inputs: Quantity | Quantities) -> Quantity:
@@ -142,4 +147,4 @@ def gap(error: Quantity) -> float:
 
 
 def on_a_weight(gradient: Quantity) -> bool:
-    return " to " in gradient.name
+    return gradient.on_a_weight

@@ -9,7 +9,7 @@ from helpers import AND_Y, GRID, MAZUR, XOR_Y, flat, may_not_converge
 
 import minineuron as mn
 from minineuron import explain
-from minineuron.explain.blocks import Table
+from minineuron.explain.layout import Table
 
 BIPOLAR = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
 BY_HAND = {"order": "sweep", "standardize": False, "max_epochs": 1}

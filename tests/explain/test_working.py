@@ -5,7 +5,7 @@ import pytest
 from helpers import AND_Y, GRID, LI_HANG, MAZUR, XOR_Y
 
 import minineuron as mn
-from minineuron.explain.blocks import Table
+from minineuron.explain.layout import Table
 
 
 def rows(working):
