@@ -1,7 +1,8 @@
 """Holding rows back, so that a model is scored on rows that it has not seen.
 
-Each class is split in the same proportion, so a rare class is neither lost nor overweighted. Copies
-of a row stay on one side, or a model could pass the test from memory.
+Each class is split in the same proportion, so a rare class is neither lost nor overweighted. A row
+that repeats by chance will come again in new data, so its repeats are split like any rows. Other
+repeats are copies. They stay on one side, or a model could pass the test from memory.
 
 >>> X, y = [[0], [1], [2], [3], [4], [5]], ["a", "a", "a", "a", "b", "b"]
 >>> X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.5)
@@ -11,8 +12,11 @@ of a row stay on one side, or a model could pass the test from memory.
 
 import math
 import random
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from itertools import chain
+from statistics import median, pvariance
 from typing import Any
 
 from minineuron.data.named_rows import with_names
@@ -28,11 +32,17 @@ from minineuron.support.checks import (
     listed,
 )
 from minineuron.support.labels import are_measurements, check_labels, labels_for
+from minineuron.support.text import count
 
 FEWEST_TO_SPLIT = 10  # different rows
-SMALL_TABLE = 64  # different rows; with more, there are plenty to test on
+COMMON = 1 / 5  # a row that fills this share of a table is likely, whatever its values
+LIKELY = 0.5  # so is a row that a table of this size is expected to hold this many times
+MANY_TIMES = 4  # with fewer repeats than this, many rows are still to be seen
+WITNESSES = 30  # rows: enough to show which other values go with a value
 
-Copies = list[int]  # the indexes of rows with the same features
+Table = Sequence[Sequence[Hashable]]
+Cell = tuple[int, Hashable]  # a column, and a value in it
+Copies = list[int]  # the indexes of rows that stay together; most rows are alone
 
 
 def train_test_split(
@@ -60,9 +70,9 @@ def check_targets(rows: Sequence[object], y: Values | Rows) -> list[Any]:
 
 
 def split_indexes(
-    rows: Sequence[Sequence[Hashable]], targets: Sequence[Any], test_size: float, seed: int
+    rows: Table, targets: Sequence[Any], test_size: float, seed: int, notes: list[str] | None = None
 ) -> tuple[list[int], list[int]]:
-    """Return the indexes of the training rows, and those of the test rows."""
+    """Return the indexes of the training rows and of the test rows. Copies are told in `notes`."""
     if not 0 < check_number("test_size", test_size) < 1:
         raise ValueError(f"test_size is {test_size}, but it must be a share between 0 and 1.")
     if len(rows) < 2:
@@ -70,22 +80,22 @@ def split_indexes(
     rng = random.Random(check_seed(seed))
     classes = _classes(rows, targets, rng)
     quotas = _quotas([sum(map(len, groups)) for groups in classes], test_size)
-    train: list[Copies] = []
-    test: list[Copies] = []
+    held: list[Copies] = []
     for groups, quota in zip(classes, quotas):
-        for copies in groups:
-            # Copies go to the test if that brings it nearer its quota, and leaves some to train on.
-            if len(copies) < 2 * quota and (copies is not groups[-1] or len(groups) == 1):
-                test.append(copies)
-                quota -= len(copies)
-            else:
-                train.append(copies)
-    if not test or not train:
-        test, train = sorted(train + test, key=len)[:1], sorted(train + test, key=len)[1:]
-    sides = [index for c in train for index in c], [index for c in test for index in c]
-    for side in sides:
-        rng.shuffle(side)
-    return sides
+        while quota > 0 and len(groups) > 1:  # a class keeps a row to train on
+            held.append(groups.popleft())
+            quota -= len(held[-1])
+    held = held or [classes[0].pop()]
+    train, test = list(chain(*chain(*classes))), list(chain(*held))
+    copies = len(rows) - len(held) - sum(map(len, classes))
+    if copies and notes is not None:
+        notes.append(
+            f"Found {count(copies, 'repeated row')} that chance does not explain. Copies stay "
+            "together, in the training rows or in the test rows."
+        )
+    rng.shuffle(train)
+    rng.shuffle(test)
+    return train, test
 
 
 def _quotas(sizes: Sequence[int], test_size: float) -> list[int]:
@@ -96,53 +106,93 @@ def _quotas(sizes: Sequence[int], test_size: float) -> list[int]:
     wanted = min(max(1, math.ceil(sum(sizes) * test_size - 1e-9)), sum(sizes) - 1)
     turns = sorted(range(len(sizes)), key=lambda c: quotas[c] - shares[c])
     spare = [c for c in turns if quotas[c] + 1 < sizes[c]]  # a class keeps a row to train on
-    for c in (spare or ([] if any(quotas) else turns))[: max(0, wanted - sum(quotas))]:
+    for c in spare[: max(0, wanted - sum(quotas))]:
         quotas[c] += 1
     return quotas
 
 
-def stratified_folds(
-    rows: Sequence[Sequence[Hashable]], targets: Sequence[Any], folds: int, seed: int
-) -> list[list[int]]:
-    """Share the row indexes among the folds, one class after another."""
+def stratified_folds(rows: Table, targets: Sequence[Any], folds: int, seed: int) -> list[list[int]]:
+    """Deal the row indexes to the folds, one class after another."""
     if check_whole("folds", folds, least=2) > len(rows):
         raise ValueError(f"{len(rows)} rows cannot fill {folds} folds. Ask for fewer folds.")
     held: list[list[int]] = [[] for _ in range(folds)]
-    for groups in _classes(rows, targets, random.Random(check_seed(seed))):
-        for copies in groups:
-            min(held, key=len).extend(copies)
+    for copies in chain(*_classes(rows, targets, random.Random(check_seed(seed)))):
+        min(held, key=len).extend(copies)
     return [fold for fold in held if fold]  # copies can leave too few rows to go round
 
 
-def _classes(
-    rows: Sequence[Sequence[Hashable]], targets: Sequence[Any], rng: random.Random
-) -> list[list[Copies]]:
+def _classes(rows: Table, targets: Sequence[Any], rng: random.Random) -> list[deque[Copies]]:
     """Return the shuffled groups of copies in each class. Continuous targets make one class."""
-    indexes = list(range(len(rows)))
-    rng.shuffle(indexes)
-    copies: dict[Hashable, Copies] = {}
-    for index in indexes:
-        copies.setdefault(tuple(rows[index]), []).append(index)
-    groups = [[i] for i in indexes] if _repeats_are_the_data(rows, len(copies)) else copies.values()
-
     labels: list[Any] = [tuple(t) if isinstance(t, list) else t for t in targets]
+    by_first = {copies[0]: copies for copies in _copies(list(map(tuple, rows)), labels)}
+    order = list(range(len(rows)))
+    rng.shuffle(order)
+    groups = deque(by_first[index] for index in order if index in by_first)
     continuous = isinstance(labels[0], tuple) or are_measurements(labels)
-    if continuous and len(set(labels)) > len(labels) / 2:
-        return [list(groups)]
-    classes: dict[Hashable, list[Copies]] = {}
+    if continuous and len(set(labels)) > len(groups) / 2:
+        return [groups]
+    classes: dict[Hashable, deque[Copies]] = defaultdict(deque)
     for group in groups:
-        classes.setdefault(labels[group[0]], []).append(group)
+        classes[labels[group[0]]].append(group)
     return list(classes.values())
 
 
-def _repeats_are_the_data(rows: Sequence[Sequence[Hashable]], different: int) -> bool:
-    """Say whether there are so few possible rows that new rows will be repeats too.
+def _copies(rows: Table, labels: Sequence[Hashable]) -> list[Copies]:
+    """Group the repeats that chance does not explain, and leave every other row alone."""
+    same: dict[Sequence[Hashable], dict[Hashable, Copies]] = defaultdict(dict)
+    for index, (row, label) in enumerate(zip(rows, labels)):
+        same[row].setdefault(label, []).append(index)
+    if not FEWEST_TO_SPLIT <= len(same) < len(rows):
+        return [[index] for index in range(len(rows))]
+    # In a table that was pasted twice, every count is even. But a few rows that each come many
+    # times are a plan, such as a truth table, and there are no other rows to come.
+    pasted = math.gcd(*(len(found) for by_label in same.values() for found in by_label.values()))
+    if len(same) < FEWEST_TO_SPLIT * pasted:
+        pasted = 1
+    # If most rows come many times, as unevenly as chance would have it, new rows will be repeats.
+    times = [sum(map(len, by_label.values())) // pasted for by_label in same.values()]
+    all_likely = MANY_TIMES <= median(times) < 2 * pvariance(times)
+    is_likely = _likely(rows)
+    groups = []
+    for row, by_label in same.items():
+        found = list(chain(*by_label.values()))
+        if len(found) == pasted or all_likely or len(found) > COMMON * len(rows) or is_likely(row):
+            groups += [found[start : start + pasted] for start in range(0, len(found), pasted)]
+        else:
+            groups.append(found)
+    return groups
 
-    They are if a row would have a copy by chance, were each column drawn on its own.
+
+def _likely(rows: Table) -> Callable[[Sequence[Hashable]], bool]:
+    """Return a test of whether a row is likely enough to repeat by chance.
+
+    A row's chance is the product of its values' shares of their columns. But columns may go
+    together, so a value counts as more likely if other rows have it beside a rarer one of this row.
     """
-    if not FEWEST_TO_SPLIT <= different <= SMALL_TABLE:
-        return different < FEWEST_TO_SPLIT
-    chance_copies = float(len(rows))
-    for column in zip(*rows):
-        chance_copies *= sum((size / len(rows)) ** 2 for size in Counter(column).values())
-    return chance_copies > 0.5 and different <= len(rows) / 2
+    sizes = Counter(cell for row in rows for cell in enumerate(row))
+    having = defaultdict(list)
+    for row in dict.fromkeys(rows):
+        for cell in enumerate(row):
+            having[cell].append(row)
+
+    @cache
+    def beside(cell: Cell) -> Counter[Cell]:
+        found = having[cell]
+        return Counter(c for row in found[:: 1 + len(found) // WITNESSES] for c in enumerate(row))
+
+    def is_likely(row: Sequence[Hashable]) -> bool:
+        expected = float(len(rows))
+        rarer: list[Cell] = []
+        for cell in sorted(enumerate(row), key=sizes.__getitem__):
+            share = sizes[cell] / len(rows)
+            # The row is no witness for itself, so it counts only as the share.
+            given = [(beside(other)[cell] - 1 + share) / beside(other)[other] for other in rarer]
+            chance = max([share, *given])
+            expected *= chance
+            if expected < LIKELY:
+                return False
+            if chance < 0.9:  # a value that was nearly certain says nothing new about the others
+                rarer.append(cell)
+        return True
+
+    return is_likely

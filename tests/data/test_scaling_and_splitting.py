@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minineuron as mn
+from minineuron.data.splitting import split_indexes, stratified_folds
 
 
 def test_standardising_worked_by_hand():
@@ -62,6 +64,107 @@ def test_in_a_table_of_a_few_categories_the_repeats_are_the_data():
     X = [[a, b, c] for a in range(4) for b in range(2) for c in range(2)] * 20
     X_train = mn.train_test_split(X, [sum(row) % 2 for row in X])[0]
     assert len(set(map(tuple, X_train))) == 16
+
+
+def one_hot(rng, kinds):
+    kind = rng.randrange(kinds)
+    return [int(kind == k) for k in range(kinds)]
+
+
+def measured(rng):
+    return [rng.random() for _ in range(4)]
+
+
+def counted(rng):
+    return [int(rng.expovariate(1.5)) for _ in range(6)]
+
+
+def sample(draw, rows, seed):
+    rng = random.Random(seed)
+    return [tuple(draw(rng)) for _ in range(rows)]
+
+
+def share_seen(rows, among):
+    among = set(among)
+    return sum(row in among for row in rows) / len(rows)
+
+
+def splits(X, y):
+    """Yield the training and test indexes of a split, and of each fold of a cross-validation."""
+    yield split_indexes(X, y, 0.25, seed=0)
+    for fold in stratified_folds(X, y, 4, seed=0):
+        yield sorted(set(range(len(X))) - set(fold)), fold
+
+
+BY_CHANCE = {
+    "one very common row": lambda rng: [0, 0] if rng.random() < 0.6 else measured(rng)[:2],
+    "a common row of many columns": lambda rng: (
+        [0] * 20 if rng.random() < 0.3 else measured(rng) * 5
+    ),
+    "small counts": counted,
+    "one-hot columns": lambda rng: one_hot(rng, 6) + one_hot(rng, 6) + one_hot(rng, 6),
+    "columns that nearly agree": lambda rng: [
+        side != (rng.random() < 0.05) for side in [rng.random() < 0.5] * 20
+    ],
+    "one column in three units": lambda rng: [x := rng.randrange(40), 12 * x, 30.48 * x],
+}
+
+
+@pytest.mark.parametrize("target", [lambda rng: rng.choice("pq"), lambda rng: rng.random()])
+@pytest.mark.parametrize("draw", BY_CHANCE.values(), ids=BY_CHANCE)
+def test_a_test_row_is_a_repeat_as_often_as_a_new_row_is(draw, target):
+    new, gaps = sample(draw, 2000, seed=99), []
+    for seed in range(3):
+        X, rng = sample(draw, 400, seed), random.Random(seed + 50)
+        for train, test in splits(X, [target(rng) for _ in X]):
+            known = [X[i] for i in train]
+            gaps.append(share_seen([X[i] for i in test], known) - share_seen(new, known))
+    assert abs(sum(gaps) / len(gaps)) < 0.06
+
+
+COPIED = {
+    "pasted twice": lambda rows: rows * 2,
+    "pasted twice, and one row again": lambda rows: rows * 2 + rows[:1],
+    "some rows duplicated": lambda rows: rows + rows[:15],
+    "a row with 20 copies": lambda rows: rows + rows[:1] * 20,
+    "oversampled": lambda rows: rows + random.Random(0).choices(rows[:8], k=100),
+}
+
+
+@pytest.mark.parametrize("target", [lambda row: row[0] * 1e6 % 1 > 0.5, sum])
+@pytest.mark.parametrize("copy", COPIED.values(), ids=COPIED)
+def test_no_copy_of_a_test_row_is_trained_on(copy, target):
+    X = copy(sample(measured, 100, seed=0))
+    for train, test in splits(X, list(map(target, X))):
+        assert sorted(train + test) == list(range(len(X)))
+        assert share_seen([X[i] for i in test], [X[i] for i in train]) == 0
+
+
+@pytest.mark.parametrize("draw", [counted, lambda rng: [rng.random()]])
+def test_pasting_a_table_twice_puts_each_row_beside_its_copy(draw):
+    X, y = sample(draw, 200, seed=0), random.Random(1).choices("pq", k=200)
+    for _, test in splits(X * 2, y * 2):
+        assert all(n % 2 == 0 for n in Counter((X[i % 200], y[i % 200]) for i in test).values())
+
+
+def test_a_row_with_20_copies_is_held_back_as_often_as_any_other():
+    X = COPIED["a row with 20 copies"](sample(measured, 100, seed=0))
+    held = sum(0 in split_indexes(X, [0] * len(X), 0.25, seed)[1] for seed in range(200))
+    assert 32 <= held <= 68  # 200 / 4, give or take three standard deviations of 6.1
+
+
+@pytest.mark.parametrize(
+    ("X", "expected"),
+    [
+        (sample(measured, 100, seed=0), []),
+        (sample(lambda rng: one_hot(rng, 15), 100, seed=0), []),
+        (COPIED["some rows duplicated"](sample(measured, 100, seed=0)), ["Found 15 repeated rows"]),
+    ],
+)
+def test_the_note_counts_only_the_copies_that_were_kept_together(X, expected):
+    notes = []
+    split_indexes(X, [0] * len(X), 0.25, 0, notes)
+    assert [note.partition(" that ")[0] for note in notes] == expected
 
 
 def test_y_may_be_rows_of_targets():
