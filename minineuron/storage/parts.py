@@ -48,13 +48,20 @@ def read_scaler(value: Value, features: int) -> Standardizer:
 
 def write_inputs(inputs: Inputs) -> Data:
     scaler = inputs.scaler and write_scaler(inputs.scaler)
-    return {"features": inputs.features, "names": inputs.names, "scaler": scaler}
+    return {
+        "features": inputs.features,
+        "names": inputs.names,
+        "scaler": scaler,
+        "ranges": inputs.ranges,
+    }
 
 
 def read_inputs(value: Value) -> Inputs:
     features = value["features"].whole(least=1)
     names = value["names"].optional(lambda names: names.texts(features))
-    return Inputs(features, names, value["scaler"].optional(lambda s: read_scaler(s, features)))
+    scaler = value["scaler"].optional(lambda scaler: read_scaler(scaler, features))
+    ranges = value.get("ranges", None).optional(lambda ranges: ranges.matrix(features, 3))
+    return Inputs(features, names, scaler, ranges)
 
 
 def write_training(training: Training) -> Data:
