@@ -1,7 +1,7 @@
 """Whether the last column is the target. That is the custom, but a doubtful one is asked about."""
 
 from minineuron.data.columns import Reader, Reading
-from minineuron.data.features import are_years, is_free_text, is_named_id
+from minineuron.data.features import are_years, is_free_text, is_named_id, why_useless
 from minineuron.data.sheet import folded
 from minineuron.data.targets import CLASS_NAMES, Task
 from minineuron.support import text
@@ -16,10 +16,8 @@ def doubt_about_last(reader: Reader, task: Task | None) -> str:
     """Return why the last column may not be the target, or "" if there is no reason."""
     last = len(reader.sheet.names) - 1
     reading = reader.read(last)
-    if is_free_text(reading) or reading.kind == "codes":
-        return "is free text"
-    if reading.gaps > len(reading.values) / 2:
-        return "is mostly empty"
+    if reason := why_useless(reader, last):
+        return reason
     if reading.different == 1 and reader.words(last).different == 1:
         return "has only one class"
     if last > 0 and is_named_id(reader, last):
@@ -81,4 +79,6 @@ def ask(reader: Reader) -> str:
         elif folded(name) in TARGET_NAMES:
             candidates.append(repr(name))
     listing = text.some(candidates or map(repr, others), most=12)
-    return f"Choose one with --target NAME. Candidates: {listing}{', or ' * bool(others)}{last!r}."
+    return (
+        f"Choose one with --target NAME. Candidates: {listing}{', or ' if others else ''}{last!r}."
+    )

@@ -11,7 +11,7 @@ from minineuron.cli.console import check_outputs, deliver, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import Coding, Column
 from minineuron.data.numerals import is_number
-from minineuron.data.recode import recode
+from minineuron.data.recode import far_notes, recode
 from minineuron.models.shared.inputs import Inputs
 from minineuron.models.shared.protocols import Predictor
 from minineuron.models.som import SOM
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
     coding = coding or _plain_coding(model.inputs_)
     new = recode(read_data(options, coding), coding, getattr(model, "classes_", ()))
     kept = list(map(new.sheet.find, options.keep))
-    tell_notes(new.notes)
+    tell_notes(new.notes + far_notes(new, coding, model.inputs_.ranges))
 
     # With no row to answer, the model is still asked once, to learn how many outputs it has.
     usable = [row for row in new.rows if row] or [[0.0] * len(coding.feature_names)]

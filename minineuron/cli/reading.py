@@ -29,7 +29,9 @@ def add_data(parser: argparse.ArgumentParser) -> None:
     about = f"a CSV or ARFF file, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
     parser.add_argument("data", metavar="DATA", help=about)
     add = parser.add_argument_group("reading the file (the layout is guessed)").add_argument
-    add("--encoding", default="utf-8-sig", metavar="E", help="gbk, cp1252, utf-16... (UTF-8)")
+    add(
+        "--encoding", default="utf-8-sig", metavar="E", help="gbk, cp932, cp1251, cp1252... (UTF-8)"
+    )
     separators = "comma, semicolon, tab, space, bar, or one character"
     add("--separator", type=_sign, metavar="S", help=separators)
     add("--decimal", type=_sign, metavar="MARK", help="the decimal mark: point or comma")
@@ -76,10 +78,9 @@ def read_data(
 
 
 def _as_sheet(data: Dataset) -> Sheet:
-    columns: list[str | list[float]] = [list(column) for column in zip(*data.X)]
-    words = isinstance(data.y[0], str)
-    columns.append("\0".join(map(str, data.y)) if words else list(map(float, data.y)))
-    return Sheet(data.coding.file_columns, columns, lines=range(1, len(data.X) + 1))
+    columns = [*zip(*data.X), data.y]
+    cells = ["\0".join(str(value).removesuffix(".0") for value in column) for column in columns]
+    return Sheet(data.coding.file_columns, cells, range(1, len(data.X) + 1), Layout(decimal="."))
 
 
 def _standard_input() -> BinaryIO:

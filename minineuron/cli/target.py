@@ -9,6 +9,7 @@ from minineuron.cli.guess_target import ask, doubt_about_last, doubt_from_names,
 from minineuron.cli.reading import names, read_data
 from minineuron.data.columns import Reader
 from minineuron.data.dataset import DataError, Dataset
+from minineuron.data.features import why_useless
 from minineuron.data.load import Selection, select
 from minineuron.data.numerals import is_number
 from minineuron.data.sheet import folded
@@ -128,10 +129,14 @@ def _target(reader: Reader, indexes: Sequence[int], task: Task | None) -> Target
     if len(indexes) > 1:
         return read_one_hot(reader, indexes)
     reading = reader.read(indexes[0])
-    if reading.kind == "words" and not reading.repeats and reading.different > MOST_CLASSES:
+    if (
+        reading.kind in ("words", "dates")
+        and not reading.repeats
+        and reading.different > MOST_CLASSES
+    ):
+        reason = why_useless(reader, indexes[0]) or "has too many classes"
         raise DataError(
-            f"{reading.column.name!r} is free text, with {reading.different:,} different values, "
-            f"so it cannot be the target. {ask(reader)}"
+            f"{reading.column.name!r} {reason}, so it cannot be the target. {ask(reader)}"
         )
     return read_target(reader, indexes[0], task)
 
@@ -161,4 +166,4 @@ def _split(
         selection.notes.append("The rows are a complete truth table, so all are trained on.")
         return range(len(rows)), ()
     share = TEST_SIZE if size is None else size
-    return split_indexes(rows, target.reading.values, share, options.seed or 0)
+    return split_indexes(rows, target.reading.values, share, options.seed or 0, selection.notes)

@@ -1,8 +1,8 @@
 """Weka's ARFF: a line that declares each column, then rows with commas.
 
->>> top, nominal, rows = read_arff(["@attribute 'leaf size' real", "@data", "% one", "1.5"])
->>> top.names, list(rows)
-(['leaf size'], [(4, ['1.5'])])
+>>> top, rows = read_arff(["@attribute 'leaf size' real", "@data", "% one", "1.5"])
+>>> top.names, top.types, list(rows)
+(['leaf size'], {0: 'numeric'}, [(4, ['1.5'])])
 """
 
 import re
@@ -13,8 +13,9 @@ from minineuron.data.dataset import DataError
 from minineuron.data.header import Top
 
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-ATTRIBUTE = rf"(?i)\s*@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{?)"
-CELL = rf"{QUOTED}|%.*|[^\s,]+"
+ATTRIBUTE = rf"(?i)\s*@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{|\w*)"
+CELL = rf"{QUOTED}|%.*|[^\s,%]+"
+TYPES = {"{": "nominal", "real": "numeric", "integer": "numeric"}  # the others keep their names
 
 
 def is_arff(lines: Sequence[str]) -> bool:
@@ -22,14 +23,13 @@ def is_arff(lines: Sequence[str]) -> bool:
     return first.lower().startswith("@relation")
 
 
-def read_arff(lines: Sequence[str]) -> tuple[Top, set[int], Iterator[Record]]:
-    """Return the names, the indexes of the columns that are declared nominal, and the rows."""
-    marked = (n for n, line in enumerate(lines, start=1) if line.lower().split()[:1] == ["@data"])
+def read_arff(lines: Sequence[str]) -> tuple[Top, Iterator[Record]]:
+    marked = (n for n, line in enumerate(lines, start=1) if re.match(r"(?i)\s*@data\b", line))
     start = next(marked, len(lines))
     declared = [found for line in lines[:start] if (found := re.match(ATTRIBUTE, line))]
     names = [_unquoted(found[1]) for found in declared]
-    nominal = {index for index, found in enumerate(declared) if found[2]}
-    return Top(names, start + 1, len(names), []), nominal, _rows(lines, start)
+    types = [TYPES.get(found[2].lower(), found[2].lower()) for found in declared]
+    return Top(names, start + 1, len(names), [], dict(enumerate(types))), _rows(lines, start)
 
 
 def _rows(lines: Sequence[str], start: int) -> Iterator[Record]:

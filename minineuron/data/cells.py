@@ -1,7 +1,7 @@
 """From bytes to rows of cells. The `csv` module does the splitting; this finds what to split on.
 
 `csv.Sniffer` would split "1,5;2,5;0" at its commas. Here each separator is tried on the first
-lines, and the one that lays bare the most numbers, in rows of one length, wins.
+lines. The one that gives the most rows of one length, and leaves no cells stuck together, wins.
 
 >>> guess_separator(["1,5;2,5;0", "3,5;4,5;1"])
 ';'
@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import chain, dropwhile
 
 from minineuron.data.dataset import MISSING_MARKS, DataError, option
-from minineuron.data.numerals import UNITS, is_number
+from minineuron.data.numerals import UNITS, days, is_number
 from minineuron.support.checks import check_whole
 
 SAMPLE = 100  # rows that the guesses about a file's layout are made from
@@ -24,7 +24,11 @@ SEPARATORS = "\t;|,"  # a tie goes to the first, which is rarest inside cells
 WIDE_GAP = "  "  # as a separator, a tab or several blanks; " " is any run of blanks
 UP_TO_LABEL = " +"  # any run of blanks, except between the words that follow the last number
 LABEL = r'((?:^|\s)-?[\d.,]+\s+)([^\W\d][^\s"]*(?: [^\W\d][^\s"]*)+)$'
-PADDED = rf"^[,;|]|[,;|]$|^[{UNITS}]$"
+ESCAPED = r'(?<![^\s,;|])"((?:\\"|[^"])*)"(?![^\s,;|])'  # a quoted cell, in which R writes " as \"
+NOT_TEXT = {  # how such a file starts, and what to do about it
+    rb"PK\x03\x04.*?(xl/work|\.spreadsheet)|\xd0\xcf\x11\xe0": "a workbook: save it as CSV",
+    rb"PK\x03\x04|\x1f\x8b": "a zip or gzip archive: unpack it, and give the file that is inside",
+}
 
 Record = tuple[int, list[str]]  # a line number, and the cells of the row that starts there
 
@@ -54,10 +58,13 @@ class Layout:
 
 def decode(data: bytes, encoding: str, name: str) -> list[str]:
     """Return the lines of a file, whichever line ends it has."""
+    for start, kind in NOT_TEXT.items():
+        if re.match(start, data, re.DOTALL):
+            raise DataError(f"{name} is {kind}.")
     advice = (
-        "If it is a workbook, save it as CSV first. If it is text, save it as CSV UTF-8 or name "
-        f"its encoding: {option('encoding', 'gbk')} for Chinese Windows, cp1252 for Western "
-        'Windows, utf-16 for Excel\'s "Unicode Text".'
+        f"Save it as CSV UTF-8, or name its encoding: {option('encoding', 'gbk')} for Chinese "
+        "Windows, cp932 for Japanese, cp1251 for Cyrillic, cp1252 for Western European, or "
+        'utf-16 for Excel\'s "Unicode Text".'
     )
     try:
         text = data.decode(encoding)
@@ -74,7 +81,7 @@ def decode(data: bytes, encoding: str, name: str) -> list[str]:
 
 def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Record]:
     """Yield the row on each line that is not empty."""
-    lines = lines[skip:]
+    lines = [re.sub(ESCAPED, _doubled, line) if '\\"' in line else line for line in lines[skip:]]
     if separator == WIDE_GAP:
         lines, separator = [re.sub(r"\s\s+", "\t", line.strip()) + "\n" for line in lines], "\t"
     elif separator[0] == " ":
@@ -99,46 +106,44 @@ def split(lines: Sequence[str], separator: str, skip: int = 0) -> Iterator[Recor
         ) from None
 
 
+def _doubled(cell: re.Match[str]) -> str:
+    return '"' + cell[1].replace('\\"', '""') + '"'
+
+
 def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     """Return the separator of a file that starts with these lines."""
     unquoted = re.sub(r'"[^"]*"', "", "".join(lines))
-    tried = {s: _even_rows(lines, s) if s in unquoted else [] for s in SEPARATORS}
+
+    def is_clean(row: Sequence[str]) -> bool:
+        return not any(_is_miscut(cell) and cell in unquoted for cell in row)
+
+    def numbers(separator: str) -> int:
+        return sum(map(is_number, chain(*tried[separator])))
+
+    tried = {s: _even_rows(lines, s) for s in SEPARATORS if s in unquoted}
     if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
-        tried[","] = []  # every comma is inside a number
-    best = max(tried, key=lambda separator: _merit(tried[separator])[::-1])
-    spaced = {gap: _even_rows(lines, gap) for gap in (WIDE_GAP, " ", UP_TO_LABEL)}
-    starts = [row[0] for row in spaced[" "]]
-    numbered = len(set(filter(str.isdigit, starts))) == len(starts) == len(lines) - 1
+        tried.pop(",", None)  # every comma is inside a number
+    # Cells often have spaces in them, so blanks count only where they split cleanly, and lose ties.
+    gaps = [WIDE_GAP, " ", UP_TO_LABEL]
+    starts = {line.split()[0] for line in lines[1:]}
+    numbered = len(starts) == len(lines) - 1 and all(map(str.isdigit, starts))
     if numbered and not any(map(is_number, lines[0].split())):
-        del spaced[UP_TO_LABEL]  # the header may be short because the rows are numbered
-    gap = max(spaced, key=lambda gap: _merit(spaced[gap]))
-    # Spaces may only pad another separator, or a unit.
-    is_padding = any(re.search(PADDED, cell) and cell in unquoted for cell in chain(*spaced[gap]))
-    tried[gap] = [] if is_padding else spaced[gap]
-    for separator, rows in tried.items():
-        # If a separator accounts for every comma, as a decimal mark or as quoted text, it is right.
-        commas = [cell for cell in chain(*rows) if "," in cell and cell in unquoted]
-        rival = separator != "," and len(rows) == max(map(len, tried.values()))
-        if rival and commas and all(map(is_number, commas)):
-            return separator
-
-    # Cells often have spaces in them, so spaces win only by splitting more rows, or more columns.
-    more_columns = best == "\t" and any(map(_is_several, chain(*tried[best])))
-    (rows_split, numbers), (rival_rows, rival_numbers) = _merit(tried[gap]), _merit(tried[best])
-    if rows_split + more_columns > rival_rows and numbers >= rival_numbers:
-        return gap
-    return best if tried[best] or decimal == "," else ","
+        gaps.remove(UP_TO_LABEL)  # the header may be short because the rows are numbered
+    spaced = [line for line in lines if days(line) is None]  # a date and its time are one cell
+    tried |= {gap: list(filter(is_clean, _even_rows(spaced, gap))) for gap in gaps}
+    merits = {
+        separator: (len(rows), sum(map(is_clean, rows)), separator not in gaps, numbers(separator))
+        for separator, rows in tried.items()
+        if rows
+    }
+    return max(merits, key=merits.__getitem__, default="\t" if decimal == "," else ",")
 
 
-def _merit(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
-    return len(rows), sum(map(is_number, chain(*rows)))
-
-
-def _is_several(cell: str) -> bool:
-    """Say whether a cell is really several columns, with blanks between them."""
+def _is_miscut(cell: str) -> bool:
+    """Say whether a cell is really several cells, or is a unit that was cut from its number."""
     numbers = [is_number(part) for part in cell.split()]
-    lined_up = any(numbers) and "  " in cell.strip()
-    return len(numbers) > 1 and not is_number(cell) and (all(numbers) or lined_up)
+    several = len(numbers) > 1 and (all(numbers) or (any(numbers) and "  " in cell.strip()))
+    return bool(several or re.search(f"[{SEPARATORS}]|^[{UNITS}]$", cell)) and not is_number(cell)
 
 
 def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -11,10 +11,18 @@ from typing import Literal
 
 from minineuron.data.cells import SAMPLE
 from minineuron.data.dataset import Column, DataError, Values, option
-from minineuron.data.numerals import is_number, parse, plain_numbers, proven_mark
+from minineuron.data.numerals import (
+    ANY_DATE,
+    DATE,
+    days,
+    is_number,
+    parse,
+    plain_numbers,
+    proven_mark,
+)
 from minineuron.data.sheet import Sheet, spelling
 
-Kind = Literal["numbers", "words", "codes"]  # codes mix the other two, as ticket numbers do
+Kind = Literal["numbers", "words", "codes", "dates"]  # codes mix the first two, as tickets do
 
 MOST_TYPOS = 20  # more different words than this, among numbers, are not slips
 
@@ -47,19 +55,26 @@ class Reader:
 
     def __init__(self, sheet: Sheet, categories: Sequence[str | int] = ()) -> None:
         self.sheet = sheet
-        # The last nominal column is Weka's class, which may as well stay as numbers.
-        nominal = set(sheet.nominal) - {len(sheet.names) - 1}
-        self.categories = {*map(sheet.find, categories), *nominal}
+        self.types = sheet.types | dict.fromkeys(map(sheet.find, categories), "category")
+        self.categories = {i for i, kind in self.types.items() if kind in ("nominal", "category")}
         self.missing = {"", *sheet.layout.missing_marks}
         self.readings: dict[int, Reading] = {}
 
     def read(self, index: int) -> Reading:
         """Read a column as what it looks like. A stray word among numbers is an error."""
         if index not in self.readings:
-            kind = "words" if index in self.categories else self._looks(index)
-            reading = self.numbers(index) if kind == "numbers" else self.words(index)
-            self.readings[index] = replace(reading, kind=kind)
+            self.readings[index] = self._read(index)
         return self.readings[index]
+
+    def _read(self, index: int) -> Reading:
+        if index in self.categories or self.types.get(index) == "string":
+            return self.words(index)
+        try:
+            return self.numbers(index)
+        except DataError:
+            if self.types.get(index) == "numeric" or (kind := self._looks(index)) == "numbers":
+                raise
+        return replace(self.words(index, loosely), kind=kind)
 
     def peek(self, index: int) -> Reading:
         """Read a column that may never be used, so that a bad cell in it is no error yet."""
@@ -70,36 +85,43 @@ class Reader:
 
     def use(self, index: int) -> Reading:
         """Read a column that is needed. Mostly numbers never turn into categories unasked."""
-        return self.numbers(index) if self.read(index).kind == "codes" else self.read(index)
+        ways = {"codes": self.numbers, "dates": self.dates}
+        return ways.get(self.read(index).kind, self.read)(index)
 
     def _looks(self, index: int) -> Kind:
-        sample = {cell.strip() for cell in self.sheet.cells(index, SAMPLE)} - self.missing
-        if sample and all(map(is_number, sample)):
-            return "numbers"
         counts = Counter(map(str.strip, self.sheet.cells(index)))
-        numbers: list[int] = []
-        words: list[int] = []
-        for cell in counts.keys() - self.missing:
-            (numbers if is_number(cell) else words).append(counts[cell])
+        cells = counts.keys() - self.missing
+        numbers = [counts[cell] for cell in cells if is_number(cell)]
+        words = [counts[cell] for cell in cells if not is_number(cell)]
+        if sum(bool(ANY_DATE.fullmatch(c)) for c in cells if not is_number(c)) > len(cells) / 2:
+            return "dates"
         if sum(numbers) < sum(words) and len(numbers) < max(2, len(words)):
             return "words"
         return "codes" if len(words) > MOST_TYPOS and sum(words) > sum(numbers) / 9 else "numbers"
 
-    def words(self, index: int) -> Reading:
-        """Read a column as text. Cells that look identical get one spelling."""
-        cells = self.sheet.cells(index)
-        forms: dict[str, str | None] = dict.fromkeys(self.missing)
-        words = {
-            cell: forms.setdefault(spelling(cell.strip()), cell.strip())
-            for cell in sorted(set(cells))
-        }
+    def words(self, index: int, form: Callable[[str], str] = spelling) -> Reading:
+        """Read a column as text. Cells of the same `form` take the commonest one's spelling."""
+        cells = list(map(str.strip, self.sheet.cells(index)))
+        counts, forms = Counter(cells), dict[str, str]()
+        known = sorted(counts.keys() - self.missing, key=lambda cell: (-counts[cell], cell))
+        words = {cell: forms.setdefault(form(cell), cell) for cell in known}
         return Reading(Column(self.sheet.names[index], []), "words", list(map(words.get, cells)))
+
+    def dates(self, index: int) -> Reading:
+        """Read a column of dates as numbers."""
+        cells = self.sheet.cells(index)
+        known = {cell: days(cell) for cell in cells if cell.strip() not in self.missing}
+        if odd := [cell for cell, number in known.items() if number is None]:
+            raise DataError(
+                f"{self._locate(index, odd[0])} is not a date like 2024-01-31. Write the year, "
+                "then the month, then the day, so that the date can be read as a number."
+            )
+        column = Column(self.sheet.names[index], unit=DATE)
+        return Reading(column, "numbers", list(map(known.get, cells)))
 
     def numbers(self, index: int, trained: Column | None = None) -> Reading:
         """Read a column as numbers: as the `trained` column was read, if there is one."""
         name, given = self.sheet.names[index], self.sheet.columns[index]
-        if isinstance(given, list):
-            return Reading(Column(name, unit=""), "numbers", given)
         cells = self.sheet.cells(index)
         mark = self._decimal(index, cells, trained) if "." in given or "," in given else None
         decimal, unit = mark or ".", trained.unit if trained else None
@@ -177,9 +199,6 @@ class Reader:
         if not trained:
             as_text = option("categories", [self.sheet.names[index]])
             advice += f" If the column holds categories, give {as_text}."
-        if self.sheet.has_header and [cell] == self.sheet.cells(index, 1):
-            skip = option("skip", self.sheet.lines[0] - 1)
-            advice += f" If that line is the header, give {skip}."
         return DataError(f"{self._locate(index, cell)} is not a number. {advice}")
 
 
@@ -197,11 +216,3 @@ def loosely(word: str) -> str:
     core = "".join(unicodedata.normalize("NFKC", word).casefold().split())
     number = re.fullmatch(r"\+?(-?)0*(\d+)(?:[.,](\d*?)0*)?", core)
     return "{}{}.{}".format(*number.groups("")) if number else core.rstrip(".")
-
-
-def alike(words: Sequence[str]) -> dict[str, list[str]]:
-    """Group words by what they `loosely` are."""
-    groups: dict[str, list[str]] = {}
-    for word in words:
-        groups.setdefault(loosely(word), []).append(word)
-    return groups

@@ -9,7 +9,8 @@ from typing import Any
 from minineuron.support.labels import Label
 from minineuron.support.text import count, some
 
-MISSING_MARKS = ("NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?")  # "Na" is sodium
+# "Na" is sodium, and "None" is often a category.
+MISSING_MARKS = ("NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?", "null", "NULL")
 MOST_CELLS = 50_000_000  # 400 MB of lists, and enough for MNIST
 SIGNS = {"tab": "\t", "space": " ", "semicolon": ";", "bar": "|", "comma": ",", "point": "."}
 
@@ -30,7 +31,7 @@ class Column:
     name: str
     categories: list[str] | None = None
     # The rest is for numbers, and is None where it is not known.
-    unit: str | None = None  # "%", a currency sign, or "" for none
+    unit: str | None = None  # "%", a currency sign, "date", or "" for none
     decimal: str | None = None
     median: float | None = None
     limits: list[float] | None = None  # the least and the greatest
@@ -55,7 +56,7 @@ def encode(columns: Sequence[Column], values: Sequence[Values]) -> list[list[flo
     widths = {column.name: len(column.feature_names) for column in columns}
     widest = max(widths, key=widths.__getitem__)
     cause = f" One-hot encoding makes {widths[widest]:,} of them from {widest!r} alone."
-    check_size(len(values[0]), sum(widths.values()), cause * (widths[widest] > 1))
+    check_size(len(values[0]), sum(widths.values()), cause if widths[widest] > 1 else "")
     features = [each for column, held in zip(columns, values) for each in column.features(held)]
     return list(map(list, zip(*features)))
 
@@ -118,7 +119,7 @@ class DataWarning(UserWarning):
     """Part of a file was left out, or filled in."""
 
 
-class Loss(str):
+class Caution(str):
     """A note that calls for a DataWarning."""
 
 

@@ -2,24 +2,25 @@
 
 A header shows itself by having words where the rows below have numbers.
 
->>> find_top([(1, ["Fish"]), (2, ["length", "kind"]), (3, ["1.5", "cod"])], Layout())
-Top(names=['length', 'kind'], line=3, width=2, notes=['Skipped 1 line above the table: line 1.'])
+>>> top = find_top([(1, ["Fish"]), (2, ["length", "kind"]), (3, ["1.5", "cod"])], Layout())
+>>> top.names, top.line, top.notes
+(['length', 'kind'], 3, ['Skipped 1 line above the table: line 1.'])
 """
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from itertools import dropwhile, pairwise
+from dataclasses import dataclass, field
+from itertools import dropwhile, pairwise, takewhile
 
 from minineuron.data.cells import Layout, Record, commonest
-from minineuron.data.dataset import DataError, Loss, on_lines, option
-from minineuron.data.numerals import YEARS, is_number, parse
+from minineuron.data.dataset import Caution, Coding, DataError, on_lines, option
+from minineuron.data.numerals import ANY_DATE, YEARS, is_number, parse
 from minineuron.support.text import count
 
 Row = Sequence[str]
 
 GAPS = ("", "?")  # here, "?" stands in for every missing mark
-FEW_ROWS = 10  # fewer than this can form a pattern by chance
+PATTERN_ROWS = 10  # fewer than this can form a pattern by chance
 
 
 @dataclass(frozen=True)
@@ -28,49 +29,69 @@ class Top:
     line: int  # of the first row of data
     width: int
     notes: list[str]
+    types: dict[int, str] = field(default_factory=dict)  # by column, if the file declares them
 
 
 def find_top(
-    opening: Sequence[Record],
-    layout: Layout,
-    expected: Collection[str] | None = None,
-    may_number_rows: bool = False,
+    opening: Sequence[Record], layout: Layout, coding: Coding | None = None, uncut: bool = False
 ) -> Top | None:
-    """Make sense of a file's first rows. Return None if there is no data among them."""
+    """Make sense of a file's first rows. Return None if there is no data among them.
+
+    `uncut` says that no cell can have been cut in two, so a row's extra cell is its name.
+    """
     typed = {line: cells for line, cells in opening if any(map(str.strip, cells))}
     if not typed:
         return None
     lines, header, marks = list(typed), layout.header, layout.missing_marks
     rows = [["?" if c in marks else c for c in map(str.strip, typed[line])] for line in lines]
     top = _count_titles(rows) if layout.skip is None else 0
-    named = [_count_names(row, expected or []) for row in rows[: top + 1]]
+    named = [_count_names(row, coding.file_columns if coding else []) for row in rows[: top + 1]]
     if any(named) and header is not False:
         top, header = max(range(top + 1), key=lambda index: (named[index], index)), True
     first, below = rows[top], rows[top + 1 :]
     names = [" ".join(cell.split()) for cell in typed[lines[top]]]
-    if _has_row_names(first, below, may_number_rows):
+    if _has_row_names(first, below, uncut):
         first, names = ["", *first], ["", *names]
 
     notes: list[str] = []
     if top:
-        notes.append(
-            Loss(f"Skipped {count(top, 'line')} above the table: {on_lines(lines[:top])}.")
-        )
+        titles = on_lines(lines[:top])
+        notes.append(Caution(f"Skipped {count(top, 'line')} above the table: {titles}."))
     if header is None:
-        header, sure = _is_header(first, below, lines[top], expected is not None)
+        header, sure = _is_header(first, below, lines[top], coding is not None)
         if not sure:
             role = "the header" if header else "data, not a header"
             note = f"Took line {lines[top]} as {role}. If that is wrong, give "
-            notes.append((Loss if header else str)(f"{note}{option('header', not header)}."))
+            notes.append((Caution if header else str)(f"{note}{option('header', not header)}."))
     if not header:
         usual = commonest(map(len, rows[top:]))
         width = max(_filled(row) for row in rows[top:] if len(row) == usual)
-        if expected:  # for a model, an empty cell at the end may be a gap
+        if coding:  # for a model, an empty cell at the end may be a gap
             width = max(width, min(map(len, rows[top:])))
         return Top([], lines[top] if top else opening[0][0], width, notes)
     # Cells past the last name count only if the header has room for them, and they are used.
     width = min(len(first), max(map(_filled, [first, *below])))
-    return Top(names[:width], lines[top] + 1, width, notes) if below else None
+    start = top + 1 + _count_unit_rows(below, coding)
+    if units := lines[top + 1 : start]:
+        note = f"Skipped {on_lines(units)} under the names, for having words in place of numbers."
+        notes.append(
+            Caution(f"{note} If the names are there, give {option('skip', units[0] - 1)}.")
+        )
+    return Top(names[:width], lines[start - 1] + 1, width, notes) if below else None
+
+
+def _count_unit_rows(rows: Sequence[Row], coding: Coding | None) -> int:
+    """Count the rows of units or tickers: words above the numbers, and no cell that data has."""
+    known = [word for c in coding.columns for word in c.categories or ()] if coding else []
+    start = next((n for n, row in enumerate(rows) if any(map(_is_value, row))), 0)
+    data = rows[start:]
+    units = list(takewhile(lambda r: not _recurs(r, data) and not {*r} & {*known}, rows[:start]))
+    above_numbers = [row[index] for row in units for index in _number_columns(len(row), data)]
+    return len(units) if _words(above_numbers) else 0
+
+
+def _is_value(cell: str) -> bool:
+    return cell == "?" or is_number(cell) or bool(ANY_DATE.fullmatch(cell))
 
 
 def _count_names(row: Row, expected: Collection[str]) -> int:
@@ -100,13 +121,13 @@ def _count_titles(rows: Sequence[Row]) -> int:
 
     for top, (row, following) in enumerate(pairwise(rows)):
         words_first = _words([next(filter(None, row))]) > 0
-        comment = row[0].startswith("# ") or (row[0].startswith("#") and len(row) < usual)
+        comment = row == ["#"] or (row[0].startswith("#") and len(row) < usual)
         above_header = fits(following) and _looks_like_names(following, rows[top + 2 :])
-        if fits(row):
+        if fits(row) and not comment:
             # A title can have the right number of cells by chance. Unlike a header above a row of
-            # units, it is a comment or has a number in it, such as a year.
+            # units, it has a number in it, such as a year.
             dated = words_first and any(map(is_number, row))
-            is_title = (comment or dated) and above_header and _words(following) == usual
+            is_title = dated and above_header and _words(following) == usual
         elif comment or above_header:
             is_title = True
         elif fits(following):
@@ -145,11 +166,11 @@ def _looks_like_names(row: Row, below: Sequence[Row]) -> bool:
     return not any(map(is_number, row)) and not _recurs(row, below)
 
 
-def _has_row_names(first: Row, below: Sequence[Row], may_number_rows: bool) -> bool:
+def _has_row_names(first: Row, below: Sequence[Row], uncut: bool) -> bool:
     """Say whether this is R's layout: the header has no cell for a first column of row names."""
     starts = [row[0] for row in below]
     counted = starts == [str(number) for number in range(1, len(starts) + 1)]
-    numbered = may_number_rows and all(map(str.isdigit, starts))
+    numbered = uncut and all(map(str.isdigit, starts))
     return (
         len(set(starts)) == len(starts) > 1
         and all(len(row) == len(first) + 1 for row in below)
@@ -177,7 +198,7 @@ def _is_header(first: Row, below: Sequence[Row], line: int, for_model: bool) -> 
         raise DataError(
             f"Line {line} {found}, yet holds numbers. If it names the columns, give "
             f"{option('header', True)}. If it is data, "
-            f"{'mend that cell' if words else 'give ' + option('header', False)}."
+            f"{'correct that cell' if words else 'give ' + option('header', False)}."
         )
     return False, True
 
@@ -195,7 +216,7 @@ def _signs_of_names(first: Row, below: Sequence[Row]) -> float:
     steps = {round(after - before, 6) for before, after in pairwise(numbers)}
     if not steps or min(steps) <= 0 <= max(steps):
         return 0
-    many, wide = len(below) >= FEW_ROWS, len(numbers) > 3
+    many, wide = len(below) >= PATTERN_ROWS, len(numbers) > 3
     far = all(map(_stands_out, numbers, map(_floats, columns)))
     indexed = not first[0] and _column(below, 0)[:2] in (["0"], ["0", "1"])
     counts = (many or wide or indexed) and names == [str(n) for n in range(len(names))]

@@ -11,7 +11,7 @@ from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import loosely
 from minineuron.data.dataset import Coding, Column, DataError, option
 from minineuron.data.features import is_count
-from minineuron.data.numerals import parse, plain_numbers
+from minineuron.data.numerals import DATE, days, parse, plain_numbers
 from minineuron.data.sheet import Sheet, folded
 from minineuron.support.labels import Label
 from minineuron.support.text import count, some
@@ -24,7 +24,7 @@ def line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label], notes: list[
     wanted, everything = [column.name for column in coding.columns], coding.file_columns
     made_up = everything == [f"c{position}" for position in range(1, len(everything) + 1)]
     # An index that has no name must not pass for the first column of a file that had no header.
-    index = ["index"] * (made_up and sheet.has_header and 0 in sheet.unnamed)
+    index = ["index"] if made_up and sheet.has_header and 0 in sheet.unnamed else []
     present = set(map(folded, sheet.names[len(index) :]))
     absent = [name for name in wanted if folded(name) not in present]
     if sheet.has_header and not absent:
@@ -107,6 +107,8 @@ def _misfits(samples: Samples, names: list[str], coding: Coding) -> int:
 def _fits(cell: str, column: Column) -> bool:
     if column.categories is not None:
         return cell in column.categories
-    found = parse(cell, column.decimal or ".")
+    number = (
+        days(cell) if column.unit == DATE else (parse(cell, column.decimal or ".") or [None])[0]
+    )
     low, high = column.limits or (-inf, inf)
-    return bool(found and low <= found[0] <= high)
+    return number is not None and low <= number <= high

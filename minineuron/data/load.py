@@ -8,35 +8,38 @@
 
 import warnings
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import BinaryIO, Literal
 
 from minineuron.data.cells import Layout
-from minineuron.data.columns import Reader, Reading
+from minineuron.data.columns import Reader, Reading, loosely
 from minineuron.data.dataset import (
     MISSING_MARKS,
+    Caution,
     Coding,
     Column,
     DataError,
     Dataset,
     DataWarning,
-    Loss,
     encode,
     on_lines,
     option,
 )
 from minineuron.data.features import is_count, usual_features
-from minineuron.data.notes import coding_notes, count_gaps, reading_notes
+from minineuron.data.numerals import DATE, DAY_ZERO
 from minineuron.data.sheet import Sheet, read_sheet
 from minineuron.data.targets import Target, one_hot_group, read_one_hot, read_target
 from minineuron.support.checks import check_choice
 from minineuron.support.files import Path
-from minineuron.support.text import some
+from minineuron.support.text import count, some
 
 Key = str | int
 Missing = Literal["drop", "fill"]
+
+MOST_NOTES = 5  # of one kind, before they are summed up in one
 
 
 def load_csv(
@@ -70,7 +73,7 @@ def load_csv(
         targets = [read_one_hot(reader, group)]
     chosen = None if features is None else _several(features)
     data = select(reader, targets, chosen, missing).dataset()
-    if losses := [note for note in data.notes if isinstance(note, Loss)]:
+    if losses := [note for note in data.notes if isinstance(note, Caution)]:
         warnings.warn(" ".join(losses), DataWarning, stacklevel=2)
     return data
 
@@ -96,7 +99,7 @@ class Selection:
         X = encode(columns, [reading.values for reading in self.features])
         marks = self.sheet.layout.missing_marks
         coding = Coding(columns, None, self.sheet.names, self.fills, tuple(marks))
-        notes = self.notes + coding_notes(columns, self.features)
+        notes = self.notes + _one_hot_notes(columns) + gap_notes(self.features)
         if not self.targets:
             return Dataset(X, [], coding, notes, self.lines)
         labels, spellings = self.targets[0].reading, self.targets[0].spellings
@@ -131,11 +134,11 @@ def select(
         )
     readings, labels = list(map(reader.use, chosen)), [target.reading for target in targets]
     if any(len(target.indexes) > 1 for target in targets):
-        notes.append(Loss(f"Read the one-hot columns {labels[0].column.name} as one target."))
-    notes += [note for reading in readings + labels for note in reading_notes(reading)]
+        notes.append(Caution(f"Read the one-hot columns {labels[0].column.name} as one target."))
+    notes += filter(None, (_how_read(reader, reading) for reading in readings + labels))
 
     lines = sheet.lines
-    if keep := _complete_rows(labels + readings * (missing == "drop"), lines, notes):
+    if keep := _complete_rows(labels + readings if missing == "drop" else labels, lines, notes):
         lines = array("L", compress(lines, keep))
         readings = [_kept(reading, keep) for reading in readings]
         targets = [replace(target, reading=_kept(target.reading, keep)) for target in targets]
@@ -148,12 +151,12 @@ def _complete_rows(needed: Sequence[Reading], lines: Sequence[int], notes: list[
     keep = [None not in row for row in zip(*(reading.values for reading in gappy))]
     if keep and not any(keep):
         raise DataError(
-            f"Every row has a missing value ({count_gaps(gappy)}). Fill them in, or choose other "
+            f"Every row has a missing value ({_count_gaps(gappy)}). Fill them in, or choose other "
             f"columns: {option('target', 'NAME')}, {option('features', ['A', 'B'])}."
         )
     if lost := [line for line, kept in zip(lines, keep) if not kept]:
         note = f"Left out {len(lost):,} of {len(lines):,} rows for missing values"
-        notes.append(Loss(f"{note} ({count_gaps(gappy)}): {on_lines(lost)}."))
+        notes.append(Caution(f"{note} ({_count_gaps(gappy)}): {on_lines(lost)}."))
     return keep
 
 
@@ -173,8 +176,55 @@ def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Col
     if reading.kind != "numbers":
         return replace(reading.column, categories=sorted(set(values)))
     column = replace(reading.column, is_count=is_count(reading.values, least=2))
+    column = replace(column, limits=[min(values), max(values)])
     if not fills:
-        return replace(column, limits=[min(values), max(values)])
+        return column
     values, middle = sorted(values), len(values) // 2
-    median = values[middle] / 2 + values[-1 - middle] / 2
-    return replace(column, median=median, limits=[values[0], values[-1]])
+    return replace(column, median=values[middle] / 2 + values[-1 - middle] / 2)
+
+
+def _how_read(reader: Reader, reading: Reading) -> str:
+    """Say what was done with a column's unit, or with its words that are nearly the same."""
+    name, unit = reading.column.name, reading.column.unit
+    if unit:
+        ways = {"%": "as fractions, 50% as 0.5", DATE: f"as days since {DAY_ZERO}"}
+        how = ways.get(unit, f"without their {unit} signs")
+        return f"Read the {'dates' if unit == DATE else 'numbers'} in {name!r} {how}."
+    if reading.kind != "words" or name not in reader.sheet.names:
+        return ""
+    typed, groups = set(reader.words(reader.sheet.find(name)).values) - {None}, defaultdict(list)
+    for word in sorted(typed):
+        groups[loosely(word)].append(repr(word))
+    if not (twins := some(" and ".join(group) for group in groups.values() if group[1:])):
+        return ""
+    if reading.different == len(typed):
+        return f"In {name!r}, {twins} are kept apart. If they are one, spell them alike."
+    as_typed = option("categories", [name])
+    return f"In {name!r}, {twins} are read as one. If they differ, give {as_typed}."
+
+
+def _one_hot_notes(columns: Sequence[Column]) -> list[str]:
+    coded = {column.name: column.categories for column in columns if column.categories}
+    if len(coded) > MOST_NOTES:
+        made = f"{len(coded)} columns as {sum(map(len, coded.values())):,} features"
+        return [f"One-hot encoded {made}: {some(map(repr, coded))}."]
+    return [
+        f"One-hot encoded {name!r} as {count(len(words), 'feature')}: {some(map(repr, words))}."
+        for name, words in coded.items()
+    ]
+
+
+def gap_notes(readings: Sequence[Reading]) -> list[str]:
+    """Say how many gaps were filled, and how."""
+    notes: list[str] = []
+    if numbers := [r for r in readings if r.gaps and r.kind == "numbers"]:
+        filled = count(sum(reading.gaps for reading in numbers), "missing number")
+        notes.append(Caution(f"Filled {filled} with the training median ({_count_gaps(numbers)})."))
+    if words := [r for r in readings if r.gaps and r.kind != "numbers"]:
+        cells = count(sum(r.gaps for r in words), "missing category", "missing categories")
+        notes.append(Caution(f"Took {cells} as a case of its own ({_count_gaps(words)})."))
+    return notes
+
+
+def _count_gaps(readings: Iterable[Reading]) -> str:
+    return some(f"{reading.gaps:,} in {reading.column.name!r}" for reading in readings)

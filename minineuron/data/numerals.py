@@ -12,6 +12,7 @@
 import math
 import re
 from collections.abc import Sequence
+from datetime import date
 
 UNITS = "%$€£¥₹₩₽₺₪₫₱₦฿"
 YEARS = set(range(1800, 2201))
@@ -29,6 +30,18 @@ NIL = rf"\s*([{UNITS}]\s*-|-\s*[{UNITS}])\s*"  # and writes 0 as $-
 EVERYDAY = re.compile(r"-?\d+(?:[.,]\d+)?")  # most numbers, and quicker to test
 SWAP_MARKS = str.maketrans(",.", ".,")
 PLAIN = str.maketrans("−－＋．，％￥", "--+.,%¥")  # typographic and full-width signs
+
+DATE = "date"  # the unit of a column of dates, which are counted in days from DAY_ZERO
+DAY_ZERO = date(1970, 1, 1)
+ISO_DATE = re.compile(
+    r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)"
+    r"(?:[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?(?:Z|[-+][\d:]+)?)?)?"
+)
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+ANY_DATE = re.compile(
+    rf"(?i)(\d{{4}}[-/.年](0[1-9]|1[0-2]|\d[-/.月]\d+)(\D\d+)?|\d\d?([-/])\d\d?\4\d{{2,4}}"
+    rf"|\d\d?\.\d\d?\.\d{{4}}|(\d\d?[- ])?{MONTH}[-. ]+(\d\d?, )?\d{{2,4}})[月日]?([T ]\d+:.*)?"
+)
 
 
 def parse(cell: str, decimal: str) -> tuple[float, str] | None:
@@ -67,6 +80,22 @@ def is_number(cell: str) -> bool:
     if EVERYDAY.fullmatch(cell):
         return True
     return bool(re.search(r"[\d-]", cell)) and bool(parse(cell, ".") or parse(cell, ","))
+
+
+def days(cell: str) -> float | None:
+    """Return a date that starts with its year as a number. A time is taken as the clock showed it.
+
+    >>> days("1970-02"), days("1970-01-02T06:00Z"), days("1970-02-30"), days("01/02/1970")
+    (31.0, 1.25, None, None)
+    """
+    if not (found := ISO_DATE.fullmatch(cell.strip())):
+        return None
+    year, month, day, *clock = found.groups()
+    seconds = sum(float(part or 0) * size for part, size in zip(clock, (3600, 60, 1)))
+    try:
+        return (date(int(year), int(month), int(day or 1)) - DAY_ZERO).days + seconds / 86400
+    except ValueError:
+        return None
 
 
 def proven_mark(cell: str) -> str | None:

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from itertools import compress
 
-from minineuron.data.columns import Reader, Reading, alike, loosely
+from minineuron.data.columns import Reader, Reading, loosely
 from minineuron.data.dataset import Coding, Column, encode, on_lines
 from minineuron.data.line_up import line_up
-from minineuron.data.notes import gap_notes
+from minineuron.data.load import gap_notes
+from minineuron.data.numerals import DATE, DAY_ZERO
 from minineuron.data.sheet import Sheet, spelling
 from minineuron.support.labels import Label
-from minineuron.support.text import count, some
+from minineuron.support.text import count, number, some
+
+REACH = 1.5  # a value is far if it lies this many widths of the training range beyond that range
 
 
 @dataclass(frozen=True)
@@ -59,18 +63,48 @@ def recode(sheet: Sheet, coding: Coding, classes: Sequence[Label] = ()) -> NewRo
     return NewRows(rows, notes, sheet)
 
 
+def far_notes(new: NewRows, coding: Coding, ranges: Sequence[Sequence[float]] | None) -> list[str]:
+    """Name the columns in which rows lie far outside the model's `ranges`, one for each feature."""
+    notes, owners = [], [column for column in coding.columns for _ in column.feature_names]
+    for index, column in enumerate(owners):
+        if ranges:
+            low, middle, high = ranges[index]
+        elif column.limits and column.median is not None:  # all that an older file has
+            (low, high), middle = column.limits, column.median
+        else:
+            continue
+        # A column with a long tail on one side can be expected to reach further on that side.
+        width, tail = high - low or max(1, abs(high)), (high - middle) / (middle - low or 1e-9)
+        least, most = low - width * max(REACH, 1 / (tail or 1)), high + width * max(REACH, tail)
+        if far := [n for n, row in enumerate(new.rows) if row and not least <= row[index] <= most]:
+            lines = on_lines([new.sheet.lines[n] for n in far])
+            notes.append(
+                f"{column.name!r} is far outside its training range of {_shown(low, column)} to "
+                f"{_shown(high, column)} on {lines}, so the answer may be wrong. Check the values."
+            )
+    return notes
+
+
+def _shown(value: float, column: Column) -> str:
+    if column.unit == DATE:
+        return str(DAY_ZERO + timedelta(value))
+    return f"{number(100 * value)}%" if column.unit == "%" else number(value)
+
+
 def _read(reader: Reader, column: Column, coding: Coding) -> Reading:
     index = reader.sheet.find(column.name)
+    if column.unit == DATE:
+        return reader.dates(index)
     if column.categories is None:
         decimal = column.decimal or next((c.decimal for c in coding.columns if c.decimal), None)
         return reader.numbers(index, replace(column, decimal=decimal))
     # A word takes the spelling of a category, if that is the only one that it could be.
-    reading, groups = reader.words(index), alike(column.categories)
-    words = {}
-    for word in set(reading.values) - {None}:
-        fits = groups.get(loosely(word), [])
-        fits = [category for category in fits if spelling(category) == spelling(word)] or fits
-        words[word] = fits[0] if len(fits) == 1 else word
+    reading, words = reader.words(index), dict[str, str]()
+    for form in loosely, spelling:  # an exact match has the last word
+        forms = list(map(form, column.categories))
+        only = {its: word for its, word in zip(forms, column.categories) if forms.count(its) == 1}
+        for word in set(reading.values) - {None}:
+            words[word] = only.get(form(word), words.get(word, word))
     return replace(reading, values=list(map(words.get, reading.values)))
 
 

@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import BinaryIO
 
 from minineuron.data.arff import is_arff, read_arff
@@ -20,9 +20,9 @@ from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separato
 from minineuron.data.dataset import (
     MISSING_MARKS,
     SIGNS,
+    Caution,
     Coding,
     DataError,
-    Loss,
     check_size,
     option,
 )
@@ -32,27 +32,24 @@ from minineuron.support.checks import check_whole
 from minineuron.support.files import Path, name_of, read_bytes
 from minineuron.support.text import count, some
 
+COMMENT = r"#(\s(?!of )|#|$)"  # "# of rooms" is a name
 TOTAL = r"(?i)((grand )?totals?|sum|average|mean|合计|总计):?"
 
 
 @dataclass(frozen=True)
 class Sheet:
     names: list[str]
-    # Each column's cells joined by NUL, in a fifth of a list's memory; or a bundled set's numbers.
-    columns: list[str | list[float]]
+    columns: list[str]  # each one's cells joined by NUL, in a fifth of a list's memory
     lines: Sequence[int]  # the line number of each row
     layout: Layout = field(default_factory=Layout)
     separator: str = ","
     has_header: bool = True
-    unnamed: Collection[int] = ()  # the columns whose names were made up
-    nominal: Collection[int] = ()  # the columns that the file itself declares to be categories
+    unnamed: Collection[int] = ()  # the columns that may be row names, which have no heading
+    types: dict[int, str] = field(default_factory=dict)  # see Top
     notes: Sequence[str] = ()
 
     def cells(self, index: int, most: int | None = None) -> list[str]:
-        column = self.columns[index]
-        if isinstance(column, str):
-            return column.split("\0", most or -1)[:most]
-        return [str(number).removesuffix(".0") for number in column[:most]]
+        return self.columns[index].split("\0", most or -1)[:most]
 
     @cached_property
     def by_name(self) -> dict[str, list[int]]:
@@ -92,10 +89,9 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     lines = decode(read_bytes(source), layout.encoding, name)
     if layout.fractions and len(lines) <= SAMPLE:
         lines = list(map(divide_fractions, lines))
-    nominal: Collection[int] = ()
     top: Top | None
     if is_arff(lines):
-        separator, (top, nominal, rows) = ",", read_arff(lines)
+        separator, (top, rows) = ",", read_arff(lines)
         if layout.missing_marks == MISSING_MARKS:
             layout = replace(layout, missing_marks=("?",))
     else:
@@ -114,17 +110,14 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     if coding and not top.names and len(used) != len(coding.file_columns):
         used = list(range(top.width))  # an empty column may be a gap, and holds its position
     names = _name_columns([given[index] for index in used], notes)
-    unnamed = {position for position, index in enumerate(used) if not given[index]}
+    unnamed = {position for position, index in enumerate(used) if top.names and not given[index]}
+    # R puts quotes around the numbers of its rows, and around no other numbers.
+    last = lines[numbers[-1] - 1]
+    if not top.names and re.match(r'"\d+"', last) and re.search(r"\d", re.sub('".*?"', "", last)):
+        unnamed = {0}
+    kept = [columns[index] for index in used]
     return Sheet(
-        names,
-        [columns[index] for index in used],
-        numbers,
-        layout,
-        separator,
-        bool(top.names),
-        unnamed,
-        nominal,
-        notes,
+        names, kept, numbers, layout, separator, bool(top.names), unnamed, top.types, notes
     )
 
 
@@ -134,9 +127,10 @@ def _read_csv(
     separator, skip = layout.separator, layout.skip or 0
     if not skip and lines and re.fullmatch(r"sep=.\n", lines[0]):
         separator, skip = separator or lines[0][4], 1  # Excel's way to name the separator
-    sample = list(islice(filter(str.strip, lines[skip:]), SAMPLE))
-    trained = {column.decimal for column in coding.columns} if coding else ()
-    separator = separator or guess_separator(sample, layout.decimal or "," * ("," in trained))
+    filled = (line for line in lines[skip:] if line.strip() and not re.match(COMMENT, line))
+    sample = list(islice(filled, SAMPLE))
+    decimal = "," if coding and any(column.decimal == "," for column in coding.columns) else None
+    separator = separator or guess_separator(sample, layout.decimal or decimal)
 
     records = split(lines, separator, skip)
     opening: list[Record] = []
@@ -144,28 +138,30 @@ def _read_csv(
         opening.append(record)
         if len(opening) >= SAMPLE and any(map(str.strip, record[1])):
             break
-    expected = coding.file_columns if coding else None
     # Unless R has quoted its row names, a cell that is cut in two could also make a row too long.
     last = "".join(sample[-1:])
     uncut = last.startswith('"') or (separator != "," and not re.search(r"[^\W\d] [^\W\d]", last))
-    keeps_hash = expected and expected[0].startswith("#")
-    top = find_top(opening if keeps_hash else _without_hash(opening), layout, expected, uncut)
+    if not (coding and coding.file_columns[0].startswith("#")):
+        opening = _without_comments(opening, lines)
+    top = find_top(opening, layout, coding, uncut)
     first = top.line if top else 0
     return separator, top, chain((record for record in opening if record[0] >= first), records)
 
 
-def _without_hash(opening: Sequence[Record]) -> list[Record]:
-    """Bare a header that is written as a comment, right above the numbers, as NumPy writes it."""
-    records = list(opening)
-    comments = next((n for n, (_, cells) in enumerate(records) if cells[0][:1] != "#"), 0)
-    if comments:
-        (line, (start, *rest)), (_, data) = records[comments - 1 : comments + 1]
-        names = rest if start == "#" else [re.sub(r"^# +(?!of )", "", start), *rest]
-        if len(names) == 1:  # the header need not have the separator of the rows
-            names = names[0].split(",")
-        if len(names) == len(data) and any(map(is_number, data)) and not is_number(names[0]):
-            records[comments - 1] = line, [name.rstrip(",") for name in names]
-    return records
+def _without_comments(opening: list[Record], lines: Sequence[str]) -> list[Record]:
+    """Shorten each comment at the top to "#". NumPy writes the header as the last of them."""
+    comments = list(takewhile(lambda record: re.match(COMMENT, lines[record[0] - 1]), opening))
+    rows = opening[len(comments) :]
+    if not comments or not rows:
+        return opening
+    shortened = [(line, ["#"]) for line, _ in comments]
+    (line, (start, *rest)), (_, data) = comments[-1], rows[0]
+    names = rest if start == "#" else [start.lstrip("# "), *rest]
+    if len(names) == 1:  # the header need not have the separator of the rows
+        names = names[0].split("," if "," in names[0] else None)
+    if len(names) == len(data) and any(map(is_number, data)) and not is_number(names[0]):
+        shortened[-1] = line, [name.rstrip(",") for name in names]
+    return shortened + rows
 
 
 def _pack(rows: Iterator[Record], lines: "array[int]") -> list[str]:
@@ -184,7 +180,8 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
     blanks: list[Record] = []  # held back, since those at the very end are not rows
     for line, cells in rows:
         if not (cells[0].strip() or any(map(str.strip, cells))):
-            blanks += [(line, [""] * width)] * keep_blank
+            if keep_blank:
+                blanks.append((line, [""] * width))
             continue
         if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
             if re.match(r"#( |$)|```", cells[0]):  # a comment, or the end of a pasted code block
@@ -192,8 +189,8 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
             sign = next((f"{w}s" for w, sign in SIGNS.items() if sign == separator[0]), separator)
             raise DataError(
                 f"Line {line} has {count(len(cells), 'cell')}, but the "
-                f"{'header has' if top.names else 'other rows have'} {width} when split at "
-                f"{sign}. Mend or remove that line; a cell with the separator in it needs quotes. "
+                f"{'header has' if top.names else 'other rows have'} {width} when split at {sign}. "
+                "Correct or remove that line; a cell with the separator in it needs quotes. "
                 f"If the layout is misread, give {option('separator', 'S')} or {option('skip', 1)}."
             )
         if blanks:
@@ -206,7 +203,7 @@ def _without_total(columns: list[str], lines: "array[int]", notes: list[str]) ->
     above, _, last = columns[0].rpartition("\0")
     if not above or not re.fullmatch(TOTAL, last.strip()) or last in above:
         return columns
-    notes.append(Loss(f"Left out line {lines.pop()}, which sums up the table."))
+    notes.append(Caution(f"Left out line {lines.pop()}, which sums up the table."))
     return _without_total([column.rpartition("\0")[0] for column in columns], lines, notes)
 
 

@@ -8,14 +8,17 @@ from typing import Literal
 
 from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import Column, DataError
-from minineuron.data.header import FEW_ROWS
+from minineuron.data.header import PATTERN_ROWS
+from minineuron.data.numerals import is_number
 from minineuron.data.sheet import folded
 from minineuron.support.labels import are_measurements
 from minineuron.support.text import some
 
 Task = Literal["classify", "regress"]
 
+TASKS: dict[str, Task] = {"nominal": "classify", "numeric": "regress"}  # by a declared type
 CLASS_NAMES = {"class", "classes", "label", "labels", "类别", "标签"}
+ROWS_PER_STRAY = 20  # one row in so many may lack its label
 ON, OFF = (1, "True", "TRUE", "true"), (0, -1, None, "False", "FALSE", "false")
 BITS = dict.fromkeys(ON, 1) | dict.fromkeys(OFF, 0)
 
@@ -30,13 +33,17 @@ class Target:
 
 def read_target(reader: Reader, index: int, task: Task | None = None) -> Target:
     """Read a column of labels. Whole numbers give ints, but a code such as 01 stays as typed."""
-    reading = reader.use(index)
-    column = reading.column
-    if reading.kind == "words":
+    reading, declared = reader.read(index), reader.types.get(index)
+    numbered = declared == "nominal" and all(map(is_number, filter(None, reading.values)))
+    if reading.kind in ("words", "dates") and not numbered:
         if task == "regress":
-            raise DataError(f"{column.name!r} holds text, not numbers. Use --task classify.")
-        return Target(reading, "classify", [index])
+            raise DataError(
+                f"{reading.column.name!r} holds text, not numbers. Use --task classify."
+            )
+        return Target(reader.words(index), "classify", [index])
 
+    reading = reading if reading.kind == "numbers" else reader.numbers(index)
+    column = reading.column
     cells = list(map(str.strip, reader.sheet.cells(index)))
     labels = {cell: value for cell, value in zip(cells, reading.values) if value is not None}
     whole = all(value.is_integer() for value in labels.values())
@@ -44,11 +51,11 @@ def read_target(reader: Reader, index: int, task: Task | None = None) -> Target:
         labels = {c: int(c if re.fullmatch(r"[-+]?\d+", c) else v) for c, v in labels.items()}
     values = list(map(labels.get, cells))
     padded = whole and any(re.fullmatch(r"0\d+", cell) for cell in labels)
+    task = task or TASKS.get(declared or "")
     if task is None:
-        said_so = whole and reading.repeats and (padded or folded(column.name) in CLASS_NAMES)
-        said_so |= index in reader.sheet.nominal
+        are_codes = whole and reading.repeats and (padded or folded(column.name) in CLASS_NAMES)
         known = [value for value in values if value is not None]
-        task = "regress" if are_measurements(known) and not said_so else "classify"
+        task = "regress" if are_measurements(known) and not are_codes else "classify"
     if task == "regress":
         return Target(Reading(column, "numbers", values), task, [index])
     respelled = {str(label): cell for cell, label in labels.items() if cell != str(label)}
@@ -68,20 +75,30 @@ def one_hot_group(reader: Reader, index: int) -> list[int]:
             if not added or 2 in added:
                 break
             group, totals = [*group, other], added
-    enough = rows >= (FEW_ROWS if len(group) == 2 else 2 * len(group))
-    unlabelled = rows // 20 if len(group) > 2 else min(1, rows // 20)  # as many as may be all 0
-    found = enough and totals.count(0) <= unlabelled and len(group) < columns
-    return sorted(group) if found else [index]
+    enough = rows >= (PATTERN_ROWS if len(group) == 2 else 2 * len(group))
+    return (
+        sorted(group)
+        if enough and _is_one_hot(totals, len(group)) and len(group) < columns
+        else [index]
+    )
+
+
+def _is_one_hot(totals: Sequence[int], columns: int) -> bool:
+    """Say whether each row has a single 1. A stray row of 0s has no label; many mean more."""
+    strays = len(totals) // ROWS_PER_STRAY
+    return max(totals, default=0) == 1 and totals.count(0) <= (
+        strays if columns > 2 else min(1, strays)
+    )
 
 
 def read_one_hot(reader: Reader, indexes: Sequence[int]) -> Target:
     """Read several columns as one target. Each row's label is the name of its column with a 1."""
     names = [reader.sheet.names[index] for index in indexes]
     rows = list(zip(*(_bits(reader, index) for index in indexes)))
-    if max(map(sum, rows), default=0) != 1:
+    if not _is_one_hot(list(map(sum, rows)), len(indexes)):
         raise DataError(
             f"{some(map(repr, names))} are not one-hot, with a single 1 in each row, so they "
-            "cannot be read as one target. Name one of them."
+            "cannot be read as one target. Train a model for each of them."
         )
     labels = [names[row.index(1)] if 1 in row else None for row in rows]
     return Target(Reading(Column(",".join(names), []), "words", labels), "classify", [*indexes])

@@ -5,8 +5,10 @@ Version 1 has only the names and the categories. The defaults read new rows as i
 
 from dataclasses import asdict
 
-from minineuron.data.dataset import MISSING_MARKS, Coding, Column
+from minineuron.data.dataset import Coding, Column
 from minineuron.storage.record import Data, Value
+
+VERSION_1_MARKS = ["NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?"]
 
 
 def write_coding(coding: Coding) -> Data:
@@ -29,7 +31,7 @@ def read_coding(value: Value) -> Coding:
         value["target"].optional(Value.text),
         file_columns,
         fills,
-        tuple(value.get("missing_marks", list(MISSING_MARKS)).texts()),
+        tuple(value.get("missing_marks", VERSION_1_MARKS).texts()),
         {label: spellings[label].text() for label in sorted(spellings.keys())},
     )
 

@@ -1,10 +1,16 @@
 """`predict` and exported Python read new rows as the training file was read, or refuse them."""
 
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
+from helpers import ROOT
+
+from minineuron.storage import load_with_coding
+from minineuron.storage.export_rows import DAYS
 
 REFUSED = None
+SAVED = ROOT / "tests" / "storage"
 
 
 @pytest.fixture
@@ -57,10 +63,44 @@ def test_a_header_is_never_skipped_to_make_room_for_a_split_number(trained):
 def test_a_category_matches_in_another_spelling_if_only_one_fits(trained):
     kinds = ["TRUE", "1", "no", "No", "NA"]
     rows = [[kind, f"is-{kind}"] for kind in kinds] * 10
-    predict, exported = trained("k;y", rows)
+    predict, exported = trained("k;y", rows, "--categories", "k")
     for cell, kind in ("True", "TRUE"), ("1.0", "1"), ("No", "No"), ("NO", "NA"), ("new", "NA"):
         assert predict(f"k\n{cell}") == exported([cell]) == f"is-{kind}"
     assert [exported([True]), exported([None])] == ["is-TRUE", "is-NA"]
+
+
+def test_a_date_is_read_as_the_same_number_of_days(trained):
+    rows = [[date(2023, 12, 1) + timedelta(n), 100 + 5 * n] for n in range(120)]
+    predict, exported = trained("day;riders", rows)
+    # 29 February is 31 + 31 + 28 = 90 days after 1 December.
+    assert exported([date(2024, 2, 29)]) == pytest.approx(100 + 5 * 90, abs=10)
+    for cell in "2024-02", "2024/2/29", "2024-03-01 06:30", "2024-01-09T23:59:30.5-05:00":
+        assert float(predict(f"day\n{cell}")) == pytest.approx(exported([cell]), abs=1e-6)
+    assert predict("2024-02-29 12:00") == predict("day\n2024-02-29T12:00")
+    for cell in "2023-02-29", "01/02/2024", "2024-13", "19782", "2024":
+        assert predict(f"day\n{cell}") is REFUSED
+        with pytest.raises(ValueError, match="'day'"):
+            exported([cell])
+
+
+def test_the_exported_calendar_is_pythons():
+    scope = {}
+    exec(DAYS, scope)
+    for days in range(-30000, 60000, 7):  # 1887 to 2134, with two centuries that are not leap years
+        assert scope["days"]("x", str(date(1970, 1, 1) + timedelta(days))) == days
+
+
+def test_a_coding_of_format_2_keeps_its_answers_and_its_two_lunches(cli):
+    Path("new.csv").write_text("meal;share;mass\nLunch;12%;2,5\nLUNCH;12%;2,5\nBrunch;40%;NA\n")
+    answers = cli("predict", SAVED / "version_2" / "with_coding.json", "new.csv")[1].split()[1:]
+    released = [21.324566666375716, 27.90413392358165, 21.58937292234944]
+    assert list(map(float, answers)) == pytest.approx(released, rel=1e-13)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_null_is_still_a_word_to_an_older_coding(version):
+    coding = load_with_coding(SAVED / f"version_{version}" / "with_coding.json")[1]
+    assert "NA" in coding.missing_marks and "null" not in coding.missing_marks
 
 
 def test_a_gap_is_filled_alike_and_the_missing_marks_are_remembered(trained):

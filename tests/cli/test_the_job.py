@@ -74,6 +74,26 @@ def test_one_hot_columns_can_be_named_as_the_target(train, cli):
     assert "not one-hot" in cli("train", file, "--target", "p,a")[2]
 
 
+def test_the_outputs_of_a_half_adder_are_not_one_hot(train, cli):
+    rows = [[a, b, a ^ b, a & b] for a in (0, 1) for b in (0, 1)]
+    for copies in 1, 10:
+        file = write("a,b,sum,carry", rows * copies)
+        assert "not one-hot" in cli("train", file, "--target", "sum,carry")[2]
+        assert train(file)["rows"] == 4 * copies
+
+
+def test_an_arff_target_is_what_the_file_declares(train):
+    for declared, task in ("numeric", "regress"), ("{0,1,2}", "classify"):
+        top = f"@relation r\n@attribute x real\n@attribute y {declared}\n@data"
+        assert train(write(top, [[n / 4, n % 3] for n in range(12)]))["task"] == task
+
+
+def test_a_date_at_the_end_is_asked_about(cli):
+    file = write("x,sold", [[n / 4, f"2024-01-{n:02}"] for n in range(1, 30)])
+    assert "'sold', holds dates" in cli("train", file)[2]
+    assert "'sold' holds dates" in cli("train", file, "--target", "sold")[2]
+
+
 def test_the_median_comes_from_the_training_rows_alone(train):
     sizes, y = ["NA", *(n * n for n in range(1, 40))], [n % 2 for n in range(40)]
     assert train(write("size,y", zip(sizes, y)), "--save", "m.json")["rows"] == 40

@@ -1,7 +1,8 @@
+import random
 from pathlib import Path
 
 import pytest
-from helpers import AND_Y, GRID
+from helpers import AND_Y, GRID, ROOT, may_not_converge
 
 import minineuron as mn
 
@@ -26,6 +27,7 @@ def predict(cli):
     [
         "size,colour\n8,red\n8,green",
         "COLOUR;note;Size\nred;a;8,0\ngreen;b;8,0",
+        "size,colour\ncm,name\n8,Red\n8,GREEN",
         "id,size,colour,ripe\n1,8,red,\n2,8,green,",
     ],
 )
@@ -79,6 +81,7 @@ def test_a_model_with_several_outputs_gets_a_column_for_each(predict, monkeypatc
         ("size,shade\n8,red", "needs the columns 'colour'"),
         ("8\n9", "has 1 column, but the model needs 2"),
         ("size,colour\nbig,red", "Line 2, column 'size'"),
+        ("size,colour\nbig,red\n8,green", "Line 2, column 'size'"),
     ],
 )
 def test_a_file_that_does_not_fit_is_an_error(predict, text, message):
@@ -130,3 +133,56 @@ def test_explain_is_the_textbook_run(cli):
 def test_without_a_header_an_empty_last_cell_can_be_a_gap(predict):
     assert "as id, size, colour." in predict("1,8,")[2]
     assert "as size, colour." in predict("8,")[2]
+
+
+def notes(cli, text, model="m.json"):
+    Path("new.csv").write_text(text)
+    status, _, err = cli("predict", model, "new.csv")
+    assert status == 0
+    return " ".join(err.split())
+
+
+@pytest.mark.parametrize("model", ["mlp", "perceptron", "lvq", "som"])
+def test_a_row_far_outside_the_training_rows_is_noted_with_its_column(cli, model):
+    rows = [f"{'fm'[h % 2]},{h},{'st'[h > 170]}" for h in range(150, 196)]
+    Path("d.csv").write_text("\n".join(["sex,height,size", *rows, *rows]))
+    options = "--model", model, "--max-epochs", 2, "--test-size", 0
+    assert cli("train", "d.csv", *options, "--save", "m.json")[0] == 0
+    assert notes(cli, "sex,height\nf,180\nm,140\nm,210") == ""
+    found = notes(cli, "sex,height\nf,180\nm,1.8\nm,1800")
+    assert "'height' is far outside its training range of 150 to 195 on lines 3, 4" in found
+
+
+@may_not_converge
+@pytest.mark.parametrize(
+    "model",
+    [mn.Hebb(), mn.OneVsRest(mn.Perceptron(max_epochs=2)), mn.SOM(rows=1, columns=2)],
+    ids=lambda model: type(model).__name__,
+)
+def test_so_it_is_for_a_model_that_was_saved_with_no_coding(cli, model):
+    heights = range(150, 196)
+    mn.save(model.fit([[h % 2, h] for h in heights], [h > 170 for h in heights]), "m.json")
+    assert notes(cli, "1,180") == ""
+    assert "'c2' is far outside" in notes(cli, "1,1.8")
+
+
+def test_and_for_a_coding_of_format_2(cli):
+    saved = ROOT / "tests" / "storage" / "version_2" / "with_coding.json"
+    assert notes(cli, "meal;share;mass\nLunch;70%;9,5", saved) == ""
+    assert "range of 3% to 60%" in notes(cli, "meal;share;mass\nLunch;1200%;2,5", saved)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda r: r.gauss(170, 10),
+        lambda r: r.lognormvariate(0, 1.5),
+        lambda r: -r.expovariate(1),
+        lambda r: r.lognormvariate(3, 1) if r.random() < 0.1 else 0,
+        lambda r: int(r.random() < 0.005),  # a category so rare that training may not have it
+    ],
+)
+def test_ordinary_new_rows_get_no_note_however_skewed(cli, draw):
+    for r in map(random.Random, range(10)):
+        mn.save(mn.Hebb().fit([[draw(r)] for _ in range(100)], [0, 1] * 50), "m.json")
+        assert notes(cli, "\n".join(["c1", *(str(draw(r)) for _ in range(200))])) == ""

@@ -70,10 +70,66 @@ def test_a_gap_in_a_column_that_is_not_in_use_costs_nothing():
 
 def test_none_is_a_class():
     assert load("a,y\n1,None\n2,Mild").y == ["None", "Mild"]
-    assert load("a,y\n1,Na\n2,null").y == ["Na", "null"]
+    assert load("a,y\n1,Na\n2,K").y == ["Na", "K"]
 
 
-def test_spaces_are_trimmed_but_letter_case_is_kept_with_a_note():
+def test_null_is_a_gap_unless_other_marks_are_given():
+    assert load(column(1, "null", 2, "NULL", 3)).X == [[1], [2], [3]]
+    assert load("a,y\n1,null\n2,full", missing_marks=["?"]).y == ["null", "full"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_category_is_the_same_in_any_letter_case_and_takes_its_commonest_spelling(order):
+    data = load(column(*["LUNCH", "Lunch", "tea", "Lunch", "lunch", "tea"][::order]))
+    assert data.feature_names == ["x=Lunch", "x=tea"]
+    assert [row[0] for row in data.X] == [1, 1, 0, 1, 1, 0][::order]
+    assert "'LUNCH' and 'Lunch' and 'lunch' are read as one" in data.notes[0]
+
+
+def test_a_column_named_in_categories_keeps_its_letter_case():
+    genes = column(*["AA", "Aa", "aa"] * 2)
+    assert load(genes, categories=["x"]).feature_names == ["x=AA", "x=Aa", "x=aa"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "2024-01-{:02}",
+        "2024-01-{:02}T10:30:00Z",
+        "20{:02}-11",
+        "{}/1/2024",
+        "1/{}/24 10:30",
+        "{:02}.01.2024",
+        "{}-Jan-24",
+        "January {}, 2024",
+        "2024年1月{}日",
+    ],
+)
+def test_a_date_is_called_a_date(form):
+    data = load("when;x;y\n" + "".join(f"{form.format(n)};{n % 3};{n % 2}\n" for n in range(1, 9)))
+    assert data.feature_names == ["x"]
+    assert "'when': it holds dates" in data.notes[0]
+
+
+@pytest.mark.parametrize("words", [("1.2.3", "1.2.4"), ("18-25", "26-35"), ("May", "June")])
+def test_versions_ranges_and_months_are_not_dates(words):
+    assert len(load(column(*words * 3)).feature_names) == 2
+
+
+def test_an_iso_date_is_days_since_1970_if_it_is_alone_or_asked_for():
+    # From 1970 to 2000 there are 30 years, 7 of them leap years: 30 * 365 + 7 = 10957 days.
+    text = "id,when,y\n1,2000-01-01,0\n2,2000-03,1\n3,2000-01-02 18:00,0\n4,NA,1\n"
+    days = [[10957], [10957 + 31 + 29], [10958.75]]
+    assert load(text).X == load(text.replace("id", "x"), features=["when"]).X == days
+
+
+@pytest.mark.parametrize("cell", ["01/02/2024", "2024-02-30"])
+def test_a_date_that_is_unclear_or_impossible_is_never_made_a_number(cell):
+    with pytest.raises(mn.DataError, match=f"Line 3, column 'x': '{cell}' is not a date like"):
+        load(column("2024-01-01", cell, "2024-01-03"))
+
+
+def test_spaces_are_trimmed_but_the_letter_case_of_a_label_is_kept_with_a_note():
     data = load("a,y\n1,no\n2,No\n3,no \n")
     assert data.y == ["no", "No", "no"]
     assert "'No' and 'no'" in data.notes[0]

@@ -1,7 +1,9 @@
 """A file as people save it gives the same result as a clean one, or a message."""
 
 import csv
+import gzip
 import io
+import zipfile
 
 import pytest
 from helpers import load
@@ -42,6 +44,12 @@ WITH_HEADER = {
     "a pasted code block": "```csv\na,b,y\n1.5,2.5,0\n3.5,4.5,1\n```\n",
     "ARFF": "% Fish\n@RELATION r\n@attribute a real\n@ATTRIBUTE 'b' NUMERIC\n@attribute y{0,1}\n"
     "@DATA\n1.5, 2.5, '0' % checked\n\n%\n3.5,4.5,1\n",
+    "a row of units": "a,b,y\ncm,m2,\n1.5,2.5,0\n3.5,4.5,1\n",
+    "rows of tickers": "a,b,y\nTicker,ABC,ABC\nDate,,\n1.5,2.5,0\n3.5,4.5,1\n",
+    "NumPy's header under a title": "# my data\n# a b y\n1.5 2.5 0\n3.5 4.5 1\n",
+    "the same, with commas": "# Fish, by size, 2024\n#\n# a,b,y\n1.5,2.5,0\n3.5,4.5,1\n",
+    "ARFF with comments that end lines": "@relation r % one\n@attribute a real % two\n"
+    "@attribute b real%three\n@attribute y {0,1}\n@data%four\n1.5,2.5,0%five, six\n3.5,4.5,1\n",
     "R's row names": '"a" "b" "y"\n"1" 1.5 2.5 0\n"2" 3.5 4.5 1\n',
 }
 WITHOUT_HEADER = {
@@ -54,6 +62,9 @@ WITHOUT_HEADER = {
     "spaces before the commas": "1.5 ,2.5 ,0\n3.5 ,4.5 ,1",
     "runs of spaces, then a tab": "1.5   2.5\t0\n3.5   4.5\t1",
     "NumPy's notation": "1.5e+00,2.5e+00,0.0e+00\n3.5e+00,4.5e+00,1.0e+00",
+    "NumPy's title": "# my data\n1.5 2.5 0\n3.5 4.5 1\n",
+    "R's row numbers": '"1" 1.5 2.5 0\n"2" 3.5 4.5 1\n',
+    "R's row numbers after a subset": '"53",1.5,2.5,0\n"7",3.5,4.5,1\n',
     "a title": "My results\n1.5,2.5,0\n3.5,4.5,1",
 }
 
@@ -120,6 +131,24 @@ def test_headers_are_told_from_data(text, names, rows):
     assert (data.feature_names, len(data.X)) == (names, rows)
 
 
+def test_a_row_of_units_is_passed_over_with_a_note_but_a_row_of_gaps_is_data():
+    assert "Skipped line 2 under the names" in load("a,y\ncm,kind\n1,p\n2,q").notes[0]
+    assert "give skip=1" in load("My fish data\na b y\n1.5 2.5 0\n3.5 4.5 1\n").notes[0]
+    for gap in "", "NA":
+        assert load(f"a,y\n{gap},r\n1,p\n2,q", missing="fill").y == ["r", "p", "q"]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ('"a" "y"\n"1" 1.5 "a 5\\" nail"\n"2" 2.5 "\\"big\\""\n', ['a 5" nail', '"big"']),
+        ('a,y\n1.5,"C:\\one\\"\n2.5,"say \\""hi"""\n', ["C:\\one\\", 'say \\"hi"']),
+    ],
+)
+def test_a_backslash_escapes_a_quote_only_where_r_would_have_written_it(text, labels):
+    assert load(text).y == labels
+
+
 def test_every_guess_can_be_overridden():
     assert load("1,2\n3,4\n5,6", header=True).feature_names == ["1"]
     assert load("a,b\nc,d\ne,f", header=False).y == ["b", "d", "f"]
@@ -129,6 +158,13 @@ def test_every_guess_can_be_overridden():
     assert load("n,y\n1,0\n3+,1\n1,1", categories=["n"]).feature_names == ["n=1", "n=3+"]
     assert load("密度,好\n1,是\n2,否".encode("gbk"), encoding="gbk").y == ["是", "否"]
     assert load("a\ty\n1\té\n2\tb".encode("utf-16"), encoding="utf-16").y == ["é", "b"]
+
+
+def zipped(name):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name), "a,y\n1,2")
+    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -142,15 +178,18 @@ def test_every_guess_can_be_overridden():
         ("1,2\n3,4,1\n5,6,0\n7,8,1", "Line 1 has 2 cells"),
         ("cod,2\ncod,4,1\neel,6,0\neel,8,1", "Line 1 has 2 cells"),
         ('a,y\n1,"open\n2,b\n3,c\n', "Line 2 opens a quote"),
-        ("My fish data\na b y\n1.5 2.5 0\n3.5 4.5 1\n", "is the header, give skip=1"),
-        ("a,b,y\ncm,kg,kind\n1,2,0\n3,4,1", "Line 2, column 'y': 'kind' is not a number"),
         ("2022,2023\n9,10\n18,20\n27,31", "Line 1 stands out.*--header.*--no-header"),
         ("a b kind\n1 2 not ripe\n3 4 very ripe", "Line 2 has 4 cells"),
         ("@relation r\n@attribute a real\n@data\n{0 1}", "Line 4 is sparse ARFF"),
         ("about 4.9,2,0\n3,4,1\n5,6,0", "Line 1 has 'about 4.9'"),
-        ("a,y\n1,é".encode("cp1252"), "line 2.*--encoding gbk.*cp1252.*utf-16"),
+        ("a,y\n1,é".encode("cp1252"), "line 2.*--encoding gbk.*cp932.*cp1251.*cp1252.*utf-16"),
         ("a,y\n1,2".encode("utf-16-le"), "zero bytes.*utf-16"),
-        (b"PK\x03\x04\x14\x00\x06\x00\x08\xb5", "save it as CSV"),
+        (zipped("xl/workbook.xml"), "is a workbook: save it as CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "is a workbook"),
+        (zipped("data.csv"), "is a zip or gzip archive: unpack it"),
+        (gzip.compress(b"a,y\n1,2", mtime=0), "is a zip or gzip archive"),
+        ("@relation r\n@attribute a real\n@attribute y real\n@data\nx,1\nx,2", "'x' is not a"),
+        ("a,k,y\nfive,cod,\n1,cod,0\n3,eel,1", "Line 2, column 'a': 'five' is not a number"),
     ],
 )
 def test_a_faulty_file_gets_its_cause(contents, message):
@@ -217,3 +256,9 @@ def test_what_arff_declares_is_obeyed():
     top = "@relation r\n@attribute area {NA,EU}\n@attribute y {0.50,1.5}\n@data\n"
     data = load(top + "NA,0.50\nEU,1.5\n?,1.5")
     assert (data.X, data.y) == ([[0, 1], [1, 0]], ["0.50", "1.5"])
+
+
+def test_a_nominal_column_may_mix_numbers_and_words_and_be_a_feature_at_the_end():
+    top = "@relation r\n@attribute x real\n@attribute grade {1,2,U}\n@data\n"
+    assert load(top + "5,1\n6,2\n7,1\n8,U").y == ["1", "2", "1", "U"]
+    assert load(top + "5,1\n6,2", target="x").feature_names == ["grade=1", "grade=2"]

@@ -4,6 +4,8 @@ import random
 
 import pytest
 from helpers import load
+from hypothesis import given
+from hypothesis import strategies as st
 
 ROWS = 40
 SORTED = ["p"] * 20 + ["q"] * 20
@@ -12,8 +14,11 @@ TREND = [n + n * 7 % 5 + 0.5 for n in range(ROWS)]
 
 
 def is_kept(name, values, labels):
+    """Say whether a column is used, having checked that the order of the rows has no say in it."""
     rows = [f"{n % 7 / 2},{value},{label}" for n, (value, label) in enumerate(zip(values, labels))]
-    return name in load("\n".join([f"a,{name},y", *rows])).feature_names
+    orders = [rows, rows[::-1], *(random.Random(seed).sample(rows, len(rows)) for seed in range(3))]
+    [answer] = {name in load("\n".join([f"a,{name},y", *order])).feature_names for order in orders}
+    return answer
 
 
 @pytest.mark.parametrize(
@@ -23,11 +28,10 @@ def is_kept(name, values, labels):
         ("customer", range(1040, 1000, -1), SORTED),
         ("some deleted", [n for n in range(50) if n % 5], SORTED),
         ("shuffled", random.Random(0).sample(range(ROWS), ROWS), MIXED),
-        ("year", range(1980, 2020), SORTED),
         ("rank", range(1, 41), sorted(random.Random(0).sample(range(9999), ROWS))),
-        ("in tens", range(1000, 1400, 10), SORTED),
+        ("a block deleted", [*range(20), *range(100, 120)], SORTED),
         ("one slip", [7 if n == 8 else n for n in range(ROWS)], SORTED),
-        ("a subset", sorted(random.Random(0).sample(range(200), ROWS)), SORTED),
+        ("one deleted", [*range(5), *range(6, 12)], SORTED[15:]),
     ],
 )
 def test_a_row_counter_is_left_out_under_any_name(name, values, labels):
@@ -42,10 +46,45 @@ def test_a_row_counter_is_left_out_under_any_name(name, values, labels):
         ("dose", range(1, 41), TREND),
         ("x", range(40), [2 * n + n % 3 / 4 for n in range(ROWS)]),
         ("income", range(10, 410, 10), SORTED),
+        ("year", range(1980, 2020), SORTED),
+        ("wavelength", range(400, 800, 10), SORTED),
+        ("score", sorted(random.Random(0).sample(range(80), ROWS)), SORTED),
+        ("hours", range(1, 41), SORTED),
+        ("visits", sorted(random.Random(0).choices(range(ROWS), k=ROWS)), SORTED),
     ],
 )
 def test_a_measurement_that_happens_to_be_in_order_is_kept(name, values, labels):
     assert is_kept(name, values, labels)
+
+
+COLUMNS = [  # each makes the cell of row n. Some change their nature late in a long file.
+    lambda n, r: n,
+    lambda n, r: n + n // 9,
+    lambda n, r: 3 * n + r.randrange(3),
+    lambda n, r: 1900 + n,
+    lambda n, r: r.randrange(40),
+    lambda n, r: n if n < 110 else n + 0.5,
+    lambda n, r: n if n < 110 else f"PC {n}",
+    lambda n, r: n if n > 60 else "",
+    lambda n, r: r.choice(["red", "Red", "blue"]),
+    lambda n, r: f"{1900 + n}-01-01",
+]
+
+
+@given(
+    st.lists(st.sampled_from(COLUMNS), min_size=1, max_size=3),
+    st.sampled_from(["x", "id", "day", "NO"]),
+    st.sampled_from([lambda n: "pq"[n > 5], lambda n: n * n // 50 + 0.5]),
+    st.sampled_from([12, 40, 150]),
+    st.integers(0, 99),
+)
+def test_the_order_of_the_rows_never_changes_the_columns(columns, name, label, size, seed):
+    r = random.Random(seed)
+    header = ",".join([name, *"bc"[: len(columns) - 1], "noise", "y"])
+    cells = [[*(make(n, r) for make in columns), r.random(), label(n)] for n in range(size)]
+    rows = [",".join(map(str, row)) for row in cells]
+    orders = rows, rows[::-1], sorted(rows), r.sample(rows, size)
+    assert len({tuple(load("\n".join([header, *order])).feature_names) for order in orders}) == 1
 
 
 def one_hot(on="1", off="0"):
