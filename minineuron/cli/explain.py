@@ -109,12 +109,12 @@ def run(namespace: argparse.Namespace) -> None:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         if namespace.sheet:
-            from minineuron.practice.sheets import write_sheet
+            from minineuron.practice import exercises, sheets
 
             options.take("every_row")  # a sheet always has every row
             options.finish("--sheet", also=["output"] * bool(namespace.output))
-            write_sheet(kind, arguments, namespace.sheet)
-            sheet = namespace.sheet
+            task = exercises.Exercise(f"your own {kind} exercise", kind, arguments)
+            sheets.write_new(sheet := namespace.sheet, sheets.blank_sheet(task))
             tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
         else:
             shown = options.settings("limit", "digits", "every_row")

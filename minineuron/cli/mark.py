@@ -19,7 +19,7 @@ EXAMPLES = """examples:
   minineuron mark handed-in --output marks.csv"""
 
 HANDOUT = re.compile(r"\d-(question|solution)\.(txt|md|tex)$")
-HEADER = "sheet,exercise,right,total,blank,first_wrong,mistake,convention,problem"
+HEADER = "sheet,exercise,right,total,blank,first_wrong,mistake,convention,problem,match_key"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_outputs([options.output], options.sheets)
     earlier = read_bytes(options.output) if os.path.isfile(options.output or "") else b""
-    if earlier and earlier.decode("utf-8-sig", "replace").splitlines()[0] != HEADER:
+    if earlier and not earlier.decode("utf-8-sig", "replace").startswith("sheet,exercise,right,"):
         raise ValueError(f"{options.output} holds something other than marks. Choose another name.")
     paths = [path for given in options.sheets for path in _found(given, options.output)]
     with warnings.catch_warnings():
@@ -59,9 +59,10 @@ def _found(given: str, output: str | None) -> Iterator[str]:
 def _line(path: str) -> list[str]:
     try:
         task, m, notes = mark_sheet(path)
-        cells = [task.title, m.right, m.total, m.blank, m.first_wrong, m.mistake, m.convention]
+        cells = [path, task.title, m.right, m.total, m.blank, m.first_wrong, m.mistake]
+        cells += [m.convention, " ".join(notes), m.match_key]
     except ValueError as error:
-        cells, notes = [None] * 7, [str(error)]
-    line = ["" if cell is None else text.visible(cell) for cell in [path, *cells, " ".join(notes)]]
+        cells = [path, *[None] * 7, str(error), None]
+    line = ["" if cell is None else text.visible(cell) for cell in cells]
     # Students name their own files, and a spreadsheet would run one called =1+1.csv.
-    return ["'" * cell.lstrip().startswith(tuple("=+-@")) + cell for cell in line]
+    return [f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell for cell in line]

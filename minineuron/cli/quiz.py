@@ -7,11 +7,10 @@ from itertools import count
 from minineuron.cli.console import tell
 from minineuron.explain import Working
 from minineuron.practice.exercises import exercise
-from minineuron.practice.new_files import check_new, write_new
 from minineuron.practice.seeded import KINDS
-from minineuron.practice.sheets import blank_sheet
+from minineuron.practice.sheets import blank_sheet, check_new, write_new
 from minineuron.support import text
-from minineuron.support.checks import check_whole
+from minineuron.support.checks import check_seed, check_whole
 
 EXAMPLES = """examples:
   minineuron quiz backprop --seed 17 --sheet mine.csv
@@ -19,13 +18,14 @@ EXAMPLES = """examples:
   minineuron quiz perceptron --count 120 --output week-3 --latex"""
 
 MOST_QUESTIONS = 1000
+SEEDS_FOR_A_CLASS = 10_000  # each --seed has so many of its own, and no two classes share one
 ENDINGS = {"text": "txt", "markdown": "md", "latex": "tex"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("kind", choices=list(KINDS), help="what to practise")
-    add("--seed", type=int, default=0, metavar="N", help="which question; the first, of many (0)")
+    add("--seed", type=int, default=0, metavar="N", help="which question, or which set (0)")
     add("--sheet", metavar="FILE", help="also write a blank answer sheet, for `mark`")
     add("--solution", action="store_true", help="show the worked solution too")
     add("--count", type=int, default=1, metavar="N", help="how many different questions (1)")
@@ -57,7 +57,8 @@ def _for_a_class(options: argparse.Namespace) -> None:
         raise ValueError("--output writes a sheet for each question. Leave out --sheet.")
     wanted = check_whole("--count", options.count, most=MOST_QUESTIONS)
     files: dict[str, str] = {}
-    asked, ending, seeds = set[str](), ENDINGS[options.style], count(options.seed)
+    first = check_seed(options.seed) * SEEDS_FOR_A_CLASS if wanted > 1 else options.seed
+    asked, ending, seeds = set[str](), ENDINGS[options.style], count(first)
     while len(asked) < wanted:
         task = exercise(options.kind, seed := next(seeds))
         question = task.question

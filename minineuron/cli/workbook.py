@@ -4,7 +4,7 @@ import argparse
 import os
 
 from minineuron.cli.console import say
-from minineuron.practice.new_files import write_new
+from minineuron.practice.sheets import write_new
 from minineuron.practice.workbook import check
 from minineuron.practice.workbook_cases import TASKS
 from minineuron.practice.workbook_template import BLANK

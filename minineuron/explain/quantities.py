@@ -43,15 +43,17 @@ class Quantity:
     hidden: bool = False  # for that too, whether another layer follows
     on_a_weight: bool = False  # for a gradient or a change, that it is not a bias's
 
-    def arguments(self, read: Callable[["Quantity"], T]) -> dict[str, T | list[T]]:
-        return _read(self.inputs, read)
+    def parts(self) -> list["Quantity"]:
+        """Return all the inputs, in one flat list."""
+        groups = ([part] if isinstance(part, Quantity) else part for part in self.inputs.values())
+        return [part for group in groups for part in group]
 
     def redo(self, number: Callable[["Quantity"], float]) -> float:
         """Work this step again, from other numbers for its inputs."""
-        return self.rule(**self.arguments(number))
+        return self.rule(**_read(self.inputs, number))
 
     def arithmetic(self, write: Callable[["Quantity"], str]) -> str:
-        return self.formula(**self.arguments(lambda quantity: bracket(write(quantity))))
+        return self.formula(**_read(self.inputs, lambda quantity: bracket(write(quantity))))
 
 
 Quantities = Sequence[Quantity]

@@ -6,14 +6,17 @@
 (39, 40, 'epoch 1 row 1 new b')
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from minineuron import explain
 from minineuron.explain.layout import Heading
-from minineuron.explain.quantities import Quantities
+from minineuron.explain.quantities import MOST_QUANTITIES, Quantities, within_reason
 from minineuron.explain.working import Working
+from minineuron.models.dual import DualPerceptron
+from minineuron.models.network import Network
+from minineuron.models.shared.flat import flatten
 from minineuron.practice import marking
 from minineuron.practice.questions import wording
 from minineuron.practice.seeded import KINDS, Arguments, Dice, suits
@@ -30,26 +33,20 @@ class Exercise:
     arguments: Arguments
 
     @cached_property
-    def _working(self) -> Working:
-        digits = 4 if self.function == "backprop" else None
-        work = getattr(explain, self.function)
-        working: Working = work(**self.arguments, limit=None, every_row=True, digits=digits)
-        return working
+    def chain(self) -> Quantities:
+        return self._work(_cut_short(self.arguments), limit=1).quantities()
 
     @cached_property
-    def chain(self) -> Quantities:
-        return self._working.quantities()
+    def solution(self) -> Working:
+        chain, blocks = self.chain, self._work(self.arguments, limit=None).blocks
+        body = blocks if self.function == "backprop" else blocks[1:]  # without its own heading
+        return Working([Heading(f"Solution: {self.title}"), *body], lambda: list(chain))
 
     @property
     def question(self) -> Working:
         return Working(
-            [Heading(self.title), *wording(self.function, self.arguments, self._working)]
+            [Heading(self.title), *wording(self.function, self.arguments, self.solution)]
         )
-
-    @property
-    def solution(self) -> Working:
-        blocks = self._working.blocks[self.function != "backprop" :]  # less its own title
-        return Working([Heading(f"Solution: {self.title}"), *blocks], self._working.quantities)
 
     @property
     def answers(self) -> dict[str, float]:
@@ -66,8 +63,29 @@ class Exercise:
         given = {name: check_number(name, n) for name, n in answers.items() if n is not None}
         return marking.mark(self.chain, {q: given[q.name] for q in self.chain if q.name in given})
 
+    def _work(self, arguments: Arguments, limit: int | None) -> Working:
+        digits = 4 if self.function == "backprop" else None
+        work: Callable[..., Working] = getattr(explain, self.function)
+        return work(**arguments, limit=limit, every_row=True, digits=digits)
+
     def __repr__(self) -> str:
         return f"<Exercise {self.title!r}: print its .question>"
+
+
+def _cut_short(arguments: Arguments) -> Arguments:
+    """Leave out the epochs that no sheet has room for, so that a long run is refused at once."""
+    if isinstance(network := arguments.get("network"), Network):
+        rows = len(arguments["x"]) if isinstance(arguments["x"][0], list) else 1
+        within_reason(arguments.get("epochs", 1) * rows * len(flatten(network.layers)))
+    model, X = arguments.get("model"), arguments.get("X")
+    if model is None or X is None:
+        return arguments
+    each_epoch = len(X) if isinstance(model, DualPerceptron) else len(X) * len(X[0])  # at least
+    within_reason(each_epoch)
+    too_many = MOST_QUANTITIES // each_epoch + 1
+    if (getattr(model, "max_epochs", None) or 1) <= too_many:
+        return arguments
+    return arguments | {"model": replace(model, max_epochs=too_many)}
 
 
 def exercise(kind: str, seed: int = 0) -> Exercise:

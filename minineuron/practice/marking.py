@@ -1,4 +1,8 @@
-"""Marking by following through: each number is judged against the learner's own earlier ones."""
+"""Marking by following through: each number is judged against the learner's own earlier ones.
+
+A number that follows from a wrong one earns a carried mark, but only on a sheet that shows work.
+Zeros follow from zeros, and half of a neighbour's sheet follows from its other half.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +15,7 @@ from minineuron.practice.rounding import Span
 from minineuron.practice.variations import Variation, varied, written_out
 from minineuron.support import text
 
+WORK_PER_BREAK = 4  # numbers really worked out; a key with every sign changed has fewer
 SUMS = {"score", "net input", "distance", "loss"}  # whose terms may each have been rounded
 MOST_SLIPS_SHOWN = 10
 
@@ -19,7 +24,7 @@ Numbers = Mapping[Quantity, float]
 
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """A blank earns no mark, but is not a wrong number. Print this for the feedback."""
+    """`right` includes carried marks, and `match_key` does not. Print this for the feedback."""
 
     right: int
     total: int
@@ -28,6 +33,7 @@ class Marks:
     mistake: str | None
     convention: str | None
     feedback: str
+    match_key: int
 
     def __str__(self) -> str:
         return self.feedback
@@ -65,24 +71,52 @@ class Trail:
 
 
 class Marker:
-    """One pass down a sheet, under some conventions. `slips` has the wrong numbers' places."""
+    """One pass down a sheet, under some conventions.
+
+    `breaks` has the places of the numbers that do not follow from earlier ones. Those that do not
+    match the key either are `slips`.
+    """
 
     def __init__(self, chain: Quantities, numbers: Numbers, conventions: list[Variation]) -> None:
         self.chain, self.numbers, self.conventions = chain, numbers, conventions
         self.habit = rounding.Habit(numbers)
-        self.own = self._trail([], {})
-        self.mended = self._trail([], {})  # for a slip in copying, which goes no further
-        self.mistaken = {m: self._trail([m], self.own.written) for m in MISTAKES if m.suits(chain)}
-        self.slips: list[int] = []
+        self.own = self.trail([], {})  # has every number on the sheet
+        self.mended = self.trail([], {})  # all but the breaks: a slip in copying goes no further
+        self.key = self.trail([], {})  # only those that owe nothing to a slip
+        self.mistaken = {m: self.trail([m], self.own.written) for m in MISTAKES if m.suits(chain)}
+        self.breaks: list[int] = []
         for place, quantity in enumerate(chain):
             if quantity in numbers:
                 self._mark(place, quantity, numbers[quantity])
+        self.slips = [place for place in self.breaks if chain[place] not in self.key.written]
+
+    def trail(self, variations: list[Variation], written: dict[Quantity, Span]) -> Trail:
+        return Trail(self.chain, self.conventions + variations, written, self.habit.decimals)
+
+    def shows_work(self) -> bool:
+        """Say whether each break in the working, after the first, is outweighed by real work.
+
+        A known mistake may be repeated on every row. So if such mistakes give all the breaks, or
+        all but one, they count as two.
+        """
+        breaks = len(self.breaks)
+        if breaks > 2 and sum(not self.causes(place) for place in self.breaks) <= 1:
+            breaks = 2
+        return sum(map(self._is_worked_out, self.mended.written)) >= WORK_PER_BREAK * (breaks - 1)
+
+    def causes(self, place: int) -> list[Variation]:
+        return [mistake for mistake in self.mistaken if self._gives(mistake, place)]
 
     def cause(self, place: int) -> Variation | None:
         """Of the mistakes that give this number, choose the one that best fits those around it."""
-        found = [mistake for mistake in self.mistaken if self._gives(mistake, place)]
+        found = self.causes(place)
         around = range(len(self.chain))[max(0, place - 40) : place + 40] if found[1:] else []
         return max(found, key=lambda m: sum(self._gives(m, n) for n in around), default=None)
+
+    def _is_worked_out(self, quantity: Quantity) -> bool:
+        """A 0, or a copy of an earlier answer, can follow from the sheet with no work at all."""
+        earlier = [abs(self.own.span(part).value) for part in quantity.parts() if part.inputs]
+        return abs(self.numbers[quantity]) not in [0, *earlier]
 
     def _gives(self, mistake: Variation, place: int) -> bool:
         if (number := self.numbers.get(self.chain[place])) is None:
@@ -90,52 +124,54 @@ class Marker:
         slack = rounding.tight_slack(number, self.habit.kept(self.chain[place], number))
         return self.mistaken[mistake].due(place).allows(number, slack)
 
-    def _trail(self, mistakes: list[Variation], written: dict[Quantity, Span]) -> Trail:
-        return Trail(self.chain, self.conventions + mistakes, written, self.habit.decimals)
-
     def _mark(self, place: int, quantity: Quantity, number: float) -> None:
-        kept, due = self.habit.kept(quantity, number), self.own.due(place)
-        spans = [due, self.mended.due(place)] if self.slips else [due]
-        spans += [Span.at(quantity.value)] * (not self.conventions)
+        kept = self.habit.kept(quantity, number)
         tight = rounding.tight_slack(number, kept)
         loose = rounding.loose_slack(number, kept, quantity.role in SUMS)
-        fitting = [span for span in spans if span.allows(number, tight)]
-        nearly = [span for span in spans if span.allows(number, loose)]
-        if fitting or (nearly and not self.cause(place)):
-            span = (fitting or nearly)[0].near(number, loose)
+        own, mended, key = (trail.due(place) for trail in (self.own, self.mended, self.key))
+        slack = loose
+        if not any(due.allows(number, tight) for due in (own, mended, key)) and self.causes(place):
+            slack = tight  # a number that a mistake gives exactly is not put down to rounding
+        unseen = loose if rounding.decimals(quantity.value) > rounding.FEWEST_DECIMALS else 0
+        self.own.written[quantity] = Span(number - unseen, number, number + unseen)
+        if key.allows(number, slack):
+            self.own.written[quantity] = self.key.written[quantity] = key.near(number, loose)
+        if followed := [due for due in (own, mended) if due.allows(number, slack)]:
+            span = followed[0].near(number, loose)
             self.own.written[quantity] = self.mended.written[quantity] = span
         else:
-            self.slips.append(place)
-            unseen = loose if rounding.decimals(quantity.value) > rounding.FEWEST_DECIMALS else 0
-            self.own.written[quantity] = Span(number - unseen, number, number + unseen)
-            self.mended.written[quantity] = due.rounded(kept)
+            self.breaks.append(place)
 
 
 def mark(chain: Quantities, numbers: Numbers) -> Marks:
-    marker = _best_convention(Marker(chain, numbers, []))
-    slips, convention = marker.slips, ", and ".join(other.words for other in marker.conventions)
+    plain = Marker(chain, numbers, [])
+    marker = _best_convention(plain)
+    slips = marker.slips
+    convention = ", and ".join(other.words for other in marker.conventions) or None
     blanks = [quantity.name for quantity in chain if quantity not in numbers]
-    right = len(numbers) - len(slips)
-    causes = list(map(marker.cause, slips[:MOST_SLIPS_SHOWN]))
+    match_key, carried = len(plain.key.written), marker.shows_work()
+    right = len(numbers) - len(slips) if carried else match_key
+    shown = slips[: MOST_SLIPS_SHOWN if carried else 1]
+    causes = list(map(marker.cause, shown))
 
-    lines = [f"{right} of {len(chain)} right."]
+    lines = [f"{right} of {len(chain)} right. Numbers that match the answer key: {match_key}."]
     if convention:
         verdict = "It is marked" if slips else "Your working is right"
         lines.append(f"{verdict} under another convention than the question's: {convention}.")
-    for place, cause in zip(slips, causes):
+    for place, cause in zip(shown, causes):
         lines += _about(marker, place, cause)
-    lines += [f"And {len(slips) - len(causes)} more."] * (len(slips) > len(causes))
-    lines += ["A number that follows from your own earlier ones is marked right."] * bool(slips)
-    lines += [f"Left blank: {text.some(blanks, 3)}."] * bool(blanks)
-    return Marks(
-        right,
-        len(chain),
-        len(blanks),
-        chain[slips[0]].name if slips else None,
-        causes[0].name if causes and causes[0] else None,
-        convention or None,
-        "\n".join(map(text.visible, lines)),
-    )
+    if len(slips) > len(shown):
+        lines.append(f"There are {len(slips):,} wrong steps in all.")
+    if not carried:
+        lines.append("So many steps are wrong that only numbers which match the key earn a mark.")
+    elif slips:
+        lines.append("A number that follows from your own earlier ones is marked right.")
+    if blanks:
+        lines.append(f"Left blank: {text.some(blanks, 3)}.")
+    first = chain[slips[0]].name if slips else None
+    mistake = causes[0].name if causes and causes[0] else None
+    report = "\n".join(map(text.visible, lines))
+    return Marks(right, len(chain), len(blanks), first, mistake, convention, report, match_key)
 
 
 def _best_convention(marker: Marker) -> Marker:
@@ -144,15 +180,17 @@ def _best_convention(marker: Marker) -> Marker:
         return marker
     chain, taken = marker.chain, {convention.name for convention in marker.conventions}
     first, best = marker.slips[0], marker
-    number = marker.numbers[chain[first]]
+    number, forgiven = marker.numbers[chain[first]], set(marker.causes(first))
+    slack = rounding.loose_slack(number, rounding.FEWEST_DECIMALS, True)
     for other in CONVENTIONS:
-        if other.suits(chain) and other.name not in taken:
-            conventions = [*marker.conventions, other]
-            due = Trail(chain, conventions, marker.own.written, marker.habit.decimals).due(first)
-            if due.allows(number, rounding.loose_slack(number, rounding.FEWEST_DECIMALS, True)):
-                rival = Marker(chain, marker.numbers, conventions)
-                if min(rival.slips, default=len(chain)) > first:
-                    best = min(best, _best_convention(rival), key=lambda m: len(m.slips))
+        suits = other.suits(chain) and other.name not in taken
+        if suits and marker.trail([other], marker.own.written).due(first).allows(number, slack):
+            rival = Marker(chain, marker.numbers, [*marker.conventions, other])
+            if min(rival.slips, default=len(chain)) > first:
+                rival = _best_convention(rival)
+                # What is called a mistake further down is not forgiven here.
+                if rival.shows_work() and forgiven.isdisjoint(map(rival.cause, rival.slips)):
+                    best = min(best, rival, key=lambda m: len(m.slips))
     return best
 
 

@@ -11,7 +11,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from minineuron.explain.quantities import Quantity
-from minineuron.practice.variations import many, redo
+from minineuron.practice.variations import redo
 
 FEWEST_DECIMALS = 2  # with fewer, most mistakes round to the right answer
 FEWEST_DIGITS = 3  # significant ones, for those who round that way
@@ -47,7 +47,7 @@ class Span(NamedTuple):
 
 def reach(quantity: Quantity, span: Callable[[Quantity], Span]) -> Span:
     """Work a step out three times: as written, with each input pulling down, and with each up."""
-    spans = {part: span(part) for name in quantity.inputs for part in many(quantity, name)}
+    spans = {part: span(part) for part in quantity.parts()}
 
     def result(moved: Mapping[Quantity, float]) -> float:
         return redo(quantity, lambda part: moved.get(part, spans[part].value))

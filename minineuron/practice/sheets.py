@@ -9,17 +9,16 @@ import csv
 import io
 import json
 import math
+import os
 import re
 from dataclasses import replace
 
-from minineuron.practice.exercises import Exercise
+from minineuron.practice.exercises import Exercise, exercise
 from minineuron.practice.marking import Marks
-from minineuron.practice.new_files import write_new
-from minineuron.practice.seeded import Arguments
 from minineuron.storage.forms import read_model, write_model
 from minineuron.storage.record import Value, plain
 from minineuron.support import text
-from minineuron.support.files import Path, read_bytes
+from minineuron.support.files import FileError, Path, read_bytes, write_text
 
 FUNCTIONS = ("perceptron", "hebb", "adaline", "backprop", "hopfield", "som", "lvq")
 MODELS = ("model", "network")
@@ -27,12 +26,18 @@ CODE = re.compile(r"# exercise code: ([\w=-]+)", re.ASCII)
 LONGEST_CELL = ".{1,30000}"  # in Excel
 FRACTIONS = "Write 0.5 or 1/2; in a spreadsheet =1/2, or it becomes a date."
 # Among these are the bytes, which are not UTF-8, that Excel's plain CSV has for the dashes.
-SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97\udcd0\udcd1,，．", "-----------...", "'=()")
+SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97\udcd0\udcd1,，．", "-----------...")
 
 
-def write_sheet(kind: str, arguments: Arguments, path: Path) -> None:
-    """Write a blank sheet for what `explain`'s function of that name makes of these arguments."""
-    write_new(path, blank_sheet(Exercise(f"your own {kind} exercise", kind, arguments)))
+def check_new(path: Path) -> None:
+    """A sheet or a workbook may hold an evening's work, so one is never written over."""
+    if os.path.lexists(path):
+        raise FileError(f"{path} is already there, and may hold answers. Choose another name.")
+
+
+def write_new(path: Path, content: str) -> None:
+    check_new(path)
+    write_text(path, content)
 
 
 def blank_sheet(task: Exercise) -> str:
@@ -45,51 +50,56 @@ def blank_sheet(task: Exercise) -> str:
     rows += [[f"# exercise code: {part}", ""] for part in re.findall(LONGEST_CELL, code)]
     sheet = io.StringIO()
     csv.writer(sheet, lineterminator="\n").writerows(rows)
-    return "\ufeff" * (not sheet.getvalue().isascii()) + sheet.getvalue()  # as Excel expects
+    content = sheet.getvalue()
+    return content if content.isascii() else f"\ufeff{content}"  # as Excel expects
 
 
 def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
     """Return a sheet's exercise and marks, and a note for each line that could not be used."""
     content = read_bytes(path).decode("utf-8-sig", "surrogateescape")
-    task = _unpack("".join(CODE.findall(content)), path)
-    names = {_folded(text.visible(name)): name for name in task.answers}
+    task, notes = _unpack("".join(CODE.findall(content)), path)
+    asked = {_folded(text.visible(quantity.name)): quantity for quantity in task.chain}
     lines = [line[:1000] for line in content.replace("\0", "").splitlines()]
     heading = next((line for line in lines if re.match(r'"?quantity\b', line, re.IGNORECASE)), "")
     separator = next((mark for mark in "\t;" if mark in heading), ",")
 
     answers: dict[str, float] = {}
-    notes = []
     for number, line in enumerate(lines, start=1):
         if line in ("", heading) or line.lstrip('" ').startswith("#"):
             continue
         label, *cells = next(csv.reader([line], delimiter=separator))
-        if _folded(label) not in names and "," in label:  # opened with the wrong separator
+        if _folded(label) not in asked and "," in label:  # opened with the wrong separator
             label, typed = label.split(",", 1)
             cells = [typed] if typed else cells
-        elif len(cells) > max(1, heading.count(separator)) and cells[1].strip().isdecimal():
+        elif len(cells) > max(1, heading.count(separator)) and cells[1].strip()[:1].isdecimal():
             cells = [f"{cells[0]},{cells[1]}"]  # a decimal comma, typed in an editor
-        name, cell = names.get(_folded(label)), "".join(cells[:1]).strip()
+        quantity, cell = asked.get(_folded(label)), "".join(cells[:1]).strip()
         if not cell:
             continue
-        if name is None:
+        if quantity is None:
             notes.append(f"Line {number} is left out: this exercise has no {label!r:.60}.")
         elif (value := read_number(cell)) is None:
-            advice = "Give the unit's number." if name.endswith("winner") else FRACTIONS
+            advice = "Give the unit's number." if quantity.role == "winner" else FRACTIONS
             notes.append(f"Line {number} counts as blank: {cell!r:.40} is not a number. {advice}")
-        elif answers.setdefault(name, value) != value:
+        elif answers.setdefault(name := quantity.name, value) != value:
             raise ValueError(f"Line {number} of {path} is a second answer for {name}. Keep one.")
-    notes += ["No answer was found in the second column."] * (not answers)
+    if not answers:
+        notes.append("No answer was found in the second column.")
     marks = task.mark(answers)
     return task, replace(marks, feedback="\n".join([marks.feedback, *notes])), notes
 
 
 def read_number(cell: str) -> float | None:
-    """Read a number as a person might type it.
+    """Read a number as a person might type it. Where there is working, it follows the last =.
 
     >>> [read_number(text) for text in ["-0,5", "\N{EN DASH}1/2", "-1 1/2", "=1e-2", "2-Jan"]]
     [-0.5, -0.5, -1.5, 0.01, None]
+    >>> [read_number(text) for text in ["1/2=0.5", "(-1)/2", "(-1)(2)", "1, 2"]]
+    [0.5, -0.5, None, None]
     """
-    typed = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", cell.translate(SIGNS))
+    typed = cell.translate(SIGNS).rpartition("=")[2].strip().removeprefix("'")
+    typed = re.sub(r"\s*([-+/()])\s*", r"\1", typed)
+    typed = re.sub(r"(?<![^-+/])\(([^()]*)\)(?![^/])", r"\1", typed)  # never those of a product
     if mixed := re.fullmatch(r"(-?)(\d+) +(\d+)/(\d+)", typed):  # as a spreadsheet shows 3/2
         typed = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
     top, slash, bottom = typed.partition("/")
@@ -97,7 +107,7 @@ def read_number(cell: str) -> float | None:
         value = float(top) / float(bottom if slash else 1)
     except (ValueError, ArithmeticError):
         return None
-    return value if math.isfinite(value) else None
+    return value if math.isfinite(value) and "_" not in typed else None
 
 
 def _folded(name: str) -> str:
@@ -108,7 +118,8 @@ def _checksum(data: bytes) -> bytes:
     return b"%09x" % binascii.crc32(data)
 
 
-def _unpack(code: str, name: Path) -> Exercise:
+def _unpack(code: str, name: Path) -> tuple[Exercise, list[str]]:
+    """A title is kept only if that quiz really is this exercise. Otherwise there is a note."""
     if not code:
         raise ValueError(
             f"{name} has no line with an exercise code. Give a sheet from quiz --sheet or "
@@ -120,9 +131,14 @@ def _unpack(code: str, name: Path) -> Exercise:
         if packed[:9] != _checksum(packed[9:]) or function not in FUNCTIONS:
             raise ValueError
         models = {k: read_model(Value(v, k), False) for k, v in arguments.items() if k in MODELS}
-    except (ValueError, TypeError):
+        own = Exercise(f"your own {function} exercise", function, arguments | models)
+        quiz = re.fullmatch(r"(\w+), seed (\d+)", title)
+        named = exercise(quiz[1], int(quiz[2])) if quiz else own
+        task = named if named.answers == own.answers else own
+    except Exception:  # a code can hold anything, and one sheet must not cost a class its marks
         raise ValueError(
             f"The exercise code at the end of {name} is damaged. "
             "Copy the answers into a fresh sheet."
         ) from None
-    return Exercise(title, function, arguments | models)
+    note = f"The sheet's title is {title!r:.60}, but it carries a different exercise."
+    return task, [] if title == task.title else [note]

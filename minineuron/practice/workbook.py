@@ -62,8 +62,6 @@ def _in_order(scope: Scope, names: list[str]) -> Iterator[str]:
         else:
             yield str(verdict)
         yield f"\nThe lesson to read is docs/lessons/{lesson}.md."
-        if lesson > min(TASKS[later][0] for later in names[done:]):  # the course comes to it later
-            yield f"To leave it for now, add {names[done + 1]} to the command, and so on."
         return
     if len(names) > 1:
         yield f"\nAll {len(names)} done. Now your own backprop_step and forward go to work."

@@ -109,12 +109,12 @@ TASKS: dict[str, tuple[str, Check]] = {
     "nand_gate": ("02-gates", _on(_gate, [(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 0)])),
     "train_perceptron": ("03-perceptron", _on(own_code.training_run, own_code.RUNS, "tie rule")),
     "adaline_step": ("04-adaline", _on(_adaline, ADALINES, conventions="half")),
-    "train_dual": ("08-dual", _on(partial(own_code.training_run, dual=True), own_code.RUNS, "tie")),
     "xor_gate": ("05-xor", _on(_gate, [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)])),
     "sigmoid": ("06-backprop", _on(_sigmoid, [[0], [1], [-2.5], [8]])),
     "forward": ("06-backprop", _on(_forward, own_code.STEPS)),
     "deltas": ("06-backprop", _on(_deltas, own_code.STEPS, conventions="sign half")),
     "backprop_step": ("06-backprop", own_code.check_backprop),
+    "train_dual": ("08-dual", _on(partial(own_code.training_run, dual=True), own_code.RUNS, "tie")),
     "recall": ("09-hopfield", _on(_recall, RECALLS)),
     "move_winner": ("10-som", _on(_move, MOVES)),
 }

@@ -49,15 +49,6 @@ def adaline_step(weights, bias, x, target, learning_rate):
     raise NotImplementedError
 
 
-def train_dual(X, y, learning_rate, max_epochs):
-    """Return alphas, bias: the perceptron again, with an alpha for each row and no weights.
-
-    The score of x is the bias plus the sum of alphas[i] * y[i] * dot(X[i], x). At a mistake, add
-    learning_rate to that row's alpha, and learning_rate * target to the bias.
-    """
-    raise NotImplementedError
-
-
 def xor_gate(a, b):
     """Return 1 if just one of a and b is 1, and otherwise 0. It takes two layers of neurons."""
     raise NotImplementedError
@@ -94,6 +85,15 @@ def backprop_step(weights, biases, x, target, learning_rate):
 
     Work out all the deltas first. Then take learning_rate * delta * input from each weight, and
     learning_rate * delta from each bias.
+    """
+    raise NotImplementedError
+
+
+def train_dual(X, y, learning_rate, max_epochs):
+    """Return alphas, bias: the perceptron again, with an alpha for each row and no weights.
+
+    The score of x is the bias plus the sum of alphas[i] * y[i] * dot(X[i], x). At a mistake, add
+    learning_rate to that row's alpha, and learning_rate * target to the bias.
     """
     raise NotImplementedError
 

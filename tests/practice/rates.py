@@ -11,9 +11,19 @@ SLIPS = [lambda v: v + 1, lambda v: v - 0.1, lambda v: -v, lambda v: 2 * v, lamb
 
 def main(seeds=200):
     sys.path[:0] = map(str, Path(__file__).resolve().parents[:3])
-    from test_marking import BUGS, KINDS, ROUNDINGS, exercise, sheet, to
+    from test_marking import (
+        BUGS,
+        KINDS,
+        NO_WORK,
+        ROUNDINGS,
+        exercise,
+        sheet,
+        to,
+        unearned,
+        with_slips,
+    )
 
-    rng, found = random.Random(0), defaultdict(list)
+    rng, found, gains = random.Random(0), defaultdict(list), defaultdict(list)
     for kind, seed in product(KINDS, range(seeds)):
         task = exercise(kind, seed)
         for rounds, calculator in product(ROUNDINGS, [False, True]):
@@ -26,12 +36,24 @@ def main(seeds=200):
                 marks = task.mark(slipped)
                 as_it_should = (marks.first_wrong, marks.right) == (name, marks.total - 1)
                 found["one slip is found, and costs one mark"].append(as_it_should)
+        for count in 2, 3, 4:
+            marks = task.mark(with_slips(task, kind, rng.sample(list(task.answers), count)))
+            found[f"{count} slips cost no more than {count}"].append(
+                marks.right >= marks.total - count
+            )
+        for how, fill in NO_WORK.items():
+            gains[kind, how].append(unearned(kind, seed, fill))
+            found["no work gets at most 10 points above its luck"].append(
+                gains[kind, how][-1] <= 0.1
+            )
         for bug, places in product(BUGS.get(kind, []), [4, 3, 2]):
             marks = task.mark(sheet(kind, seed, to(places), bug=bug))
             found[f"a mistake is named, at {places} decimals"].append(marks.mistake == bug)
             found["a mistake is not misnamed"].append(marks.mistake in (bug, None))
     for claim, results in found.items():
         print(f"{claim}: {sum(results):,} of {len(results):,}")
+    worst = max(gains, key=lambda case: sum(gains[case]))
+    print(f"the most that no work gains on average: {sum(gains[worst]) / seeds:.1%}, for", *worst)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Simulated students, whose arithmetic is written here and owes nothing to the marker."""
 
 import math
+import random
 from functools import cache
+from statistics import mean
 
 import pytest
 from helpers import LI_HANG
@@ -153,6 +155,7 @@ def test_honest_rounding_gets_full_marks(kind, calculator):
         for rounds in ROUNDINGS:
             marks = exercise(kind, seed).mark(sheet(kind, seed, rounds, calculator))
             assert (marks.right, marks.convention) == (marks.total, None), marks
+            assert marks.match_key == marks.total
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -163,6 +166,74 @@ def test_one_slip_costs_one_mark_whether_or_not_it_is_carried_forward(kind):
         copied = sheet(kind, 3, to(4)) | {name: carried[name]}
         for marks in map(task.mark, [carried, copied]):
             assert (marks.first_wrong, marks.right) == (name, marks.total - 1), marks
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_three_slips_cost_three_marks(kind):
+    task, rng = exercise(kind, 0), random.Random(0)
+    for _ in range(5):
+        marks = task.mark(with_slips(task, kind, rng.sample(list(task.answers), 3)))
+        assert marks.right >= marks.total - 3, marks
+
+
+def with_slips(task, kind, names):
+    written = {}
+    STUDENTS[kind](task, lambda n, v: written.setdefault(n, round(v + (n in names), 4)))
+    return written
+
+
+def test_a_carried_mark_does_not_match_the_key():
+    # The last row's error is used only for the two weights and the bias that follow it.
+    slipped = sheet("adaline", 0, to(4), slip=("epoch 1 row 3 error", lambda value: value + 1))
+    marks = exercise("adaline", 0).mark(slipped)
+    assert (marks.total, marks.right, marks.match_key) == (15, 14, 11)
+    assert str(marks).startswith("14 of 15 right. Numbers that match the answer key: 11.")
+
+
+NO_WORK = {  # each fills in a line, given its answer, a neighbour's answer and some dice
+    "zeros": lambda key, other, rng: 0,
+    "ones": lambda key, other, rng: 1,
+    "halves": lambda key, other, rng: 0.5,
+    "a neighbour's sheet": lambda key, other, rng: other,
+    "the negated key": lambda key, other, rng: -key,
+    "random signs": lambda key, other, rng: rng.choice([-1, 0, 1]),
+    "random numbers": lambda key, other, rng: round(rng.uniform(-2, 2), 2),
+}
+
+
+def unearned(kind, seed, fill):
+    """Return the share of the marks that a sheet gets beyond its lucky matches."""
+    task, other, rng = (
+        exercise(kind, seed),
+        exercise(kind, seed + 1000).answers,
+        random.Random(seed),
+    )
+    pairs = {name: (fill(key, other.get(name, 0), rng), key) for name, key in task.answers.items()}
+    marks = task.mark({name: written for name, (written, _) in pairs.items()})
+    return marks.right / marks.total - mean(abs(a - b) < 0.005 for a, b in pairs.values())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("how", NO_WORK)
+def test_a_sheet_with_no_work_earns_only_its_luck(kind, how):
+    assert mean(unearned(kind, seed, NO_WORK[how]) for seed in range(5)) <= 0.10
+
+
+@pytest.mark.parametrize("bug", ["sign_flipped", "rate_missing", "bias_not_updated"])
+def test_a_known_mistake_on_every_row_is_still_work(bug):
+    for seed in range(4):  # the eight scores and errors follow from the weights, right or wrong
+        marks = exercise("perceptron", seed).mark(sheet("perceptron", seed, bug=bug))
+        assert marks.right >= 16 and marks.right > marks.match_key
+
+
+def test_ignoring_ties_is_not_also_forgiven_as_a_convention():
+    # Rows 1 and 3 score 0. "A score of 0 fires" excuses passing over the first only.
+    X, y = [[1, -1], [-2, -3], [1, 0], [3, 4], [-3, 5], [4, 6]], [1, 1, -1, 1, 1, -1]
+    model = mn.Perceptron(learning_rate=1, max_epochs=1, weights=[1, 1])
+    task, written = Exercise("", "perceptron", {"model": model, "X": X, "y": y}), {}
+    one_unit(task, written.setdefault, bug="tie_ignored")
+    marks = task.mark(written)
+    assert (marks.right, marks.mistake, marks.convention) == (28, "tie_ignored", None)
 
 
 @pytest.mark.parametrize(

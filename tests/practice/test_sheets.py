@@ -1,7 +1,10 @@
 """`quiz`, `explain --sheet` and `mark`, as a student and a teacher use them."""
 
+import base64
+import binascii
 import csv
 import io
+import json
 from pathlib import Path
 
 import pytest
@@ -9,7 +12,7 @@ from helpers import may_not_converge
 
 import minineuron as mn
 from minineuron.practice.seeded import KINDS
-from minineuron.practice.sheets import blank_sheet, mark_sheet
+from minineuron.practice.sheets import blank_sheet, mark_sheet, read_number
 
 TASK = mn.practice.exercise("backprop", 17)
 
@@ -80,6 +83,76 @@ def test_a_cell_that_is_no_number_counts_as_blank_and_is_pointed_out(cli):
     assert "27 of 28" in output and "'2-Jan' is not a number" in output
 
 
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [
+        *[(cell, 0.5) for cell in ["1/2=0.5", "0.5 = 1/2", "=1/2", "'0,5", "w = 2*0.25 = .5"]],
+        *[(cell, -0.5) for cell in ["(-0.5)", "-(1/2)", "(-1)/(2)", "1/(-2)", "- 1 / 2"]],
+        *[
+            (cell, None)
+            for cell in ["(-1)(2)", "2(3)", "(2)3", "2 (3)", "1 - 2", "1/2/4", "1/(1/2)"]
+        ],
+        *[(cell, None) for cell in ["1_0", "1'5", "1 2", "(1, 2)", "0.5=", "(1", "1/0", "inf"]],
+    ],
+)
+def test_a_cell_is_read_as_the_number_that_it_means_or_not_at_all(cell, number):
+    assert read_number(cell) == number
+
+
+def recoded(change):
+    """Return a right sheet whose code has been changed, and given a checksum that fits."""
+    sheet, mark, code = filled().rpartition("# exercise code: ")
+    data = json.dumps(change(*json.loads(base64.urlsafe_b64decode(code.strip(",\r\n"))[9:])))
+    packed = b"%09x" % binascii.crc32(data.encode()) + data.encode()
+    return sheet + mark + base64.urlsafe_b64encode(packed).decode()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda title, function, arguments: [title, function, {}],
+        lambda title, function, arguments: [title, function, [1]],
+        lambda title, function, arguments: [title, "som", arguments],
+        lambda title, function, arguments: [None, function, arguments],
+        lambda title, function, arguments: [title, function, arguments | {"limit": 1}],
+        lambda title, function, arguments: [title, function, arguments | {"epochs": 10**9}],
+    ],
+)
+def test_an_odd_code_costs_one_line_of_the_marks(cli, change):
+    Path("odd.csv").write_text(recoded(change))
+    Path("good.csv").write_text(filled())
+    odd, good = csv.DictReader(cli("mark", "odd.csv", "good.csv")[1].splitlines())
+    assert "damaged" in odd["problem"] and good["right"] == "28"
+
+
+def test_a_title_is_believed_only_if_it_fits_the_exercise(tmp_path):
+    (tmp_path / "s.csv").write_text(recoded(lambda _, *rest: ["backprop, seed 18", *rest]))
+    task, _, [note] = mark_sheet(tmp_path / "s.csv")
+    assert task.title == "your own backprop exercise" and "a different exercise" in note
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_sheet_from_an_earlier_release_is_marked(kind):
+    task, marks, notes = mark_sheet(Path(__file__).with_name("earlier_sheets") / f"{kind}.csv")
+    assert (task.title, marks.right, notes) == (f"{kind}, seed 5", marks.total, [])
+
+
+@pytest.mark.parametrize("model", ["perceptron", "dual", "adaline", "mlp", "som", "lvq"])
+def test_an_oversized_sheet_is_refused_without_doing_the_run(cli, model):
+    options = ["--model", model, "--max-epochs", 10**9, "--order", "shuffle", "--sheet", "s.csv"]
+    if model == "mlp":
+        del options[4:6]
+    code, _, error = cli("explain", "circles", *options)
+    assert code == 2 and "over 2,000 numbers" in error and not Path("s.csv").exists()
+
+
+def test_classes_with_neighbouring_seeds_get_different_questions(cli):
+    for year in 2026, 2027:
+        cli("quiz", "adaline", "--seed", year, "--count", 10, "--output", "all")
+    questions = [path.read_text() for path in Path("all").glob("*-question.txt")]
+    assert len({text.partition("\n\n")[2] for text in questions}) == 20
+
+
 def test_a_class_is_marked_whatever_is_damaged(cli):
     Path("in").mkdir()
     Path("in/=ann.csv").write_text(filled())
@@ -92,7 +165,7 @@ def test_a_class_is_marked_whatever_is_damaged(cli):
         rows = list(csv.DictReader(Path("in/marks.csv").read_text().splitlines()))
         assert [row["right"] for row in rows] == ["28", "27", "", "", "", ""]
         assert [bool(row["problem"]) for row in rows] == [False, False, True, True, True, True]
-        assert rows[1]["first_wrong"] == "loss"
+        assert (rows[1]["first_wrong"], rows[1]["match_key"]) == ("loss", "27")
     Path("in/=ann.csv").rename("=ann.csv")
     assert "\n'=ann.csv," in cli("mark", "=*.csv")[1]
     assert "other than marks" in cli("mark", "=ann.csv", "--output", "in/bo.csv")[2]
@@ -114,7 +187,7 @@ def test_a_teacher_gets_different_questions_and_loses_no_file(cli, style, ending
     assert cli("quiz", "lvq", "--count", 12, "--output", "week", *style)[0] == 0
     questions = [path.read_text() for path in Path("week").glob(f"*-question.{ending}")]
     assert len({text.partition("seed")[2].partition("\n")[2] for text in questions}) == 12
-    assert cli("quiz", "lvq", "--seed", 11, "--count", 5, "--output", "week")[0] == 2
+    assert cli("quiz", "lvq", "--count", 15, "--output", "week")[0] == 2
     assert len(list(Path("week").iterdir())) == 3 * 12
 
 

@@ -16,6 +16,13 @@ def test_the_blank_workbook_has_every_function_and_passes_none(cli):
         assert f"Next, write {name}" in cli("workbook", "mine.py", name)[1]
 
 
+def test_the_functions_are_checked_in_the_order_of_the_lessons_wherever_they_stand(cli):
+    lessons = [lesson for lesson, _ in TASKS.values()]
+    assert lessons == sorted(lessons)
+    Path("mine.py").write_text(SOLVED.replace("def train_dual", "def later"))  # sixth in the file
+    assert "10 of 13 done" in cli("workbook", "mine.py")[1]
+
+
 def test_the_solved_workbook_passes_and_learns(cli):
     Path("mine.py").write_text(SOLVED)
     output = cli("workbook", "mine.py")[1]
@@ -39,7 +46,7 @@ def test_the_solved_workbook_passes_and_learns(cli):
         ),
         ("adaline_step", "= target - (", "= -target + (", "opposite direction"),
         ("train_dual", "[row] += learning_rate", "[row] += 1", "alphas[0] = 1"),
-        ("train_dual", "def train_dual", "def later", "add xor_gate to the command"),
+        ("train_dual", "def train_dual", "def later", "no function called train_dual"),
         ("xor_gate", "def xor_gate", "def xor", "no function called xor_gate"),
         ("sigmoid", "exp(-z)", "exp(z)", "sigmoid(1) = 0.731059"),
         ("forward", "return activations", "return activations[1:]", "[[number], [number], [num"),
