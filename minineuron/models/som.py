@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import combinations
 from typing import Literal, TypeVar
 
 from minineuron import som
@@ -15,7 +16,7 @@ from minineuron.quick_forms import distances
 from minineuron.rounding import nearest
 from minineuron.support import checks
 from minineuron.support.checks import Rows
-from minineuron.vectors import Matrix, mean
+from minineuron.vectors import Matrix, Vector, mean
 
 T = TypeVar("T")
 Method = Literal["batch", "online"]
@@ -23,12 +24,16 @@ Neighbourhood = Literal["gaussian", "box"]
 MOST_UNITS = 2500  # the neighbourhood function is a table of units * units numbers
 LAST_RADIUS = 0.8  # any narrower, and neighbours stop holding each other in order
 
+# A wide radius blurs a small map's few units together, and some never win a row again. So such a
+# map starts spread out and already in order, and its radius is narrow throughout.
+SMALL_MAP, SMALL_RADII = 16, (0.6, 0.3)  # the most units; the first radius and the last
+
 
 @dataclass(eq=False)
 class SOM(Model):
-    """A map of `rows` by `columns` units. It starts on random rows, or at `prototypes`.
+    """A map of `rows` by `columns` units. It starts on some of the rows, or at `prototypes`.
 
-    radius         where the radius starts: by default, half the grid's longer side. It shrinks
+    radius         where the shrinking radius starts. None: half the longer side; less on a small map
     learning_rate  where the "online" rate starts. It falls evenly to zero
     decay          "online": multiplies the rate after each epoch instead, and the radius stays
     order          "online": "shuffle", or "sweep" for the order of the rows
@@ -73,12 +78,15 @@ class SOM(Model):
         checks.check_choice("method", self.method, Method)
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
-        radii = self._radii(max(rows, columns))
+        small = rows * columns <= SMALL_MAP and self.prototypes is None
+        radii = self._radii(max(rows, columns), small)
         rng = random.Random(checks.check_seed(self.seed))
         deck = rng.sample(range(len(points)), len(points))
         prototypes: Matrix = [points[deck[unit % len(deck)]] for unit in range(rows * columns)]
         if self.prototypes is not None:
             prototypes = self._given_start(inputs, rows, columns)
+        elif small:
+            prototypes = _in_order(_far_apart(points, points[deck[0]], rows * columns), columns)
 
         history: list[float] = []
         winners, _ = match(points, prototypes)
@@ -181,15 +189,43 @@ class SOM(Model):
             )
         return starting_prototypes(flat, inputs)
 
-    def _radii(self, side: int) -> list[float]:
+    def _radii(self, side: int, small: bool) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
         epochs = checks.check_whole("max_epochs", self.max_epochs)
-        first = (
-            side / 2 if self.radius is None else checks.check_number("radius", self.radius, least=0)
-        )
-        last = min(first, LAST_RADIUS, side / 8)
+        first, last = SMALL_RADII if small else (side / 2, min(LAST_RADIUS, side / 8))
+        if self.radius is not None:
+            first = checks.check_number("radius", self.radius, least=0)
+        last = min(first, last)
         if self.decay is not None:
             return [first] * epochs
         if epochs == 1 or first == 0:
             return [last] * epochs
         return [first * (last / first) ** (epoch / (epochs - 1)) for epoch in range(epochs)]
+
+
+def _far_apart(points: Matrix, first: Vector, count: int) -> list[Vector]:
+    """Choose rows one by one, each as far as it can be from those before it."""
+    chosen, gaps = [first], distances(first, points)
+    while len(chosen) < count:
+        chosen.append(points[gaps.index(max(gaps))])
+        gaps = list(map(min, gaps, distances(chosen[-1], points)))
+    return chosen
+
+
+def _in_order(prototypes: Matrix, columns: int) -> Matrix:
+    """Swap two units, or reverse those between them, for as long as neighbours come closer."""
+    order, apart = list(range(len(prototypes))), [distances(p, prototypes) for p in prototypes]
+    pairs = list(combinations(order, 2))
+    touching = [(a, b) for a, b in pairs if math.dist(divmod(a, columns), divmod(b, columns)) < 2]
+
+    def length(order: list[int]) -> float:
+        return sum(apart[order[a]][order[b]] for a, b in touching)
+
+    while True:
+        options = [order]
+        for a, b in pairs:
+            for between in order[a + 1 : b], order[b - 1 : a : -1]:
+                options.append([*order[:a], order[b], *between, order[a], *order[b + 1 :]])
+        if (best := min(options, key=length)) is order:
+            return [prototypes[unit] for unit in order]
+        order = best

@@ -1,4 +1,5 @@
 import math
+import random
 
 import pytest
 from helpers import flat
@@ -71,7 +72,8 @@ def test_a_map_of_one_unit_is_the_mean():
 @pytest.mark.parametrize(
     ("settings", "radii"),
     [
-        ({"columns": 4}, [2, 1, 0.5]),  # from half the longer side to an eighth of it
+        ({"rows": 5, "columns": 4}, [2.5, 1.25, 0.625]),  # from half the longer side to an eighth
+        ({"columns": 4}, [0.6, 0.18**0.5, 0.3]),  # a small map
         ({"columns": 20, "radius": 3.2}, [3.2, 1.6, 0.8]),
         ({"radius": 0}, [0, 0, 0]),
     ],
@@ -79,7 +81,7 @@ def test_a_map_of_one_unit_is_the_mean():
 def test_the_radius_follows_the_grid_and_shrinks(monkeypatch, settings, radii):
     used = []
     monkeypatch.setattr(mn.som, "neighbourhood", lambda *a: used.append(a[2]) or neighbourhood(*a))
-    mn.SOM(rows=2, max_epochs=3, **settings).fit([[0], [1]])
+    mn.SOM(max_epochs=3, **{"rows": 2} | settings).fit([[0], [1]])
     assert used == pytest.approx(radii)
 
 
@@ -121,3 +123,14 @@ def test_starting_prototypes_are_in_the_users_units_and_may_be_a_grid():
 def test_settings_that_do_not_fit_are_an_error(settings, message):
     with pytest.raises(ValueError, match=message):
         mn.SOM(**settings).fit([[0], [1]])
+
+
+@pytest.mark.parametrize("method", ["batch", "online"])
+@pytest.mark.parametrize("shape", [(1, 3), (1, 6), (2, 2), (2, 3), (3, 3), (4, 4)])
+def test_a_small_map_gives_each_clear_cluster_a_unit_of_its_own(shape, method):
+    for seed in range(3):
+        rng, count = random.Random(seed), math.prod(shape)
+        centres = [[rng.gauss(0, 1) for _ in range(20)] for _ in range(count)]
+        X = [[rng.gauss(value, 0.2) for value in centre] for centre in centres * 5]
+        units = mn.SOM(*shape, method, seed=seed).fit(X).predict(X)
+        assert len(set(units)) == count and units == units[:count] * 5
