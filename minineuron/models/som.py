@@ -33,7 +33,7 @@ SMALL_MAP, SMALL_RADII = 16, (0.6, 0.3)  # the most units; the first radius and 
 class SOM(Model):
     """A map of `rows` by `columns` units. It starts on some of the rows, or at `prototypes`.
 
-    radius         where the shrinking radius starts. None: half the longer side; less on a small map
+    radius         where the shrinking radius starts. None suits the size of the map
     learning_rate  where the "online" rate starts. It falls evenly to zero
     decay          "online": multiplies the rate after each epoch instead, and the radius stays
     order          "online": "shuffle", or "sweep" for the order of the rows

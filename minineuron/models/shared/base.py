@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
 
 from minineuron.models.shared.inputs import Inputs
-from minineuron.models.shared.training import OnEpoch, Training
+from minineuron.models.shared.training import Detail, Diverged, EpochEnd, Event, OnEpoch, Training
+from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label
 from minineuron.support.text import some
 
@@ -66,18 +67,27 @@ class Model:
             transformer_tags=None,
         )
 
-    def _fit(self, epochs: Iterator[Training], on_epoch: OnEpoch | None) -> None:
-        """Run epochs that each leave the model usable. If one fails, put back the previous fit."""
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        """Fit, and pause at each event: see training.py."""
+        raise ValueError(f"A {type(self).__name__} does not learn epoch by epoch.")
+
+    def follow(self, events: Iterator[Event], on_epoch: OnEpoch | None) -> None:
+        """Read this model's events to their end. If the run fails, put back the previous fit."""
         before = dict(vars(self))
         try:
-            for training in epochs:
-                if on_epoch:
-                    on_epoch(training.epochs, training.history[-1])
+            for event in events:
+                if isinstance(event, Diverged):
+                    raise ValueError(event.message)
+                if on_epoch and isinstance(event, EpochEnd):
+                    on_epoch(event.epoch, event.training.history[-1])
         except BaseException:
             self.__dict__ = before
             raise
         if "classes_" in vars(self):
             vars(self)["classes_"] = Classes(vars(self)["classes_"])
+
+    def _fit(self, epochs: Iterator[Training], on_epoch: OnEpoch | None) -> None:
+        self.follow((EpochEnd(each.epochs, each) for each in epochs), on_epoch)
 
     if not TYPE_CHECKING:  # a type checker that saw this would allow any misspelt name
 

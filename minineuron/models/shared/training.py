@@ -1,14 +1,28 @@
-"""The record of a training run: how long it went on, and why it stopped."""
+"""A training run: the stream of events that it gives, and the record that it leaves.
 
-from collections.abc import Callable
+`model.events(X, y, detail)` fits the model, and pauses at each event. `fit`, `on_epoch`, `steps`,
+the tables and the pictures all read that one stream. The detail changes what is told, never what
+is done. At the `Start` and at each `EpochEnd` the model can be used, or copied, as it is then.
+
+    Start, then for each epoch some Visits and an EpochEnd, and at worst Diverged
+
+A rule's `state` is whatever it has learned so far: a line, a tally, or some prototypes.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from minineuron.support.text import as_printed, count, number
 
 Stop = Literal["converged", "cycled", "plateau", "max_epochs", "running"]
 RowOrder = Literal["sweep", "shuffle"]  # the order of the file, or a new one each epoch
 Measure = Literal["mistakes", "loss", "error rate", "quantization error"]
+State = TypeVar("State")
+
+# Each tells more than the one before: "result" may leave out all the epochs but the last,
+# "updates" adds a Visit for each row that changes the state, and "rows" one for every row.
+Detail = Literal["result", "epochs", "updates", "rows"]
 
 # Called after each epoch with its number, from 1, and its entry in the history.
 OnEpoch = Callable[[int, float], object]
@@ -59,3 +73,48 @@ class Training:
                 return f"Stopped at max_epochs, after {work}, with the loss at {last}."
             case _:
                 return f"Finished its schedule of {work}, with the {self.measure} at {last}."
+
+
+@dataclass(frozen=True)
+class Start(Generic[State]):
+    """The settings and the rows have been checked, and nothing has been learned yet."""
+
+    state: State
+
+
+@dataclass(frozen=True, slots=True)
+class Visit(Generic[State]):
+    """Row `index` was presented. If it caused no update, `after` is `before`."""
+
+    epoch: int
+    index: int
+    before: State
+    after: State
+
+
+@dataclass(frozen=True)
+class EpochEnd:
+    """`training` is the record so far. Its `stop` is "running" until the last epoch."""
+
+    epoch: int
+    training: Training
+
+
+@dataclass(frozen=True)
+class Diverged:
+    """The run failed, so `fit` raises this message. If it `exploded`, it was cut short."""
+
+    message: str
+    exploded: bool
+
+
+Event = Start[Any] | Visit[Any] | EpochEnd | Diverged
+
+
+def visits(events: Iterable[Event]) -> Iterator[Visit[Any]]:
+    """Yield a run's visits. A run that had to be cut short is an error."""
+    for event in events:
+        if isinstance(event, Visit):
+            yield event
+        elif isinstance(event, Diverged) and event.exploded:
+            raise ValueError(event.message)
