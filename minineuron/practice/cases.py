@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, SupportsFloat
 
 from minineuron.explain.quantities import Quantities, Quantity
-from minineuron.practice.run_learner_code import Trouble, Watch, code_of
+from minineuron.practice.run_learner_code import Run, Trouble, code_of
 
 Function = Callable[..., object]
 Nested = Quantity | Sequence["Nested"]
@@ -54,7 +54,7 @@ class Outcome:
 
     value: Any
     numbers: list[float]
-    watch: Watch
+    run: Run
     trouble: str = ""
 
 
@@ -64,7 +64,7 @@ def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, 
     numpy, not_for_lists = sys.modules.get("numpy"), NOT_FOR_LISTS.search(outcome.trouble)
     if outcome.trouble and numpy and (not_for_lists or _uses_numpy(function)):
         second = _attempt(function, [_array(numpy, value) for value in arguments], like)
-        if not_for_lists or not second.trouble or second.watch.lines > outcome.watch.lines:
+        if not_for_lists or not second.trouble or second.run.lines > outcome.run.lines:
             return second
     return outcome
 
@@ -88,26 +88,24 @@ def _array(numpy: Any, value: object) -> object:
 
 def _attempt(function: Function, arguments: list[object], like: Mapping[str, Any]) -> Outcome:
     code = code_of(function)
-    watch = Watch(code.co_filename if code else "")
+    run = Run(code.co_filename if code else "")
     numbers: list[float] = []
     parts, wanted = list(like.values()), ", ".join(like)
     try:
-        value = watch.run(lambda: _plain(function(*arguments)))
+        value = run.call(lambda: _plain(function(*arguments)))
         if value is None:
-            raise Trouble(
-                f"returned None, not {wanted}. Is a `return` missing? It ended{watch.at()}"
-            )
+            raise Trouble(f"returned None, not {wanted}. Is a `return` missing? It ended{run.at()}")
         try:
             shaped = _shaped(value, parts if len(parts) > 1 else parts[0], numbers)
         except TypeError:
             shape = ", ".join(map(_sketch, parts))
             raise Trouble(
                 f"returned {value!r:.200}, but {wanted} should have the shape {shape}. "
-                f"It ended{watch.at()}"
+                f"It ended{run.at()}"
             ) from None
     except Trouble as trouble:
-        return Outcome(None, [], watch, str(trouble))
-    return Outcome(shaped, numbers, watch)
+        return Outcome(None, [], run, str(trouble))
+    return Outcome(shaped, numbers, run)
 
 
 def _plain(value: Any) -> object:

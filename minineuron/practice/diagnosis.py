@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from numbers import Real
 
 from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
@@ -28,7 +29,7 @@ Variations = Sequence[Variation]
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`mistake` is None unless a known one gives the same numbers. Print this for the feedback."""
+    """`mistake` is None unless just one known mistake gives the same numbers."""
 
     correct: bool
     mistake: str | None
@@ -61,35 +62,68 @@ def judge(function: Function, *codings: list[Case], conventions: str = "") -> Ve
     runs = [_trials(function, cases) for cases in codings]
     if _passed(runs[0], []) >= 2:
         del runs[1:]  # it learns from a row of either class, so it takes the labels as they are
-    readings = [(trials, way) for trials in runs for way in ways]
+    readings: list[tuple[Trials, Variations]] = [(trials, way) for trials in runs for way in ways]
 
     def words(trials: Trials, way: Variations) -> str:
-        labels = ["the labels are 0 and 1 (it does not work on -1 and +1)"] * (
-            trials is not runs[0]
-        )
-        return ", and ".join([*labels, *(convention.words for convention in way)])
+        phrases = [convention.words for convention in way]
+        if trials is not runs[0]:
+            phrases.insert(0, "the labels are 0 and 1 (it does not work on -1 and +1)")
+        return ", and ".join(phrases)
 
     trials, way = max(readings, key=lambda reading: _passed(*reading))
     if _passed(trials, way) == len(codings[0]):
         other = words(trials, way)
-        under = f", under another convention: {other}" * bool(other)
+        under = f", under another convention: {other}" if other else ""
         return Verdict(True, None, other or None, f"Right on all {len(trials)} cases{under}.")
 
-    mistakes: Variations = []
+    rivals: list[Variations] = []  # each gives all of the function's numbers
     if _passed(trials, way) < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
-        suspects = ((t, w, ms) for ms in _suspects(codings[0]) for t, w in readings)
-        # Code for -1 and +1, given a label of 0, can look as if it had stopped early.
-        credible = (
-            (t, w, ms) for t, w, ms in suspects if t is runs[0] or STOPS_EARLY not in ms[1:]
-        )
-        explained = (suspect for suspect in credible if _explains(*suspect))
-        trials, way, mistakes = next(explained, (trials, way, []))
-    if not mistakes and _passed(trials, way) <= max(_passed(runs[0], []), 2):
+        trials, way, rivals = next(_explanations(function, codings[0], readings), (trials, way, []))
+    if not rivals and _passed(trials, way) <= max(_passed(runs[0], []), 2):
         trials, way = runs[0], ()  # the smallest cases are too little to show a convention
     other = words(trials, way)
-    lines = [f"I take it that {other}."] * bool(other) + _failure(function, trials, way, mistakes)
+    lines = _failure(function, trials, way, rivals)
+    if other:
+        lines.insert(0, f"I take it that {other}.")
     feedback = "\n".join(map(text.visible, "\n".join(lines).split("\n")))
-    return Verdict(False, mistakes[0].name if mistakes else None, other or None, feedback)
+    return Verdict(False, rivals[0][0].name if len(rivals) == 1 else None, other or None, feedback)
+
+
+def _explanations(
+    function: Function, cases: list[Case], readings: list[tuple[Trials, Variations]]
+) -> Iterator[tuple[Trials, Variations, list[Variations]]]:
+    """Yield a reading of the function, and all the equally simple mistakes that explain it."""
+    as_given = readings[0][0]
+    for suspects in _suspects(cases):
+        for trials, way in readings:
+            rivals: dict[frozenset[str], Variations] = {}
+            for mistakes in suspects:
+                # Code for -1 and +1, given a label of 0, can look as if it had stopped early.
+                credible = trials is as_given or STOPS_EARLY not in mistakes[1:]
+                if credible and _explains(trials, way, mistakes):
+                    rivals.setdefault(frozenset(m.name for m in mistakes), mistakes)
+            idle, tie = frozenset(["not_updated"]), frozenset(["tie_ignored"])
+            if idle in rivals:  # whatever the reason, it is a fact that nothing changes
+                rivals = {idle: rivals[tie if tie in rivals and _waits(function, trials) else idle]}
+            if rivals:
+                yield trials, way, list(rivals.values())
+
+
+class _Label(float):
+    """A label whose product with a score of 0 is just under 0."""
+
+    def __mul__(self, other: float) -> float:
+        return other * float(self) if not isinstance(other, Real) or other else -CLOSE
+
+    __rmul__ = __mul__
+
+
+def _waits(function: Function, trials: Trials) -> bool:
+    """Does code that never moves from zero start to move, once its score is just off zero?"""
+    case = trials[0][0]
+    arguments = {**case.arguments, "y": list(map(_Label, case.arguments["y"]))}
+    moved = attempt(function, arguments.values(), case.result).numbers
+    return not all(_close(number, 0) for number in moved)
 
 
 def _trials(function: Function, cases: list[Case]) -> Trials:
@@ -109,8 +143,12 @@ def _matches(case: Case, numbers: list[float], variations: Variations) -> bool:
     number = follow(case.chain, variations)
     for moment in case.earlier[::5]:  # in stages, so that a long run needs no deep recursion
         number(moment[-1])
-    moments = [*case.earlier * (STOPS_EARLY in variations), *case.later * (RUNS_ON in variations)]
-    return any(all(map(_close, map(number, moment), numbers)) for moment in [case.places, *moments])
+    moments: list[Iterable[Quantity]] = [case.places]
+    if STOPS_EARLY in variations:
+        moments += case.earlier
+    if RUNS_ON in variations:
+        moments += case.later
+    return any(all(map(_close, map(number, moment), numbers)) for moment in moments)
 
 
 def _passed(trials: Trials, way: Variations) -> int:
@@ -124,15 +162,14 @@ def _matters(variation: Variation, cases: list[Case]) -> bool:
     )
 
 
-def _suspects(cases: list[Case]) -> Iterator[Variations]:
-    """Yield each mistake; then each in one part of the code; and then each pair."""
+def _suspects(cases: list[Case]) -> Iterator[list[Variations]]:
+    """Yield the single mistakes; then each in one part of the code; and then the pairs."""
     possible = [mistake for mistake in MISTAKES + LOOP_MISTAKES if _matters(mistake, cases)]
-    timing = [STOPS_EARLY, RUNS_ON] * bool(cases[0].earlier)
-    yield from ([mistake] for mistake in possible + timing)
+    timing = [STOPS_EARLY, RUNS_ON] if cases[0].earlier else []
+    yield [[mistake] for mistake in possible + timing]
     partial = (_only_in(part, mistake) for mistake in possible for part in PARTS)
-    yield from ([mistake] for mistake in partial if _matters(mistake, cases[:3]))
-    pairs = combinations(possible + timing, 2)
-    yield from (pair for pair in pairs if pair[0].name != pair[1].name)
+    yield [[mistake] for mistake in partial if _matters(mistake, cases[:3])]
+    yield [pair for pair in combinations(possible + timing, 2) if pair[0].name != pair[1].name]
 
 
 def _only_in(part: str, mistake: Variation) -> Variation:
@@ -153,18 +190,23 @@ def _square(case: Case) -> bool:
     return all(nets.count(x) == len(x) for x in nets)
 
 
-def _failure(code: Function, trials: Trials, way: Variations, mistakes: Variations) -> list[str]:
+def _failure(
+    code: Function, trials: Trials, way: Variations, rivals: list[Variations]
+) -> list[str]:
     case, got = trials[_passed(trials, way)]
     lines = [f"The smallest case that fails is\n    {case}"]
     if got.trouble:
         lines.append(f"Your function {got.trouble}")
     else:
         lines += _difference(case, got.numbers, way)
-        if len(mistakes) > 1:
+        if len(rivals) > 1:
+            lines.append("I cannot tell which mistake it is. Each of these gives your numbers:")
+            lines += ["    " + ", with ".join(m.words.rstrip(",") for m in ms) for ms in rivals]
+        elif rivals and len(rivals[0]) > 1:
             lines.append("Two mistakes together give all of your numbers:")
-            lines += [f"    {m.words.rstrip(',')}; {m.advice}." for m in mistakes]
-        elif mistakes:
-            lines.append(mistakes[0].blame())
+            lines += [f"    {m.words.rstrip(',')}; {m.advice}." for m in rivals[0]]
+        elif rivals:
+            lines.append(rivals[0][0].blame())
         else:
             again = attempt(code, case.arguments.values(), case.result)
             lines.append(
@@ -172,9 +214,9 @@ def _failure(code: Function, trials: Trials, way: Variations, mistakes: Variatio
                 if repr(again.numbers) == repr(got.numbers)
                 else "A second call gave other numbers. Use nothing random, and nothing left over."
             )
-        if (trials[-1][1].trouble and not mistakes) or "never ends" in trials[-1][1].trouble:
+        if (trials[-1][1].trouble and not rivals) or "never ends" in trials[-1][1].trouble:
             lines.append(f"Also, given\n    {trials[-1][0]}\nit {trials[-1][1].trouble}")
-    return lines + got.watch.printout()
+    return lines + got.run.printout()
 
 
 def _difference(case: Case, numbers: list[float], way: Variations) -> list[str]:

@@ -30,16 +30,16 @@ class Trouble(ValueError):
 class _OutOfLines(BaseException):
     """Tracing stops when a tracer raises. If a bare `except:` drops this, it starts again."""
 
-    def __init__(self, watch: "Watch") -> None:
-        self.watch = watch
+    def __init__(self, run: "Run") -> None:
+        self.run = run
 
     def __del__(self) -> None:
-        if self.watch.running:
-            sys.settrace(self.watch.trace)
-            sys._getframe(1).f_trace = self.watch.trace
+        if self.run.running:
+            sys.settrace(self.run.trace)
+            sys._getframe(1).f_trace = self.run.trace
 
 
-class Watch:
+class Run:
     """One run of code from the file `home`. What it prints is kept, and not shown."""
 
     def __init__(self, home: str, most_lines: int = MOST_LINES) -> None:
@@ -49,7 +49,7 @@ class Watch:
         self.lately: set[tuple[CodeType, int]] = set()
         self.printed = io.StringIO()
 
-    def run(self, action: Callable[[], T]) -> T:
+    def call(self, action: Callable[[], T]) -> T:
         tracer, keyboard = sys.gettrace(), sys.stdin
         try:
             with redirect_stdout(self.printed), redirect_stderr(self.printed):
@@ -93,8 +93,9 @@ class Watch:
     def printout(self) -> list[str]:
         """Return the start of what was printed, which may well be there to find the bug."""
         lines = [f"    {line:.200}" for line in self.printed.getvalue().splitlines()]
-        more = ["    ..."] * (len(lines) > MOST_PRINTED)
-        return ["It printed:", *lines[:MOST_PRINTED], *more] if lines else []
+        if len(lines) > MOST_PRINTED:
+            lines[MOST_PRINTED:] = ["    ..."]
+        return ["It printed:", *lines] if lines else []
 
     def _sentence(self, error: BaseException) -> str:
         steps = traceback.walk_tb(error.__traceback__)
@@ -118,6 +119,10 @@ class Watch:
         }
         raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
         return known.get(type(error), raised) + self.at(line)
+
+
+class Watch(Run):  # the workbook still uses these names
+    run = Run.call
 
 
 @lru_cache(256)

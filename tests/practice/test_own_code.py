@@ -70,6 +70,11 @@ def test_right_code_passes_however_it_is_written(check, capsys, version, convent
 BREAK = "if mistakes == 0:"
 MISTAKES = [
     ("tie_ignored", "LOOPS", "<= 0", "< 0"),
+    ("tie_ignored", "LOOPS", "t * s <= 0", "0 > s * t"),
+    ("not_updated", "LOOPS", "t * s <= 0", "False"),
+    ("not_updated", "LOOPS", "return w, b", "return [0] * len(w), 0"),
+    ("not_updated", "FOLDED", "w = [a +", "v = [a +"),
+    ("not_updated", "ARRAYS", "w += lr", "w + lr", "b += lr", "b + lr"),
     ("updates_every_row", "LOOPS", "t * s <= 0", "True"),
     (
         "updates_every_row",
@@ -172,6 +177,13 @@ def test_a_mistake_is_named(check, planted):
     verdict = check(*planted[1:])
     assert (verdict.correct, verdict.mistake) == (False, planted[0]), verdict
     assert "Two mistakes" not in str(verdict) or planted[0] == "updates_every_row"
+
+
+def test_no_mistake_is_named_where_several_give_the_same_numbers(check):
+    # Only the smallest case runs. It cannot tell a missing test from a test that leaves out y.
+    verdict = check("LOOPS", "t * s <= 0", "True", "b = 0", "b = 0; assert y == [1, -1]")
+    assert (verdict.correct, verdict.mistake) == (False, None), verdict
+    assert "I cannot tell which mistake" in str(verdict)
 
 
 def test_two_mistakes_at_once_are_both_named(check):
