@@ -9,10 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from minineuron import plot
-from minineuron.cli.advice import advice
+from minineuron.cli.settings import flag
 from minineuron.cli.target import Problem
+from minineuron.models.diagnosis import examine
+from minineuron.models.diagnosis.trials import Scored
+from minineuron.models.mlp import MLP
 from minineuron.models.shared.evaluation import confusion_matrix
-from minineuron.models.shared.scores import count_right, r_squared
+from minineuron.models.shared.scores import count_right, r_squared, recalls
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.labels import Label
@@ -21,14 +24,14 @@ from minineuron.vectors import mean
 # A run imports only the model that it trains, so this file knows these by what they have.
 if TYPE_CHECKING:
     from minineuron.models.lvq import LVQ
-    from minineuron.models.mlp import MLPClassifier, MLPRegressor
     from minineuron.models.multiclass import MulticlassPerceptron
     from minineuron.models.one_vs_rest import OneVsRest
     from minineuron.models.shared.single_unit import SingleUnit
 
-    Supervised = MLPClassifier | MLPRegressor | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ
+    Supervised = MLP | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ
 
 ADVICE_WIDTH = 80
+UNEVEN = 2  # with one class this many times the size of another, accuracy can hide a failure
 
 
 @dataclass(frozen=True)
@@ -56,11 +59,11 @@ class Result:
 
 def what_was_read(problem: Problem) -> str:
     data = problem.data
-    features = (
-        f"{text.count(len(data.feature_names), 'feature')} ({text.some(data.feature_names, 4)})"
-    )
-    classes = f", {text.count(len(set(data.y)), 'class', 'classes')}" * (problem.task == "classify")
-    return f"Read {text.count(len(data.X), 'row')}{classes}, {features}."
+    facts = [text.count(len(data.X), "row")]
+    if problem.task == "classify":
+        facts.append(text.count(len(set(data.y)), "class", "classes"))
+    facts.append(text.count(len(data.feature_names), "feature"))
+    return f"Read {', '.join(facts)} ({text.some(data.feature_names, 4)})."
 
 
 def as_json(result: Result) -> dict[str, object]:
@@ -79,6 +82,9 @@ def as_json(result: Result) -> dict[str, object]:
     for name, part, predicted in result.predictions:
         facts[f"{name}_score"] = _score(result, part, predicted)[0]
         facts[f"{name}_baseline"] = _score(result, part, [_guess(result)] * len(part.y))[0]
+    facts["recall"] = {
+        label: found / rows for label, (found, rows) in _recalls(result).items()
+    } or None
     facts["diagnosis"] = _advice(result)
     if isinstance(model, SOM):
         facts["quantization_error"] = model.quantization_error(data.X)
@@ -144,7 +150,7 @@ def _describe(result: Result) -> str:
         return f"Trained a {model.rows} x {model.columns} self-organising map on {rows}."
     if hasattr(model, "model"):
         name = f"one {type(model.model).__name__} for each class"
-    elif hasattr(model, "network_"):
+    elif isinstance(model, MLP):
         name = f"an {name} ({'-'.join(map(str, model.network_.sizes))})"
     else:
         name = f"{'an' if name in ('LVQ', 'Adaline') else 'a'} {name}"
@@ -154,8 +160,40 @@ def _describe(result: Result) -> str:
 
 
 def _advice(result: Result) -> dict[str, str] | None:
-    parts = [(part.X, part.y, predicted) for _, part, predicted in result.predictions]
-    return advice(result.model, result.problem, parts)
+    """Return the cause of an MLP's poor result, in `train`'s own options and the file's lines."""
+    model, problem, data = result.model, result.problem, result.problem.data
+    if not isinstance(model, MLP):
+        return None
+    found = examine(
+        [Scored(model, p.X, p.y, answers, p is result.test) for _, p, answers in result.predictions]
+    )
+    cell = ""
+    if outlier := found.outlier:
+        row = (problem.test if outlier.held_back else problem.train)[outlier.row]
+        column = [*data.feature_names, data.target_name][outlier.column]
+        cell = f"{column!r} on line {data.lines[row]}"
+    given = [(flag(name), value) for name, value in found.settings.items()]
+    options = [f"{name} {_as_typed(value)}" for name, value in given if value is not None]
+    options += [f"without {name}" for name, value in given if value is None]
+    advice = found.worded(" ".join(options), cell)
+    return {"cause": found.cause, "advice": advice} if found.cause else None
+
+
+def _as_typed(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def _recalls(result: Result) -> dict[Label, tuple[int, int]]:
+    """Return each class's recall on the last part of the rows, if the classes are uneven."""
+    sizes = Counter(result.problem.data.y).values()
+    if (
+        result.problem.task == "regress"
+        or not result.predictions
+        or max(sizes) < UNEVEN * min(sizes)
+    ):
+        return {}
+    _, part, predicted = result.predictions[-1]
+    return recalls(part.y, predicted)
 
 
 def _guess(result: Result) -> Label:
@@ -165,8 +203,10 @@ def _guess(result: Result) -> Label:
     return Counter(sorted(result.train.y)).most_common(1)[0][0]
 
 
-def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[float, str]:
+def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[float | None, str]:
     if result.problem.task == "regress":
+        if len(set(part.y)) == 1:
+            return None, "no R squared: one value"
         score = r_squared(part.y, [float(value) for value in predicted])
         return score, f"R squared = {round(score, 3) + 0.0:.3f}"
     right, rows = count_right(part.y, predicted), len(part.y)
@@ -175,12 +215,18 @@ def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[floa
 
 def _scores(result: Result) -> list[str]:
     guess = _guess(result)
-    always = f"the mean, {guess:.4g}" if result.problem.task == "regress" else guess
+    always = (
+        f"the mean, {text.number(float(guess), 4)}" if result.problem.task == "regress" else guess
+    )
     rows = [["", "this model", f"baseline: always {always}"]]
     for name, part, predicted in result.predictions:
-        both = (_score(result, part, said)[1] for said in (predicted, [guess] * len(part.y)))
+        both = (_score(result, part, answers)[1] for answers in (predicted, [guess] * len(part.y)))
         rows.append([name, *both])
     tables = [text.table(rows, align="<>>")]
     if has_few_classes(result.problem):
         tables.append(f"Confusion matrix of the {name} rows\n{confusion_matrix(part.y, predicted)}")
+    if found := _recalls(result):
+        rows = [[str(label), f"{a}/{b} = {a / b:.3f}"] for label, (a, b) in found.items()]
+        title = f"Recall: the share of each class's {name} rows that the model finds"
+        tables.append(f"{title}\n{text.table(rows, align='<>')}")
     return tables

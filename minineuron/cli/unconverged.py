@@ -37,4 +37,4 @@ def why_unconverged(model: object, X: Matrix, y: Sequence[Label]) -> Iterator[st
         else:
             yield f"{chosen} against the rest. {answer}"
     if overlapping:
-        yield f"Not separable from the rest, so more epochs cannot help: {text.some(overlapping)}."
+        yield f"Not separable from the rest, so it can never converge: {text.some(overlapping)}."

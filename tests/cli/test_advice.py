@@ -1,7 +1,6 @@
 """`train` says why a result is poor, and the options that it suggests work as they are typed."""
 
 import json
-import math
 import random
 import re
 from pathlib import Path
@@ -16,9 +15,8 @@ def write(name, rows):
 @pytest.fixture
 def train(cli):
     rng = random.Random(0)
-    X = [[round(rng.random(), 4) for _ in range(13)] for _ in range(1000)]
-    write("crowded.csv", [[*x[:12], x[0] + x[12] / 2] for x in X[:60]])
-    write("rare.csv", [[*x[:2], math.dist(x[:2], (0.3, 0.5)) < 0.07] for x in X])
+    X = [[round(rng.random(), 4) for _ in range(3)] for _ in range(1000)]
+    write("rare.csv", [[*x[:2], x[0] > 0.8 and x[2] < 0.3] for x in X])
     return lambda *arguments: json.loads(cli("train", *arguments, "--json")[1])
 
 
@@ -29,17 +27,27 @@ def train(cli):
         ("xor --hidden 1", "too few units"),
         ("xor --hidden 2", "local minimum"),
         ("circles --max-epochs 1", "setting"),
-        ("crowded.csv --weight-decay 0", "overfitting"),
-        ("rare.csv --weight-decay 0.1", "rare class"),
+        ("circles --hidden 1 --seed 3", "too few units"),
+        ("circles --hidden 1 --test-size 0", "too few units"),
+        ("rare.csv", "rare class"),
     ],
 )
-def test_the_suggested_options_give_a_better_score(train, command, cause):
+def test_the_suggested_options_give_the_stated_score(train, command, cause):
     before = train(*command.split())
     assert before["diagnosis"]["cause"] == cause
-    options = re.search("Try (--.*?):", before["diagnosis"]["advice"])[1]
-    after = train(*command.split(), *options.split())
+    advice = re.search(r"Try (--.*?): that scores (\S+)", before["diagnosis"]["advice"])
+    after = train(*command.split(), *advice[1].split())
     score = "test_score" if before["test_score"] else "train_score"
-    assert after[score] > before[score]
+    assert f"{after[score]:.3f}" == advice[2]
+    if cause == "rare class":
+        assert before["recall"]["True"] < 0.5 < after["recall"]["True"]
+    else:
+        assert after[score] > before[score]
+
+
+def test_advice_to_leave_an_option_out_gives_the_stated_score(train):
+    advice = train("circles", "--activation", "identity")["diagnosis"]["advice"]
+    assert f"without --activation: that scores {train('circles')['test_score']:.3f}" in advice
 
 
 def test_a_good_result_and_other_models_get_no_advice(train):

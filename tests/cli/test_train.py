@@ -31,6 +31,25 @@ def test_json_is_the_only_output_and_a_tiny_set_is_not_split(cli):
     assert (facts["stop"], facts["train_baseline"]) == ("converged", 0.5)
 
 
+def test_uneven_classes_get_a_recall_each(cli):
+    # A quarter of each class is held back: 8 of 32, and 2 of 8. Nothing tells the classes apart.
+    file = write("a,y", lambda n: f"{n // 5 % 2},{'ill' if n % 5 == 0 else 'well'}")
+    assert json.loads(cli("train", file, "--json")[1])["recall"] == {"ill": 0, "well": 1}
+    assert re.search("Recall.*\nill +0/2 = 0.000\nwell +8/8 = 1.000", cli("train", file)[1])
+    assert json.loads(cli("train", "iris", "--json")[1])["recall"] is None
+
+
+def test_one_test_row_has_no_r_squared(cli):
+    file = write("a,y", lambda n: f"{n / 3},{n / 7}")
+    assert json.loads(cli("train", file, "--test-size", 0.01, "--json")[1])["test_score"] is None
+    assert "no R squared" in cli("train", file, "--test-size", 0.01)[1]
+
+
+def test_copies_that_are_kept_together_get_a_note(cli):
+    file = write("a,b,y", lambda n: f"{n % 30 / 7},{n % 30 * 7 % 31 / 3},{n % 2}")
+    assert "Found 10 repeated rows that chance does not explain" in cli("train", file)[2]
+
+
 def test_scaling_is_learned_without_the_test_rows(cli):
     cli("train", write("a,y", lambda n: f"{n * n},{n % 2}"), "--save", "m.json")
     X_train = mn.train_test_split([[n * n] for n in range(40)], [n % 2 for n in range(40)])[0]

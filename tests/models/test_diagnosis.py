@@ -7,8 +7,7 @@ import pytest
 from helpers import GRID, XOR_Y
 
 import minineuron as mn
-from minineuron.models.diagnosis import diagnose
-from minineuron.models.shared import mlp_defaults
+from minineuron.models.diagnosis import diagnose, trials
 
 
 def examined(model, X, y):
@@ -19,16 +18,15 @@ def examined(model, X, y):
     return found, before, model.set_params(**found.settings).fit(X, y).score(X_test, y_test)
 
 
-def noise(rows, features):
-    rng = random.Random(0)
+def noise(rows, features, seed=0):
+    rng = random.Random(seed)
     return [[rng.random() for _ in range(features)] for _ in range(rows)]
 
 
-def test_a_good_result_is_neither_retrained_nor_searched(monkeypatch):
+def test_a_good_result_is_not_retrained(monkeypatch):
     iris = mn.datasets.iris()
     model = mn.MLPClassifier().fit(iris.X, iris.y)
-    for name in "Trials.run", "by_neighbours", "outliers":
-        monkeypatch.setattr(f"minineuron.models.diagnosis.causes.{name}", None)
+    monkeypatch.setattr(mn.MLPClassifier, "fit", None)
     assert diagnose(model, iris.X, iris.y).cause is None
 
 
@@ -61,11 +59,12 @@ def test_a_setting_that_holds_the_network_back_is_named(setting):
 
 
 def test_overfitting_is_cured_by_weight_decay():
-    X = noise(60, 13)
-    y = [row[0] + 0.5 * row.pop() for row in X]  # the last column becomes noise in the target
-    found, before, after = examined(mn.MLPRegressor(weight_decay=0), X, y)
+    X = noise(700, 41)
+    y = [row[0] + 0.5 * row.pop() > 0.75 for row in X]  # the last column becomes noise
+    model = mn.MLPClassifier(weight_decay=0).fit(X[:100], y[:100])
+    found = diagnose(model, X[:100], y[:100], validation=(X[100:], y[100:]))
     assert (found.cause, list(found.settings)) == ("overfitting", ["weight_decay"])
-    assert after > before + 0.15
+    assert f"but only {model.score(X[100:], y[100:]):.3f} on the rows held back" in str(found)
 
 
 def test_an_outlier_is_named_with_its_row_and_column():
@@ -80,7 +79,7 @@ def test_an_outlier_is_named_with_its_row_and_column():
 def test_a_typing_slip_in_the_targets_is_an_outlier():
     X, y = [[x] for x in range(40)], [1100 if x == 5 else 2 * x + 1 for x in range(40)]
     found = diagnose(mn.MLPRegressor().fit(X, y), X, y)
-    assert "y[5] is 1100, where the rest of its column is from 1 to 79" in str(found)
+    assert "y[5] is 1100, while most of its column is from 9 to 73" in str(found)
 
 
 def test_too_few_units_are_noticed_among_features_that_do_not_matter():
@@ -99,12 +98,44 @@ def test_a_network_that_only_needed_longer_is_not_called_too_small():
     assert model.set_params(**found.settings).fit(X, y).score(X, y) > 0.8
 
 
-def test_rows_beyond_the_training_range_are_extrapolation():
-    X, y = [[x] for x in range(40)], [2 * x for x in range(40)]
-    model = mn.MLPRegressor().fit(X[:30], y[:30])
-    found = diagnose(model, X[:30], y[:30], validation=(X[30:], y[30:]))
-    assert found.cause == "extrapolation"
-    assert model.set_params(**found.settings).fit(X[:30], y[:30]).score(X[30:], y[30:]) > 0.5
+def test_rows_beyond_the_training_range_are_not_called_overfitting():
+    X, y = [[x] for x in range(60)], [math.sin(x / 5) for x in range(60)]
+    model = mn.MLPRegressor().fit(X[:40], y[:40])
+    assert diagnose(model, X[:40], y[:40], validation=(X[40:], y[40:])).cause is None
+
+
+@pytest.mark.parametrize("held_back", [True, False])
+@pytest.mark.parametrize("seed", range(5))
+def test_no_setting_is_advised_on_coin_flips(seed, held_back):
+    X = noise(40, 3, seed)
+    y = [row.pop() > 0.5 for row in X]
+    model = mn.MLPClassifier(hidden=2)
+    found = examined(model, X, y)[0] if held_back else diagnose(model.fit(X, y), X, y)
+    assert found.settings == {}
+
+
+def test_a_fit_that_only_noise_holds_down_has_no_fault():
+    X = noise(400, 3)
+    y = [row[0] + row.pop() > 1 for row in X]  # the true rule, x > 0.5, gets 0.75
+    found, before, _ = examined(mn.MLPClassifier(), X, y)
+    assert (found.cause, 0.65 < before < 0.85) == (None, True)
+
+
+def test_without_rows_held_back_a_real_fault_is_still_found():
+    data = mn.datasets.circles()
+    model = mn.MLPClassifier(hidden=1).fit(data.X, data.y)
+    found = diagnose(model, data.X, data.y)
+    after = model.set_params(**found.settings).fit(data.X, data.y).score(data.X, data.y)
+    assert found.cause == "too few units"
+    assert f"that scores {after:.3f} on the training rows" in str(found)
+
+
+def test_a_gain_must_be_larger_after_more_tries():
+    # 5 rows gained and none lost is 5 / sqrt(5) = 2.24 standard errors. Normal tables give 1.64
+    # for a chance of 0.05, and 2.58 for a tenth of that.
+    scored = trials.Scored(mn.MLPClassifier(), [[0]] * 8, [0, 1] * 4, [0, 1] * 4, held_back=True)
+    other = [1] * 5 + [0] * 3
+    assert (scored.beats(other, tries=1), scored.beats(other, tries=10)) == (True, False)
 
 
 def test_pure_noise_has_no_pattern():
@@ -126,27 +157,42 @@ def test_an_outlier_that_does_no_harm_is_not_blamed():
     assert diagnose(mn.MLPClassifier().fit(X, y), X, y).cause == "no pattern"
 
 
-def test_a_rare_class_that_stands_apart_is_learned_with_patience():
-    X = noise(1000, 2)
-    y = ["rare" if math.dist(x, (0.3, 0.5)) < 0.06 else "usual" for x in X]
-    model = mn.MLPClassifier(weight_decay=0.1).fit(X, y)
-    found = diagnose(model, X, y)
-    assert found.cause == "rare class"
-    assert model.set_params(**found.settings).fit(X, y).predict([[0.3, 0.5]]) == ["rare"]
+def test_a_rare_class_is_found_by_balancing_and_that_is_not_then_called_a_fault():
+    X = noise(1200, 3)
+    y = ["rare" if row[0] > 0.8 and row[2] < 0.3 else "usual" for row in X]
+    X = [row[:2] for row in X]  # where rare rows occur, 7 in 10 are still usual
+    model = mn.MLPClassifier()
+    found, _, _ = examined(model, X, y)
+    assert (found.cause, found.settings) == ("rare class", {"class_weight": "balanced"})
+    assert model.predict([[0.9, 0.5], [0.4, 0.5]]) == ["rare", "usual"]
+    assert examined(model, X, y)[0].cause is None
+
+
+def test_a_rare_class_that_the_model_finds_is_no_fault():
+    X = noise(400, 2)
+    assert examined(mn.MLPClassifier(), X, [row[0] > 0.9 for row in X])[0].cause is None
 
 
 def test_a_rare_class_that_is_scattered_gets_no_false_hope():
     X, y = noise(300, 2), ["rare" if row % 30 == 0 else "usual" for row in range(300)]
     found = diagnose(mn.MLPClassifier().fit(X, y), X, y)
     assert (found.cause, found.settings) == ("rare class", {})
-    assert "'rare' (10 of 300 training rows)" in str(found)
+    assert "'rare' is rare, and the model finds only 0 of the 10 in the training rows" in str(found)
 
 
 def test_with_no_allowance_for_trials_nothing_untried_is_promised(monkeypatch):
-    monkeypatch.setattr(mlp_defaults, "TRIAL_WORK", 0)
+    monkeypatch.setattr(trials, "TRIAL_WORK", 0)
     data = mn.datasets.spirals()
     found = diagnose(mn.MLPClassifier().fit(data.X, data.y), data.X, data.y)
-    assert (found.cause, found.settings) == ("underfitting", {})
+    assert found.settings == {}
+
+
+def test_a_trial_that_is_cut_short_says_so_in_its_settings(monkeypatch):
+    monkeypatch.setattr(trials, "TRIAL_WORK", 250_000)
+    data = mn.datasets.circles()
+    found, _, after = examined(mn.MLPClassifier(hidden=1), data.X, data.y)
+    assert list(found.settings) == ["hidden", "max_epochs"]
+    assert f"that scores {after:.3f}" in str(found)
 
 
 def test_several_outputs_are_diagnosed():

@@ -1,4 +1,4 @@
-"""Why an MLP scores poorly, and what to try. A setting is suggested only once it has worked.
+"""Why an MLP scores poorly. It says only what it has measured, and chance cannot explain.
 
 >>> from minineuron import MLPClassifier
 >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
@@ -7,39 +7,203 @@
 ('too few units', {'hidden': (16,)})
 """
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import pstdev
+from typing import Any
 
-from minineuron.models.diagnosis import causes
-from minineuron.models.diagnosis.causes import Diagnosis
-from minineuron.models.diagnosis.clues import Scored
-from minineuron.models.diagnosis.trials import Trials
+from minineuron.models.diagnosis.trials import (
+    CLEAR_GAIN,
+    Parts,
+    Scored,
+    fails_a_truth_table,
+    is_sure,
+    retrain,
+    try_remedy,
+)
 from minineuron.models.mlp import MLP
-from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.mlp_base import Validation, check_pair
 from minineuron.models.shared.outputs import Targets, as_given, as_rows
-from minineuron.support.checks import Rows, check_rows, column_names
+from minineuron.models.shared.scores import recalls
+from minineuron.support.checks import Rows, check_rows
+from minineuron.support.text import as_printed, number
+
+GOOD_SKILL = 0.85  # from here up, nothing needs explaining
+WIDE_GAP = 0.3  # in skill; a smaller gap between training rows and new ones is usual
+FAR = 6  # a value this many times the range of most others beyond them squashes them together
+FEW_CASES = 2  # so few rows say nothing about a class or a column
+STARTS = 12  # a tiny network can fail on most of its starts
+PATIENCE, DECAYS = 20, (0.1, 1, 3)  # well above the usual patience; from mild to severe
+
+
+@dataclass(frozen=True)
+class Outlier:
+    held_back: bool  # whether it is among the validation rows
+    row: int
+    column: int  # the features are counted first, and then the targets
+    value: float
+    low: float  # most of its column is from `low` to `high`
+    high: float
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """`cause` is None if nothing was found. `settings` can be given to the model's `set_params`."""
+
+    cause: str | None
+    finding: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    outcome: str = ""  # of training with those settings
+    outlier: Outlier | None = None
+    cell: str = ""  # where the outlier is
+
+    _repr_pretty_ = as_printed
+
+    def worded(self, settings: str, cell: str) -> str:
+        """Return the sentences, given how to write the settings and the outlier's place."""
+        finding = f"An outlier: {cell} {self.finding}" if self.outlier else self.finding
+        return f"{finding} Try {settings}: {self.outcome}." if self.settings else finding
+
+    def __str__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
+        return self.worded(settings, self.cell)
 
 
 def diagnose(model: MLP, X: Rows, y: Targets, validation: Validation | None = None) -> Diagnosis:
     """Examine a fitted MLP on its training rows and, to see overfitting, on rows held back.
 
-    The model is not changed. A poor result is retrained in a few ways, for a few seconds at most.
+    The model is not changed. After a poor result, copies of it are trained for a few seconds.
     """
     if not isinstance(model, MLP):
         raise ValueError(f"{model!r:.60} is not an MLP. Give an MLPClassifier or an MLPRegressor.")
-    parts = []
+    parts: list[Scored] = []
     for rows, targets in [(X, y)] if validation is None else [(X, y), check_pair(validation)]:
-        checked = check_rows(rows)
-        model.inputs_.check(len(checked[0]), column_names(rows))
-        parts.append(Scored.of(model, checked, as_given(as_rows(targets))))
-    return examine(model, parts)
+        predicted, answers = model.predict(rows), as_given(as_rows(targets))
+        model.score_of(predicted, answers)  # this checks the targets
+        parts.append(Scored(model, check_rows(rows), answers, predicted, held_back=bool(parts)))
+    return examine(parts)
 
 
-def examine(model: MLP, parts: Sequence[Scored]) -> Diagnosis:
-    """`diagnose`, for the training rows and any validation rows, once they have been scored."""
-    trials = Trials(model)
-    good = causes.worst_skill(parts) >= usual.GOOD_SKILL and not causes.fails_a_puzzle(parts[0])
-    for look in [causes.rare_class] if good else causes.IN_ORDER:
-        if found := look(trials, parts):
-            return found
-    return Diagnosis(None, "The result is good." if good else "No fault was found.")
+def examine(parts: Parts) -> Diagnosis:
+    """`diagnose`, for rows that already have the model's answers."""
+    train, last = parts[0], parts[-1]
+    if min(train.skill, last.skill) >= GOOD_SKILL and not fails_a_truth_table(parts):
+        return _rare_class(parts) or Diagnosis(None, "The result is good.")
+    for seen, new in zip(zip(*train.X), zip(*last.X)):
+        low, high = min(seen), max(seen)
+        if sum(not low <= value <= high for value in new) > max(FEW_CASES, len(new) / 2):
+            return Diagnosis(None, "The rows held back are too unlike the training rows to tell.")
+    if found := _outlier(parts) or _best_of(parts, list(_remedies(parts))) or _rare_class(parts):
+        return found
+    if overfitting := _overfitting(parts):
+        return Diagnosis("overfitting", overfitting)
+    if train.skill < WIDE_GAP and last.skill < CLEAR_GAIN and not last.beats(last.errors[1]):
+        finding = f"On {last.name}, it does not beat the baseline by more than chance could."
+        return Diagnosis("no pattern", finding)
+    return Diagnosis(None, "No fault was found.")
+
+
+def _outlier(parts: Parts) -> Diagnosis | None:
+    train, features = parts[0], len(parts[0].X[0])
+    places = [(part.held_back, row) for part in parts for row in range(len(part.y))]
+    columns = list(zip(*(x for part in parts for x in part.X)))
+    if train.model.role == "regressor":
+        columns += zip(*(targets for part in parts for targets in as_rows(part.y)))
+    found, tenth = {}, len(places) // 10 or 1
+    for column, values in enumerate(columns):
+        middle = sorted(values)[tenth:-tenth] or [0]
+        low, high = middle[0], middle[-1]
+        for place, value in zip(places, values):
+            if low < high and (gap := max(low - value, value - high) / (high - low)) > FAR:
+                found[Outlier(*place, column, value, low, high)] = gap
+    if not found:
+        return None
+    rest = [p.without({o.row for o in found if o.held_back == p.held_back}) for p in parts]
+    # It may spoil only the test. If not, it must spoil what is learned about the other rows.
+    if not parts[1:] or rest[1].skill < max(0, parts[1].skill) + CLEAR_GAIN:
+        after = retrain(rest, {})
+        if not after or not after[-1].improves_on(rest[-1]):
+            return None
+    worst = max(found, key=found.__getitem__)
+    finding = (
+        f"is {number(worst.value)}, while most of its column is from {number(worst.low)} to "
+        f"{number(worst.high)}. The score is better without the rows that have such values "
+        f"({len({(o.held_back, o.row) for o in found}):,} in all). Check them for mistakes."
+    )
+    name = "X" if worst.column < features else "y"
+    cell = f"{name}_val[{worst.row}]" if worst.held_back else f"{name}[{worst.row}]"
+    if name == "X" or isinstance(train.y[0], list):
+        cell += f"[{worst.column if name == 'X' else worst.column - features}]"
+    return Diagnosis("outlier", finding, outlier=worst, cell=cell)
+
+
+def _best_of(parts: Parts, remedies: Sequence[Diagnosis]) -> Diagnosis | None:
+    """Try each remedy. A later one, which changes more, must clearly beat an earlier one."""
+    best, skill = None, 0.0
+    for remedy in remedies:
+        after = try_remedy(parts, remedy.settings, tries=len(remedies))
+        if after and after.skill >= skill + CLEAR_GAIN:
+            outcome = f"that scores {after} on {after.name}"
+            best, skill = replace(remedy, outcome=outcome), after.skill
+            if skill >= GOOD_SKILL:
+                break
+    return best
+
+
+def _remedies(parts: Parts) -> Iterator[Diagnosis]:
+    """Yield the changes to try, the smallest first, each with what its success would show."""
+    model = parts[0].model
+    usual = type(model)()
+    if overfitting := _overfitting(parts):
+        yield from (Diagnosis("overfitting", overfitting, {"weight_decay": d}) for d in DECAYS)
+    for name, value in usual.get_params().items():
+        if name not in ("hidden", "seed", "class_weight") and value != getattr(model, name):
+            yield Diagnosis("setting", "One of its settings holds it back.", {name: value})
+    # Only here is a seed a remedy: with rows held back, a better seed is mostly a luckier one.
+    if truth_table := fails_a_truth_table(parts):
+        stuck = "It is stuck: the same network learns every row from another random start."
+        for seed in range(model.seed + 1, model.seed + 1 + STARTS):
+            yield Diagnosis("local minimum", stuck, {"seed": seed})
+    features, *hidden, outputs = model.network_.sizes
+    width, depth = max([*hidden, usual.layer_sizes(features, outputs)[1]]), max(2, len(hidden))
+    larger = [(width,)]
+    # These trials are slow, so they need a sign that there is more to learn.
+    if truth_table or parts[0].by_neighbours().skill > parts[0].skill + CLEAR_GAIN:
+        longer = "It does better when it trains for longer, with no weight decay."
+        yield Diagnosis("stopped early", longer, {"patience": PATIENCE, "weight_decay": 0})
+        larger += [(width,) * depth, (2 * width,) * depth]
+    for sizes in larger:
+        if sum(sizes) > sum(hidden):
+            yield Diagnosis("too few units", "A larger network does better.", {"hidden": sizes})
+
+
+def _rare_class(parts: Parts) -> Diagnosis | None:
+    y = parts[0].y
+    if parts[0].model.role == "regressor" or isinstance(y[0], list):
+        return None
+    sizes = Counter(y)
+    for part in reversed(parts):
+        for label, (found, rows) in recalls(part.y, part.predicted).items():
+            is_rare = sizes[label] < len(y) / len(sizes) / 2
+            if is_rare and rows - found > max(found, FEW_CASES):
+                finding = (
+                    f"The class {label!r} is rare, and the model finds only {found:,} of the "
+                    f"{rows:,} in {part.name}."
+                )
+                remedy = Diagnosis("rare class", finding, {"class_weight": "balanced"})
+                return _best_of(parts, [remedy]) or Diagnosis("rare class", finding)
+    return None
+
+
+def _overfitting(parts: Parts) -> str:
+    """Describe the gap between the training rows and the rows held back, if it is wide and sure."""
+    train, test = parts[0], parts[-1]
+    if train.skill - max(0, test.skill) < WIDE_GAP:
+        return ""
+    # Each error is put on the scale of skill, where the baseline's mean error is 1.
+    luck = [pstdev(p.errors[0]) * math.sqrt(len(p.y)) / (sum(p.errors[1]) or 1) for p in parts]
+    if not is_sure(train.skill - test.skill, math.hypot(*luck)):
+        return ""
+    return f"It is overfitting: it scores {train} on {train.name}, but only {test} on {test.name}."

@@ -1,6 +1,7 @@
 """Scores: the share of labels that are right, R squared, and the loss that a model must beat."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from minineuron.activations import Activation
@@ -14,6 +15,12 @@ from minineuron.vectors import Matrix, Vector, distance, mean
 
 def count_right(labels: Sequence[Label], predicted: Sequence[Label]) -> int:
     return sum(label == guess for label, guess in zip(labels, predicted, strict=True))
+
+
+def recalls(labels: Sequence[Label], predicted: Sequence[Label]) -> dict[Label, tuple[int, int]]:
+    """Return how many rows of each class were found, and how many there are."""
+    found = Counter(label for label, guess in zip(labels, predicted) if label == guess)
+    return {label: (found[label], rows) for label, rows in sorted(Counter(labels).items())}
 
 
 def accuracy(y: Values, predicted: Sequence[Label], classes: Sequence[Label]) -> float:
