@@ -32,7 +32,6 @@ from minineuron.support.checks import (
     listed,
 )
 from minineuron.support.labels import are_measurements, check_labels, labels_for
-from minineuron.support.text import count
 
 FEWEST_TO_SPLIT = 10  # different rows
 COMMON = 1 / 5  # a row that fills this share of a table is likely, whatever its values
@@ -88,10 +87,9 @@ def split_indexes(
     held = held or [classes[0].pop()]
     train, test = list(chain(*chain(*classes))), list(chain(*held))
     copies = len(rows) - len(held) - sum(map(len, classes))
-    if copies and notes is not None:
+    if copies > 1 and notes is not None:  # one repeat changes no score
         notes.append(
-            f"Found {count(copies, 'repeated row')} that chance does not explain. Copies stay "
-            "together, in the training rows or in the test rows."
+            f"Kept {copies:,} repeated rows on the same side of the split as their copies."
         )
     rng.shuffle(train)
     rng.shuffle(test)

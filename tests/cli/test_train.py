@@ -47,7 +47,7 @@ def test_one_test_row_has_no_r_squared(cli):
 
 def test_copies_that_are_kept_together_get_a_note(cli):
     file = write("a,b,y", lambda n: f"{n % 30 / 7},{n % 30 * 7 % 31 / 3},{n % 2}")
-    assert "Found 10 repeated rows that chance does not explain" in cli("train", file)[2]
+    assert "Kept 10 repeated rows on the same side" in cli("train", file)[2]
 
 
 def test_scaling_is_learned_without_the_test_rows(cli):

@@ -168,7 +168,7 @@ def _remedies(parts: Parts) -> Iterator[Diagnosis]:
             yield Diagnosis("local minimum", stuck, {"seed": seed})
     features, *hidden, outputs = model.network_.sizes
     width, depth = max([*hidden, usual.layer_sizes(features, outputs)[1]]), max(2, len(hidden))
-    larger = [(width,)]
+    larger: list[tuple[int, ...]] = [(width,)]
     # These trials are slow, so they need a sign that there is more to learn.
     if truth_table or parts[0].by_neighbours().skill > parts[0].skill + CLEAR_GAIN:
         longer = "It does better when it trains for longer, with no weight decay."
