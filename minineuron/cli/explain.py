@@ -6,8 +6,7 @@ from typing import Any, get_args
 
 from minineuron import explain
 from minineuron.cli.console import check_outputs, deliver, tell, tell_notes
-from minineuron.cli.explain_models import MODELS
-from minineuron.cli.explain_options import Options
+from minineuron.cli.explain_models import MODELS, Options
 from minineuron.cli.reading import add_data, names
 from minineuron.cli.settings import add_settings, number, sizes
 from minineuron.cli.target import add_columns, read_exercise
@@ -27,16 +26,7 @@ EXAMPLES = """examples:
 
 An option that the chosen table does not use is an error."""
 
-ALWAYS_USED = {
-    "run",
-    "data",
-    "model",
-    "output",
-    "sheet",
-    "target",
-    "features",
-    "categories",
-}
+ALWAYS_USED = {"run", "data", "model", "sheet", "target", "features", "categories"}
 ALWAYS_USED |= {"encoding", "separator", "decimal", "header", "skip", "missing_marks"}
 
 
@@ -112,15 +102,16 @@ def run(namespace: argparse.Namespace) -> None:
             from minineuron.practice import exercises, sheets
 
             options.take("every_row")  # a sheet always has every row
-            options.finish("--sheet", also=["output"] * bool(namespace.output))
+            options.finish("--sheet")
             task = exercises.Exercise(f"your own {kind} exercise", kind, arguments)
             sheets.write_new(sheet := namespace.sheet, sheets.blank_sheet(task))
             tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
         else:
             shown = options.settings("limit", "digits", "every_row")
             style = "latex" if options.take("latex") else options.take("markdown") and "markdown"
-            options.finish("--latex" if style == "latex" and "markdown" in given else "")
+            output, model = options.take("output"), f"--model {options.model} with these options"
+            options.finish("--latex" if "markdown" in options.left else model)
             working = getattr(explain, kind)(**arguments, **shown)
-            deliver(getattr(working, style)() if style else f"{working}\n", namespace.output)
+            deliver(getattr(working, style)() if style else f"{working}\n", output)
     notes = dict.fromkeys(str(warning.message) for warning in caught)
     tell_notes(note.replace('rule="projection"', "--rule projection") for note in notes)

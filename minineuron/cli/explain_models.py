@@ -1,24 +1,88 @@
 """From `explain`'s options to a call: the name of a function of `explain`, and its arguments."""
 
 import math
+import random
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
+from minineuron.backprop import Layer
 from minineuron.cli.console import tell_notes
-from minineuron.cli.explain_network import network_call
-from minineuron.cli.explain_options import Call, Options
-from minineuron.cli.settings import affordable_epochs
+from minineuron.cli.settings import affordable_epochs, flag
 from minineuron.cli.target import Exercise
 from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.hebb import Hebb
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.lvq import LVQ
+from minineuron.models.mlp import MLPClassifier
 from minineuron.models.multiclass import MulticlassPerceptron
+from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
+from minineuron.models.shared.flat import flatten, unflatten
+from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.mlp_defaults import random_layers
 from minineuron.models.som import SOM
 from minineuron.support import text
+from minineuron.support.checks import check_seed
 from minineuron.support.labels import Label, check_classes
+
+Call = tuple[str, dict[str, Any]]
+
+UNITS = {
+    "perceptron": Perceptron,
+    "dual": DualPerceptron,
+    "hebb": Hebb,
+    "adaline": Adaline,
+    "multiclass": MulticlassPerceptron,
+}
+
+
+@dataclass
+class Options:
+    """The options that were given and have yet to be used. Any left at the end is an error."""
+
+    model: str
+    left: dict[str, Any]
+
+    def take(self, name: str, default: Any = None) -> Any:
+        return self.left.pop(name, default)
+
+    def settings(self, *names: str) -> dict[str, Any]:
+        return {name: self.left.pop(name) for name in names if name in self.left}
+
+    def finish(self, cause: str) -> None:
+        for name in self.left:
+            raise ValueError(f"{flag(name)} is not used by {cause}. Leave it out.")
+
+    def order(self) -> dict[str, Any]:
+        """A seed has something to decide only when the rows are shuffled."""
+        order = self.take("order", "sweep")
+        return {"order": order} | (self.settings("seed") if order == "shuffle" else {})
+
+    def biases(self, units: int) -> tuple[list[float] | None, bool]:
+        """Return the biases that were given, if any, and whether they were given as thresholds."""
+        biases, thresholds = self.take("bias"), self.take("threshold")
+        if biases and thresholds:
+            raise ValueError("A threshold is minus a bias. Give --bias or --threshold, not both.")
+        if len(given := biases or thresholds or [0] * units) != units:
+            raise ValueError(
+                f"{'--bias' if biases else '--threshold'} has {text.count(len(given), 'number')}, "
+                f"but it needs {units}: one for each unit."
+            )
+        if thresholds:
+            return [0.0 - threshold for threshold in thresholds], True
+        return biases, False
+
+    def rows_of_weights(self, features: int) -> list[list[float]] | None:
+        weights = self.take("weights", [])
+        if len(weights) % features:
+            raise ValueError(
+                f"--weights has {text.count(len(weights), 'number')}, which is not {features} for "
+                "each unit. Check the columns that were read; a bias does not go in this list."
+            )
+        return [weights[i : i + features] for i in range(0, len(weights), features)] or None
 
 
 def _labels(exercise: Exercise, options: Options) -> list[Label]:
@@ -42,47 +106,52 @@ def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
         ) from None
 
 
-def _unit(exercise: Exercise, options: Options) -> Call:
-    name, y = options.model, _labels(exercise, options)
+def _units(exercise: Exercise, options: Options) -> Call:
+    name, y, features = options.model, _labels(exercise, options), len(exercise.X[0])
     settings = options.settings("learning_rate", "standardize")
     settings["learn_bias"] = not options.take("fixed_bias")
-    biases, threshold = options.biases(units=1)
     if name != "hebb":
         usual = 1 if name == "adaline" else affordable_epochs(name, len(y))
         settings |= {"max_epochs": options.take("max_epochs", usual)} | options.order()
-    if name == "dual":
-        settings |= options.settings("kernel")
-        uses = {"polynomial": ["degree", "gamma"], "rbf": ["gamma"]}
-        settings |= options.settings(*uses.get(settings.get("kernel", ""), []))
-        if biases and biases[0]:
-            raise ValueError("The dual perceptron starts from zero. Use --model perceptron.")
-    else:
-        settings |= options.settings("weights") | {"bias": biases[0] if biases else 0.0}
-        settings.setdefault("weights", [0.0] * len(exercise.X[0]))
-    if name in ("perceptron", "dual"):  # a dead zone leaves no tie to settle
-        settings |= options.settings("margin", *["tie"] * (not options.left.get("margin")))
+    if name in ("perceptron", "multiclass") and "classes" in options.left:
+        settings["classes"] = _like(options.take("classes"), y)
+    if name in ("perceptron", "dual"):
+        settings |= options.settings("margin")
+        if not settings.get("margin"):  # a dead zone leaves no tie to settle
+            settings |= options.settings("tie")
     if name == "perceptron":
-        classes = options.take("classes")
-        settings |= options.settings("rule") | {"classes": classes and _like(classes, y)}
+        settings |= options.settings("rule")
     if name == "adaline":
         settings |= options.settings("loss")
         settings["activation"] = ",".join(options.take("activation", ["identity"]))
 
-    continuous = name == "adaline" and not isinstance(y[0], str) and "positive" not in options.left
-    options.take("task")
-    if exercise.task == "regress" and len(set(y)) > 2 and not continuous:
+    if name == "multiclass":
+        weights = options.rows_of_weights(features)
+        biases, threshold = options.biases(len(weights or settings.get("classes") or set(y)))
+        settings |= {"weights": weights, "bias": biases or 0.0}
+    else:
+        biases, threshold = options.biases(units=1)
+        [bias] = biases or [0.0]
+        if name != "dual":
+            settings |= {"weights": options.take("weights", [0.0] * features), "bias": bias}
+        elif bias:
+            raise ValueError("The dual perceptron starts from zero. Use --model perceptron.")
+        options.take("task")
+        if name != "adaline" or isinstance(y[0], str) or "positive" in options.left:
+            y = _two_classes(y, exercise.task, options.take("positive"))
+    if name == "dual":
+        settings |= options.settings("kernel")
+        uses = {"polynomial": ["degree", "gamma"], "rbf": ["gamma"]}
+        settings |= options.settings(*uses.get(settings.get("kernel", ""), []))
+    arguments = {"model": UNITS[name](**settings), "X": exercise.X, "y": y, "threshold": threshold}
+    return name if name in ("hebb", "adaline") else "perceptron", arguments
+
+
+def _two_classes(y: list[Label], task: str | None, positive: str | None) -> list[Label]:
+    if task == "regress" and len(set(y)) > 2:
         raise ValueError(
             "This model predicts classes. Use --model adaline or mlp, or another --target."
         )
-    kind = {"perceptron": Perceptron, "dual": DualPerceptron, "hebb": Hebb, "adaline": Adaline}[
-        name
-    ]
-    y = y if continuous else _two_classes(y, options.take("positive"))
-    arguments = {"model": kind(**settings), "X": exercise.X, "y": y, "threshold": threshold}
-    return "perceptron" if name == "dual" else name, arguments
-
-
-def _two_classes(y: list[Label], positive: str | None) -> list[Label]:
     if positive is None and len(set(y)) <= 2:
         return y
     classes = [str(label) for label in (check_classes(y)[0] if len(set(y)) > 1 else y[:1])]
@@ -94,22 +163,6 @@ def _two_classes(y: list[Label], positive: str | None) -> list[Label]:
         )
     tell_notes([f"Below, class 1 stands for {positive!r} (see --positive), and -1 for the rest."])
     return [1 if str(label) == positive else -1 for label in y]
-
-
-def _multiclass(exercise: Exercise, options: Options) -> Call:
-    y, weights = _labels(exercise, options), options.rows_of_weights(len(exercise.X[0]))
-    classes = options.take("classes")
-    biases, threshold = options.biases(units=len(weights or classes or set(y)))
-    model = MulticlassPerceptron(
-        weights=weights,
-        bias=biases or 0.0,
-        learn_bias=not options.take("fixed_bias"),
-        classes=classes and _like(classes, y),
-        max_epochs=options.take("max_epochs", affordable_epochs("multiclass", len(y))),
-        **options.settings("learning_rate", "standardize"),
-        **options.order(),
-    )
-    return "perceptron", {"model": model, "X": exercise.X, "y": y, "threshold": threshold}
 
 
 def _hopfield(exercise: Exercise, options: Options) -> Call:
@@ -134,9 +187,8 @@ def _prototypes(exercise: Exercise, options: Options) -> Call:
     start = options.rows_of_weights(len(exercise.X[0]))
     settings: dict[str, Any] = {"max_epochs": 1, "decay": 1.0, "standardize": False}
     settings |= options.settings("max_epochs", "decay", "standardize", "learning_rate")
-    settings |= (
-        {"prototypes": start} | options.order() | ({} if start else options.settings("seed"))
-    )
+    settings |= options.order()
+    settings |= {"prototypes": start} if start else options.settings("seed")
     if options.model == "lvq":
         y, owners = _labels(exercise, options), options.take("prototype_labels")
         settings["prototypes_per_class"] = 1 if start else options.take("prototypes_per_class", 1)
@@ -148,19 +200,80 @@ def _prototypes(exercise: Exercise, options: Options) -> Call:
         columns = math.ceil(len(start) / max(1, rows)) if start else 2
     radius = options.take("radius", 0.0)
     settings |= options.settings("neighbourhood") if radius else {}
-    return "som", {
-        "model": SOM(rows, columns, "online", radius=radius, **settings),
-        "X": exercise.X,
+    grid = SOM(rows, columns, "online", radius=radius, **settings)
+    return "som", {"model": grid, "X": exercise.X}
+
+
+def _network(exercise: Exercise, options: Options) -> Call:
+    """Without a start, take one step on a small sigmoid network with weights of two decimals."""
+    _, points = learn_inputs(exercise.X, options.take("standardize", False))
+    weights, activations = options.take("weights"), options.take("activation", [])
+    as_typed = bool(weights) or len(activations) > 1 or len(exercise.targets) > 1
+    options.take("task")
+    Y = _targets(exercise, as_typed)
+    features, outputs = len(points[0]), len(Y[0])
+    hidden = options.take("hidden")
+    if hidden is None and weights:  # the hidden layer, if any, that so many weights make
+        units = max(1, round(len(weights) / (features + outputs)))
+        hidden = () if len(weights) == features * outputs else (units,)
+    sizes = MLPClassifier((2,) if hidden is None else hidden).layer_sizes(features, outputs)
+
+    depth = len(sizes) - 1
+    if len(activations) not in (0, 1, depth):
+        raise ValueError(f"--activation needs one name, or one for each of the {depth} layers.")
+    last = "identity" if exercise.task == "regress" and not as_typed else "sigmoid"
+    if len(activations) < depth:
+        each = activations[0] if activations else "sigmoid"
+        activations = [each] * (depth - 1) + [each if as_typed or each == "step" else last]
+
+    biases, threshold = options.biases(units=sum(sizes[1:]))
+    if weights is None:
+        rng = random.Random(check_seed(options.take("seed", 0)))
+        drawn = flatten(random_layers(sizes, activations[0], "sigmoid", rng))
+        values = [round(value, 2) for value in drawn]
+        weights, biases = values[: -sum(sizes[1:])], biases or values[-sum(sizes[1:]) :]
+    elif len(weights) != (wanted := sum(a * b for a, b in pairwise(sizes))):
+        raise ValueError(
+            f"--weights has {len(weights)} numbers, but a {'-'.join(map(str, sizes))} network has "
+            f"{wanted} weights. Check --hidden and --target, and give biases with --bias."
+        )
+    shape = [Layer([[0] * a] * b, [0] * b, f) for (a, b), f in zip(pairwise(sizes), activations)]
+    layers = unflatten([*weights, *(biases or [0.0] * sum(sizes[1:]))], shape)
+
+    whole_file = as_typed or {"max_epochs", "every_row", "momentum"} & set(options.left)
+    chosen = range(len(points) if whole_file else 1)
+    if (row := options.take("row")) is not None:
+        if not 1 <= row <= len(points):
+            raise ValueError(f"There is no row {row}. Choose one from 1 to {len(points):,}.")
+        chosen = range(row - 1, row)
+    return "backprop", {
+        "network": Network(layers, options.take("loss", "squared_error")),
+        "x": [points[index] for index in chosen],
+        "target": [Y[index] for index in chosen],
+        "epochs": options.take("max_epochs", 1),
+        "learn_bias": not options.take("fixed_bias"),
+        "threshold": threshold,
+        **options.settings("learning_rate", "momentum", "delta"),
     }
 
 
+def _targets(exercise: Exercise, as_typed: bool) -> list[list[float]]:
+    """An exercise's numbers are its targets. Otherwise classes are one-hot, or 0 and 1 for two."""
+    if not exercise.targets:
+        raise ValueError("--model mlp needs a --target column.")
+    numeric = not any(isinstance(labels[0], str) for labels in exercise.targets)
+    if numeric and (as_typed or exercise.task == "regress" or len(exercise.X) == 1):
+        return [list(map(float, row)) for row in zip(*exercise.targets)]
+    if len(exercise.targets) > 1:
+        raise ValueError("Several --target columns must all hold numbers, one for each output.")
+    classes = check_classes(exercise.targets[0])[0]
+    units = classes[1:] if len(classes) == 2 else classes
+    return [[float(label == unit) for unit in units] for label in exercise.targets[0]]
+
+
 MODELS: dict[str, Callable[[Exercise, Options], Call]] = {
-    "perceptron": _unit,
-    "dual": _unit,
-    "hebb": _unit,
-    "adaline": _unit,
-    "multiclass": _multiclass,
-    "mlp": network_call,
+    **dict.fromkeys(UNITS, _units),
+    "mlp": _network,
     "hopfield": _hopfield,
     "som": _prototypes,
     "lvq": _prototypes,

@@ -3,10 +3,10 @@
 A piece of working is a list of named `quantities`, each computed from earlier ones by a chapter's
 own function. The tables lay those out, and `practice` marks a learner's against them.
 
-quantities, layout     a named number; how numbers and long runs are shown
-working, latex         its `blocks`, as text, Markdown or LaTeX
+quantities, layout     a named number; tables, and how numbers and long runs are shown
+working, latex         the whole, as text, Markdown or LaTeX
 units                  the perceptrons, Hebb and Adaline: each has a `unit_table` of `unit_steps`
-networks               backprop: `network_rows` go through `network_steps` into `network_tables`
+networks               backprop: its `network_steps`, laid out in `network_tables`
 memory, prototypes     Hopfield; the SOM and LVQ, with their `prototype_steps`
 """
 

@@ -5,6 +5,7 @@ r"""Working as a LaTeX document, in which the user's text is only ever text.
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from minineuron.explain.layout import Block, Heading, Table
@@ -23,50 +24,17 @@ PREAMBLE = r"""\documentclass{article}
 \ifdefined\Umathcode\else\usepackage[T1]{fontenc}\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}\fi
 \raggedright
 \setlength{\parskip}{1ex}"""
+TABLE = r"""\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
+\begin{tabular}{%s}
+%s \hline
+%s
+\end{tabular}}"""
 # pdfLaTeX stops at a letter that it has no font for, so give it something else to print.
 FALLBACK = (
     r"\ifdefined\Umathcode\else\ifcsname u8:\detokenize{%s}\endcsname\else"
     r"\DeclareUnicodeCharacter{%04X}{%s}\fi\fi"
 )
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΠΣΦΨΩ",
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "iota",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "upsilon",
-            "phi",
-            "chi",
-            "psi",
-            "omega",
-            "Gamma",
-            "Delta",
-            "Theta",
-            "Lambda",
-            "Pi",
-            "Sigma",
-            "Phi",
-            "Psi",
-            "Omega",
-        ],
-    )
-)
+GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΠΣΦΨΩ"  # those that LaTeX has a command for
 
 
 def document(blocks: Sequence[Block]) -> str:
@@ -77,7 +45,10 @@ def document(blocks: Sequence[Block]) -> str:
 
 
 def _stand_in(letter: str) -> str:
-    return f"\\ensuremath{{\\{GREEK[letter]}}}" if letter in GREEK else f"[U+{ord(letter):04X}]"
+    if letter not in GREEK:
+        return f"[U+{ord(letter):04X}]"
+    name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    return f"\\ensuremath{{\\{name.title() if letter.isupper() else name.lower()}}}"
 
 
 def escape(value: object) -> str:
@@ -93,16 +64,7 @@ def _block(block: Block) -> str:
         return escape(block)
     header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in block.rows)
     columns = block.align.replace("<", "l").replace(">", "r")
-    pages = [rows[top : top + ROWS_TO_A_PAGE] for top in range(0, len(rows), ROWS_TO_A_PAGE)]
-    return "\n\n".join(
-        "\n".join(
-            [
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                f"\\begin{{tabular}}{{{columns}}}",
-                f"{header} \\hline",
-                *page,
-                r"\end{tabular}}",
-            ]
-        )
-        for page in pages
+    pages = (
+        "\n".join(rows[top : top + ROWS_TO_A_PAGE]) for top in range(0, len(rows), ROWS_TO_A_PAGE)
     )
+    return "\n\n".join(TABLE % (columns, header, page) for page in pages)

@@ -92,13 +92,14 @@ class Ends(Generic[T]):
 
     def left_out(self, noun: str) -> list[str]:
         hidden = self.total - len(self.head) - len(self.tail)
-        return [f"Left out: {hidden:,} of the {self.total:,} {noun}, in the middle."] * (hidden > 0)
+        note = f"Left out: {hidden:,} of the {self.total:,} {noun}, in the middle."
+        return [note] if hidden else []
 
     def table(self, lines: Callable[[int, T], list[Cells]], noun: str) -> list[Block]:
         """Lay out the lines for each item kept, given its number, with a gap for the rest."""
         head, tail = ([c for item in end for c in lines(*item)] for end in (self.head, self.tail))
         note = self.left_out(noun)
-        gap: list[Cells] = [{next(iter(head[0])): "..."}] * len(note)
+        gap: list[Cells] = [{next(iter(head[0])): "..."}] if note else []
         return [table_of([*head, *gap, *tail]), *note]
 
 
@@ -106,8 +107,8 @@ def table_of(lines: list[Cells]) -> Table:
     """Numbers and sums go to the right of their columns, and words and vectors to the left."""
     header = list(dict.fromkeys(name for line in lines for name in line))
     rows = [[line.get(name, "") for name in header] for line in lines]
-    align = "".join("><"[any(WORDS.match(str(cell)) for cell in column)] for column in zip(*rows))
-    return Table([header, *rows], align)
+    sides = ("<" if any(map(WORDS.match, map(str, column))) else ">" for column in zip(*rows))
+    return Table([header, *rows], "".join(sides))
 
 
 def check_model(model: object, *kinds: type) -> None:
@@ -119,4 +120,6 @@ def check_model(model: object, *kinds: type) -> None:
 
 
 def about_rows(rows: int, standardized: bool) -> str:
-    return f"{text.count(rows, 'row')}, numbered from 1{' and standardised' * standardized}"
+    return (
+        f"{text.count(rows, 'row')}, numbered from 1{' and standardised' if standardized else ''}"
+    )

@@ -4,22 +4,31 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
-from minineuron.explain import network_steps as steps
+from minineuron.data.scaling import Standardizer
 from minineuron.explain.layout import Block, Ends, Heading, Rounding
-from minineuron.explain.network_rows import Example, examples_for
-from minineuron.explain.network_steps import Layers, Method, Move, Step
+from minineuron.explain.network_steps import BackpropStep, Recipe
 from minineuron.explain.network_tables import sections
-from minineuron.explain.quantities import Quantity, earlier, given, within_reason
+from minineuron.explain.quantities import (
+    MOST_QUANTITIES,
+    Quantities,
+    Quantity,
+    derive,
+    earlier,
+    given,
+    within_reason,
+)
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.working import Working
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.network import Network
 from minineuron.support import checks, text
 from minineuron.support.checks import Numbers, Rows, Values
+from minineuron.vectors import Vector
 
 Delta = Literal["output-target", "target-output"]
+Example = tuple[Quantities, Quantities]  # a row and its targets
 
-MOST_MOVES = 200_000  # weights times steps: a few seconds of work
+MOST_UPDATES = 200_000  # weights times steps: a few seconds of work
 
 
 def backprop(
@@ -42,107 +51,146 @@ def backprop(
     A fitted MLP takes its row and target in your own units. With no target, or with "step" units,
     only the forward pass is shown. Numbers have four decimals, unless `digits` says otherwise.
     """
-    net, examples = examples_for(network, x, target)
+    if not isinstance(network, (Network, MLPClassifier, MLPRegressor)):
+        raise ValueError(f"{network!r:.60} is not a Network or an MLP. Give one of those first.")
+    net = network if isinstance(network, Network) else network.network_
+    examples, target_scaler = _examples(network, net, x, target)
     checks.check_choice("delta", delta, Delta)
     checks.check_flag("threshold", threshold)
     checks.check_flag("learn_bias", learn_bias)
     if checks.check_number("momentum", momentum, least=0) >= 1:
         raise ValueError(f"momentum is {momentum!r}, but it must be under 1.")
-    method = Method(
-        _unit_names(net),
-        [layer.activation for layer in net.layers],
-        net.loss_name,
-        given(checks.check_positive("learning_rate", learning_rate)),
-        given(momentum),
-        sign=1.0 if delta == "output-target" else -1.0,
-    )
-    learns = bool(examples[0].targets) and "step" not in method.activations
-    if not learns and (learning_rate, epochs, momentum, method.sign) != (0.5, 1, 0, 1):
+    activations = [layer.activation for layer in net.layers]
+    rate = given(checks.check_positive("learning_rate", learning_rate))
+    sign = 1.0 if delta == "output-target" else -1.0
+    recipe = Recipe(unit_names(net), activations, net.loss_name, rate, given(momentum), sign)
+    learns = target is not None and "step" not in activations
+    if not learns and (learning_rate, epochs, momentum, sign) != (0.5, 1, 0, 1):
         raise ValueError(
             "With step units or no target, a network only runs forward. "
             "Leave out the learning rate, epochs, momentum and delta."
         )
-    typed = isinstance(network, Network)
-    start = [
-        [Unit.of(w, b, threshold, learn_bias, typed) for w, b in zip(layer.weights, layer.biases)]
+    layers = [
+        [
+            Unit.of(w, b, threshold, learn_bias, net is network)
+            for w, b in zip(layer.weights, layer.biases)
+        ]
         for layer in net.layers
     ]
     count = checks.check_whole("epochs", epochs) * len(examples)
-    size = sum(len(unit.learned()) for layer in start for unit in layer)
-    if count * size > MOST_MOVES:
+    size = sum(len(unit.learned()) for layer in layers for unit in layer)
+    if count * size > MOST_UPDATES:
         raise ValueError(
             f"{text.count(count, 'step')} on {size:,} weights is too much to write out. "
             "Use fewer rows or epochs, or a smaller network."
         )
 
-    ends, show = Ends[Step](limit), Rounding(4 if digits is None else digits)
-    for step in _run(method, start, examples, epochs, learns, chained=False):
+    ends, show = Ends[BackpropStep](limit), Rounding(4 if digits is None else digits)
+    found: list[Quantity] = []
+    changes: dict[str, Quantity] = {}
+    for number, (row, targets) in enumerate(examples * epochs, start=1):
+        step = BackpropStep(recipe, f"step {number} " if count > 1 else "", layers, row, targets)
+        if learns:
+            step.learn(changes)
+        if not all(abs(quantity.value) < 1e150 for quantity in step.quantities):
+            raise ValueError(
+                f"The network's sums overflow in step {number}. Scale the inputs, or lower the rate."
+            )
         ends.append(step)
+        layers, changes = step.after, {label: u[1] for label, u in step.updates.items()}
+        if 2 * count * size <= MOST_QUANTITIES:
+            found += [
+                quantity for quantity in (*row, *targets) if quantity.inputs
+            ] + step.quantities
+        elif learns:  # too long for a sheet, so forget how each number came about, to stay small
+            layers = [[_detached(unit) for unit in layer] for layer in layers]
+            changes = {label: earlier(change.value) for label, change in changes.items()}
 
-    def shown(kept: Iterable[tuple[int, Step]]) -> Iterator[Block]:
+    def shown(kept: Iterable[tuple[int, BackpropStep]]) -> Iterator[Block]:
         for number, step in kept:
+            epoch, row = divmod(number - 1, len(examples))
+            where = f"epoch {epoch + 1}, row {row + 1}" if epochs > 1 else f"row {row + 1}"
             if count > 1:
-                where = f"epoch {step.epoch}, row {step.row}" if epochs > 1 else f"row {step.row}"
-                yield Heading(f"Step {number}: {where}" if learns else f"Row {step.row}")
-            yield from sections(method, step, examples[step.row - 1], show, number == 1, count > 1)
+                yield Heading(f"Step {number}: {where}" if learns else f"Row {row + 1}")
+            for n, (title, blocks) in enumerate(sections(step, show, target_scaler, number == 1)):
+                yield from blocks if count > 1 else [Heading(f"{n + 1}. {title}"), *blocks]
 
     def quantities() -> list[Quantity]:
         within_reason(2 * count * size)
-        found: list[Quantity] = []
-        for step in _run(method, start, examples, epochs, learns, chained=True):
-            found += [
-                *examples[step.row - 1].scaling * (step.epoch == 1),
-                *step.forward.quantities(),
-            ]
-            found += [*step.loss, *(delta for layer in step.deltas[::-1] for delta in layer)]
-            found += [quantity for move in step.moves for quantity in move.steps]
-        return found
+        return list(dict.fromkeys(found))  # a row is scaled only once
 
     blocks = [*shown(ends.head), *ends.left_out("steps"), *shown(ends.tail)]
-    if "step" in method.activations:
+    if "step" in activations:
         blocks.append("A step has no slope, so backpropagation cannot train this network.")
     return Working(blocks, quantities)
 
 
-def _unit_names(network: Network) -> list[list[str]]:
+def unit_names(network: Network) -> list[list[str]]:
     """Name the inputs x1, x2; hidden units h1, or h2.1 in a second layer; and outputs o1."""
     hidden = len(network.sizes) - 2
     stems = ["x", *(["h"] if hidden == 1 else [f"h{n + 1}." for n in range(hidden)]), "o"]
     return [[f"{stem}{n + 1}" for n in range(size)] for stem, size in zip(stems, network.sizes)]
 
 
-def _run(
-    method: Method,
-    layers: Layers,
-    examples: list[Example],
-    epochs: int,
-    learns: bool,
-    chained: bool,
-) -> Iterator[Step]:
-    """Unless `chained`, each step forgets how its start came about, so a long run stays small."""
-    moves: list[Move] = []
-    for number in range(epochs * len(examples)):
-        epoch, row = divmod(number, len(examples))
-        tag, example = f"step {number + 1} " * (epochs * len(examples) > 1), examples[row]
-        found = steps.forward(tag, method, layers, example.x)
-        loss = [steps.loss(tag, method, found, example.targets)] if example.targets else []
-        deltas, after = [], layers
-        if learns:
-            deltas = steps.deltas(tag, method, layers, found, example.targets)
-            after, moves = steps.update(tag, method, layers, found, deltas, moves)
-        worked = [*(q for nets in found.net_inputs for q in nets), *loss]
-        if not all(abs(q.value) < 1e150 for q in [*worked, *(move.steps[-1] for move in moves)]):
-            raise ValueError(
-                f"The network's sums overflow in step {number + 1}. "
-                "Scale the inputs, or lower the rate."
-            )
-        yield Step(epoch + 1, row + 1, layers, found, loss, deltas, moves, after)
-        layers = after
-        if learns and not chained:
-            layers = [[_detached(unit) for unit in layer] for layer in after]
-            moves = [replace(m, change=m.change and earlier(m.change.value)) for m in moves]
-
-
 def _detached(unit: Unit) -> Unit:
     bias = earlier(unit.bias.value) if unit.learn_bias else unit.bias
     return replace(unit, weights=[earlier(weight.value) for weight in unit.weights], bias=bias)
+
+
+def _examples(
+    model: Network | MLPClassifier | MLPRegressor, network: Network, x: object, target: object
+) -> tuple[list[Example], Standardizer | None]:
+    """Take one row and its target, or several of each. Return them, and the targets' scaler."""
+    items = checks.listed(x, "x")
+    several = bool(items) and isinstance(items[0], Iterable)
+    rows = checks.check_rows(items, "x") if several else [checks.check_vector(items, "x")]
+    scaler = None
+    if not isinstance(model, Network):
+        model.inputs_.check(len(rows[0]), checks.column_names(x))
+        scaler = model.inputs_.scaler
+    target_scaler = model.target_ if isinstance(model, MLPRegressor) and scaler else None
+    wanted: list[Vector] = [[] for _ in network.check_inputs(rows)]
+    if target is not None:
+        each = _as_list(target) if several else [target]
+        checks.check_lengths(rows, each, ("x", "target"))
+        wanted = [_targets(model, _as_list(item)) for item in each]
+        network.check_batch(rows, wanted)
+    tags = [f"row {n + 1} " if several else "" for n in range(len(rows))]
+    inputs = [_scaled(f"{tag}x", row, scaler) for tag, row in zip(tags, rows)]
+    targets = [_scaled(f"{tag}target", row, target_scaler) for tag, row in zip(tags, wanted)]
+    return list(zip(inputs, targets)), target_scaler
+
+
+def _as_list(target: object) -> list[object]:
+    is_list = isinstance(target, Iterable) and not isinstance(target, str)
+    return checks.listed(target, "target") if is_list else [target]
+
+
+def _targets(model: Network | MLPClassifier | MLPRegressor, items: list[object]) -> Vector:
+    """A classifier takes a label, which is turned into the outputs that it calls for."""
+    if not isinstance(model, MLPClassifier) or len(items) != 1:
+        return checks.check_vector(items, "target")
+    matches = [label for label in model.classes_ if label == items[0]]
+    if not matches:
+        raise ValueError(
+            f"The target is {items[0]!r}, but the model's classes are "
+            f"{text.some(map(repr, model.classes_))}. Give one of those."
+        )
+    return model.targets(matches)[0]
+
+
+def _scaled(stem: str, values: Vector, scaler: Standardizer | None) -> list[Quantity]:
+    if not scaler:
+        return list(map(given, values))
+    return [
+        derive(
+            f"{stem}{n}",
+            "scaling",
+            lambda x, mean, deviation: Standardizer([mean], [deviation]).scale([[x]])[0][0],
+            "({x} - {mean})/{deviation}".format,
+            x=given(value),
+            mean=earlier(mean),
+            deviation=earlier(deviation),
+        )
+        for n, (value, mean, deviation) in enumerate(zip(values, scaler.means, scaler.spreads), 1)
+    ]

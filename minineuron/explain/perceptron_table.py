@@ -25,13 +25,10 @@ class PerceptronTable(UnitTable):
 
     title = "The perceptron"
 
-    @property
-    def by_error(self) -> bool:
-        return isinstance(self.model, Perceptron) and self.model.rule == "error"
-
-    @property
-    def gap(self) -> float:
-        return gap_for("error" if self.by_error else "sign", self.classes)
+    def __post_init__(self) -> None:
+        self.by_error = isinstance(self.model, Perceptron) and self.model.rule == "error"
+        self.gap = gap_for("error" if self.by_error else "sign", self.classes)
+        self.zero_one = self.by_error and self.gap == 1  # targets are 0 and 1, and not -1 and +1
 
     def conventions(self) -> str:
         margin, rate = text.number(self.model.margin), self.show.term(self.rate)
@@ -41,7 +38,7 @@ class PerceptronTable(UnitTable):
         coded = self.coded("y")
         if self.by_error:
             coded = self.coded("The target", *(("+1", "-1") if self.gap == 2 else ("1", "0")))
-        if self.by_error and self.gap == 1 and set(self.labels) == {1}:
+        if self.zero_one and set(self.labels) == {1}:
             coded += " (If the other class is -1, say so: classes=[-1, 1], or --classes -1,1.)"
         return f"{coded} The rate is {rate}, and {tie}."
 
@@ -52,7 +49,7 @@ class PerceptronTable(UnitTable):
         return f"{self.conventions()} Start from {self.state(start, typed=True)}. {update}"
 
     def about_errors(self) -> str:
-        return " The error is y at a mistake, and 0 otherwise." * self.every_row
+        return " The error is y at a mistake, and 0 otherwise." if self.every_row else ""
 
     def present(self, tag: str, units: list[Unit], index: int, epoch: int = 0) -> Presented:
         x, [unit] = self.x(index), units
@@ -67,12 +64,10 @@ class PerceptronTable(UnitTable):
         return steps.mistake(tag, score, self.sign(index), tie, margin, self.gap)
 
     def target(self, index: int) -> float:
-        return max(self.sign(index), 0.0) if self.by_error and self.gap == 1 else self.sign(index)
+        return max(self.sign(index), 0.0) if self.zero_one else self.sign(index)
 
     def written(self, output: float) -> str:
-        return (
-            f"{output:+.0f}" if output and not (self.by_error and self.gap == 1) else f"{output:g}"
-        )
+        return f"{output:+.0f}" if output and not self.zero_one else f"{output:g}"
 
     def row(self, index: int) -> Cells:
         name = "target" if self.by_error else "y"
@@ -130,6 +125,7 @@ class DualTable(PerceptronTable):
     title = "The dual perceptron"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.kernel = self.model.kernel_for(self.points)
         self.gram = cache(self._gram)
 
@@ -137,7 +133,7 @@ class DualTable(PerceptronTable):
         [tally] = start
         zero = "Every alpha starts at 0, and there is no bias"
         if tally.learn_bias:
-            zero = f"Every alpha, and {'the ' * tally.threshold}{tally.symbol}, starts at 0"
+            zero = f"Every alpha, and {'the threshold' if tally.threshold else 'b'}, starts at 0"
         update = self.add("y", tally, "the rate to that row's alpha")
         return f"{self.conventions()} {zero}. At each mistake, {update}{self.about_errors()}"
 
@@ -159,7 +155,7 @@ class DualTable(PerceptronTable):
         [tally], show = units, self.show.result
         support = _support(tally)
         alphas = text.some((f"row {i + 1}: {show(tally.weights[i].value)}" for i in support), 25)
-        bias = f"{tally.symbol} = {show(tally.bias.value)}, and " * tally.learn_bias
+        bias = f"{tally.symbol} = {show(tally.bias.value)}, and " if tally.learn_bias else ""
         return f"{bias}an alpha above 0 on {len(support):,} of {len(self.points):,} rows ({alphas})"
 
     def present(self, tag: str, units: list[Unit], index: int, epoch: int = 0) -> Presented:
@@ -179,8 +175,8 @@ class DualTable(PerceptronTable):
         after = replace(tally, weights=alphas, bias=tally.new_bias(tag, error, self.rate))
         line = self.row(index) | self.scored(tally, score, "score = sum of alpha*y*K")
         line |= self.verdict(score, error, index) | self.new(after, "new alphas")
-        quantities = [score, error, alphas[index], *[after.bias] * after.learn_bias]
-        return Presented([after], quantities, [line])
+        changed = replace(after, weights=[alphas[index]]).learned()
+        return Presented([after], [score, error, *changed], [line])
 
     def entry(self, i: int, j: int) -> Quantity:
         return self.gram(min(i, j), max(i, j))

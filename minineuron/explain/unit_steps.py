@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 
 from minineuron import adaline, dual, perceptron
-from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation
+from minineuron.activations import FUNCTIONS, Activation
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
 from minineuron.models.shared.conventions import Tie, error_signal
 from minineuron.rounding import net_input
 from minineuron.vectors import Vector
 
 SLOPES = {
-    "sigmoid": "{0}*(1 - {0})",
-    "bipolar_sigmoid": "(1 - {0}*{0})/2",
-    "tanh": "(1 - {0}*{0})",
-    "relu": "(1 if {0} > 0 else 0)",
+    "sigmoid": "{output}*(1 - {output})",
+    "bipolar_sigmoid": "(1 - {output}*{output})/2",
+    "tanh": "(1 - {output}*{output})",
+    "relu": "(1 if {output} > 0 else 0)",
     "identity": "1",
 }
 
@@ -52,7 +52,7 @@ class Unit:
         return "" if self.unbiased else f" {'-' if self.threshold else '+'} {bias}"
 
     def learned(self) -> list[Quantity]:
-        return [*self.weights, *[self.bias] * self.learn_bias]
+        return [*self.weights, self.bias] if self.learn_bias else list(self.weights)
 
     def score(self, name: str, x: Quantities, epoch: int = 0) -> Quantity:
         score = derive(
@@ -100,7 +100,7 @@ def mistake(
     tag: str, score: Quantity, sign: float, tie: Tie, margin: float, gap: float
 ) -> Quantity:
     """The perceptron's error signal: 0 if the row is right."""
-    test = "<" if tie == ("positive" if sign > 0 else "negative") and not margin else "<="
+    test = "<=" if error_signal(sign * margin, sign, tie, margin) else "<"  # at the very edge
     return derive(
         f"{tag} error",
         "error",
@@ -111,40 +111,34 @@ def mistake(
     )
 
 
-def output(name: str, net_input: Quantity, activation: Activation) -> Quantity:
-    function = FUNCTIONS[activation]
-    formula = f"{activation}({{net_input}})".format
-    said = derive(
-        name, "output", lambda net_input: function(net_input), formula, net_input=net_input
-    )
-    return replace(said, activation=activation)
+def output(name: str, net: Quantity, activation: Activation) -> Quantity:
+    function, formula = FUNCTIONS[activation], f"{activation}({{net_input}})".format
+    result = derive(name, "output", lambda net_input: function(net_input), formula, net_input=net)
+    return replace(result, activation=activation)
 
 
 def lms(
     tag: str, score: Quantity, target: Quantity, activation: Activation, factor: float
-) -> list[Quantity]:
+) -> dict[str, Quantity]:
     """Adaline's output (unless it is the score), its error, and its delta (unless the same)."""
-    said = score if activation == "identity" else output(f"{tag} output", score, activation)
-    error = derive(
-        f"{tag} error",
-        "error",
-        lambda target, output: adaline.error_signal(output, target),
-        "{target} - {output}".format,
-        target=target,
-        output=said,
-    )
-    if activation == "identity" and factor == 1:
-        return [error]
-    twice, slope = "2*" * (factor == 2), f" * {SLOPES[activation]}" * (activation != "identity")
-    delta = derive(
-        f"{tag} delta",
-        "output delta",
-        lambda error, output: factor * error * DERIVATIVES[activation](output),
-        lambda error, output: twice + error + slope.format(output),
-        error=error,
-        output=said,
-    )
-    return [*[said] * (said is not score), error, delta]
+
+    def error(target: float, output: float) -> float:
+        return adaline.error_signal(output, target)
+
+    def delta(error: float, output: float) -> float:
+        return factor * adaline.error_signal(output, output + error, activation)
+
+    steps, formula = {}, "2*{error}" if factor == 2 else "{error}"
+    if activation != "identity":
+        steps["output"] = output(f"{tag} output", score, activation)
+        formula += f" * {SLOPES[activation]}"
+    a, minus = steps.get("output", score), "{target} - {output}".format
+    e = steps["error"] = derive(f"{tag} error", "error", error, minus, target=target, output=a)
+    if activation != "identity" or factor == 2:
+        steps["delta"] = derive(
+            f"{tag} delta", "output delta", delta, formula.format, error=e, output=a
+        )
+    return steps
 
 
 def multiclass_errors(tags: list[str], scores: Quantities, target: int) -> list[Quantity]:

@@ -64,7 +64,7 @@ class UnitTable(ABC):
         weights = self.show.terms(unit.weights) if typed else self._weights(unit)
         if unit.unbiased:
             return f"w = {weights}, and no bias"
-        fixed = ", which is not learned" * (typed and not unit.learn_bias)
+        fixed = ", which is not learned" if typed and not unit.learn_bias else ""
         return f"w = {weights}, {unit.symbol} = {write(unit.bias)}{fixed}"
 
     def x(self, index: int) -> list[Quantity]:
@@ -128,33 +128,34 @@ class AdalineTable(UnitTable):
     def rule(self, start: list[Unit]) -> str:
         activation, factor = self.model.activation, self.model.loss_factor()
         output = "the net input" if activation == "identity" else f"{activation}(net input)"
-        slope = f" * {steps.SLOPES[activation].format('output')}" * (activation != "identity")
-        signal = "delta" if slope or factor == 2 else "error"
-        delta = f" Its delta is {'2*' * (factor == 2)}error{slope}." * (signal == "delta")
-        coded = ""
-        if self.targets != self.labels:
-            coded = (
-                self.coded("The target", f"{max(self.targets):g}", f"{min(self.targets):g}") + " "
-            )
+        delta = "2*error" if factor == 2 else "error"
+        if activation != "identity":
+            delta += f" * {steps.SLOPES[activation].format(output='output')}"
+        signal, about_delta = (
+            ("error", "") if delta == "error" else ("delta", f" Its delta is {delta}.")
+        )
+        high, low = f"{max(self.targets):g}", f"{min(self.targets):g}"
+        coded = "" if self.targets == self.labels else f"{self.coded('The target', high, low)} "
         return (
             f"{coded}The rate is {self.show.term(self.rate)}. The output is {output}, and a row's "
-            f"error is target - output.{delta} Start from {self.state(start, typed=True)}. "
+            f"error is target - output.{about_delta} Start from {self.state(start, typed=True)}. "
             f"At every row, {self.add(signal, start[0])}"
         )
 
     def outcome(self, training: Training) -> str:
-        half = "/2" * (self.model.loss_factor() == 1)
+        half = "/2" if self.model.loss_factor() == 1 else ""
         return f"{training} That is the mean of error^2{half} over the rows, at the last weights."
 
     def present(self, tag: str, units: list[Unit], index: int, epoch: int = 0) -> Presented:
         x, [unit], target = self.x(index), units, given(self.targets[index])
         score = unit.score(f"{tag} net input", x, epoch)
         working = steps.lms(tag, score, target, self.model.activation, self.model.loss_factor())
-        after = unit.updated(tag, x, working[-1], self.rate)
+        after = unit.updated(tag, x, working.get("delta", working["error"]), self.rate)
         line: Cells = {"x": self.show.terms(x), "target": self.show.term(target)}
         line |= self.scored(unit, score, "net input = w.x")
-        for quantity in working:
-            line[quantity.name.removeprefix(f"{tag} ")] = self.show.result(quantity.value)
+        for column, quantity in working.items():
+            line[column] = self.show.result(quantity.value)
             if quantity.role == "error":
                 line["error^2"] = self.show.result(quantity.value * quantity.value)
-        return Presented([after], [score, *working, *after.learned()], [line | self.new(after)])
+        quantities = [score, *working.values(), *after.learned()]
+        return Presented([after], quantities, [line | self.new(after)])
