@@ -94,7 +94,8 @@ def backprop(
             step.learn(changes)
         if not all(abs(quantity.value) < 1e150 for quantity in step.quantities):
             raise ValueError(
-                f"The network's sums overflow in step {number}. Scale the inputs, or lower the rate."
+                f"The network's sums overflow in step {number}. "
+                "Scale the inputs, or lower the rate."
             )
         ends.append(step)
         layers, changes = step.after, {label: u[1] for label, u in step.updates.items()}

@@ -9,7 +9,6 @@ from minineuron.practice.variations import (
     gap,
     many,
     minus,
-    on_a_weight,
     ruled,
     times,
 )
@@ -57,7 +56,7 @@ CONVENTIONS = [  # those with the same name are choices for one thing, and are n
         {"score, net input/bias": minus("bias"), "bias/error": minus("rate"),
          "gradient, change": minus("x")},
         "a threshold, which is subtracted, stands in place of a bias (or back)",
-        where=lambda quantity: not on_a_weight(quantity)),
+        where=lambda quantity: not quantity.on_a_weight),
     Variation("sign", {"output delta/target, gradient": minus()}, OTHER_SIGN),
     Variation("sign",
         {"output delta/target": minus(), "weight/rate, bias/rate, change": minus("rate")},

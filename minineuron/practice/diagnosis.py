@@ -1,7 +1,6 @@
 """Judging a function: find the fewest conventions and mistakes that give all of its numbers."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -11,16 +10,24 @@ from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
 from minineuron.practice.conventions import CONVENTIONS
 from minineuron.practice.mistakes import LOOP_MISTAKES, MISTAKES, RUNS_ON, STOPS_EARLY
-from minineuron.practice.variations import Variation, follow, many, one, sources, written_out
+from minineuron.practice.variations import (
+    Variation,
+    follow,
+    many,
+    net_input_of,
+    one,
+    sources,
+    written_out,
+)
 from minineuron.support import text
 
 CLOSE = 6e-5  # allows for float32, and for results that are rounded to four decimals
 PARTS: dict[str, Callable[[Quantity], object]] = {  # a mistake may be in one part of the code only
     "the weights": lambda q: q.role == "weight",
     "the bias": lambda q: q.role == "bias",
-    "the output layer": lambda q: re.search(r"\bo\d", q.name),
-    "the hidden layers": lambda q: re.search(r"\bh[\d.]+( [a-z ]+)?$", q.name),
-    "the first layer": lambda q: re.search(r"\bh(1\.)?\d( [a-z ]+)?$", q.name),
+    "the output layer": lambda q: net_input_of(q).layer and not net_input_of(q).hidden,
+    "the hidden layers": lambda q: net_input_of(q).hidden,
+    "the first layer": lambda q: net_input_of(q).hidden and net_input_of(q).layer == 1,
 }
 
 Trials = list[tuple[Case, Outcome]]
@@ -173,7 +180,7 @@ def _suspects(cases: list[Case]) -> Iterator[list[Variations]]:
 
 
 def _only_in(part: str, mistake: Variation) -> Variation:
-    words = f"{mistake.words.rstrip(',')}, in {part} only,"
+    words = f"{mistake.words}, in {part} only"
     return replace(mistake, words=words, where=lambda q: mistake.where(q) and PARTS[part](q))
 
 
@@ -201,10 +208,10 @@ def _failure(
         lines += _difference(case, got.numbers, way)
         if len(rivals) > 1:
             lines.append("I cannot tell which mistake it is. Each of these gives your numbers:")
-            lines += ["    " + ", with ".join(m.words.rstrip(",") for m in ms) for ms in rivals]
+            lines += ["    " + ", with ".join(m.words for m in ms) for ms in rivals]
         elif rivals and len(rivals[0]) > 1:
             lines.append("Two mistakes together give all of your numbers:")
-            lines += [f"    {m.words.rstrip(',')}; {m.advice}." for m in rivals[0]]
+            lines += [f"    {m.words}; {m.advice}." for m in rivals[0]]
         elif rivals:
             lines.append(rivals[0][0].blame())
         else:

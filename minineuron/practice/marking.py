@@ -199,7 +199,7 @@ def _about(marker: Marker, place: int, cause: Variation | None) -> list[str]:
     number = marker.numbers[quantity]
     have = f"You have {text.number(number, 10)}"
     if place != marker.slips[0]:
-        blame = f", from {cause.words.rstrip(',')}" if cause else ""
+        blame = f", from {cause.words}" if cause else ""
         return [f"Also, {quantity.name} should be {text.number(due)}. {have}{blame}."]
     reason = "No mistake that I know gives that, so check the arithmetic."
     if cause:

@@ -1,6 +1,6 @@
 """The mistakes that learners make. Sheets and code are both judged against this one list.
 
-Each has a name, the change that it makes, and the two ends of "That is what ... gives; ...".
+Each has a name, the change that it makes, words to end "That comes from", and some advice.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,6 @@ from minineuron.practice.variations import (
     many,
     minus,
     net_input_of,
-    on_a_weight,
     one,
     ruled,
     times,
@@ -26,8 +25,8 @@ from minineuron.practice.variations import (
 
 UPDATES = "weight/rate, bias/rate, alpha, change, prototype"
 DELTAS = "output delta, hidden delta"
-ROWS = "weights[unit][input] has a row for each unit, and deltas go back down a column"
-MIXED = "the two must be written alike"
+ROWS = "in weights[unit][input], each unit has a row, and deltas go back along a column"
+MIXED = "write the output and the target in the same way"
 SIGNAL = "multiply the delta by what comes in on that weight"
 
 
@@ -97,9 +96,9 @@ def layers_output(gradient: Quantity, chain: Quantities) -> Quantity:
 
 def _same_epoch(quantity: Quantity, chain: Quantities) -> list[Quantity]:
     """Return the earlier quantities of this role in this epoch."""
-    epoch = quantity.name.partition("row")[0]
+    epoch = net_input_of(quantity).epoch
     earlier = takewhile(lambda other: other.name != quantity.name, chain)
-    return [q for q in earlier if q.role == quantity.role and q.name.startswith(epoch)]
+    return [q for q in earlier if q.role == quantity.role and net_input_of(q).epoch == epoch]
 
 
 def in_a_batch(score: Quantity, chain: Quantities) -> Quantity:
@@ -136,24 +135,24 @@ twice = with_slope(lambda u, net, a: DERIVATIVES[u.activation](FUNCTIONS[u.activ
 # fmt: off
 # These two change no step of the working: only the moment at which the result is taken.
 RUNS_ON = Variation("runs_on", {}, "going on for too long", "stop after max_epochs")
-STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting afresh in each epoch,",
+STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting afresh in each epoch",
     "start from zero once, and go on until a whole epoch makes no mistake or max_epochs are done")
 
 MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("tie_ignored", {"error/y": ruled(lambda q, **n: q.rule(**n) * (n["score"] != 0))},
-        "passing over a score of exactly 0", "that is a mistake too: test y*score <= 0, not < 0"),
+        "not updating when the score is exactly 0", "use y*score <= 0, not < 0"),
     Variation("updates_every_row", {"error/y": ruled(lambda q, score, y: gap(q) * y)},
         "updating on a row that is already right", "the perceptron changes only at a mistake"),
     Variation("updates_every_row", {"bias/error": always_wrong},
-        "updating the bias on a row that is already right", "it too changes only at a mistake"),
+        "updating the bias on a row that is already right", "change it only at a mistake"),
     Variation("sign_flipped", {UPDATES: minus("rate")}, "a step in the opposite direction",
         "check whether the change is added or subtracted, and the sign of the error"),
     Variation("sign_flipped", {"error, output delta/target, energy": minus()},
         "the opposite sign", "check what is subtracted from what"),
     Variation("bias_left_out", {"score, net input": fixed("bias", 0.0)},
-        "the weighted sum without the bias", "the bias is part of every net input"),
+        "the weighted sum without the bias", "add the bias to every net input"),
     Variation("bias_not_updated", {"bias": unchanged},
-        "leaving the bias as it was", "it learns too, as a weight whose input is always 1"),
+        "leaving the bias as it was", "update it like a weight whose input is always 1"),
     Variation("not_updated", {"weight, bias, alpha, prototype": unchanged},
         "keeping the old value", "apply the change, and keep the result"),
     Variation("rate_missing", {UPDATES: fixed("rate", 1.0)},
@@ -161,9 +160,9 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("input_missing", {"weight, gradient, change": fixed("x", 1.0)},
         "a change without the input", "multiply by the input that comes in on that weight"),
     Variation("old_value_dropped", {"weight, bias, alpha": overwritten},
-        "the change alone", "add it to the old value"),
+        "keeping the change alone", "add the change to the old value"),
     Variation("target_missing", {"error/y": ruled(lambda q, **n: abs(q.rule(**n)))},
-        "an error without y's sign", "it is -1 for a row of class -1, which is subtracted"),
+        "an error without y's sign", "the error is -1 at a mistake on a row of class -1"),
     Variation("target_missing", {"error/y": ruled(lambda q, score, y: y * (score <= 0))},
         "testing the score without y", "a row is a mistake if y*score <= 0"),
     Variation("labels_mixed", {"error/y": ruled(lambda q, score, y: y - (score >= 0))},
@@ -178,11 +177,11 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("hidden_slope_missing", {"hidden delta": no_slope},
         "a hidden delta without the slope", "multiply by it: for a sigmoid, output*(1 - output)"),
     Variation("hidden_weight_missing", {"hidden delta": unweighted},
-        "sending the deltas back without the weights", "multiply each by the weight it goes down"),
+        "sending the deltas back without the weights", "multiply each delta by its weight"),
     Variation("output_slope_missing", {"output delta": no_slope},
-        "an output delta without the slope", "squared error needs it, unlike cross-entropy"),
+        "an output delta without the slope", "with squared error, multiply by the slope"),
     Variation("activation_applied_twice", {DELTAS: twice},
-        "putting the output through the activation again, for the slope,",
+        "putting the output through the activation again to find the slope",
         "the output is already sigmoid(net input), so the slope is just output*(1 - output)"),
     Variation("activation_applied_twice",
         {"output": ruled(lambda q, **n: q.rule(net_input=q.rule(**n)))},
@@ -190,9 +189,9 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("slope_from_net_input", {DELTAS: net_slope},
         "a slope worked out from the net input", "in output*(1 - output), use the unit's output"),
     Variation("activation_missing", {"output": ruled(lambda q, net_input: net_input)},
-        "the net input without the activation", "every unit applies it"),
+        "the net input without the activation", "apply it at every unit"),
     Variation("updated_weights_reused", {"hidden delta": updated_weights},
-        "the already updated weight", "use the weight from before the step"),
+        "using the already updated weight", "use the weight from before the step"),
     Variation("weights_transposed", {"hidden delta": transposed},
         "swapping the weights' rows and columns on the way back", ROWS),
     Variation("weights_transposed", {"net input/bias": transposed},
@@ -202,18 +201,18 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("weights_transposed", {"hidden delta, net input/bias, gradient": transposed},
         "swapping the weights' rows and columns throughout", ROWS),
     Variation("wrong_signal", {"gradient, change": own_output},
-        "a unit's own output, in place of its input,", SIGNAL, on_a_weight),
+        "a unit's own output in place of its input", SIGNAL, lambda q: q.on_a_weight),
     Variation("wrong_signal", {"gradient, change": layers_output},
-        "a layer's own outputs, in place of its inputs,", SIGNAL, on_a_weight),
+        "a layer's own outputs in place of its inputs", SIGNAL, lambda q: q.on_a_weight),
     Variation("half_missing", {"loss": times(2)}, "leaving out the half", "halve the sum"),
 
     Variation("half_missing", {"energy": times(2)},
-        "the whole matrix without the half", "the half is there so that each pair counts once"),
+        "the whole matrix without the half", "halve it, so that each pair counts once"),
     Variation("old_states_used", {"net input": old_states},
-        "going on from the cue", "a unit sees the new states of those visited before it"),
+        "using the cue for every net input", "a unit sees the new states of those visited before it"),
     Variation("farthest_wins",
         {"winner": ruled(lambda q, squares: squares.index(max(squares)) + 1)},
-        "the greatest distance", "the nearest prototype wins"),
+        "choosing the greatest distance", "the nearest prototype wins"),
     Variation("difference_missing",
         {"prototype": ruled(lambda q, old, x, **n: q.rule(old=old, x=x + old, **n))},
         "moving by rate*x", "move by rate*(x - p)"),

@@ -69,11 +69,10 @@ def training_run(X: Matrix, y: Vector, rate: float, max_epochs: int, dual: bool 
         (epoch, row), unit = divmod(visit, len(X)), units[-1]
         tag, x = f"epoch {epoch + 1} row {row + 1}", rows[row]
         if dual:
-            score = unit_steps.dual_score(
-                tag, unit, signs, [given(dot_on_paper(a, X[row])) for a in X]
-            )
+            kernel = [given(dot_on_paper(a, X[row])) for a in X]
+            score = unit_steps.dual_score(tag, unit, signs, kernel, epoch + 1)
         else:
-            score = unit.score(f"{tag} score", x)
+            score = unit.score(f"{tag} score", x, epoch + 1)
         error = unit_steps.mistake(tag, score, y[row], "mistake", 0.0, 1.0)
         after = unit.updated(tag, x, error, given(rate))
         if dual:

@@ -121,10 +121,6 @@ class Run:
         return known.get(type(error), raised) + self.at(line)
 
 
-class Watch(Run):  # the workbook still uses these names
-    run = Run.call
-
-
 @lru_cache(256)
 def _jumps_to_itself(code: CodeType) -> bool:
     """Before Python 3.12, `while True: pass` is one instruction, and never starts a new line."""

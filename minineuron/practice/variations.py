@@ -43,7 +43,7 @@ class Variation:
         return any(_has_role(quantity, roles) for quantity in chain)
 
     def blame(self) -> str:
-        return f"That is what {self.words} gives; {self.advice}."
+        return f"That comes from {self.words}. {self.advice[0].upper()}{self.advice[1:]}."
 
 
 def _has_role(quantity: Quantity, roles: str) -> bool:
@@ -79,7 +79,7 @@ def follow(chain: Quantities, variations: Sequence[Variation]) -> Number:
 def written_out(
     quantity: Quantity, chain: Quantities, conventions: Sequence[Variation], number: Number
 ) -> str:
-    """Return "name = arithmetic = result", less the arithmetic if a convention has changed it."""
+    """Return "name = arithmetic = result", with no arithmetic if a convention has changed it."""
     parts = [quantity.name, quantity.arithmetic(lambda part: text.number(number(part)))]
     if varied(quantity, chain, conventions) is not quantity:
         parts.pop()
@@ -144,7 +144,3 @@ def minus(name: str = "") -> Change:
 def gap(error: Quantity) -> float:
     """Return the size of a perceptron's error at a mistake: 1, or 2 for target - output."""
     return error.rule(score=-1.0, y=1.0)
-
-
-def on_a_weight(gradient: Quantity) -> bool:
-    return gradient.on_a_weight

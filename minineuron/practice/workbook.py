@@ -1,5 +1,6 @@
 """Checking a learner's workbook, and then letting its own functions learn something."""
 
+import ast
 import linecache
 import os
 import random
@@ -12,7 +13,7 @@ from minineuron.data.dataset import Dataset
 from minineuron.data.scaling import Standardizer
 from minineuron.models.shared.mlp_defaults import random_layers
 from minineuron.practice.cases import attempt
-from minineuron.practice.run_learner_code import UNWRITTEN, Trouble, Watch
+from minineuron.practice.run_learner_code import Run, Trouble
 from minineuron.practice.workbook_cases import TASKS
 from minineuron.rounding import argmax
 from minineuron.support import text
@@ -28,37 +29,45 @@ Scope = dict[str, Any]
 
 def check(path: str, only: str | None = None) -> Iterator[str]:
     """Run the file as `python` would, check its functions in order, and yield the report."""
-    source, watch = read_bytes(path), Watch(os.path.abspath(path), MOST_LINES)
-    scope: Scope = {"__name__": "__main__", "__file__": watch.home}
-    linecache.checkcache(watch.home)
+    source, run = read_bytes(path), Run(os.path.abspath(path), MOST_LINES)
+    scope: Scope = {"__name__": "__main__", "__file__": run.home}
+    linecache.checkcache(run.home)
     before = sys.path, sys.argv
-    sys.path, sys.argv = [os.path.dirname(watch.home), *sys.path], [path]
+    sys.path, sys.argv = [os.path.dirname(run.home), *sys.path], [path]
     try:
-        watch.run(lambda: exec(compile(source, watch.home, "exec"), scope))
+        run.call(lambda: exec(compile(source, run.home, "exec"), scope))
     except Trouble as trouble:
-        yield from watch.printout()
+        yield from run.printout()
         yield f"Nothing could be checked, because {path} {trouble}"
     else:
-        yield from watch.printed.getvalue().splitlines()
-        yield from _in_order(scope, [only] if only else list(TASKS))
+        yield from run.printed.getvalue().splitlines()
+        yield from _in_order(scope, [only] if only else list(TASKS), _unwritten(source))
     finally:
         sys.path, sys.argv = before
 
 
-def _in_order(scope: Scope, names: list[str]) -> Iterator[str]:
+def _unwritten(source: bytes) -> dict[str, int]:
+    """Find the functions that still do nothing but raise an error, each with that line."""
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    starts = {
+        f.name: f.body[-1 if ast.get_docstring(f) and not f.body[2:] else 0] for f in functions
+    }
+    return {name: start.lineno for name, start in starts.items() if isinstance(start, ast.Raise)}
+
+
+def _in_order(scope: Scope, names: list[str], unwritten: dict[str, int]) -> Iterator[str]:
     for done, name in enumerate(names):
         lesson, judge = TASKS[name]
         verdict = judge(scope[name]) if callable(scope.get(name)) else None
         if verdict:
-            plain = str(verdict).endswith(" cases.")
-            yield f"[x] {name}" + f": {verdict}" * (not plain)
+            yield f"[x] {name}: {verdict}"
             continue
         yield f"[ ] {name}"
         yield f"\n{done} of {len(names)} done.\n" if len(names) > 1 else ""
         if verdict is None:
             yield f"There is no function called {name}. A new workbook has its description."
-        elif UNWRITTEN in str(verdict):
-            yield f"Next, write {name}. It {str(verdict).partition('Your function ')[2]}"
+        elif name in unwritten:
+            yield f"Next, write {name}. Put your own code in place of line {unwritten[name]}."
         else:
             yield str(verdict)
         yield f"\nThe lesson to read is docs/lessons/{lesson}.md."

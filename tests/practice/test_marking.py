@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 from functools import cache
 from statistics import mean
 
@@ -9,8 +10,13 @@ import pytest
 from helpers import LI_HANG
 
 import minineuron as mn
+from minineuron.explain.quantities import Quantity
 from minineuron.practice import Exercise
+from minineuron.practice.conventions import CONVENTIONS
+from minineuron.practice.marking import mark
+from minineuron.practice.mistakes import LOOP_MISTAKES, MISTAKES
 from minineuron.practice.seeded import KINDS
+from minineuron.practice.variations import follow
 
 exercise = cache(mn.practice.exercise)
 
@@ -309,7 +315,45 @@ def test_the_feedback_has_the_arithmetic_and_the_cause():
     marks = task.mark({"h1 output": 0.6225, "o1 delta": -0.0388, "h1 delta": -0.0185})
     assert (marks.right, marks.blank, marks.first_wrong) == (2, marks.total - 3, "h1 delta")
     assert "h1 delta = (2*(-0.0388)) * 0.6225*(1 - 0.6225) = -0.0182" in str(marks)
-    assert "You have -0.0185. That is what the already updated weight gives" in str(marks)
+    assert "You have -0.0185. That comes from using the already updated weight." in str(marks)
+
+
+def reworded(chain):
+    """Return the same working, with every name and formula replaced by one that says nothing."""
+    new = {}
+
+    def copy(part):
+        if not isinstance(part, Quantity):
+            return list(map(copy, part))
+        if part not in new:
+            inputs = {name: copy(inner) for name, inner in part.inputs.items()}
+            new[part] = replace(part, name=f"n{len(new)}", formula=lambda **_: "?", inputs=inputs)
+        return new[part]
+
+    return copy(chain)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rewording_the_working_changes_no_mark(kind):
+    chain = exercise(kind, 1).chain
+    nameless = reworded(chain)
+    for way in [way for way in CONVENTIONS + MISTAKES + LOOP_MISTAKES if way.suits(chain)]:
+        numbers = list(map(follow(chain, [way]), chain))
+        assert list(map(follow(nameless, [way]), nameless)) == numbers, way.words
+        before, after = (mark(c, dict(zip(c, numbers))) for c in (chain, nameless))
+        for name in "right", "match_key", "mistake", "convention":
+            assert getattr(after, name) == getattr(before, name), way.words
+
+
+def test_scoring_in_a_batch_starts_again_at_each_epoch():
+    task = exercise("perceptron", 0)
+    [batch] = [mistake for mistake in MISTAKES if mistake.name == "updates_in_batch"]
+    scores = [follow(task.chain, [batch])(q) for q in task.chain if q.role == "score"]
+    # Every row scores 0 in epoch 1, so epoch 2 starts from the sum of rate*y*(x, 1) over them all.
+    rows = list(zip(task.arguments["X"], task.arguments["y"]))
+    second = [sum(0.5 * y * (a[0] * x[0] + a[1] * x[1] + 1) for a, y in rows) for x, _ in rows]
+    assert scores == [0, 0, 0, 0, *second]
+    assert "Work through 2 epochs" in str(task.question)
 
 
 def test_han_and_kambers_own_rounding_is_accepted():
