@@ -5,8 +5,7 @@ from functools import cache
 from itertools import combinations
 
 from minineuron import hopfield as chapter
-from minineuron.explain.blocks import Block, Heading, Table
-from minineuron.explain.layout import Cells, Ends, Rounding, check_model
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Table, check_model
 from minineuron.explain.quantities import (
     Quantities,
     Quantity,

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from minineuron import lvq as lvq_chapter
-from minineuron.explain.blocks import Block, Heading
-from minineuron.explain.layout import Cells, Ends, Rounding, about_rows, check_model
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows, check_model
 from minineuron.explain.prototype_steps import Share, compete, moved
 from minineuron.explain.quantities import (
     Quantity,

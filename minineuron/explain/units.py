@@ -10,14 +10,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from minineuron.explain.adaline_table import AdalineTable, HebbTable
-from minineuron.explain.blocks import Block, Heading
-from minineuron.explain.dual_table import DualTable
-from minineuron.explain.layout import Cells, Ends, Rounding, about_rows, check_model
-from minineuron.explain.perceptron_table import MulticlassTable, PerceptronTable
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows, check_model
+from minineuron.explain.perceptron_table import DualTable, MulticlassTable, PerceptronTable
 from minineuron.explain.quantities import MOST_QUANTITIES, Quantity, given, within_reason
 from minineuron.explain.unit_steps import Unit
-from minineuron.explain.unit_table import UnitTable
+from minineuron.explain.unit_table import AdalineTable, HebbTable, UnitTable
 from minineuron.explain.working import Working
 from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
@@ -131,7 +128,7 @@ def _work(
             while tag in names:  # a restart can come back to a row within an epoch
                 tag += " again"
             names.add(tag)
-            presented = table.present(tag, now, visit.index)
+            presented = table.present(tag, now, visit.index, visit.epoch)
             now = presented.units
             found += presented.quantities
             within_reason(max(len(found), visits.total))

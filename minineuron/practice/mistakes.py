@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
-from minineuron.activations import DERIVATIVES, FUNCTIONS
+from minineuron.activations import DERIVATIVES, FUNCTIONS, step
 from minineuron.explain.quantities import Quantities, Quantity, given
 from minineuron.practice.variations import (
     Change,
@@ -139,7 +139,7 @@ STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting afres
     "start from zero once, and go on until a whole epoch makes no mistake or max_epochs are done")
 
 MISTAKES = [  # where two give the same numbers, the earlier is named
-    Variation("tie_ignored", {"error/y": ruled(lambda q, **n: q.rule(**n) * (n["score"] != 0))},
+    Variation("tie_ignored", {"error/y": ruled(lambda q, **n: q.rule(**n) if n["score"] else 0)},
         "not updating when the score is exactly 0", "use y*score <= 0, not < 0"),
     Variation("updates_every_row", {"error/y": ruled(lambda q, score, y: gap(q) * y)},
         "updating on a row that is already right", "the perceptron changes only at a mistake"),
@@ -163,11 +163,12 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "keeping the change alone", "add the change to the old value"),
     Variation("target_missing", {"error/y": ruled(lambda q, **n: abs(q.rule(**n)))},
         "an error without y's sign", "the error is -1 at a mistake on a row of class -1"),
-    Variation("target_missing", {"error/y": ruled(lambda q, score, y: y * (score <= 0))},
+    Variation("target_missing", {"error/y": ruled(lambda q, score, y: y if score <= 0 else 0)},
         "testing the score without y", "a row is a mistake if y*score <= 0"),
-    Variation("labels_mixed", {"error/y": ruled(lambda q, score, y: y - (score >= 0))},
+    Variation("labels_mixed", {"error/y": ruled(lambda q, score, y: y - step(score))},
         "subtracting an output of 0 or 1 from a target of -1 or +1", MIXED),
-    Variation("labels_mixed", {"error/y": ruled(lambda q, score, y: y * (y != (score >= 0)))},
+    Variation("labels_mixed",
+        {"error/y": ruled(lambda q, score, y: 0 if y == step(score) else y)},
         "comparing an output of 0 or 1 with a target of -1 or +1", MIXED),
     Variation("output_thresholded", {"error/target": thresholded},
         "an output of -1 or +1", "Adaline's error comes from its output before any threshold"),
@@ -209,7 +210,7 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("half_missing", {"energy": times(2)},
         "the whole matrix without the half", "halve it, so that each pair counts once"),
     Variation("old_states_used", {"net input": old_states},
-        "using the cue for every net input", "a unit sees the new states of those visited before it"),
+        "using the cue for every net input", "use the new states of the units already visited"),
     Variation("farthest_wins",
         {"winner": ruled(lambda q, squares: squares.index(max(squares)) + 1)},
         "choosing the greatest distance", "the nearest prototype wins"),

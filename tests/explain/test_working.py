@@ -162,7 +162,7 @@ def test_each_quantity_has_its_own_name_follows_from_earlier_ones_and_equals_its
     quantities, known = working.quantities(), set()
     assert len({quantity.name for quantity in quantities}) == len(quantities) > 0
     for quantity in quantities:
-        quantity.arguments(lambda q: q in known or not q.inputs or pytest.fail(q.name))
+        assert all(q in known or not q.inputs for q in quantity.parts()), quantity.name
         known.add(quantity)
         if quantity.role != "winner":
             written = quantity.arithmetic(lambda q: repr(q.value)).replace("^", "**")

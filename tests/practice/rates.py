@@ -9,7 +9,7 @@ from pathlib import Path
 SLIPS = [lambda v: v + 1, lambda v: v - 0.1, lambda v: -v, lambda v: 2 * v, lambda v: 0]
 
 
-def main(seeds=200):
+def main(seeds=100):
     sys.path[:0] = map(str, Path(__file__).resolve().parents[:3])
     from test_marking import (
         BUGS,

@@ -1,3 +1,0 @@
-from minineuron.explain.perceptron_table import DualTable
-
-__all__ = ["DualTable"]
