@@ -26,15 +26,15 @@ def why_unconverged(model: object, X: Matrix, y: Sequence[Label]) -> Iterator[st
     for index, member in stuck if quick else []:
         if not hasattr(member, "weights_"):
             continue  # a nonlinear kernel is not bound by what a line can do
-        points = member.inputs_.points(X)
-        if not isinstance(model, OneVsRest):
-            yield str(separability(points, y))
-            continue
-        chosen = model.classes_[index]
-        answer = separability(points, [label == chosen for label in y])
-        if answer.separable is False:
+        chosen = model.classes_[index] if isinstance(model, OneVsRest) else None
+        labels = y if chosen is None else [label == chosen for label in y]
+        answer = separability(member.inputs_.points(X), labels)
+        units = " The margin is measured on standardised features." if answer.separable else ""
+        if chosen is None:
+            yield f"{answer}{units}"
+        elif answer.separable is False:
             overlapping.append(chosen)
         else:
-            yield f"{chosen} against the rest. {answer}"
+            yield f"{chosen} against the rest. {answer}{units}"
     if overlapping:
         yield f"Not separable from the rest, so it can never converge: {text.some(overlapping)}."

@@ -150,19 +150,22 @@ def _copies(rows: Table, labels: Sequence[Hashable]) -> list[Copies]:
     # If most rows come many times, as unevenly as chance would have it, new rows will be repeats.
     times = [sum(map(len, by_label.values())) // pasted for by_label in same.values()]
     all_likely = MANY_TIMES <= median(times) < 2 * pvariance(times)
-    is_likely = _likely(rows)
+    repeating = sum(number > 1 for number in times) / len(times)
+    is_expected = _expectation(rows)
     groups = []
-    for row, by_label in same.items():
+    for (row, by_label), number in zip(same.items(), times):
         found = list(chain(*by_label.values()))
-        if len(found) == pasted or all_likely or len(found) > COMMON * len(rows) or is_likely(row):
+        # Where few rows repeat, a less likely coincidence is still easier to believe than a copy.
+        least = min(LIKELY, (repeating / 2) ** (1 / max(1, number - 1)))
+        if number == 1 or all_likely or len(found) > COMMON * len(rows) or is_expected(row, least):
             groups += [found[start : start + pasted] for start in range(0, len(found), pasted)]
         else:
             groups.append(found)
     return groups
 
 
-def _likely(rows: Table) -> Callable[[Sequence[Hashable]], bool]:
-    """Return a test of whether a row is likely enough to repeat by chance.
+def _expectation(rows: Table) -> Callable[[Sequence[Hashable], float], bool]:
+    """Return a test of whether chance would put a row in the table at least so many times.
 
     A row's chance is the product of its values' shares of their columns. But columns may go
     together, so a value counts as more likely if other rows have it beside a rarer one of this row.
@@ -178,7 +181,7 @@ def _likely(rows: Table) -> Callable[[Sequence[Hashable]], bool]:
         found = having[cell]
         return Counter(c for row in found[:: 1 + len(found) // WITNESSES] for c in enumerate(row))
 
-    def is_likely(row: Sequence[Hashable]) -> bool:
+    def is_expected(row: Sequence[Hashable], least: float) -> bool:
         expected = float(len(rows))
         rarer: list[Cell] = []
         for cell in sorted(enumerate(row), key=sizes.__getitem__):
@@ -187,10 +190,12 @@ def _likely(rows: Table) -> Callable[[Sequence[Hashable]], bool]:
             given = [(beside(other)[cell] - 1 + share) / beside(other)[other] for other in rarer]
             chance = max([share, *given])
             expected *= chance
-            if expected < LIKELY:
+            if len(having[cell]) == 1:  # only the row's own repeats make this value look common
+                least = LIKELY
+            if expected < least:
                 return False
             if chance < 0.9:  # a value that was nearly certain says nothing new about the others
                 rarer.append(cell)
         return True
 
-    return is_likely
+    return is_expected

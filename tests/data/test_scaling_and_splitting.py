@@ -102,6 +102,7 @@ BY_CHANCE = {
         [0] * 20 if rng.random() < 0.3 else measured(rng) * 5
     ),
     "small counts": counted,
+    "rounded measurements": lambda rng: [round(rng.gauss(0, 8)), round(rng.gauss(0, 8))],
     "one-hot columns": lambda rng: one_hot(rng, 6) + one_hot(rng, 6) + one_hot(rng, 6),
     "columns that nearly agree": lambda rng: [
         side != (rng.random() < 0.05) for side in [rng.random() < 0.5] * 20
@@ -145,6 +146,12 @@ def test_pasting_a_table_twice_puts_each_row_beside_its_copy(draw):
     X, y = sample(draw, 200, seed=0), random.Random(1).choices("pq", k=200)
     for _, test in splits(X * 2, y * 2):
         assert all(n % 2 == 0 for n in Counter((X[i % 200], y[i % 200]) for i in test).values())
+
+
+def test_a_few_duplicates_in_two_columns_stay_together():
+    rows = [row[:2] for row in sample(measured, 100, seed=0)]
+    for _, test in splits(rows + rows[:4], [0] * 104):
+        assert all((row in test) == (100 + row in test) for row in range(4))
 
 
 def test_a_row_with_20_copies_is_held_back_as_often_as_any_other():

@@ -177,7 +177,7 @@ def test_a_rare_class_that_is_scattered_gets_no_false_hope():
     X, y = noise(300, 2), ["rare" if row % 30 == 0 else "usual" for row in range(300)]
     found = diagnose(mn.MLPClassifier().fit(X, y), X, y)
     assert (found.cause, found.settings) == ("rare class", {})
-    assert "'rare' is rare, and the model finds only 0 of the 10 in the training rows" in str(found)
+    assert "'rare' is rare, and the model finds 0 of the 10 in the training rows" in str(found)
 
 
 def test_with_no_allowance_for_trials_nothing_untried_is_promised(monkeypatch):

@@ -14,15 +14,8 @@ from dataclasses import dataclass, field, replace
 from statistics import pstdev
 from typing import Any
 
-from minineuron.models.diagnosis.trials import (
-    CLEAR_GAIN,
-    Parts,
-    Scored,
-    fails_a_truth_table,
-    is_sure,
-    retrain,
-    try_remedy,
-)
+from minineuron.models.diagnosis import trials
+from minineuron.models.diagnosis.trials import CLEAR_GAIN, Parts, Scored, fails_a_truth_table
 from minineuron.models.mlp import MLP
 from minineuron.models.shared.mlp_base import Validation, check_pair
 from minineuron.models.shared.outputs import Targets, as_given, as_rows
@@ -44,8 +37,6 @@ class Outlier:
     row: int
     column: int  # the features are counted first, and then the targets
     value: float
-    low: float  # most of its column is from `low` to `high`
-    high: float
 
 
 @dataclass(frozen=True)
@@ -117,21 +108,19 @@ def _outlier(parts: Parts) -> Diagnosis | None:
         low, high = middle[0], middle[-1]
         for place, value in zip(places, values):
             if low < high and (gap := max(low - value, value - high) / (high - low)) > FAR:
-                found[Outlier(*place, column, value, low, high)] = gap
+                found[Outlier(*place, column, value)] = gap, number(low), number(high)
     if not found:
         return None
     rest = [p.without({o.row for o in found if o.held_back == p.held_back}) for p in parts]
     # It may spoil only the test. If not, it must spoil what is learned about the other rows.
     if not parts[1:] or rest[1].skill < max(0, parts[1].skill) + CLEAR_GAIN:
-        after = retrain(rest, {})
+        after = trials.retrain(rest, {})
         if not after or not after[-1].improves_on(rest[-1]):
             return None
     worst = max(found, key=found.__getitem__)
-    finding = (
-        f"is {number(worst.value)}, while most of its column is from {number(worst.low)} to "
-        f"{number(worst.high)}. The score is better without the rows that have such values "
-        f"({len({(o.held_back, o.row) for o in found}):,} in all). Check them for mistakes."
-    )
+    _, least, most = found[worst]
+    finding = f"is {number(worst.value)}, while most of its column is from {least} to {most}. "
+    finding += "Check such values for mistakes: the score is better without their rows."
     name = "X" if worst.column < features else "y"
     cell = f"{name}_val[{worst.row}]" if worst.held_back else f"{name}[{worst.row}]"
     if name == "X" or isinstance(train.y[0], list):
@@ -143,7 +132,7 @@ def _best_of(parts: Parts, remedies: Sequence[Diagnosis]) -> Diagnosis | None:
     """Try each remedy. A later one, which changes more, must clearly beat an earlier one."""
     best, skill = None, 0.0
     for remedy in remedies:
-        after = try_remedy(parts, remedy.settings, tries=len(remedies))
+        after = trials.try_remedy(parts, remedy.settings, tries=len(remedies))
         if after and after.skill >= skill + CLEAR_GAIN:
             outcome = f"that scores {after} on {after.name}"
             best, skill = replace(remedy, outcome=outcome), after.skill
@@ -186,12 +175,9 @@ def _rare_class(parts: Parts) -> Diagnosis | None:
     sizes = Counter(y)
     for part in reversed(parts):
         for label, (found, rows) in recalls(part.y, part.predicted).items():
-            is_rare = sizes[label] < len(y) / len(sizes) / 2
-            if is_rare and rows - found > max(found, FEW_CASES):
-                finding = (
-                    f"The class {label!r} is rare, and the model finds only {found:,} of the "
-                    f"{rows:,} in {part.name}."
-                )
+            if sizes[label] < len(y) / len(sizes) / 2 and rows - found > max(found, FEW_CASES):
+                share = f"{found:,} of the {rows:,} in {part.name}"
+                finding = f"The class {label!r} is rare, and the model finds {share}."
                 remedy = Diagnosis("rare class", finding, {"class_weight": "balanced"})
                 return _best_of(parts, [remedy]) or Diagnosis("rare class", finding)
     return None
@@ -204,6 +190,6 @@ def _overfitting(parts: Parts) -> str:
         return ""
     # Each error is put on the scale of skill, where the baseline's mean error is 1.
     luck = [pstdev(p.errors[0]) * math.sqrt(len(p.y)) / (sum(p.errors[1]) or 1) for p in parts]
-    if not is_sure(train.skill - test.skill, math.hypot(*luck)):
+    if not trials.is_sure(train.skill - test.skill, math.hypot(*luck)):
         return ""
     return f"It is overfitting: it scores {train} on {train.name}, but only {test} on {test.name}."
