@@ -114,6 +114,11 @@ def test_no_setting_is_advised_on_coin_flips(seed, held_back):
     assert found.settings == {}
 
 
+def test_one_row_held_back_is_no_evidence_of_overfitting():
+    X, y = [[x] for x in range(40)], list(range(40))
+    assert diagnose(mn.MLPRegressor().fit(X, y), X, y, validation=([[5]], [9])).cause is None
+
+
 def test_a_fit_that_only_noise_holds_down_has_no_fault():
     X = noise(400, 3)
     y = [row[0] + row.pop() > 1 for row in X]  # the true rule, x > 0.5, gets 0.75

@@ -11,16 +11,16 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import pstdev
 from typing import Any
 
+from minineuron.data.named_rows import with_names
 from minineuron.models.diagnosis import trials
 from minineuron.models.diagnosis.trials import CLEAR_GAIN, Parts, Scored, fails_a_truth_table
 from minineuron.models.mlp import MLP
 from minineuron.models.shared.mlp_base import Validation, check_pair
 from minineuron.models.shared.outputs import Targets, as_given, as_rows
 from minineuron.models.shared.scores import recalls
-from minineuron.support.checks import Rows, check_rows
+from minineuron.support.checks import Rows, check_rows, column_names
 from minineuron.support.text import as_printed, number
 
 GOOD_SKILL = 0.85  # from here up, nothing needs explaining
@@ -70,10 +70,11 @@ def diagnose(model: MLP, X: Rows, y: Targets, validation: Validation | None = No
     if not isinstance(model, MLP):
         raise ValueError(f"{model!r:.60} is not an MLP. Give an MLPClassifier or an MLPRegressor.")
     parts: list[Scored] = []
-    for rows, targets in [(X, y)] if validation is None else [(X, y), check_pair(validation)]:
-        predicted, answers = model.predict(rows), as_given(as_rows(targets))
-        model.score_of(predicted, answers)  # this checks the targets
-        parts.append(Scored(model, check_rows(rows), answers, predicted, held_back=bool(parts)))
+    for given, targets in [(X, y)] if validation is None else [(X, y), check_pair(validation)]:
+        rows = with_names(check_rows(given), column_names(given))
+        answers = as_given(as_rows(targets))
+        parts.append(Scored(model, rows, answers, model.predict(rows), held_back=bool(parts)))
+        model.score_of(parts[-1].predicted, answers)  # this checks the targets
     return examine(parts)
 
 
@@ -186,10 +187,8 @@ def _rare_class(parts: Parts) -> Diagnosis | None:
 def _overfitting(parts: Parts) -> str:
     """Describe the gap between the training rows and the rows held back, if it is wide and sure."""
     train, test = parts[0], parts[-1]
-    if train.skill - max(0, test.skill) < WIDE_GAP:
+    if train.skill - max(0, test.skill) < WIDE_GAP or sum(map(bool, test.errors[1])) <= FEW_CASES:
         return ""
-    # Each error is put on the scale of skill, where the baseline's mean error is 1.
-    luck = [pstdev(p.errors[0]) * math.sqrt(len(p.y)) / (sum(p.errors[1]) or 1) for p in parts]
-    if not trials.is_sure(train.skill - test.skill, math.hypot(*luck)):
+    if not trials.is_sure(train.skill - test.skill, math.hypot(train.luck, test.luck)):
         return ""
     return f"It is overfitting: it scores {train} on {train.name}, but only {test} on {test.name}."

@@ -15,7 +15,7 @@ from minineuron.data.splitting import split_indexes
 from minineuron.models.mlp import MLP
 from minineuron.models.shared.mlp_defaults import is_puzzle
 from minineuron.models.shared.outputs import Answers, as_rows
-from minineuron.vectors import Matrix, Vector, distance
+from minineuron.vectors import Matrix, Vector, distance, mean
 
 LUCK = 0.05  # how often luck may pass for a gain, in all the trials for one cause together
 CLEAR_GAIN = 0.1  # in skill: a smaller gain is not worth a message, however sure it is
@@ -61,6 +61,12 @@ class Scored:
     def skill(self) -> float:
         """The share of the baseline's error that the model avoids."""
         return 1 - sum(self.errors[0]) / (sum(self.errors[1]) or 1)
+
+    @property
+    def luck(self) -> float:
+        """The standard error of the skill."""
+        ours, baseline = self.errors
+        return distance(ours, [mean(ours)] * len(ours)) / (sum(baseline) or 1)
 
     def beats(self, other: Vector, tries: int = 1) -> bool:
         """Say whether its errors are surely lower than others on the same rows: a paired test."""
