@@ -1,6 +1,7 @@
-"""Whether the last column is the target. That is the custom, but a doubtful one is asked about."""
+"""Which column is the target. The last is the custom, but a doubtful one is asked about."""
 
 from minineuron.data.columns import Reader, Reading
+from minineuron.data.dataset import DataError
 from minineuron.data.features import are_years, is_free_text, is_named_id, why_useless
 from minineuron.data.sheet import folded
 from minineuron.data.targets import CLASS_NAMES, Task
@@ -10,55 +11,57 @@ from minineuron.support.labels import LONGEST_CODE_LIST, are_measurements
 TARGET_NAMES = {*CLASS_NAMES, "target", "outcome", "survived"}
 FEW_CLASSES = 5  # more whole numbers than this, in a narrow table, are likelier a feature
 WIDE = 8  # columns
+EXERCISE_ROWS = 20  # an exercise this small is taken as it is
 
 
-def doubt_about_last(reader: Reader, task: Task | None) -> str:
+def usual_target(reader: Reader, task: Task | None, needed: bool, as_typed: bool) -> list[int]:
+    """Return the last column's index. If no target is `needed`, it must plainly be a class."""
+    names = reader.sheet.names
+    last, is_tiny = len(names) - 1, as_typed and len(reader.sheet.lines) <= EXERCISE_ROWS
+    if not needed and not (last and any(is_class(reader.read(i)) for i in range(len(names)))):
+        return []
+    if doubt := _doubt_from_names(names) if is_tiny else _doubt(reader, task):
+        question = f"Which column is the target? The last, {names[-1]!r}, {doubt}. {ask(reader)}"
+        raise DataError(question if needed else f"{question} For no labels, give --target none.")
+    return [last] if needed or is_class(reader.read(last)) else []
+
+
+def _doubt(reader: Reader, task: Task | None) -> str:
     """Return why the last column may not be the target, or "" if there is no reason."""
-    last = len(reader.sheet.names) - 1
-    reading = reader.read(last)
+    names, last = reader.sheet.names, len(reader.sheet.names) - 1
     if reason := why_useless(reader, last):
         return reason
-    if reading.different == 1 and reader.words(last).different == 1:
+    if reader.read(last).different == 1 and reader.words(last).different == 1:
         return "has only one class"
     if last > 0 and is_named_id(reader, last):
         return "only numbers the rows"
-    if folded(reader.sheet.names[last]) in TARGET_NAMES:
+    if folded(names[last]) in TARGET_NAMES:
         return ""
-    return doubt_from_names(reader) or _doubt_from_first(reader, task)
+    return _doubt_from_names(names) or ("" if task == "regress" else _doubt_from_first(reader))
 
 
-def doubt_from_names(reader: Reader) -> str:
-    *others, last = reader.sheet.names
-    rivals = [name for name in others if folded(name) in TARGET_NAMES]
-    if rivals and folded(last) not in TARGET_NAMES:
-        return f"is not named like one, while {rivals[0]!r} is"
-    return ""
+def _doubt_from_names(names: list[str]) -> str:
+    rivals = [name for name in names if folded(name) in TARGET_NAMES]
+    is_rivalled = rivals and rivals[-1] != names[-1]
+    return f"is not named like one, while {rivals[0]!r} is" if is_rivalled else ""
 
 
-def _doubt_from_first(reader: Reader, task: Task | None) -> str:
+def _doubt_from_first(reader: Reader) -> str:
     """The other custom is to put the class first."""
     names = reader.sheet.names
     start = 1 if len(names) > 2 and is_named_id(reader, 0) else 0
-    first, last = reader.peek(start), reader.read(len(names) - 1)
+    first, last = reader.read(start), reader.read(len(names) - 1)
     scale = first.kind == "numbers" and first.different > FEW_CLASSES and len(names) <= WIDE
-    if task == "regress" or first is last or scale or not is_class(first):
+    if first is last or scale or not is_class(first):
         return ""
-    before = (set(reader.peek(len(names) - back).values) for back in (2, 3, 4))
-    if are_years(last.values):
-        kind = "a year"
-    elif last.kind == "numbers" and not is_class(last):
-        kind = "a measurement"
-    elif first.different > LONGEST_CODE_LIST and last.kind == "numbers" and last.different > 2:
-        kind = "a feature"
-    elif (
-        len(names) > start + 4
-        and not set(first.values) & set(last.values)
-        and all(values - {None} == set(last.values) - {None} for values in before)
-    ):
-        kind = "the columns before it"
-    else:
-        return ""
-    return f"looks like {kind}, while {names[start]!r} looks like a class"
+    # A feature may be a scale beside many classes, or have the values of the columns before it.
+    graded = first.different > LONGEST_CODE_LIST and last.kind == "numbers" and last.different > 2
+    ends = {frozenset(reader.read(i).values) - {None} for i in range(len(names))[-4:]}
+    alike = len(names) > start + 4 and len(ends) == 1 and not {*first.values} & {*last.values}
+    if graded or alike or (last.kind == "numbers" and not is_class(last)):
+        kind = "a year" if are_years(last.values) else "a feature"
+        return f"looks like {kind}, while {names[start]!r} looks like a class"
+    return ""
 
 
 def is_class(reading: Reading) -> bool:
@@ -73,7 +76,7 @@ def ask(reader: Reader) -> str:
     *others, last = reader.sheet.names
     candidates = []
     for index, name in enumerate(others):
-        reading = reader.peek(index)
+        reading = reader.read(index)
         if is_class(reading):
             candidates.append(f"{name!r} ({reading.different} classes)")
         elif folded(name) in TARGET_NAMES:

@@ -5,13 +5,14 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from itertools import chain
 
 from minineuron.cli.console import check_outputs, deliver, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
-from minineuron.data.dataset import Coding, Column
-from minineuron.data.numerals import is_number
-from minineuron.data.recode import far_notes, recode
+from minineuron.data.dataset import DATE, Coding, Column, on_lines
+from minineuron.data.numerals import DAY_ZERO, is_number
+from minineuron.data.recode import NewRows, recode
 from minineuron.models.shared.inputs import Inputs
 from minineuron.models.shared.protocols import Predictor
 from minineuron.models.som import SOM
@@ -24,6 +25,8 @@ EXAMPLES = """examples:
   minineuron predict titanic.json test.csv --keep PassengerId --output submission.csv
 
 The output has one line for each row, below a header if the input has one."""
+
+REACH = 1.5  # a value is far if it lies this many widths of the training range beyond that range
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     coding = coding or _plain_coding(model.inputs_)
     new = recode(read_data(options, coding), coding, getattr(model, "classes_", ()))
     kept = list(map(new.sheet.find, options.keep))
-    tell_notes(new.notes + far_notes(new, coding, model.inputs_.ranges))
+    tell_notes(new.notes + _far_notes(new, coding, model.inputs_))
 
     # With no row to answer, the model is still asked once, to learn how many outputs it has.
     usable = [row for row in new.rows if row] or [[0.0] * len(coding.feature_names)]
@@ -64,6 +67,34 @@ def _plain_coding(inputs: Inputs) -> Coding:
     """Stand in for the coding of a model that was saved from Python without one."""
     columns = inputs.names or [f"c{index + 1}" for index in range(inputs.features)]
     return Coding([Column(name) for name in columns], None, columns)
+
+
+def _far_notes(new: NewRows, coding: Coding, inputs: Inputs) -> list[str]:
+    """Name the columns in which rows lie far outside the training range."""
+    notes, columns = [], [column for column in coding.columns for _ in column.feature_names]
+    # A file of format 2 has no ranges, but its coding may have nearly the same.
+    older = [[*c.limits, c.median] if c.limits and c.median is not None else [] for c in columns]
+    for index, (column, extent) in enumerate(zip(columns, inputs.ranges or older)):
+        if not extent or column.categories:
+            continue
+        low, high, middle = extent
+        # A column with a long tail can be expected to reach further on that side.
+        width, above, below = high - low or max(1, abs(high)), high - middle, middle - low
+        least = low - width * max(REACH, below / above if above else 0)
+        most = high + width * max(REACH, above / below if below else 0)
+        rows = zip(new.sheet.lines, new.rows)
+        if lines := [line for line, row in rows if row and not least <= row[index] <= most]:
+            notes.append(
+                f"{column.name!r} is far outside its training range of {_shown(low, column)} to "
+                f"{_shown(high, column)} on {on_lines(lines)}, so the answer may be wrong."
+            )
+    return notes
+
+
+def _shown(value: float, column: Column) -> str:
+    if column.unit == DATE:
+        return str(DAY_ZERO + timedelta(value))
+    return f"{text.number(100 * value)}%" if column.unit == "%" else text.number(value)
 
 
 def _outputs(answer: object, coding: Coding) -> list[str]:

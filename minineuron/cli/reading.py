@@ -65,15 +65,8 @@ def read_data(
     marks = options.missing_marks
     if marks is None:
         marks = coding.missing_marks if coding else MISSING_MARKS
-    layout = Layout(
-        options.header,
-        options.separator,
-        options.encoding,
-        options.decimal,
-        options.skip,
-        marks,
-        fractions,
-    )
+    guesses = options.header, options.separator, options.encoding, options.decimal, options.skip
+    layout = Layout(*guesses, missing_marks=marks, fractions=fractions)
     return read_sheet(_standard_input() if name == "-" else name, layout, coding)
 
 

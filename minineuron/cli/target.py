@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from minineuron.cli.guess_target import ask, doubt_about_last, doubt_from_names, is_class
+from minineuron.cli.guess_target import ask, usual_target
 from minineuron.cli.reading import names, read_data
 from minineuron.data.columns import Reader
 from minineuron.data.dataset import DataError, Dataset
@@ -18,7 +18,6 @@ from minineuron.data.targets import Target, Task, one_hot_group, read_one_hot, r
 from minineuron.support.labels import MOST_CLASSES, Label
 
 TEST_SIZE = 0.25
-EXERCISE_ROWS = 20  # a table this small is taken as it is
 BY_CUSTOM = " (the last column; choose another with --target NAME)"
 
 
@@ -32,12 +31,15 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Exercise:
+class ExerciseData:
     X: list[list[float]]
     targets: list[list[Label]]  # the labels of each target column
     task: str
     headline: str
     notes: list[str]
+
+
+Exercise = ExerciseData
 
 
 def add_columns(parser: argparse.ArgumentParser) -> None:
@@ -51,12 +53,10 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
     """Read a file to train on. A map needs no target, and holds no rows back."""
     reader = Reader(read_data(options), options.categories)
-    indexes, how = _named_targets(reader, options.target), ""
-    if options.target is None:
-        indexes = _usual_targets(reader, options, needs_target)
-        how = BY_CUSTOM.replace("column", "columns") if indexes[1:] else BY_CUSTOM
-    if not indexes and needs_target:
-        raise DataError("This model needs a target. Name one, or train with --model som.")
+    indexes, how = _choose(reader, options, needs_target)
+    if how and needs_target and not options.features:
+        indexes = one_hot_group(reader, *indexes)
+        how = how.replace("column", "columns") if indexes[1:] else how
     targets = [_target(reader, indexes, options.task)] if indexes else []
     selection = select(reader, targets, options.features, getattr(options, "missing", "drop"))
     if not targets:
@@ -71,18 +71,12 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
     return Problem(selection.dataset(train if test else None), target.task, headline, train, test)
 
 
-def read_exercise(options: argparse.Namespace, labelled: bool) -> Exercise:
+def read_exercise(options: argparse.Namespace, labelled: bool) -> ExerciseData:
     """Read a textbook exercise: the numbers as typed, however few, with no gap filled."""
     reader = Reader(read_data(options, fractions=True), options.categories)
     sheet = reader.sheet
-    indexes, how = _named_targets(reader, options.target), ""
-    if labelled and options.target is None:
-        is_tiny = len(sheet.lines) <= EXERCISE_ROWS
-        if doubt := doubt_from_names(reader) if is_tiny else doubt_about_last(reader, options.task):
-            raise _question(reader, doubt)
-        indexes, how = [len(sheet.names) - 1], BY_CUSTOM
-    if labelled and not indexes:
-        raise DataError("This model needs a target. Name one with --target NAME.")
+    unlabelled = not labelled and options.target is None
+    indexes, how = ([], "") if unlabelled else _choose(reader, options, labelled, as_typed=True)
     features = options.features
     if features is None and not labelled:
         features = [index for index in range(len(sheet.names)) if index not in indexes]
@@ -93,51 +87,31 @@ def read_exercise(options: argparse.Namespace, labelled: bool) -> Exercise:
     task = "regress" if "regress" in tasks else "classify" if tasks else "map"
     headline = f"Target: {', '.join(sheet.names[index] for index in indexes) or 'none'}{how}"
     data, labels = selection.dataset(), [target.reading.values for target in selection.targets]
-    return Exercise(data.X, labels, task, headline, data.notes)
+    return ExerciseData(data.X, labels, task, headline, data.notes)
 
 
-def _named_targets(reader: Reader, listing: str | None) -> list[int]:
-    sheet = reader.sheet
-    if listing is not None and folded(listing) in sheet.by_name:  # even if it has a comma
-        return [sheet.find(listing)]
-    return [] if listing in (None, "none") else list(map(sheet.find, names(listing) or [""]))
-
-
-def _usual_targets(reader: Reader, options: argparse.Namespace, needs_target: bool) -> list[int]:
-    last = len(reader.sheet.names) - 1
-    if not needs_target:  # a map takes a label only if there plainly is one
-        if last > 0 and (doubt := doubt_about_last(reader, options.task)) and _has_class(reader):
-            raise _question(reader, doubt, " For a map with no labels, give --target none.")
-        return [last] if last > 0 and is_class(reader.read(last)) else []
-    if doubt := doubt_about_last(reader, options.task):
-        raise _question(reader, doubt)
-    return [last] if options.features else one_hot_group(reader, last)
-
-
-def _has_class(reader: Reader) -> bool:
-    return any(is_class(reader.peek(index)) for index in range(len(reader.sheet.names)))
-
-
-def _question(reader: Reader, doubt: str, more: str = "") -> DataError:
-    last = reader.sheet.names[-1]
-    return DataError(
-        f"Which column is the target? The last, {last!r}, {doubt}. {ask(reader)}{more}"
-    )
+def _choose(
+    reader: Reader, options: argparse.Namespace, needed: bool, as_typed: bool = False
+) -> tuple[list[int], str]:
+    """Return the target's columns, and words to say so if they were chosen by custom."""
+    sheet, listing = reader.sheet, options.target
+    if listing is None:
+        return usual_target(reader, options.task, needed, as_typed), BY_CUSTOM
+    if folded(listing) in sheet.by_name:  # even if it has a comma
+        return [sheet.find(listing)], ""
+    if listing == "none" and needed:
+        raise DataError("This model needs a target. Name one, or choose --model som.")
+    return [] if listing == "none" else list(map(sheet.find, names(listing) or [""])), ""
 
 
 def _target(reader: Reader, indexes: Sequence[int], task: Task | None) -> Target:
     if len(indexes) > 1:
         return read_one_hot(reader, indexes)
     reading = reader.read(indexes[0])
-    if (
-        reading.kind in ("words", "dates")
-        and not reading.repeats
-        and reading.different > MOST_CLASSES
-    ):
-        reason = why_useless(reader, indexes[0]) or "has too many classes"
-        raise DataError(
-            f"{reading.column.name!r} {reason}, so it cannot be the target. {ask(reader)}"
-        )
+    is_text = reading.kind in ("words", "dates")
+    if is_text and not reading.repeats and reading.different > MOST_CLASSES:
+        name, reason = reading.column.name, why_useless(reader, *indexes) or "has too many classes"
+        raise DataError(f"{name!r} {reason}, so it cannot be the target. {ask(reader)}")
     return read_target(reader, indexes[0], task)
 
 

@@ -4,10 +4,10 @@ A cell goes one way, through these in order:
 
 cells      bytes -> rows of cells: the encoding, the separator, the quotes
 sheet      rows of cells -> named columns, with `header` and `arff` to find where they start
-columns    cells -> values: numbers (`numerals`), words, or None for a gap
+columns    cells -> values: numbers and dates (`numerals`), words, or None for a gap
 targets, features        which columns to predict, and which to learn from
-load       values -> a Dataset with its Coding, which `dataset` defines, and its `notes`
-recode     the same way for a later file, by that Coding, once `line_up` has found its columns
+load       values -> a Dataset with its Coding, which `dataset` defines, and notes on what was done
+recode     the same way for a later file, by that Coding
 
 Then come `splitting` and `scaling`.
 """

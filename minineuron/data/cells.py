@@ -114,36 +114,41 @@ def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     """Return the separator of a file that starts with these lines."""
     unquoted = re.sub(r'"[^"]*"', "", "".join(lines))
 
-    def is_clean(row: Sequence[str]) -> bool:
-        return not any(_is_miscut(cell) and cell in unquoted for cell in row)
+    def merit(separator: str) -> tuple[int, ...]:
+        rows = [row for row in tried[separator] if not any(map(is_miscut, row))]
+        cells = list(chain(*rows))
+        doubtful = sum(_is_several(c) or bool(re.search('[,;"]', c) and pieces(c)) for c in cells)
+        # A tab is a blank too, so it must not lose to the blanks inside its cells.
+        return len(rows), -doubtful, separator == "\t", sum(map(is_number, cells))
 
-    def numbers(separator: str) -> int:
-        return sum(map(is_number, chain(*tried[separator])))
+    def pieces(cell: str) -> list[str]:
+        """Cut a cell at any separator that neither quotes nor a decimal comma account for."""
+        is_whole = is_number(cell) or not (cell in unquoted or '"' in cell)
+        return [] if is_whole else re.split(f"[{SEPARATORS}]", cell)
+
+    def is_miscut(cell: str) -> bool:
+        """Say whether a cell is a number that is still joined to the next, or is a lone unit."""
+        return any(map(is_number, pieces(cell))) or (len(cell) == 1 and cell in UNITS)
 
     tried = {s: _even_rows(lines, s) for s in SEPARATORS if s in unquoted}
     if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
         tried.pop(",", None)  # every comma is inside a number
-    # Cells often have spaces in them, so blanks count only where they split cleanly, and lose ties.
     gaps = [WIDE_GAP, " ", UP_TO_LABEL]
     starts = {line.split()[0] for line in lines[1:]}
     numbered = len(starts) == len(lines) - 1 and all(map(str.isdigit, starts))
     if numbered and not any(map(is_number, lines[0].split())):
         gaps.remove(UP_TO_LABEL)  # the header may be short because the rows are numbered
     spaced = [line for line in lines if days(line) is None]  # a date and its time are one cell
-    tried |= {gap: list(filter(is_clean, _even_rows(spaced, gap))) for gap in gaps}
-    merits = {
-        separator: (len(rows), sum(map(is_clean, rows)), separator not in gaps, numbers(separator))
-        for separator, rows in tried.items()
-        if rows
-    }
-    return max(merits, key=merits.__getitem__, default="\t" if decimal == "," else ",")
+    tried |= {gap: _even_rows(spaced, gap) for gap in gaps}
+    best = max(tried, key=merit)
+    return best if merit(best)[0] else "\t" if decimal == "," else ","
 
 
-def _is_miscut(cell: str) -> bool:
-    """Say whether a cell is really several cells, or is a unit that was cut from its number."""
+def _is_several(cell: str) -> bool:
+    """Say whether a cell is really several columns, with blanks between them."""
     numbers = [is_number(part) for part in cell.split()]
-    several = len(numbers) > 1 and (all(numbers) or (any(numbers) and "  " in cell.strip()))
-    return bool(several or re.search(f"[{SEPARATORS}]|^[{UNITS}]$", cell)) and not is_number(cell)
+    lined_up = any(numbers) and "  " in cell.strip()
+    return len(numbers) > 1 and not is_number(cell) and (all(numbers) or lined_up)
 
 
 def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:

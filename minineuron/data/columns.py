@@ -5,26 +5,21 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Literal
 
 from minineuron.data.cells import SAMPLE
-from minineuron.data.dataset import Column, DataError, Values, option
-from minineuron.data.numerals import (
-    ANY_DATE,
-    DATE,
-    days,
-    is_number,
-    parse,
-    plain_numbers,
-    proven_mark,
-)
+from minineuron.data.dataset import DATE, Column, DataError, Values, option
+from minineuron.data.numerals import days, is_date, is_number, parse, plain_numbers, proven_mark
 from minineuron.data.sheet import Sheet, spelling
+from minineuron.support.text import some
 
-Kind = Literal["numbers", "words", "codes", "dates"]  # codes mix the first two, as tickets do
+# Typos are a few words among numbers. Codes mix the two freely, as ticket numbers do.
+Kind = Literal["numbers", "words", "dates", "typos", "codes"]
 
 MOST_TYPOS = 20  # more different words than this, among numbers, are not slips
+TENS = re.compile(r"[^\d.,]*\d{2,}[^\d.,]*")  # a number of two digits or more, with no mark
 
 
 @dataclass(frozen=True)
@@ -34,6 +29,7 @@ class Reading:
     column: Column
     kind: Kind
     values: Values
+    note: str = ""  # for the user, if the column comes to be used
 
     @cached_property
     def gaps(self) -> int:
@@ -58,46 +54,23 @@ class Reader:
         self.types = sheet.types | dict.fromkeys(map(sheet.find, categories), "category")
         self.categories = {i for i, kind in self.types.items() if kind in ("nominal", "category")}
         self.missing = {"", *sheet.layout.missing_marks}
-        self.readings: dict[int, Reading] = {}
-
-    def read(self, index: int) -> Reading:
-        """Read a column as what it looks like. A stray word among numbers is an error."""
-        if index not in self.readings:
-            self.readings[index] = self._read(index)
-        return self.readings[index]
+        self.read = cache(self._read)
 
     def _read(self, index: int) -> Reading:
+        """Read a column as what it looks like. It may never be used, so a bad cell is no error."""
         if index in self.categories or self.types.get(index) == "string":
             return self.words(index)
         try:
             return self.numbers(index)
         except DataError:
-            if self.types.get(index) == "numeric" or (kind := self._looks(index)) == "numbers":
-                raise
-        return replace(self.words(index, loosely), kind=kind)
-
-    def peek(self, index: int) -> Reading:
-        """Read a column that may never be used, so that a bad cell in it is no error yet."""
-        try:
-            return self.read(index)
-        except DataError:
-            return replace(self.words(index), kind="codes")
+            reading = self.words(index, loosely)
+        is_numeric = self.types.get(index) == "numeric"
+        return replace(reading, kind="typos" if is_numeric else _kind(reading.values))
 
     def use(self, index: int) -> Reading:
         """Read a column that is needed. Mostly numbers never turn into categories unasked."""
-        ways = {"codes": self.numbers, "dates": self.dates}
+        ways = {"typos": self.numbers, "codes": self.numbers, "dates": self.dates}
         return ways.get(self.read(index).kind, self.read)(index)
-
-    def _looks(self, index: int) -> Kind:
-        counts = Counter(map(str.strip, self.sheet.cells(index)))
-        cells = counts.keys() - self.missing
-        numbers = [counts[cell] for cell in cells if is_number(cell)]
-        words = [counts[cell] for cell in cells if not is_number(cell)]
-        if sum(bool(ANY_DATE.fullmatch(c)) for c in cells if not is_number(c)) > len(cells) / 2:
-            return "dates"
-        if sum(numbers) < sum(words) and len(numbers) < max(2, len(words)):
-            return "words"
-        return "codes" if len(words) > MOST_TYPOS and sum(words) > sum(numbers) / 9 else "numbers"
 
     def words(self, index: int, form: Callable[[str], str] = spelling) -> Reading:
         """Read a column as text. Cells of the same `form` take the commonest one's spelling."""
@@ -105,7 +78,14 @@ class Reader:
         counts, forms = Counter(cells), dict[str, str]()
         known = sorted(counts.keys() - self.missing, key=lambda cell: (-counts[cell], cell))
         words = {cell: forms.setdefault(form(cell), cell) for cell in known}
-        return Reading(Column(self.sheet.names[index], []), "words", list(map(words.get, cells)))
+        name, note, seen = self.sheet.names[index], "", dict[str, str]()
+        alike = [(seen.setdefault(loosely(cell), cell), cell) for cell in known]
+        alike = [(a, b) for a, b in alike if a != b and spelling(a) != spelling(b)]
+        if twins := some(f"{first!r} and {other!r}" for first, other in alike):
+            joined = f"read as one. If they differ, give {option('categories', [name])}"
+            apart = "kept apart. If they are one, spell them alike"
+            note = f"In {name!r}, {twins} are {joined if form is loosely else apart}."
+        return Reading(Column(name, []), "words", list(map(words.get, cells)), note)
 
     def dates(self, index: int) -> Reading:
         """Read a column of dates as numbers."""
@@ -117,7 +97,8 @@ class Reader:
                 "then the month, then the day, so that the date can be read as a number."
             )
         column = Column(self.sheet.names[index], unit=DATE)
-        return Reading(column, "numbers", list(map(known.get, cells)))
+        note = f"Read the dates in {column.name!r} as days since 1970-01-01."
+        return Reading(column, "numbers", list(map(known.get, cells)), note)
 
     def numbers(self, index: int, trained: Column | None = None) -> Reading:
         """Read a column as numbers: as the `trained` column was read, if there is one."""
@@ -133,7 +114,9 @@ class Reader:
             values = list(map(known.get, cells))
         if marks := {found[0] for word in self.missing if (found := parse(word, decimal))}:
             values = [None if value in marks else value for value in values]  # -999.0, say
-        return Reading(Column(name, None, unit or "", mark), "numbers", values)
+        how = "as fractions, 50% as 0.5" if unit == "%" else f"without their {unit} signs"
+        note = f"Read the numbers in {name!r} {how}." if unit else ""
+        return Reading(Column(name, None, unit or "", mark), "numbers", values, note)
 
     def _parse(
         self, index: int, cells: Sequence[str], decimal: str, trained: Column | None
@@ -171,11 +154,11 @@ class Reader:
         if unsure is None:
             return None
         marks = self._proven_marks | {trained.decimal if trained else None} - {None}
-        if trained and self.sheet.separator == "," and "." in unsure:
+        if trained and self.sheet.layout.separator == "," and "." in unsure:
             marks.add(".")  # a file with commas between its cells has few decimal commas
         # Failing that, the separator has its custom; but 1.000 beside 875 may be a thousand.
-        custom = "," if self.sheet.separator == ";" else "."
-        if not marks and custom in unsure and not any(map(_is_tens, set(cells) - self.missing)):
+        custom = "," if self.sheet.layout.separator == ";" else "."
+        if not marks and custom in unsure and not any(map(TENS.fullmatch, {*cells} - self.missing)):
             return custom
         if len(marks) == 1:
             return marks.pop()
@@ -202,9 +185,16 @@ class Reader:
         return DataError(f"{self._locate(index, cell)} is not a number. {advice}")
 
 
-def _is_tens(cell: str) -> bool:
-    """Say whether a cell has a number of two digits or more, and no mark."""
-    return bool(re.fullmatch(r"[^\d.,]*\d{2,}[^\d.,]*", cell))
+def _kind(values: Values) -> Kind:
+    """Say what a column holds, given that it cannot be read as numbers."""
+    counts = Counter(filter(None, values))
+    words = [times for cell, times in counts.items() if not is_number(cell)]
+    share = sum(words) / counts.total()
+    if sum(map(is_date, counts)) > len(counts) / 2:
+        return "dates"
+    if share > 0.5 and len(counts) - len(words) < max(2, len(words)):
+        return "words"
+    return "codes" if len(words) > MOST_TYPOS and share > 0.1 else "typos"
 
 
 def loosely(word: str) -> str:

@@ -12,6 +12,7 @@ from minineuron.support.text import count, some
 # "Na" is sodium, and "None" is often a category.
 MISSING_MARKS = ("NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?", "null", "NULL")
 MOST_CELLS = 50_000_000  # 400 MB of lists, and enough for MNIST
+DATE = "date"  # the unit of a column of dates, which are counted in days
 SIGNS = {"tab": "\t", "space": " ", "semicolon": ";", "bar": "|", "comma": ",", "point": "."}
 
 Values = list[Any]  # a column's floats, or its words, with None for each gap
@@ -31,7 +32,7 @@ class Column:
     name: str
     categories: list[str] | None = None
     # The rest is for numbers, and is None where it is not known.
-    unit: str | None = None  # "%", a currency sign, "date", or "" for none
+    unit: str | None = None  # "%", a currency sign, DATE, or "" for none
     decimal: str | None = None
     median: float | None = None
     limits: list[float] | None = None  # the least and the greatest

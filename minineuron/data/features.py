@@ -21,8 +21,8 @@ MOST_CATEGORIES = 1000
 IN_STEP = 0.6  # more of a counter's values than this are followed by the next whole number
 
 ID = r"(.*[ _.-])?([Ii][Dd]|uuid|UUID)|.*[a-z]I[Dd]|编号|序号"  # as written: not "acid"
-ROW_NUMBER = (
-    r"(?i)(row|case|sample|serial|record|s|sr|sl)?[ _.-]*(no|nr|num|number)\.?"
+ROW_NUMBER = (  # but "NO" is nitric oxide
+    r"(?i)(?!(?-i:NO)$)(row|case|sample|serial|record|s|sr|sl)?[ _.-]*(no|nr|num|number)\.?"
     r"|index|idx|row|row[ _.]?names?|obs|#|unnamed: \d+|\.\.\.1"
 )
 FRACTION = r"-?\d*[.,]\d*[1-9].*"
@@ -76,7 +76,7 @@ def why_useless(reader: Reader, index: int) -> str:
 
 def is_free_text(reading: Reading) -> bool:
     most = min(max(MANY_CATEGORIES, len(reading.values) / 10), MOST_CATEGORIES)
-    return reading.kind != "numbers" and (not reading.repeats or reading.different > most)
+    return reading.kind == "words" and (not reading.repeats or reading.different > most)
 
 
 def is_named_id(reader: Reader, index: int) -> bool:
@@ -89,8 +89,6 @@ def is_named_id(reader: Reader, index: int) -> bool:
     if not (is_id or (in_front and vague)):
         return False
     ids = reader.words(index)
-    if sheet.names[index] == "NO" and not is_count(reader.peek(index).values, least=2):
-        return False  # nitric oxide
     if any(re.fullmatch(FRACTION, word or "") for word in ids.values):
         return False
     return ids.different > len(sheet.lines) / 2 or bool(is_id and ids.different > MOST_IDS)
@@ -98,7 +96,7 @@ def is_named_id(reader: Reader, index: int) -> bool:
 
 def _is_row_counter(reader: Reader, index: int, targets: Sequence[Target], as_typed: bool) -> bool:
     """Say whether a column, under whatever name, counts the rows and does not measure them."""
-    sheet, values = reader.sheet, reader.peek(index).values
+    sheet, values = reader.sheet, reader.read(index).values
     if not is_count(values, least=PATTERN_ROWS):
         return False
     if index == 0 and not sheet.has_header and min(set(values) - {None}) in (0, 1):
@@ -124,8 +122,10 @@ def is_count(values: Values, least: int) -> bool:
     >>> is_count([2.0, 0.0, 1.0], 3), is_count([7.0, 8.0, 9.0, 12.0], 3), is_count([5.0, 10.0], 2)
     (True, False, False)
     """
-    whole = {value for value in set(values) if isinstance(value, float) and value.is_integer()}
-    rows, in_step = len(values) - values.count(None), sum(value + 1 in whole for value in whole)
+    different, rows = set(values) - {None}, len(values) - values.count(None)
+    if any(isinstance(value, str) or value % 1 for value in different):
+        return False
+    in_step = sum(value + 1 in different for value in different)
     return rows >= least and (in_step == rows - 1 or in_step - 2 > IN_STEP * rows)
 
 

@@ -10,11 +10,11 @@ A header shows itself by having words where the rows below have numbers.
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, pairwise
 
 from minineuron.data.cells import Layout, Record, commonest
 from minineuron.data.dataset import Caution, Coding, DataError, on_lines, option
-from minineuron.data.numerals import ANY_DATE, YEARS, is_number, parse
+from minineuron.data.numerals import YEARS, is_date, is_number, parse
 from minineuron.support.text import count
 
 Row = Sequence[str]
@@ -73,25 +73,20 @@ def find_top(
     width = min(len(first), max(map(_filled, [first, *below])))
     start = top + 1 + _count_unit_rows(below, coding)
     if units := lines[top + 1 : start]:
-        note = f"Skipped {on_lines(units)} under the names, for having words in place of numbers."
-        notes.append(
-            Caution(f"{note} If the names are there, give {option('skip', units[0] - 1)}.")
-        )
+        note = f"Skipped {on_lines(units)}, with words in place of numbers. If the names are there,"
+        notes.append(Caution(f"{note} give {option('skip', units[0] - 1)}."))
     return Top(names[:width], lines[start - 1] + 1, width, notes) if below else None
 
 
 def _count_unit_rows(rows: Sequence[Row], coding: Coding | None) -> int:
     """Count the rows of units or tickers: words above the numbers, and no cell that data has."""
-    known = [word for c in coding.columns for word in c.categories or ()] if coding else []
-    start = next((n for n, row in enumerate(rows) if any(map(_is_value, row))), 0)
-    data = rows[start:]
-    units = list(takewhile(lambda r: not _recurs(r, data) and not {*r} & {*known}, rows[:start]))
-    above_numbers = [row[index] for row in units for index in _number_columns(len(row), data)]
-    return len(units) if _words(above_numbers) else 0
-
-
-def _is_value(cell: str) -> bool:
-    return cell == "?" or is_number(cell) or bool(ANY_DATE.fullmatch(cell))
+    known = {word for c in coding.columns for word in c.categories or ()} if coding else set()
+    for start, row in enumerate(rows):
+        data = rows[start:]
+        has_value = any(cell in {"?", *known} or is_number(cell) or is_date(cell) for cell in row)
+        if has_value or _recurs(row, data[1:]):
+            return start if _words([rows[0][i] for i in _number_columns(len(rows[0]), data)]) else 0
+    return 0
 
 
 def _count_names(row: Row, expected: Collection[str]) -> int:
@@ -115,26 +110,21 @@ def _count_titles(rows: Sequence[Row]) -> int:
     """Count the opening rows that are not part of the table."""
     body = list(dropwhile(_is_lone, rows)) or rows
     usual, longest = commonest(map(_filled, body)), commonest(map(len, body))
-
-    def fits(row: Row) -> bool:
-        return usual <= _filled(row) <= longest and (usual == 1 or not _is_lone(row))
-
+    fits = [usual <= _filled(row) <= longest and (usual == 1 or not _is_lone(row)) for row in rows]
     for top, (row, following) in enumerate(pairwise(rows)):
         words_first = _words([next(filter(None, row))]) > 0
-        comment = row == ["#"] or (row[0].startswith("#") and len(row) < usual)
-        above_header = fits(following) and _looks_like_names(following, rows[top + 2 :])
-        if fits(row) and not comment:
+        above_header = fits[top + 1] and _looks_like_names(following, rows[top + 2 :])
+        if row[0].startswith("#") and (len(row) < usual or row == ["#"]):
+            is_title = True
+        elif fits[top]:
             # A title can have the right number of cells by chance. Unlike a header above a row of
             # units, it has a number in it, such as a year.
             dated = words_first and any(map(is_number, row))
             is_title = dated and above_header and _words(following) == usual
-        elif comment or above_header:
-            is_title = True
-        elif fits(following):
-            # Right above the data, only a lone cell is a title. More is a faulty row or header.
-            is_title = words_first and _filled(row) == 1 and not _recurs(row, rows[top + 1 :])
         else:
-            is_title = words_first
+            # Right above the data, only a lone cell is a title. More is a faulty row or header.
+            is_lone = _filled(row) == 1 and not _recurs(row, rows[top + 1 :])
+            is_title = above_header or (words_first and (is_lone or not fits[top + 1]))
         if not is_title:
             return top
     return len(rows) - 1
@@ -169,7 +159,7 @@ def _looks_like_names(row: Row, below: Sequence[Row]) -> bool:
 def _has_row_names(first: Row, below: Sequence[Row], uncut: bool) -> bool:
     """Say whether this is R's layout: the header has no cell for a first column of row names."""
     starts = [row[0] for row in below]
-    counted = starts == [str(number) for number in range(1, len(starts) + 1)]
+    counted = set(starts) == {str(number) for number in range(1, len(starts) + 1)}
     numbered = uncut and all(map(str.isdigit, starts))
     return (
         len(set(starts)) == len(starts) > 1

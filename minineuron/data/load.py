@@ -8,14 +8,14 @@
 
 import warnings
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from statistics import median_high, median_low
 from typing import BinaryIO, Literal
 
 from minineuron.data.cells import Layout
-from minineuron.data.columns import Reader, Reading, loosely
+from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import (
     MISSING_MARKS,
     Caution,
@@ -29,7 +29,6 @@ from minineuron.data.dataset import (
     option,
 )
 from minineuron.data.features import is_count, usual_features
-from minineuron.data.numerals import DATE, DAY_ZERO
 from minineuron.data.sheet import Sheet, read_sheet
 from minineuron.data.targets import Target, one_hot_group, read_one_hot, read_target
 from minineuron.support.checks import check_choice
@@ -97,8 +96,8 @@ class Selection:
         """Code every row, learning the medians and categories from the `training` rows alone."""
         columns = [_learn(reading, training, self.fills) for reading in self.features]
         X = encode(columns, [reading.values for reading in self.features])
-        marks = self.sheet.layout.missing_marks
-        coding = Coding(columns, None, self.sheet.names, self.fills, tuple(marks))
+        marks = tuple(self.sheet.layout.missing_marks)
+        coding = Coding(columns, None, self.sheet.names, self.fills, marks)
         notes = self.notes + _one_hot_notes(columns) + gap_notes(self.features)
         if not self.targets:
             return Dataset(X, [], coding, notes, self.lines)
@@ -135,7 +134,7 @@ def select(
     readings, labels = list(map(reader.use, chosen)), [target.reading for target in targets]
     if any(len(target.indexes) > 1 for target in targets):
         notes.append(Caution(f"Read the one-hot columns {labels[0].column.name} as one target."))
-    notes += filter(None, (_how_read(reader, reading) for reading in readings + labels))
+    notes += [reading.note for reading in readings + labels if reading.note]
 
     lines = sheet.lines
     if keep := _complete_rows(labels + readings if missing == "drop" else labels, lines, notes):
@@ -166,41 +165,16 @@ def _kept(reading: Reading, keep: Sequence[bool]) -> Reading:
 
 def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Column:
     """Return a column with what the training rows tell: its categories, or its median."""
-    values = reading.values
-    if training is not None:
-        values = list(map(values.__getitem__, training))
-    if reading.gaps:
-        values = [value for value in values if value is not None]
+    rows = range(len(reading.values)) if training is None else training
+    values = [value for value in map(reading.values.__getitem__, rows) if value is not None]
     if not values:
         raise DataError(f"{reading.column.name!r} is empty in every training row. Leave it out.")
     if reading.kind != "numbers":
         return replace(reading.column, categories=sorted(set(values)))
-    column = replace(reading.column, is_count=is_count(reading.values, least=2))
-    column = replace(column, limits=[min(values), max(values)])
-    if not fills:
-        return column
-    values, middle = sorted(values), len(values) // 2
-    return replace(column, median=values[middle] / 2 + values[-1 - middle] / 2)
-
-
-def _how_read(reader: Reader, reading: Reading) -> str:
-    """Say what was done with a column's unit, or with its words that are nearly the same."""
-    name, unit = reading.column.name, reading.column.unit
-    if unit:
-        ways = {"%": "as fractions, 50% as 0.5", DATE: f"as days since {DAY_ZERO}"}
-        how = ways.get(unit, f"without their {unit} signs")
-        return f"Read the {'dates' if unit == DATE else 'numbers'} in {name!r} {how}."
-    if reading.kind != "words" or name not in reader.sheet.names:
-        return ""
-    typed, groups = set(reader.words(reader.sheet.find(name)).values) - {None}, defaultdict(list)
-    for word in sorted(typed):
-        groups[loosely(word)].append(repr(word))
-    if not (twins := some(" and ".join(group) for group in groups.values() if group[1:])):
-        return ""
-    if reading.different == len(typed):
-        return f"In {name!r}, {twins} are kept apart. If they are one, spell them alike."
-    as_typed = option("categories", [name])
-    return f"In {name!r}, {twins} are read as one. If they differ, give {as_typed}."
+    # Halving first keeps the largest numbers from overflowing.
+    median = median_low(values) / 2 + median_high(values) / 2 if fills else None
+    limits, counts = [min(values), max(values)], is_count(reading.values, least=2)
+    return replace(reading.column, median=median, limits=limits, is_count=counts)
 
 
 def _one_hot_notes(columns: Sequence[Column]) -> list[str]:

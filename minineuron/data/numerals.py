@@ -31,11 +31,10 @@ EVERYDAY = re.compile(r"-?\d+(?:[.,]\d+)?")  # most numbers, and quicker to test
 SWAP_MARKS = str.maketrans(",.", ".,")
 PLAIN = str.maketrans("−－＋．，％￥", "--+.,%¥")  # typographic and full-width signs
 
-DATE = "date"  # the unit of a column of dates, which are counted in days from DAY_ZERO
 DAY_ZERO = date(1970, 1, 1)
 ISO_DATE = re.compile(
     r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)"
-    r"(?:[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?(?:Z|[-+][\d:]+)?)?)?"
+    r"(?:[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?(?:Z| UTC|[-+][\d:]+)?)?)?"
 )
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 ANY_DATE = re.compile(
@@ -82,8 +81,12 @@ def is_number(cell: str) -> bool:
     return bool(re.search(r"[\d-]", cell)) and bool(parse(cell, ".") or parse(cell, ","))
 
 
+def is_date(cell: str) -> bool:
+    return bool(ANY_DATE.fullmatch(cell)) and not is_number(cell)
+
+
 def days(cell: str) -> float | None:
-    """Return a date that starts with its year as a number. A time is taken as the clock showed it.
+    """Return a date that starts with its year as days since DAY_ZERO. A time zone is ignored.
 
     >>> days("1970-02"), days("1970-01-02T06:00Z"), days("1970-02-30"), days("01/02/1970")
     (31.0, 1.25, None, None)

@@ -1,20 +1,25 @@
-"""New rows for a trained model: find its columns in another file, and read them the same way."""
+"""New rows for a trained model: find its columns in another file, and read them the same way.
+
+Columns are found by name or, failing that, by position. Position is a guess, which an id column in
+front would spoil, so the values have to support it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from itertools import compress
+from math import inf
 
+from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import Reader, Reading, loosely
-from minineuron.data.dataset import Coding, Column, encode, on_lines
-from minineuron.data.line_up import line_up
+from minineuron.data.dataset import DATE, Coding, Column, DataError, encode, on_lines, option
+from minineuron.data.features import is_count
 from minineuron.data.load import gap_notes
-from minineuron.data.numerals import DATE, DAY_ZERO
-from minineuron.data.sheet import Sheet, spelling
+from minineuron.data.numerals import days, parse, plain_numbers
+from minineuron.data.sheet import Sheet, folded, spelling
 from minineuron.support.labels import Label
-from minineuron.support.text import count, number, some
+from minineuron.support.text import count, some
 
-REACH = 1.5  # a value is far if it lies this many widths of the training range beyond that range
+Samples = Sequence[Sequence[str]]  # the first cells of each column, without its gaps
 
 
 @dataclass(frozen=True)
@@ -29,26 +34,23 @@ class NewRows:
 def recode(sheet: Sheet, coding: Coding, classes: Sequence[Label] = ()) -> NewRows:
     """Code a file's rows. The model's `classes` help to check a file that has no header."""
     notes = list(sheet.notes)
-    sheet = line_up(sheet, coding, classes, notes)
-    reader = Reader(sheet)
+    if (names := _line_up(sheet, coding, classes)) != sheet.names:
+        notes.append(f"Matched the columns by position, as {some(names)}.")
+    reader = Reader(replace(sheet, names=names))
     readings = [_read(reader, column, coding) for column in coding.columns]
     rows: list[list[float] | None] = [*encode(coding.columns, [r.values for r in readings])]
 
-    faults = {"there is nothing": _empty_rows(reader, readings)}
-    unseen = []
+    faults, unseen = {"there is nothing": _empty_rows(reader, readings)}, []
     for column, reading in zip(coding.columns, readings):
-        known = {None, *(column.categories or ())}
-        new = set(reading.values) - known if column.categories else set()
-        if new:
+        name = repr(column.name)
+        if column.categories and (new := set(reading.values) - {None, *column.categories}):
             words = some(map(repr, sorted(new)), most=5)
             its_rows = [row for row, word in enumerate(reading.values) if word in new]
-            unseen.append(f"{len(its_rows):,} in {column.name!r}: {words}")
+            unseen.append(f"{len(its_rows):,} in {name}: {words}")
             if not coding.fills:
-                faults[f"{column.name!r} has a category not seen in training ({words})"] = its_rows
+                faults[f"{name} has a category not seen in training ({words})"] = its_rows
         if reading.gaps and not coding.fills:
-            gaps = [row for row, value in enumerate(reading.values) if value is None]
-            faults[f"{column.name!r} is missing"] = gaps
-
+            faults[f"{name} is missing"] = [n for n, v in enumerate(reading.values) if v is None]
     for fault, failed in faults.items():
         if failed:
             lines = on_lines([sheet.lines[row] for row in failed])
@@ -60,35 +62,7 @@ def recode(sheet: Sheet, coding: Coding, classes: Sequence[Label] = ()) -> NewRo
         notes += gap_notes(answered)
         if unseen:
             notes.append(f"Took a category not seen in training as missing ({some(unseen)}).")
-    return NewRows(rows, notes, sheet)
-
-
-def far_notes(new: NewRows, coding: Coding, ranges: Sequence[Sequence[float]] | None) -> list[str]:
-    """Name the columns in which rows lie far outside the model's `ranges`, one for each feature."""
-    notes, owners = [], [column for column in coding.columns for _ in column.feature_names]
-    for index, column in enumerate(owners):
-        if ranges:
-            low, middle, high = ranges[index]
-        elif column.limits and column.median is not None:  # all that an older file has
-            (low, high), middle = column.limits, column.median
-        else:
-            continue
-        # A column with a long tail on one side can be expected to reach further on that side.
-        width, tail = high - low or max(1, abs(high)), (high - middle) / (middle - low or 1e-9)
-        least, most = low - width * max(REACH, 1 / (tail or 1)), high + width * max(REACH, tail)
-        if far := [n for n, row in enumerate(new.rows) if row and not least <= row[index] <= most]:
-            lines = on_lines([new.sheet.lines[n] for n in far])
-            notes.append(
-                f"{column.name!r} is far outside its training range of {_shown(low, column)} to "
-                f"{_shown(high, column)} on {lines}, so the answer may be wrong. Check the values."
-            )
-    return notes
-
-
-def _shown(value: float, column: Column) -> str:
-    if column.unit == DATE:
-        return str(DAY_ZERO + timedelta(value))
-    return f"{number(100 * value)}%" if column.unit == "%" else number(value)
+    return NewRows(rows, notes, reader.sheet)
 
 
 def _read(reader: Reader, column: Column, coding: Coding) -> Reading:
@@ -99,12 +73,12 @@ def _read(reader: Reader, column: Column, coding: Coding) -> Reading:
         decimal = column.decimal or next((c.decimal for c in coding.columns if c.decimal), None)
         return reader.numbers(index, replace(column, decimal=decimal))
     # A word takes the spelling of a category, if that is the only one that it could be.
-    reading, words = reader.words(index), dict[str, str]()
-    for form in loosely, spelling:  # an exact match has the last word
+    reading = reader.words(index)
+    words = {word: word for word in reading.values if word}
+    for form in loosely, spelling:
         forms = list(map(form, column.categories))
         only = {its: word for its, word in zip(forms, column.categories) if forms.count(its) == 1}
-        for word in set(reading.values) - {None}:
-            words[word] = only.get(form(word), words.get(word, word))
+        words = {word: only.get(form(word), found) for word, found in words.items()}
     return replace(reading, values=list(map(words.get, reading.values)))
 
 
@@ -113,3 +87,80 @@ def _empty_rows(reader: Reader, readings: Sequence[Reading]) -> list[int]:
         return []
     columns = [reader.words(index).values for index in range(len(reader.sheet.names))]
     return [row for row, cells in enumerate(zip(*columns)) if not any(cells)]
+
+
+def _line_up(sheet: Sheet, coding: Coding, classes: Sequence[Label]) -> list[str]:
+    """Return the model's name for each of the sheet's columns."""
+    wanted, everything = [column.name for column in coding.columns], coding.file_columns
+    made_up = everything == [f"c{position}" for position in range(1, len(everything) + 1)]
+    # An index that has no name must not pass for the first column of a file that had no header.
+    index = ["index"] if made_up and sheet.has_header and 0 in sheet.unnamed else []
+    present = set(map(folded, sheet.names[len(index) :]))
+    absent = [name for name in wanted if folded(name) not in present]
+    if sheet.has_header and not absent:
+        return sheet.names
+    if sheet.has_header and not (made_up and absent == wanted):
+        raise DataError(
+            f"The model needs the columns {some(map(repr, absent), most=100)}, but the file has "
+            f"only {some(map(repr, sheet.names), most=100)}. Add or rename them."
+        )
+
+    missing, width = {"", *sheet.layout.missing_marks}, len(sheet.names)
+    starts = [list(map(str.strip, sheet.cells(i, SAMPLE))) for i in range(width)]
+    samples = [[cell for cell in cells if cell not in missing] for cells in starts]
+    in_use = [name for name in everything if name in wanted]
+    usual = everything, [name for name in everything if name != coding.target], in_use
+    filled = max((n for n, cells in enumerate(starts, start=1) if any(cells)), default=0)
+    layouts = [index + names for names in usual if filled <= len(index + names) <= width]
+    advice = f"Give just {some(in_use, most=100)}, or add a header that names the columns."
+    if not layouts:
+        has = count(width, "column")
+        raise DataError(f"The file has {has}, but the model needs {len(wanted)}. {advice}")
+    names = min(layouts, key=lambda names: _misfits(samples, names, coding.columns))
+    numbered = [[str(i)] for i in range(width)]
+    guessed = sheet.layout.header is None and not sheet.has_header and len(sheet.lines) > 1 < width
+    if (
+        guessed
+        and [s[:1] for s in starts] == numbered
+        and _misfits(numbered, names, coding.columns)
+    ):
+        raise DataError(
+            f"Line {sheet.lines[0]} may only number the columns, as pandas does. Say which it is: "
+            f"{option('header', True)} or {option('header', False)}."
+        )
+    labels = [coding.spellings.get(str(label), str(label)) for label in classes]
+    target = [Column(coding.target, labels)] if coding.target and labels else []
+    if not index and (side := _shift(samples, names, coding.columns, target)):
+        raise DataError(f"The values seem to stand one column to the {side}. {advice}")
+    return names
+
+
+def _shift(samples: Samples, names: list[str], columns: list[Column], target: list[Column]) -> str:
+    """Say if the values fit far better one column along, or as well behind a column of ids."""
+    first = next((column for column in columns if column.name == names[0]), None)
+    counts = first and is_count(plain_numbers(samples[0], ".") or [], least=3)
+    if first and counts and first.is_count is not False:
+        return ""
+    here, many = _misfits(samples, names, columns + target), max(1, len(samples[0]) / 2)
+    for shifted, side in (["", *names[:-1]], "right"), (names[1:], "left"):
+        if set(shifted).issuperset(column.name for column in columns):
+            there = _misfits(samples, shifted, columns + target)
+            if here >= 2 * there + many or (counts and there < here + many):
+                return side
+    return ""
+
+
+def _misfits(samples: Samples, names: list[str], columns: list[Column]) -> int:
+    """Count the cells that would be unlike any training row's, if the columns had these names."""
+    cells, misfits = dict(zip(names, samples)), 0
+    for column in columns:
+        known, (low, high) = (
+            set(map(loosely, column.categories or ())),
+            column.limits or (-inf, inf),
+        )
+        for cell in cells.get(column.name, ()):
+            found = parse(cell, column.decimal or ".")
+            number = found[0] if found else days(cell)
+            fits = loosely(cell) in known if known else number is not None and low <= number <= high
+            misfits += not fits
+    return misfits

@@ -17,15 +17,7 @@ from typing import BinaryIO
 
 from minineuron.data.arff import is_arff, read_arff
 from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, split
-from minineuron.data.dataset import (
-    MISSING_MARKS,
-    SIGNS,
-    Caution,
-    Coding,
-    DataError,
-    check_size,
-    option,
-)
+from minineuron.data.dataset import SIGNS, Caution, Coding, DataError, check_size, option
 from minineuron.data.header import Top, find_top
 from minineuron.data.numerals import divide_fractions, is_number
 from minineuron.support.checks import check_whole
@@ -41,8 +33,7 @@ class Sheet:
     names: list[str]
     columns: list[str]  # each one's cells joined by NUL, in a fifth of a list's memory
     lines: Sequence[int]  # the line number of each row
-    layout: Layout = field(default_factory=Layout)
-    separator: str = ","
+    layout: Layout  # with the separator that was found
     has_header: bool = True
     unnamed: Collection[int] = ()  # the columns that may be row names, which have no heading
     types: dict[int, str] = field(default_factory=dict)  # see Top
@@ -91,15 +82,14 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
         lines = list(map(divide_fractions, lines))
     top: Top | None
     if is_arff(lines):
-        separator, (top, rows) = ",", read_arff(lines)
-        if layout.missing_marks == MISSING_MARKS:
-            layout = replace(layout, missing_marks=("?",))
+        marks = ("?",) if layout.missing_marks == Layout.missing_marks else layout.missing_marks
+        layout, (top, rows) = replace(layout, separator=",", missing_marks=marks), read_arff(lines)
     else:
-        separator, top, rows = _read_csv(lines, layout, coding)
+        layout, top, rows = _read_csv(lines, layout, coding)
     numbers = array("L")
     if top and top.width:
         check_size(sum(not line.isspace() for line in lines[top.line - 1 :]), top.width)
-        columns = _pack(_fitted(rows, top, separator, keep_blank=bool(coding)), numbers)
+        columns = _pack(_fitted(rows, top, layout, keep_blank=bool(coding)), numbers)
     if not top or not numbers:
         raise DataError(f"{name} has no rows of data. Check that it is the right file.")
 
@@ -116,14 +106,12 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     if not top.names and re.match(r'"\d+"', last) and re.search(r"\d", re.sub('".*?"', "", last)):
         unnamed = {0}
     kept = [columns[index] for index in used]
-    return Sheet(
-        names, kept, numbers, layout, separator, bool(top.names), unnamed, top.types, notes
-    )
+    return Sheet(names, kept, numbers, layout, bool(top.names), unnamed, top.types, notes)
 
 
 def _read_csv(
     lines: list[str], layout: Layout, coding: Coding | None
-) -> tuple[str, Top | None, Iterator[Record]]:
+) -> tuple[Layout, Top | None, Iterator[Record]]:
     separator, skip = layout.separator, layout.skip or 0
     if not skip and lines and re.fullmatch(r"sep=.\n", lines[0]):
         separator, skip = separator or lines[0][4], 1  # Excel's way to name the separator
@@ -144,8 +132,8 @@ def _read_csv(
     if not (coding and coding.file_columns[0].startswith("#")):
         opening = _without_comments(opening, lines)
     top = find_top(opening, layout, coding, uncut)
-    first = top.line if top else 0
-    return separator, top, chain((record for record in opening if record[0] >= first), records)
+    start = [record for record in opening if top and record[0] >= top.line]
+    return replace(layout, separator=separator[0]), top, chain(start, records)
 
 
 def _without_comments(opening: list[Record], lines: Sequence[str]) -> list[Record]:
@@ -158,8 +146,8 @@ def _without_comments(opening: list[Record], lines: Sequence[str]) -> list[Recor
     (line, (start, *rest)), (_, data) = comments[-1], rows[0]
     names = rest if start == "#" else [start.lstrip("# "), *rest]
     if len(names) == 1:  # the header need not have the separator of the rows
-        names = names[0].split("," if "," in names[0] else None)
-    if len(names) == len(data) and any(map(is_number, data)) and not is_number(names[0]):
+        names = names[0].split(",")
+    if len(names) == len(data) and any(map(is_number, data)) and not any(map(is_number, names)):
         shortened[-1] = line, [name.rstrip(",") for name in names]
     return shortened + rows
 
@@ -174,9 +162,9 @@ def _pack(rows: Iterator[Record], lines: "array[int]") -> list[str]:
     return list(map("\0".join, zip(*blocks)))
 
 
-def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) -> Iterator[Record]:
+def _fitted(rows: Iterable[Record], top: Top, layout: Layout, keep_blank: bool) -> Iterator[Record]:
     """Yield the rows at the table's width. Only empty cells may be cut off."""
-    width = top.width
+    width, separator = top.width, layout.separator or ","
     blanks: list[Record] = []  # held back, since those at the very end are not rows
     for line, cells in rows:
         if not (cells[0].strip() or any(map(str.strip, cells))):
@@ -186,7 +174,7 @@ def _fitted(rows: Iterable[Record], top: Top, separator: str, keep_blank: bool) 
         if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
             if re.match(r"#( |$)|```", cells[0]):  # a comment, or the end of a pasted code block
                 continue
-            sign = next((f"{w}s" for w, sign in SIGNS.items() if sign == separator[0]), separator)
+            sign = {its: f"{word}s" for word, its in SIGNS.items()}.get(separator, separator)
             raise DataError(
                 f"Line {line} has {count(len(cells), 'cell')}, but the "
                 f"{'header has' if top.names else 'other rows have'} {width} when split at {sign}. "

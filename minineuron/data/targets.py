@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import add
 from typing import Literal
 
@@ -33,17 +33,16 @@ class Target:
 
 def read_target(reader: Reader, index: int, task: Task | None = None) -> Target:
     """Read a column of labels. Whole numbers give ints, but a code such as 01 stays as typed."""
-    reading, declared = reader.read(index), reader.types.get(index)
+    reading, declared = reader.read(index), reader.types.get(index, "")
     numbered = declared == "nominal" and all(map(is_number, filter(None, reading.values)))
-    if reading.kind in ("words", "dates") and not numbered:
+    if numbered or reading.kind in ("typos", "codes"):
+        reading = reader.numbers(index)
+    column = reading.column
+    if reading.kind != "numbers":
         if task == "regress":
-            raise DataError(
-                f"{reading.column.name!r} holds text, not numbers. Use --task classify."
-            )
+            raise DataError(f"{column.name!r} holds text, not numbers. Use --task classify.")
         return Target(reader.words(index), "classify", [index])
 
-    reading = reading if reading.kind == "numbers" else reader.numbers(index)
-    column = reading.column
     cells = list(map(str.strip, reader.sheet.cells(index)))
     labels = {cell: value for cell, value in zip(cells, reading.values) if value is not None}
     whole = all(value.is_integer() for value in labels.values())
@@ -51,18 +50,18 @@ def read_target(reader: Reader, index: int, task: Task | None = None) -> Target:
         labels = {c: int(c if re.fullmatch(r"[-+]?\d+", c) else v) for c, v in labels.items()}
     values = list(map(labels.get, cells))
     padded = whole and any(re.fullmatch(r"0\d+", cell) for cell in labels)
-    task = task or TASKS.get(declared or "")
+    task = task or TASKS.get(declared)
     if task is None:
         are_codes = whole and reading.repeats and (padded or folded(column.name) in CLASS_NAMES)
         known = [value for value in values if value is not None]
         task = "regress" if are_measurements(known) and not are_codes else "classify"
     if task == "regress":
-        return Target(Reading(column, "numbers", values), task, [index])
+        return Target(replace(reading, values=values), task, [index])
     respelled = {str(label): cell for cell, label in labels.items() if cell != str(label)}
     if padded or (respelled and not whole):
         return Target(reader.words(index), task, [index])
     spellings = {label: cell for label, cell in respelled.items() if label not in labels}
-    return Target(Reading(column, "numbers", values), task, [index], spellings)
+    return Target(replace(reading, values=values), task, [index], spellings)
 
 
 def one_hot_group(reader: Reader, index: int) -> list[int]:
@@ -76,19 +75,15 @@ def one_hot_group(reader: Reader, index: int) -> list[int]:
                 break
             group, totals = [*group, other], added
     enough = rows >= (PATTERN_ROWS if len(group) == 2 else 2 * len(group))
-    return (
-        sorted(group)
-        if enough and _is_one_hot(totals, len(group)) and len(group) < columns
-        else [index]
-    )
+    is_found = enough and len(group) < columns and _is_one_hot(totals, len(group))
+    return sorted(group) if is_found else [index]
 
 
 def _is_one_hot(totals: Sequence[int], columns: int) -> bool:
-    """Say whether each row has a single 1. A stray row of 0s has no label; many mean more."""
+    """Say whether each row has a single 1. A stray row of 0s has no label, but many are data."""
     strays = len(totals) // ROWS_PER_STRAY
-    return max(totals, default=0) == 1 and totals.count(0) <= (
-        strays if columns > 2 else min(1, strays)
-    )
+    most = strays if columns > 2 else min(1, strays)
+    return max(totals, default=0) == 1 and totals.count(0) <= most
 
 
 def read_one_hot(reader: Reader, indexes: Sequence[int]) -> Target:
@@ -106,5 +101,5 @@ def read_one_hot(reader: Reader, indexes: Sequence[int]) -> Target:
 
 def _bits(reader: Reader, index: int) -> list[int]:
     """Return a column of on and off as 1 and 0, or nothing if it is any other column."""
-    values = reader.peek(index).values
+    values = reader.read(index).values
     return list(map(BITS.__getitem__, values)) if BITS.keys() >= set(values) else []

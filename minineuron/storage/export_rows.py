@@ -3,8 +3,8 @@
 It reads a value as `data.recode` does, with only what MicroPython has.
 """
 
-from minineuron.data.dataset import Coding
-from minineuron.data.numerals import DATE, plain_numbers
+from minineuron.data.dataset import DATE, Coding
+from minineuron.data.numerals import plain_numbers
 from minineuron.storage.export_source import Source
 
 CHECK_LENGTH = """\
@@ -64,7 +64,7 @@ def days(name, text):
         year, month = divmod(12 * year + month - 3, 12)
         return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 - 719468
 
-    date, _, time = text.replace("T", " ").replace("/", "-").partition(" ")
+    date, _, time = text.replace(" UTC", "").replace("T", " ").replace("/", "-").partition(" ")
     clock = time.replace("Z", "-").replace("+", "-").split("-")[0].split(":")
     try:
         year, month, day = map(int, (date + "-1").split("-")[:3])

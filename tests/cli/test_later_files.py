@@ -74,7 +74,7 @@ def test_a_date_is_read_as_the_same_number_of_days(trained):
     predict, exported = trained("day;riders", rows)
     # 29 February is 31 + 31 + 28 = 90 days after 1 December.
     assert exported([date(2024, 2, 29)]) == pytest.approx(100 + 5 * 90, abs=10)
-    for cell in "2024-02", "2024/2/29", "2024-03-01 06:30", "2024-01-09T23:59:30.5-05:00":
+    for cell in "2024-02", "2024/2/29", "2024-03-01 06:30 UTC", "2024-01-09T23:59:30.5-05:00":
         assert float(predict(f"day\n{cell}")) == pytest.approx(exported([cell]), abs=1e-6)
     assert predict("2024-02-29 12:00") == predict("day\n2024-02-29T12:00")
     for cell in "2023-02-29", "01/02/2024", "2024-13", "19782", "2024":

@@ -83,7 +83,7 @@ def test_a_category_is_the_same_in_any_letter_case_and_takes_its_commonest_spell
     data = load(column(*["LUNCH", "Lunch", "tea", "Lunch", "lunch", "tea"][::order]))
     assert data.feature_names == ["x=Lunch", "x=tea"]
     assert [row[0] for row in data.X] == [1, 1, 0, 1, 1, 0][::order]
-    assert "'LUNCH' and 'Lunch' and 'lunch' are read as one" in data.notes[0]
+    assert "'Lunch' and 'LUNCH', 'Lunch' and 'lunch' are read as one" in data.notes[0]
 
 
 def test_a_column_named_in_categories_keeps_its_letter_case():
@@ -132,7 +132,7 @@ def test_a_date_that_is_unclear_or_impossible_is_never_made_a_number(cell):
 def test_spaces_are_trimmed_but_the_letter_case_of_a_label_is_kept_with_a_note():
     data = load("a,y\n1,no\n2,No\n3,no \n")
     assert data.y == ["no", "No", "no"]
-    assert "'No' and 'no'" in data.notes[0]
+    assert "'no' and 'No' are kept apart" in data.notes[0]
 
 
 def test_labels_that_look_identical_are_one_class():

@@ -123,6 +123,13 @@ def test_forms_without_a_header(name):
         ("a,a,y\n1,2,0\n3,4,1", ["a", "a.2"], 2),
         ("3 May, 2024\na;y\n1,5;cod\n2,5;eel", ["a"], 2),
         ("1,5\tsea bass\n2,5\tsea bass\n3,5\tcod,eel", ["c1"], 3),
+        ("red 3 A|B\nred 0 C|D", ["c1=red", "c2"], 2),
+        ('7,5 "sea bass" 1,5\n8,5 "sea bass" 2,5', ["c1", "c2=sea bass"], 2),
+        ("Results, final\n70,5\t4\t0\n29,5\t1\t1", ["c1", "c2"], 2),
+        ('My data\n1,70.5,"a, b"\n3,33.5,"a, b"', ["c1", "c2"], 2),
+        ("dark red,room 2\ndark red,room 1", ["c1=dark red"], 2),
+        ("# run 7\nblue 1\nblue 5", ["c1=blue"], 2),
+        ("room 1\t5\nroom 1\t6", ["c1=room 1"], 2),
         ("1,Iris setosa\n2,Iris virginica", ["c1"], 2),
     ],
 )
@@ -132,7 +139,7 @@ def test_headers_are_told_from_data(text, names, rows):
 
 
 def test_a_row_of_units_is_passed_over_with_a_note_but_a_row_of_gaps_is_data():
-    assert "Skipped line 2 under the names" in load("a,y\ncm,kind\n1,p\n2,q").notes[0]
+    assert "Skipped line 2, with words" in load("a,y\ncm,kind\n1,p\n2,q").notes[0]
     assert "give skip=1" in load("My fish data\na b y\n1.5 2.5 0\n3.5 4.5 1\n").notes[0]
     for gap in "", "NA":
         assert load(f"a,y\n{gap},r\n1,p\n2,q", missing="fill").y == ["r", "p", "q"]

@@ -17,7 +17,7 @@ class Inputs:
     features: int
     names: list[str] | None
     scaler: Standardizer | None
-    ranges: list[list[float]] | None = None  # each feature's least, mean and greatest
+    ranges: list[list[float]] | None = None  # each feature's least, greatest and mean
 
     def points(self, X: Rows) -> list[list[float]]:
         """Check new rows, and return them in the units trained on."""
@@ -53,9 +53,7 @@ def learn_inputs(X: Rows, standardize: bool) -> tuple[Inputs, list[list[float]]]
     """Check training rows. Return what to remember, and the points to train on."""
     rows = check_rows(X)
     scaler = Standardizer.of(rows) if check_flag("standardize", standardize) else None
-    # Sorting keeps the mean between the other two, even if the sum is rounded or overflows.
-    limits = [(min(column), sum(column) / len(rows), max(column)) for column in zip(*rows)]
-    ranges = [[low, sorted([low, mean, high])[1], high] for low, mean, high in limits]
+    ranges = [[min(c), max(c), sum(value / len(c) for value in c)] for c in zip(*rows)]
     inputs = Inputs(len(rows[0]), column_names(X), scaler, ranges)
     return inputs, inputs.scale(rows)
 
