@@ -24,6 +24,7 @@ SEPARATORS = "\t;|,"  # a tie goes to the first, which is rarest inside cells
 WIDE_GAP = "  "  # as a separator, a tab or several blanks; " " is any run of blanks
 UP_TO_LABEL = " +"  # any run of blanks, except between the words that follow the last number
 LABEL = r'((?:^|\s)-?[\d.,]+\s+)([^\W\d][^\s"]*(?: [^\W\d][^\s"]*)+)$'
+LONE_UNIT = rf"(^|\s)[{UNITS}](\s|$)"
 ESCAPED = r'(?<![^\s,;|])"((?:\\"|[^"])*)"(?![^\s,;|])'  # a quoted cell, in which R writes " as \"
 NOT_TEXT = {  # how such a file starts, and what to do about it
     rb"PK\x03\x04.*?(xl/work|\.spreadsheet)|\xd0\xcf\x11\xe0": "a workbook: save it as CSV",
@@ -113,23 +114,6 @@ def _doubled(cell: re.Match[str]) -> str:
 def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     """Return the separator of a file that starts with these lines."""
     unquoted = re.sub(r'"[^"]*"', "", "".join(lines))
-
-    def merit(separator: str) -> tuple[int, ...]:
-        rows = [row for row in tried[separator] if not any(map(is_miscut, row))]
-        cells = list(chain(*rows))
-        doubtful = sum(_is_several(c) or bool(re.search('[,;"]', c) and pieces(c)) for c in cells)
-        # A tab is a blank too, so it must not lose to the blanks inside its cells.
-        return len(rows), -doubtful, separator == "\t", sum(map(is_number, cells))
-
-    def pieces(cell: str) -> list[str]:
-        """Cut a cell at any separator that neither quotes nor a decimal comma account for."""
-        is_whole = is_number(cell) or not (cell in unquoted or '"' in cell)
-        return [] if is_whole else re.split(f"[{SEPARATORS}]", cell)
-
-    def is_miscut(cell: str) -> bool:
-        """Say whether a cell is a number that is still joined to the next, or is a lone unit."""
-        return any(map(is_number, pieces(cell))) or (len(cell) == 1 and cell in UNITS)
-
     tried = {s: _even_rows(lines, s) for s in SEPARATORS if s in unquoted}
     if decimal == "," and not re.search(r"\d\.\d|\D,|,\D", unquoted):
         tried.pop(",", None)  # every comma is inside a number
@@ -138,10 +122,25 @@ def guess_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     numbered = len(starts) == len(lines) - 1 and all(map(str.isdigit, starts))
     if numbered and not any(map(is_number, lines[0].split())):
         gaps.remove(UP_TO_LABEL)  # the header may be short because the rows are numbered
-    spaced = [line for line in lines if days(line) is None]  # a date and its time are one cell
+    # Blanks must not cut a unit from its number, or a time from its date.
+    spaced = [line for line in lines if not re.search(LONE_UNIT, line) and days(line) is None]
     tried |= {gap: _even_rows(spaced, gap) for gap in gaps}
-    best = max(tried, key=merit)
-    return best if merit(best)[0] else "\t" if decimal == "," else ","
+    best = max(tried, key=lambda separator: _merit(tried[separator], separator, unquoted))
+    return best if tried[best] else "\t" if decimal == "," else ","
+
+
+def _merit(rows: Sequence[Sequence[str]], separator: str, unquoted: str) -> tuple[int, ...]:
+    """Score a separator: first by its rows in which no number is still joined to another cell."""
+
+    def pieces(cell: str) -> list[str]:
+        is_whole = is_number(cell) or not (cell in unquoted or '"' in cell)
+        return [] if is_whole else re.split(f"[{SEPARATORS}]", cell)
+
+    clean = sum(not any(map(is_number, chain(*map(pieces, row)))) for row in rows)
+    cells = list(chain(*rows))
+    doubtful = sum(_is_several(c) or bool(re.search('[,;"]', c) and pieces(c)) for c in cells)
+    # A tab is a blank too, so it must not lose to the blanks inside its cells.
+    return clean, len(rows), -doubtful, separator == "\t", sum(map(is_number, cells))
 
 
 def _is_several(cell: str) -> bool:

@@ -130,6 +130,7 @@ def test_forms_without_a_header(name):
         ("dark red,room 2\ndark red,room 1", ["c1=dark red"], 2),
         ("# run 7\nblue 1\nblue 5", ["c1=blue"], 2),
         ("room 1\t5\nroom 1\t6", ["c1=room 1"], 2),
+        ("1,5;$;a\n2,5;€;a", ["c1", "c2=$", "c2=€"], 2),
         ("1,Iris setosa\n2,Iris virginica", ["c1"], 2),
     ],
 )
