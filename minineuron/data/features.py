@@ -27,7 +27,6 @@ ROW_NUMBER = (  # but "NO" is nitric oxide
 )
 FRACTION = r"-?\d*[.,]\d*[1-9].*"
 TIME = r"(?i)(.*[\W_])?(t|time|(year|quarter|month|week|day|hour|minute|second)s?|age)([\W_].*)?"
-DATES = "holds dates"
 LIST_IT = f"list it in {option('features', ['A', 'B'])}"
 
 
@@ -44,8 +43,8 @@ def usual_features(
     counters = [index for index in others if _is_row_counter(reader, index, targets, as_typed)]
     ids = [index for index in others if is_named_id(reader, index)]
     reasons = {index: why_useless(reader, index) for index in others if index not in ids}
-    dates = [index for index in reasons if reasons[index] == DATES]
-    reasons |= dict.fromkeys(dates, f"{DATES}. To learn from it, {LIST_IT}")
+    dates = [index for index in reasons if reader.read(index).kind == "dates"]
+    reasons |= {index: f"{reasons[index]}. To learn from it, {LIST_IT}" for index in dates}
     reasons |= dict.fromkeys(counters, f"seems to number the rows. If it measures them, {LIST_IT}")
     reasons |= dict.fromkeys(ids, "only numbers or names the rows")
     spare = dates + sorted(ids + counters)
@@ -66,7 +65,7 @@ def why_useless(reader: Reader, index: int) -> str:
     if reading.gaps > rows / 2:
         return f"is mostly empty ({reading.gaps:,} of {rows:,} cells)"
     if reading.kind == "dates":
-        return DATES
+        return "holds dates"
     if reading.kind == "codes":
         return "is free text, a mixture of words and numbers"
     if index not in reader.categories and is_free_text(reading):

@@ -58,7 +58,8 @@ def parse(cell: str, decimal: str) -> tuple[float, str] | None:
     if sign is None or len(unit) > 1:
         return None
     digits = re.sub(r"[^\d.]", "", found["digits"])
-    value = float(f"{sign}{digits}e{int(found['power'] or 0) - 2 * (unit == '%')}")
+    power = int(found["power"] or 0) - (2 if unit == "%" else 0)
+    value = float(f"{sign}{digits}e{power}")
     return (value, unit) if math.isfinite(value) else None
 
 

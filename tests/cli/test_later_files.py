@@ -18,8 +18,8 @@ def trained(cli):
     """Train on rows of cells. Return a way to predict on a file, and the exported function."""
 
     def train(header, rows, *options):
-        lines = [header] * bool(header) + [";".join(map(str, row)) for row in rows]
-        Path("d.csv").write_text("\n".join(lines), "utf-8")
+        lines = [";".join(map(str, row)) for row in rows]
+        Path("d.csv").write_text("\n".join([header, *lines] if header else lines), "utf-8")
         assert cli("train", "d.csv", "--save", "m.json", *options)[0] == 0
         scope = {}
         exec(cli("export", "m.json")[1], scope)

@@ -141,7 +141,8 @@ def test_labels_that_look_identical_are_one_class():
 
 
 PASSENGERS = "PassengerId,name,sex,ticket,cabin,age,lived\n" + "".join(
-    f'{n},"Name, {n}",{"fm"[n % 2]},{n if n % 3 else f"PC {n}"},{"C1" * (n < 5)},{n % 9},{n % 2}\n'
+    f'{n},"Name, {n}",{"fm"[n % 2]},{n if n % 3 else f"PC {n}"},'
+    f"{'C1' if n < 5 else ''},{n % 9},{n % 2}\n"
     for n in range(1, 91)
 )
 

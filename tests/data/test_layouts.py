@@ -233,15 +233,19 @@ def test_any_table_in_any_form_reads_back_equal(table, separator, line_end, data
         data.draw(st.booleans()) for _ in range(7)
     )
     rows = [[*(f"{v:.2f}".replace(".", ".,"[comma]) for v in row), label] for row, label in table]
-    rows = [[*"abcd"[: len(table[0][0])], "kind"]] * header + rows
     file = io.StringIO()
-    file.write("\ufeff" * bom + f"Results{line_end}" * (title and header))
+    if bom:
+        file.write("\ufeff")
+    if header:
+        rows.insert(0, [*"abcd"[: len(table[0][0])], "kind"])
+    if header and title:
+        file.write(f"Results{line_end}")
     quoted |= separator == " "  # there, an unquoted a,b could as well be two cells
     quoting = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
     writer = csv.writer(
-        file, delimiter=separator, lineterminator=line_end * (1 + blank), quoting=quoting
+        file, delimiter=separator, lineterminator=line_end * (2 if blank else 1), quoting=quoting
     )
-    writer.writerows(row + [""] * (trailing and separator != " ") for row in rows)
+    writer.writerows([*row, ""] if trailing and separator != " " else row for row in rows)
     found = load(file.getvalue())
     assert list(zip(found.X, found.y)) == table
 
