@@ -58,10 +58,11 @@ def _doubt_from_first(reader: Reader) -> str:
     graded = first.different > LONGEST_CODE_LIST and last.kind == "numbers" and last.different > 2
     ends = {frozenset(reader.read(i).values) - {None} for i in range(len(names))[-4:]}
     alike = len(names) > start + 4 and len(ends) == 1 and not {*first.values} & {*last.values}
-    if graded or alike or (last.kind == "numbers" and not is_class(last)):
-        kind = "a year" if are_years(last.values) else "a feature"
-        return f"looks like {kind}, while {names[start]!r} looks like a class"
-    return ""
+    if not (graded or alike or (last.kind == "numbers" and not is_class(last))):
+        return ""
+    number = "a year" if are_years(last.values) else "a measurement"
+    kind = "a feature" if is_class(last) else number
+    return f"looks like {kind}, while {names[start]!r} looks like a class"
 
 
 def is_class(reading: Reading) -> bool:
