@@ -10,7 +10,7 @@ from typing import Any
 from minineuron.backprop import Layer
 from minineuron.cli.console import tell_notes
 from minineuron.cli.settings import affordable_epochs, flag
-from minineuron.cli.target import Exercise
+from minineuron.cli.target import ExerciseData
 from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.hebb import Hebb
@@ -85,7 +85,7 @@ class Options:
         return [weights[i : i + features] for i in range(0, len(weights), features)] or None
 
 
-def _labels(exercise: Exercise, options: Options) -> list[Label]:
+def _labels(exercise: ExerciseData, options: Options) -> list[Label]:
     if len(exercise.targets) != 1:
         raise ValueError(
             f"--model {options.model} takes one --target. Units side by side learn apart, so work "
@@ -106,7 +106,7 @@ def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
         ) from None
 
 
-def _units(exercise: Exercise, options: Options) -> Call:
+def _units(exercise: ExerciseData, options: Options) -> Call:
     name, y, features = options.model, _labels(exercise, options), len(exercise.X[0])
     settings = options.settings("learning_rate", "standardize")
     settings["learn_bias"] = not options.take("fixed_bias")
@@ -165,7 +165,7 @@ def _two_classes(y: list[Label], task: str | None, positive: str | None) -> list
     return [1 if str(label) == positive else -1 for label in y]
 
 
-def _hopfield(exercise: Exercise, options: Options) -> Call:
+def _hopfield(exercise: ExerciseData, options: Options) -> Call:
     units = range(1, len(exercise.X[0]) + 1)
     seeded = "unit_order" not in options.left and "seed" in options.left
     order = None if seeded else options.take("unit_order", units)
@@ -182,7 +182,7 @@ def _hopfield(exercise: Exercise, options: Options) -> Call:
     return "hopfield", {"model": model, "cue": cue, "patterns": exercise.X}
 
 
-def _prototypes(exercise: Exercise, options: Options) -> Call:
+def _prototypes(exercise: ExerciseData, options: Options) -> Call:
     """A book's exercise is one epoch at a steady rate, unless it says otherwise."""
     start = options.rows_of_weights(len(exercise.X[0]))
     settings: dict[str, Any] = {"max_epochs": 1, "decay": 1.0, "standardize": False}
@@ -204,7 +204,7 @@ def _prototypes(exercise: Exercise, options: Options) -> Call:
     return "som", {"model": grid, "X": exercise.X}
 
 
-def _network(exercise: Exercise, options: Options) -> Call:
+def _network(exercise: ExerciseData, options: Options) -> Call:
     """Without a start, take one step on a small sigmoid network with weights of two decimals."""
     _, points = learn_inputs(exercise.X, options.take("standardize", False))
     weights, activations = options.take("weights"), options.take("activation", [])
@@ -257,7 +257,7 @@ def _network(exercise: Exercise, options: Options) -> Call:
     }
 
 
-def _targets(exercise: Exercise, as_typed: bool) -> list[list[float]]:
+def _targets(exercise: ExerciseData, as_typed: bool) -> list[list[float]]:
     """An exercise's numbers are its targets. Otherwise classes are one-hot, or 0 and 1 for two."""
     if not exercise.targets:
         raise ValueError("--model mlp needs a --target column.")
@@ -271,7 +271,7 @@ def _targets(exercise: Exercise, as_typed: bool) -> list[list[float]]:
     return [[float(label == unit) for unit in units] for label in exercise.targets[0]]
 
 
-MODELS: dict[str, Callable[[Exercise, Options], Call]] = {
+MODELS: dict[str, Callable[[ExerciseData, Options], Call]] = {
     **dict.fromkeys(UNITS, _units),
     "mlp": _network,
     "hopfield": _hopfield,

@@ -39,9 +39,6 @@ class ExerciseData:
     notes: list[str]
 
 
-Exercise = ExerciseData
-
-
 def add_columns(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("choosing columns (without a header: c1, c2, ...)").add_argument
     add("--target", metavar="NAME", help="the column to predict, or none (the last column)")
