@@ -38,8 +38,12 @@ class Standardizer:
         return with_names(self.scale(rows), column_names(X))
 
     @classmethod
-    def of(cls, rows: Matrix) -> "Standardizer":
-        """`fit`, for rows that have been checked."""
+    def of(cls, rows: Matrix, floor: bool = False) -> "Standardizer":
+        """`fit`, for rows that have been checked.
+
+        A column that is nearly always 0 has a tiny deviation, which turns its rare 1 into a huge
+        number. With `floor`, a spread is at least a tenth of the range, or half for two values.
+        """
         means, deviations = [], []
         for index, column in enumerate(transpose(rows)):
             low, high = min(column), max(column)
@@ -47,6 +51,8 @@ class Standardizer:
             deviation = distance(column, [centre] * len(column)) / math.sqrt(len(column))
             if not math.isfinite(deviation):
                 raise ValueError(f"The numbers in column {index} are too large. Use larger units.")
+            if floor:
+                deviation = max(deviation, (high - low) / (2 if len(set(column)) == 2 else 10))
             # A column that is constant, or varies only by rounding, is centred and not scaled.
             constant = high - low <= 4 * math.ulp(centre) or deviation == 0
             means.append(centre)

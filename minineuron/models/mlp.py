@@ -24,7 +24,6 @@ from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
 from minineuron.models.shared.inputs import check_results
 from minineuron.models.shared.mlp_base import Batch, MLPBase
-from minineuron.models.shared.mlp_defaults import BATCH_SIZE
 from minineuron.models.shared.outputs import (
     Answers,
     Targets,
@@ -33,12 +32,14 @@ from minineuron.models.shared.outputs import (
     check_answers,
     check_numbers,
 )
-from minineuron.models.shared.scores import accuracy, count_right, r_squared
+from minineuron.models.shared.ridge import ridge
+from minineuron.models.shared.scores import accuracy, baseline_loss, count_right, r_squared
+from minineuron.quick_forms import differences, dot_rows
 from minineuron.rounding import argmax
-from minineuron.support.checks import Rows, check_choice
+from minineuron.support.checks import Rows, check_choice, check_seed
 from minineuron.support.labels import Label, check_classes
 from minineuron.support.text import some
-from minineuron.vectors import Matrix, mean
+from minineuron.vectors import Matrix, add, mean
 
 ClassWeight = Literal["balanced"]
 
@@ -58,30 +59,31 @@ class MLPClassifier(MLPBase):
     classes_: list[Label] = field(init=False, repr=False)
     multilabel_: bool = field(init=False, repr=False)
 
-    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Matrix, Activation]:
+    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Batch, Activation, float]:
         answers = check_answers(points, y)
         self.multilabel_ = isinstance(answers[0], list)
         if self.multilabel_:
             self.classes_ = list(range(len(answers[0])))
-            return self.targets(answers), "sigmoid"
-        self.classes_, _ = check_classes(answers)
-        return self.targets(answers), "sigmoid" if len(self.classes_) == 2 else "softmax"
+        else:
+            self.classes_, _ = check_classes(answers)
+        if self.class_weight is not None:
+            check_choice("class_weight", self.class_weight, ClassWeight)
+            chosen = self._balanced(answers)
+            points, answers = [points[i] for i in chosen], [answers[i] for i in chosen]
+        output: Activation = "sigmoid" if self.multilabel_ or len(self.classes_) == 2 else "softmax"
+        Y = self.targets(answers)
+        return (points, Y), output, baseline_loss(Y, output)
 
-    def _weighted(self, X: Matrix, Y: Matrix, rng: random.Random) -> Batch:
+    def _balanced(self, labels: Answers) -> list[int]:
         """Oversampling: repeat the rows of each class until it is as large as the largest."""
-        if self.class_weight is None:
-            return X, Y
-        check_choice("class_weight", self.class_weight, ClassWeight)
         if self.multilabel_:
             raise ValueError("class_weight needs one label for each row. Leave it out.")
-        classes: dict[tuple[float, ...], list[int]] = {}
-        for index, target in enumerate(Y):
-            classes.setdefault(tuple(target), []).append(index)
-        largest, chosen = max(map(len, classes.values())), []
-        for members in classes.values():
+        classes = [[i for i, label in enumerate(labels) if label == c] for c in self.classes_]
+        largest, rng, chosen = max(map(len, classes)), random.Random(check_seed(self.seed)), []
+        for members in classes:
             copies, extra = divmod(largest, len(members))
             chosen += members * copies + rng.sample(members, extra)
-        return [X[i] for i in chosen], [Y[i] for i in chosen]
+        return chosen
 
     def targets(self, labels: Answers) -> Matrix:
         """Return the outputs that these labels call for."""
@@ -94,7 +96,8 @@ class MLPClassifier(MLPBase):
     def _answers(self, points: Sized, y: Targets) -> Answers:
         return check_answers(points, y, len(self.classes_) if self.multilabel_ else 1)
 
-    def _validation(self, points: Matrix, y: Targets) -> Batch:
+    def batch(self, X: Rows, y: Targets) -> Batch:
+        points = self.inputs_.points(X)
         labels = self._answers(points, y)
         # A class that training never sees has no output, and so no loss: leave its rows out.
         known = [i for i, label in enumerate(labels) if self.multilabel_ or label in self.classes_]
@@ -130,28 +133,43 @@ class MLPClassifier(MLPBase):
 class MLPRegressor(MLPBase):
     """Predicts a number, or several. The settings are in MLPBase; `standardize` covers y too.
 
+    A network goes flat beyond its training rows, so a straight line is fitted first. The network
+    learns what `line_` leaves, and the answer is their sum. standardize=False has no line.
+
     >>> model = MLPRegressor().fit([[x] for x in range(10)], [2 * x for x in range(10)])
-    >>> round(model.predict([[4.5]])[0])
-    9
+    >>> round(model.predict([[100]])[0])
+    200
     """
 
     role = "regressor"
 
-    batch_size: int = BATCH_SIZE["regressor"]
-
     target_: Standardizer = field(init=False, repr=False)
+    line_: Matrix | None = field(init=False, repr=False)  # a row of weights for each output
 
-    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Matrix, Activation]:
+    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Batch, Activation, float]:
         Y = check_numbers(points, y)
         unchanged = Standardizer([0.0] * len(Y[0]), [1.0] * len(Y[0]))
         self.target_ = Standardizer.of(Y) if self.standardize else unchanged
-        return self.target_.scale(Y), "identity"
+        Y = self.target_.scale(Y)
+        self.line_ = ridge(points, Y) if self.standardize else None
+        residuals = differences(Y, self.trend(points))
+        return (points, residuals), "identity", baseline_loss(Y, "identity")
 
-    def _validation(self, points: Matrix, y: Targets) -> Batch:
-        return points, self.target_.scale(check_numbers(points, y, len(self.target_.means)))
+    def trend(self, points: Matrix) -> Matrix:
+        """Return what the line adds to the network's outputs, in the units trained on."""
+        if self.line_ is None:
+            return [[0.0] * len(self.target_.means) for _ in points]
+        return dot_rows(points, self.line_)
+
+    def batch(self, X: Rows, y: Targets) -> Batch:
+        points = self.inputs_.points(X)
+        Y = self.target_.scale(check_numbers(points, y, len(self.target_.means)))
+        return points, differences(Y, self.trend(points))
 
     def predict(self, X: Rows) -> Answers:
-        rows = self.target_.unscale(self.network_.outputs(self.inputs_.points(X)))
+        points = self.inputs_.points(X)
+        outputs = list(map(add, self.trend(points), self.network_.outputs(points)))
+        rows = self.target_.unscale(outputs)
         check_results([max(map(abs, row)) for row in rows])
         return as_given(rows)
 

@@ -15,9 +15,10 @@ ACTIVATIONS = {
     "identity": "z",
 }
 RUN_LAYERS = """\
+a = x
 for layer in HIDDEN:
-    x = [activation(dot(weights, x) + bias) for weights, bias in layer]
-scores = [dot(weights, x) + bias for weights, bias in OUTPUT]"""
+    a = [activation(dot(weights, a) + bias) for weights, bias in layer]
+scores = [dot(weights, a) + bias for weights, bias in OUTPUT]"""
 
 
 def add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
@@ -26,6 +27,10 @@ def add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
     source.constants |= {"HIDDEN": hidden, "OUTPUT": output}
     activation = ACTIVATIONS[layers[0].activation if hidden else "identity"]
     source.helpers += [DOT, f"\ndef activation(z):\n    return {activation}\n"]
+    source.body.append(RUN_LAYERS)
+    if isinstance(model, MLPRegressor) and model.line_:
+        source.constants["LINE"] = model.line_
+        source.body.append("scores = [dot(line, x) + score for line, score in zip(LINE, scores)]")
     if isinstance(model, MLPRegressor) and len(output) > 1:
         source.constants["TARGETS"] = list(zip(model.target_.spreads, model.target_.means))
         answer = "[score * spread + mean for score, (spread, mean) in zip(scores, TARGETS)]"
@@ -39,4 +44,4 @@ def add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
         answer = (
             f"CLASSES[{'1 if scores[0] > 0 else 0' if one_score else 'scores.index(max(scores))'}]"
         )
-    source.body += [RUN_LAYERS, f"return {answer}"]
+    source.body.append(f"return {answer}")

@@ -41,7 +41,7 @@ SETTINGS: dict[str, Reader] = {
     "activation": optional(one_of(HiddenActivation)),
     "optimizer": one_of(OptimizerName),
     "learning_rate": optional(Value.number),
-    "batch_size": Value.whole,
+    "batch_size": optional(Value.whole),
     "max_epochs": Value.whole,
     "weight_decay": optional(Value.number),
     "tolerance": optional(Value.number),
@@ -84,6 +84,8 @@ def _read_classifier(model: MLPClassifier, value: Value) -> None:
 def _read_regressor(model: MLPRegressor, value: Value) -> None:
     outputs = len(value["target_"]["means"].items())
     model.target_ = parts.read_scaler(value["target_"], outputs)
+    line = value.get("line_", None)
+    model.line_ = line.optional(lambda rows: rows.matrix(outputs, model.inputs_.features))
     _read(model, value, outputs, "identity")
 
 
@@ -96,6 +98,6 @@ CLASSIFIER = Form[MLPClassifier](
 REGRESSOR = Form[MLPRegressor](
     MLPRegressor,
     SETTINGS,
-    lambda m: _write(m) | {"target_": parts.write_scaler(m.target_)},
+    lambda m: _write(m) | {"target_": parts.write_scaler(m.target_), "line_": m.line_},
     _read_regressor,
 )

@@ -17,8 +17,7 @@ from minisom import MiniSom
 from timing import SCRATCH, best, compare, heading, python
 
 import minineuron as mn
-from minineuron.models.shared.minibatch import train
-from minineuron.models.shared.mlp_defaults import Plan
+from minineuron.models.shared.minibatch import Plan, train
 
 EPOCHS = 20
 
@@ -45,7 +44,7 @@ def against_micrograd():
     ]
     network, Y = mn.Network(layers), [[float(label == 0), float(label == 1)] for label in data.y]
     # The loop that `fit` runs, set to take the same step: plain descent on one whole batch.
-    plan = Plan("sgd", 0.01, 1, 0.0, EPOCHS, 0.0, 0.0, EPOCHS, EPOCHS, EPOCHS, 1.0)
+    plan = Plan("sgd", 0.01, 1, 0.0, EPOCHS, 0.0, 0.0, EPOCHS, EPOCHS, 1.0)
     ours, slow = best(lambda: list(train(network, data.X, Y, plan, random.Random(0))), theirs)
     compare("one epoch, 2-16-16-2 on 100 rows: micrograd", ours / EPOCHS, slow)
 

@@ -8,12 +8,11 @@ from helpers import GRID, XOR_Y
 
 import minineuron as mn
 from minineuron.models.shared import minibatch
-from minineuron.models.shared.minibatch import Schedule
-from minineuron.models.shared.mlp_defaults import Plan, spread_over
+from minineuron.models.shared.minibatch import Plan, Schedule
+from minineuron.models.shared.mlp_defaults import spread_over
 
 LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
-PATIENCE = {"patience": 2, "early_patience": 4, "late_patience": 2}
-PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, **PATIENCE, baseline_loss=1.0)
+PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, patience=2, early_patience=4, baseline_loss=1.0)
 UNIT = mn.Network([mn.Layer([[2]], [1], "identity")])
 
 
@@ -126,9 +125,9 @@ def test_a_line_through_very_few_rows_is_learned(rows):
 
 def test_units_are_spread_evenly_over_the_data():
     # The mean is 10 and the standard deviation 2, so the ends are 10 -+ 2 * sqrt(3).
-    layer = spread_over([[8], [12]], mn.Layer([[0.3], [-2], [1]], [0, 0, 0], "tanh"))
+    layer = spread_over([[8], [12]], mn.Layer([[0.3], [-2], [1], [4], [1]], [0] * 5, "tanh"))
     turns = sorted(-bias / weight for [weight], bias in zip(layer.weights, layer.biases))
-    assert turns == pytest.approx([10 - 2 * math.sqrt(3), 10, 10 + 2 * math.sqrt(3)])
+    assert turns == pytest.approx([10 + steps * math.sqrt(3) for steps in range(-2, 3)])
 
 
 @pytest.mark.parametrize("bits", [3, 4, 5])
@@ -202,10 +201,6 @@ def watch(losses, plan=PLAN):
 
 def test_a_stall_cuts_the_rate_and_a_second_ends_training():
     assert watch([0.5, 0.499, 0.498, 0.4, 0.4, 0.4]) == [0.1, 0.1, 0.02, 0.02, 0.02, "plateau"]
-
-
-def test_the_second_stall_has_its_own_patience():
-    assert watch([0.5] * 4, replace(PLAN, late_patience=1)) == [0.1, 0.1, 0.02, "plateau"]
 
 
 def test_a_network_that_is_no_better_than_a_guess_gets_longer():

@@ -13,7 +13,7 @@ from typing import Any
 from minineuron.data.scaling import Standardizer
 from minineuron.data.splitting import split_indexes
 from minineuron.models.mlp import MLP
-from minineuron.models.shared.mlp_defaults import is_puzzle
+from minineuron.models.shared.mlp_defaults import is_truth_table
 from minineuron.models.shared.outputs import Answers, as_rows
 from minineuron.vectors import Matrix, Vector, distance, mean
 
@@ -153,4 +153,4 @@ def fails_a_truth_table(parts: Parts) -> bool:
     train = parts[0]
     if parts[1:] or train.skill > 0.99 or len(set(map(tuple, train.X))) < len(train.X):
         return False
-    return is_puzzle(train.X, as_rows(train.y))
+    return is_truth_table(train.X, as_rows(train.y))

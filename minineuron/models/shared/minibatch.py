@@ -9,6 +9,7 @@ keep earning their size keep it, and the network overfits less.
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from minineuron import descent
@@ -17,10 +18,27 @@ from minineuron.losses import Loss
 from minineuron.models.network import Network
 from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.flat import flatten, unflatten
-from minineuron.models.shared.mlp_defaults import OptimizerName, Plan
+from minineuron.models.shared.mlp_defaults import OptimizerName
 from minineuron.models.shared.training import Stop, Training
-from minineuron.quick_forms import affine
+from minineuron.quick_forms import affine, differences
 from minineuron.vectors import Matrix, Vector, scale
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The settings of one run, with every default worked out."""
+
+    optimizer: OptimizerName
+    rate: float
+    batches: int  # in an epoch
+    weight_decay: float
+    max_epochs: int
+    tolerance: float
+    least_gain: float  # to count as progress, the loss must also fall by this share of itself
+    patience: int  # in epochs
+    early_patience: int  # the same, while the network is no better than the baseline
+    baseline_loss: float  # the loss of giving every row the same answer
+    line_loss: float | None = None  # given if Y is what a line leaves, which may be only noise
 
 
 def train(
@@ -42,24 +60,43 @@ def train(
 
     while schedule.stop == "running":
         rng.shuffle(order)
-        total = 0.0
+        total, decay = 0.0, plan.weight_decay
+        if plan.line_loss and schedule.history:  # a closer fit shows that there is less noise
+            decay *= math.sqrt(min(1, schedule.history[-1] / plan.line_loss))
         for first in range(plan.batches):
             batch = order[first :: plan.batches]
             rows, targets = [X[i] for i in batch], [Y[i] for i in batch]
             net_inputs, activations = forward(layers, rows, affine)
             total += mean_loss(net_inputs, activations[-1], targets, last, loss) * len(batch)
             gradient = flatten(backward(layers, activations, targets, loss))
-            if plan.weight_decay:
-                values[:weights] = scale(1 - schedule.rate * plan.weight_decay, values[:weights])
+            if decay:
+                values[:weights] = scale(1 - schedule.rate * decay, values[:weights])
             values = descent.descend(values, direction(gradient), schedule.rate)
             layers = unflatten(values, layers)
         schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf)
         if schedule.stop != "running":  # no later batch will show what the last update did
             schedule.check_last(loss_of(layers, rows, targets, loss))
+            if plan.line_loss and (kept := without_noise(layers, X, Y)) != layers:
+                layers = kept
+                schedule.revise(loss_of(layers, X, Y, loss))
         if validation:
             held_back.append(loss_of(layers, *validation, loss))
         updates = len(schedule.history) * plan.batches
         yield layers, Training(schedule.stop, "loss", schedule.history, updates, None, held_back)
+
+
+def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
+    """Set to zero each output that fits Y no better than it could fit noise.
+
+    The errors are not squared, so that to fit one outlier is no great gain.
+    """
+    by_chance = math.exp(-usual.CHANCE_GAIN * (len(X[0]) + 1) / len(X))
+    errors = differences(forward(layers, X, affine)[1][-1], Y)
+    weights, biases = list(layers[-1].weights), list(layers[-1].biases)
+    for unit, (after, before) in enumerate(zip(zip(*errors), zip(*Y))):
+        if sum(map(abs, after)) >= by_chance * sum(map(abs, before)):
+            weights[unit], biases[unit] = [0.0] * len(weights[unit]), 0.0
+    return [*layers[:-1], Layer(weights, biases, layers[-1].activation)]
 
 
 def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
@@ -102,19 +139,24 @@ class Schedule:
         else:
             self.waited += 1
 
-        patience = plan.patience if self.rate == plan.rate else plan.late_patience
-        if self.best > usual.NEAR_BASELINE * plan.baseline_loss:
-            patience = plan.early_patience
+        started = self.best < usual.NEAR_BASELINE * plan.baseline_loss
+        stalled = self.waited >= (plan.patience if started else plan.early_patience)
         if loss < plan.tolerance:
             self.stop = "converged"
-        elif self.waited >= patience and self.rate == plan.rate:
+        elif stalled and self.rate == plan.rate:
             self.rate, self.waited = plan.rate / usual.RATE_CUT, 0
-        elif self.waited >= patience:
+        elif stalled:
             self.stop = "plateau"
             self._check(loss, usual.STUCK_ABOVE_START)
         if self.stop == "running" and len(self.history) == plan.max_epochs:
             self.stop = "max_epochs"
             self._check(loss, usual.ENDED_ABOVE_START)
+
+    def revise(self, loss: float) -> None:
+        """The network changed at the end of its last epoch, and this is now its loss."""
+        self.history[-1] = loss
+        if self.stop == "converged" and loss >= self.plan.tolerance:
+            self.stop = "plateau"
 
     def check_last(self, loss: float) -> None:
         self._check(loss, usual.ENDED_ABOVE_START * self.plan.batches)

@@ -3,29 +3,34 @@
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import ClassVar, Literal, TypeVar
 
 from minineuron.activations import Activation
+from minineuron.backprop import Layer
+from minineuron.data.scaling import Standardizer
+from minineuron.descent import random_layers
 from minineuron.models.network import Network
 from minineuron.models.shared import minibatch
 from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.inputs import learn_inputs
-from minineuron.models.shared.mlp_defaults import OptimizerName, Plan, Role
+from minineuron.models.shared.minibatch import Plan
+from minineuron.models.shared.mlp_defaults import OptimizerName, Role
 from minineuron.models.shared.outputs import Targets
 from minineuron.models.shared.scores import baseline_loss
-from minineuron.models.shared.training import OnEpoch, Training
+from minineuron.models.shared.training import Detail, EpochEnd, Event, OnEpoch, Start, Training
 from minineuron.support.checks import (
     Rows,
     check_choice,
+    check_flag,
     check_number,
     check_positive,
     check_seed,
     check_whole,
 )
-from minineuron.vectors import Matrix
+from minineuron.vectors import Matrix, scale
 
 HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
 Batch = tuple[Matrix, Matrix]  # rows and their targets, in the units trained on
@@ -42,7 +47,7 @@ class MLPBase(Model):
     hidden         the number of units in each hidden layer. None: one layer, usually of 16 or 24
     activation     None: "relu"; "tanh" for regression, or if a layer has under 8 units
     learning_rate  None: 0.05 for "adam"; less for deep, wide networks and for many rows
-    batch_size     the most rows in a mini-batch
+    batch_size     the most rows in a mini-batch. None: 32, or 12 for regression
     weight_decay   None: for "adam", more with many features and few rows; for the others, 0
     tolerance      stop under this loss. None: a small share of the baseline loss
     patience       epochs in which the loss must fall by half the tolerance. None: by the rate
@@ -54,7 +59,7 @@ class MLPBase(Model):
     activation: HiddenActivation | None = None
     optimizer: OptimizerName = "adam"
     learning_rate: float | None = None
-    batch_size: int = usual.BATCH_SIZE["classifier"]
+    batch_size: int | None = None
     max_epochs: int = 1000
     weight_decay: float | None = None
     tolerance: float | None = None
@@ -76,40 +81,37 @@ class MLPBase(Model):
 
         The loss on the `validation` rows is recorded after each epoch, and steers nothing.
         """
-        self._fit(self._fit_by_epoch(X, y, validation, watched=on_epoch is not None), on_epoch)
+        self.follow(self.events(X, y, "epochs" if on_epoch else "result", validation), on_epoch)
         return self
 
-    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Matrix, Activation]:
-        """Remember how y is coded. Return the outputs that it calls for, and their activation."""
+    def batch(self, X: Rows, y: Targets) -> Batch:
+        """Return rows and their targets as `network_` takes them."""
         raise NotImplementedError
 
-    def _validation(self, points: Matrix, y: Targets) -> Batch:
-        """Code more targets in the same way."""
+    def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Batch, Activation, float]:
+        """Remember how y is coded. Return an epoch's rows with the outputs that they call for, the
+        activation of those outputs, and the loss of giving every row the same answer."""
         raise NotImplementedError
 
-    def _weighted(self, X: Matrix, Y: Matrix, rng: random.Random) -> Batch:
-        """Return the rows that make up one epoch."""
-        return X, Y
-
-    def _fit_by_epoch(
-        self, X: Rows, y: Targets, validation: Validation | None, watched: bool
-    ) -> Iterator[Training]:
-        self.inputs_, rows = learn_inputs(X, self.standardize)
-        Y, output = self._learn_targets(rows, y)
-        held_back = None
-        if validation is not None:
-            X_val, y_val = check_pair(validation)
-            held_back = self._validation(self.inputs_.points(X_val), y_val)
+    def events(
+        self, X: Rows, y: Targets, detail: Detail = "epochs", validation: Validation | None = None
+    ) -> Iterator[Event]:
+        """Fit, and yield the start and then the end of each epoch, or only of the last."""
+        self.inputs_, rows = learn_inputs(X, standardize=False)
+        if check_flag("standardize", self.standardize):
+            self.inputs_ = replace(self.inputs_, scaler=Standardizer.of(rows, floor=True))
+        (points, Y), output, baseline = self._learn_targets(self.inputs_.scale(rows), y)
+        held_back = None if validation is None else self.batch(*check_pair(validation))
 
         sizes = self.layer_sizes(len(rows[0]), len(Y[0]))
+        plan = self._plan(points, Y, sizes, output, baseline or 1e-6)
+        self.network_ = start = self._start(points, Y, sizes, output)
+        yield Start(start)
         rng = random.Random(check_seed(self.seed))
-        points, Y = self._weighted(rows, Y, rng)
-        plan = self._plan(points, Y, sizes, output)
-        start = self._start(points, Y, sizes, output, rng)
         for layers, training in minibatch.train(start, points, Y, plan, rng, held_back):
-            if watched or training.stop != "running":
+            if detail != "result" or training.stop != "running":
                 self.network_, self.training_ = Network(layers, start.loss_name), training
-                yield training
+                yield EpochEnd(training.epochs, training)
 
     def layer_sizes(self, features: int, outputs: int) -> list[int]:
         """Return the number of features, and then of the units in each layer."""
@@ -124,45 +126,57 @@ class MLPBase(Model):
             )
         return sizes
 
-    def _start(
-        self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation, rng: random.Random
-    ) -> Network:
+    def _start(self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation) -> Network:
         hidden = usual.hidden_activation(self.role, sizes)
         if self.activation is not None:
             check_choice("activation", self.activation, HiddenActivation)
             hidden = self.activation
-        layers = usual.random_layers(sizes, hidden, output, rng)
-        layers[-1] = usual.at_baseline(Y, layers[-1])
-        if self.role == "classifier":
-            return Network(layers, "cross_entropy")
-        return Network([usual.spread_over(X, layers[0]), *layers[1:]], "squared_error")
+        *layers, last = random_layers(sizes, hidden, output, check_seed(self.seed))
+        weights = [scale(usual.OUTPUT_GAIN, row) for row in last.weights]
+        layers.append(Layer(weights, usual.baseline_biases(Y, output), output))
+        if len(layers) > 1:
+            layers[0] = usual.spread_over(X, layers[0])
+        return Network(layers, "squared_error" if output == "identity" else "cross_entropy")
 
-    def _plan(self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation) -> Plan:
+    def _plan(
+        self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation, baseline: float
+    ) -> Plan:
         check_choice("optimizer", self.optimizer, OptimizerName)
-        batches = math.ceil(len(X) / check_whole("batch_size", self.batch_size))
-        max_epochs = check_whole("max_epochs", self.max_epochs)
-        puzzle, baseline = usual.is_puzzle(X, Y), baseline_loss(Y, output) or 1e-6
+        max_epochs, exact = check_whole("max_epochs", self.max_epochs), usual.is_truth_table(X, Y)
+
+        # Even a few rows make two batches: what their gradients disagree on, weight decay removes.
+        batches = max(
+            math.ceil(len(X) / usual.BATCH_SIZE[self.role]), 1 if exact else min(2, len(X))
+        )
+        if self.batch_size is not None:
+            batches = math.ceil(len(X) / check_whole("batch_size", self.batch_size))
 
         rate = usual_rate = usual.rate(self.role, self.optimizer, sizes, batches)
         if self.learning_rate is not None:
             rate = check_positive("learning_rate", self.learning_rate)
 
-        decay = 0.0
+        decay, line_loss = 0.0, None
         if self.weight_decay is not None:
             decay = check_number("weight_decay", self.weight_decay, least=0)
-        elif self.optimizer == "adam" and not puzzle:
-            decay = usual.weight_decay(self.role, len(X), sizes[0], sizes[-1])
+        elif not exact:
+            if self.optimizer == "adam":
+                decay = usual.weight_decay(self.role, len(X), sizes[0])
+            if self.role == "regressor" and self.standardize:
+                line_loss = baseline_loss(Y, output) or 1e-6
 
         tolerance = usual.tolerance(self.role, baseline, Y, output)
         if self.tolerance is not None:
             tolerance = check_number("tolerance", self.tolerance, least=0)
 
-        slow = puzzle or len(sizes) > 3
-        waits = usual.patient_steps(self.role, self.optimizer, slow)
+        # A deep network, or one with a truth table to solve, may stall long before it learns.
+        # So may a classifier at its start. A regressor that stalls there is left with its line.
+        wait = usual.PATIENCE["slow" if exact or len(sizes) > 3 else self.role]
+        waits = wait, wait if line_loss else usual.PATIENCE["slow"]
         pace = batches * min(1.0, rate / usual_rate)  # shorter steps take longer to show progress
-        patience, early, late = (math.ceil(min(max_epochs, steps / pace)) for steps in waits)
+        epochs = usual.PATIENT_STEPS[self.optimizer] / pace
+        patience, early = (math.ceil(min(max_epochs, times * epochs)) for times in waits)
         if self.patience is not None:
-            patience = early = late = check_whole("patience", self.patience)
+            patience = early = check_whole("patience", self.patience)
 
         return Plan(
             optimizer=self.optimizer,
@@ -174,8 +188,8 @@ class MLPBase(Model):
             least_gain=usual.LEAST_GAIN if self.patience is None else 0.0,
             patience=patience,
             early_patience=early,
-            late_patience=late,
             baseline_loss=baseline,
+            line_loss=line_loss,
         )
 
 
