@@ -126,15 +126,16 @@ class Reader:
         different = [cell for cell in dict.fromkeys(cells) if cell.strip() not in self.missing]
         if unit != "%" and (plain := plain_numbers(different, decimal)):
             return dict(zip(different, plain)), ""
-        parsed = {cell: found for cell in different if (found := parse(cell, decimal))}
+        parsed = {}
+        for cell in different:
+            if not (found := parse(cell, decimal)):
+                raise self._not_a_number(index, cell, trained)
+            parsed[cell] = found
         if unit is None:
             units = Counter(its_unit for value, its_unit in parsed.values() if value)
             unit = max(units, key=units.__getitem__, default="")
-        for cell in different:
-            if cell not in parsed:
-                raise self._not_a_number(index, cell, trained)
+        for cell, (value, its_unit) in parsed.items():
             # A price may lack its sign, but a bare 12 among percentages could be 12% or 1,200%.
-            value, its_unit = parsed[cell]
             if value and its_unit != unit and (its_unit or unit == "%"):
                 raise DataError(
                     f"{self._locate(index, cell)} is not in the same unit as "

@@ -7,8 +7,9 @@ values, and never at their order, so sorting a file cannot change which columns 
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import Reader, Reading
 from minineuron.data.dataset import Caution, Values, option
 from minineuron.data.header import PATTERN_ROWS
@@ -121,8 +122,10 @@ def is_count(values: Values, least: int) -> bool:
     >>> is_count([2.0, 0.0, 1.0], 3), is_count([7.0, 8.0, 9.0, 12.0], 3), is_count([5.0, 10.0], 2)
     (True, False, False)
     """
+    if any(isinstance(value, str) or value % 1 for value in islice(filter(None, values), SAMPLE)):
+        return False  # the first rows rule out most columns, with the same answer sooner
     different, rows = set(values) - {None}, len(values) - values.count(None)
-    if any(isinstance(value, str) or value % 1 for value in different):
+    if any(value % 1 for value in different):
         return False
     in_step = sum(value + 1 in different for value in different)
     return rows >= least and (in_step == rows - 1 or in_step - 2 > IN_STEP * rows)

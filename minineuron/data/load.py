@@ -165,8 +165,8 @@ def _kept(reading: Reading, keep: Sequence[bool]) -> Reading:
 
 def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Column:
     """Return a column with what the training rows tell: its categories, or its median."""
-    rows = range(len(reading.values)) if training is None else training
-    values = [value for value in map(reading.values.__getitem__, rows) if value is not None]
+    values = reading.values if training is None else [reading.values[row] for row in training]
+    values = [value for value in values if value is not None] if reading.gaps else values
     if not values:
         raise DataError(f"{reading.column.name!r} is empty in every training row. Leave it out.")
     if reading.kind != "numbers":
