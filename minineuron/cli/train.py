@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import warnings
 from collections.abc import Sequence
 from typing import Any, get_args
 
@@ -14,7 +13,6 @@ from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.shared.training import ConvergenceWarning
 from minineuron.models.som import SOM
 from minineuron.support import text
 
@@ -94,9 +92,8 @@ def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
 
 
 def _fit(result: report.Result, max_epochs: int, options: argparse.Namespace) -> report.Result:
-    with progress(max_epochs) as on_epoch, warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the report says why it stopped
-        return watch.fit(result, on_epoch, curve=not options.json, filming=options.watch)
+    with progress(max_epochs) as on_epoch:
+        return watch.fit(result, on_epoch, curve=not options.json, animated=options.watch)
 
 
 def _part(problem: Problem, rows: Sequence[int]) -> report.Part:

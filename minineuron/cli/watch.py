@@ -10,37 +10,35 @@ from dataclasses import replace
 from minineuron import plot
 from minineuron.cli.report import Result, has_few_classes
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.shared.training import OnEpoch
+from minineuron.models.shared.training import Detail, OnEpoch
 
 FRAME_SECONDS, SHORTEST_SECONDS = 0.12, 2.5  # a few frames are shown for longer each
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 CLEAR_LINE, CLEAR_BELOW = "\x1b[K", "\x1b[J"  # from the cursor on
 
 
-def fit(result: Result, on_epoch: OnEpoch | None, curve: bool, filming: bool) -> Result:
+def fit(result: Result, on_epoch: OnEpoch | None, curve: bool, animated: bool) -> Result:
     """Fit the result's model, and keep what its learning `curve` and its animation will need."""
     model, train, test = result.model, result.train, result.test
-    recorder = None
-    if filming:
-        from minineuron.plot.replay import Recorder
-
-        on_epoch = recorder = Recorder(model, then=on_epoch)
-    if isinstance(model, (MLPClassifier, MLPRegressor)) and test and (curve or filming):
+    detail: Detail = "epochs" if on_epoch or animated else "result"
+    events = model.events(train.X, train.y, detail)
+    if isinstance(model, (MLPClassifier, MLPRegressor)) and test and (curve or animated):
         # A class that training never sees has no output, and so no loss.
         known = set(train.y if isinstance(model, MLPClassifier) else test.y)
-        rows = [row for row, label in enumerate(test.y) if label in known]
-        held_back = [test.X[row] for row in rows], [test.y[row] for row in rows]
-        model.fit(train.X, train.y, on_epoch, held_back if rows else None)
-    else:
-        model.fit(train.X, train.y, on_epoch=on_epoch)
-    if not recorder:
+        if rows := [row for row, label in enumerate(test.y) if label in known]:
+            held_back = [test.X[row] for row in rows], [test.y[row] for row in rows]
+            events = model.events(train.X, train.y, detail, held_back)
+    if not animated:
+        model.follow(events, on_epoch)
         return result
 
-    from minineuron.plot.film import film
+    from minineuron.plot.animation import frames_of
+    from minineuron.plot.replay import Replay
 
-    data = result.problem.data
+    run, data = Replay(model), result.problem.data
+    model.follow(run.noting(events), on_epoch)
     y = train.y if model.role or has_few_classes(result.problem) else None
-    animation = film(recorder, train.X, y, data.feature_names, y_name=str(data.target_name))
+    animation = frames_of(run, train.X, y, data.feature_names, y_name=str(data.target_name))
     return replace(result, animation=animation)
 
 

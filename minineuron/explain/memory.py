@@ -17,6 +17,7 @@ from minineuron.explain.quantities import (
 )
 from minineuron.explain.working import Working
 from minineuron.models.hopfield import Hopfield
+from minineuron.models.shared.training import Visit, visits
 from minineuron.rounding import dot_on_paper
 from minineuron.support import text
 from minineuron.support.checks import Numbers, Rows, check_rows, check_vector
@@ -80,8 +81,8 @@ def hopfield(
             old=state[unit],
         )
 
-    def lines(_: int, item: tuple[int, int, Vector, Vector]) -> list[Cells]:
-        sweep, unit, before, after = item
+    def lines(_: int, event: Visit[Vector]) -> list[Cells]:
+        sweep, unit, before, after = event.epoch, event.index, event.before, event.after
         net, new = visit("", unit, list(map(given, before)))
         line: Cells = {"sweep": sweep, "unit": unit + 1, "net input = sum of w*s": show.worked(net)}
         line["unit is"] = f"{'still' if new.value == before[unit] else 'now'} {new.value:g}"
@@ -91,32 +92,33 @@ def hopfield(
         within_reason(len(units) ** 2 // 2)
         state, pairs = list(map(given, start)), [weight(*pair) for pair in combinations(units, 2)]
         found = [*(pair for pair in pairs if pair.inputs), _energy("first energy", pairs, state)]
-        for sweep, unit, *_ in fitted.visits(values):
-            net, state[unit] = visit(f"sweep {sweep} unit {unit + 1}", unit, state)
+        for event in visits(fitted.recall_events(values)):
+            unit = event.index
+            net, state[unit] = visit(f"sweep {event.epoch} unit {unit + 1}", unit, state)
             found += [net, state[unit]]
         return [*found, _energy("last energy", pairs, state)]
 
     energy = cache(lambda state: chapter.energy(weights, state))
-    ends = Ends[tuple[int, int, Vector, Vector]](limit)
-    state: Vector = start
-    for sweep, unit, _, after in fitted.visits(values):
-        if every_row or after != state:
-            ends.append((sweep, unit, state, after))
-        state = after
+    ends = Ends[Visit[Vector]](limit)
+    for event in visits(fitted.recall_events(values, "rows" if every_row else "updates")):
+        ends.append(event)
+    state = ends.last.after if ends.total else start
 
     shown = units[:MOST_UNITS_SHOWN]
     matrix = [[i + 1, *(show.term(earlier(weights[i][j])) for j in shown)] for i in shown]
     order = "a new random order each sweep"
     if fitted.order is not None:
         order = f"the order {text.some((int(unit) + 1 for unit in fitted.order), 20)}"
+    coded = ""
+    if written_off != off and min(values) < 1:
+        coded = f"The cue's {written_off} counts as {off}. "
     blocks: list[Block] = [
         Heading("The Hopfield network"),
         _about_weights(fitted, stored, len(shown)),
         Table([["w", *(i + 1 for i in shown)], *matrix], ">" * (len(shown) + 1)),
         f"Units are visited in {order}. A unit becomes 1 if its net input is above 0, becomes "
-        f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. "
-        + f"The cue's {written_off} counts as {off}. " * (written_off != off and min(values) < 1)
-        + f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
+        f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. {coded}"
+        f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
         *(ends.table(lines, "visits") if ends.total else []),
         "A whole sweep changed nothing, so it ends at "
         f"{_pattern([1 if value > 0 else written_off for value in state])}.",
@@ -130,7 +132,7 @@ def _about_weights(model: Hopfield, patterns: list[list[float]], shown: int) -> 
     rule = "The weights come from the projection rule."
     if model.rule == "hebb":
         rule = "The weight between two is the sum, over the patterns, of their product as -1/+1."
-    part = f" These are the weights of the first {shown}:" * (shown < units)
+    part = f" These are the weights of the first {shown}:" if shown < units else ""
     return f"{text.count(units, 'unit')}, numbered from 1.{stores} {rule}{part}"
 
 

@@ -5,24 +5,31 @@ from dataclasses import replace
 from functools import lru_cache
 
 from minineuron import lvq as lvq_chapter
+from minineuron import som as som_chapter
 from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows, check_model
-from minineuron.explain.prototype_steps import Share, compete, moved
 from minineuron.explain.quantities import (
+    Quantities,
     Quantity,
+    derive,
     earlier,
     given,
+    shortened,
     within_reason,
 )
 from minineuron.explain.working import Working
+from minineuron.losses import sum_of_squares
 from minineuron.models.lvq import LVQ
-from minineuron.models.shared.prototypes import Move, OnMove
-from minineuron.models.shared.training import Training
+from minineuron.models.shared.prototypes import PrototypeVisit
 from minineuron.models.som import SOM
+from minineuron.rounding import argmax
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
-from minineuron.support.labels import labels_for
+from minineuron.support.labels import Label, labels_for
 
 MOST_UNITS_SHOWN = 8
+
+# How much of the rate a unit moves by, given the visit, the winner and the unit, from 0.
+Share = Callable[[PrototypeVisit, int, int], float]
 
 
 def som(
@@ -37,18 +44,12 @@ def som(
 ) -> Working:
     """Work through `model.fit(X)`. A map needs no `y`. The model is left as it is."""
     check_model(model, SOM)
-    _no_threshold(threshold)
-    rows, trial = check_rows(X), replace(model)
-    h = lru_cache(1)(trial.closeness)
-    return _work(
-        trial,
-        rows,
-        lambda on_move: trial.fit_by_epoch(rows, on_move),
-        lambda move, winner, unit: h(move.radius)[winner][unit],
-        [],
-        limit,
-        digits,
-    )
+    h = lru_cache(1)(replace(model).closeness)
+
+    def share(visit: PrototypeVisit, winner: int, unit: int) -> float:
+        return h(visit.radius)[winner][unit]
+
+    return _work(replace(model), check_rows(X), [], share, limit, digits, threshold)
 
 
 def lvq(
@@ -63,46 +64,44 @@ def lvq(
 ) -> Working:
     """Work through `model.fit(X, y)`. The model is left as it is."""
     check_model(model, LVQ)
-    _no_threshold(threshold)
     rows, trial = check_rows(X), replace(model)
     labels = labels_for(rows, y)
 
-    def share(move: Move, winner: int, unit: int) -> float:
-        right = trial.prototype_labels_[unit] == labels[move.index]
+    def share(visit: PrototypeVisit, winner: int, unit: int) -> float:
+        right = trial.prototype_labels_[unit] == labels[visit.index]
         return lvq_chapter.move([0.0], [1.0], right, rate=1.0)[0] if unit == winner else 0.0
 
-    def fit(on_move: OnMove) -> Iterator[Training]:
-        return trial.fit_by_epoch(rows, labels, on_move)
-
-    return _work(trial, rows, fit, share, labels, limit, digits)
-
-
-def _no_threshold(threshold: bool) -> None:
-    if threshold:
-        raise ValueError("A prototype has no threshold. Leave that option out.")
+    return _work(trial, rows, labels, share, limit, digits, threshold)
 
 
 def _work(
     model: SOM | LVQ,
     rows: list[list[float]],
-    fit: Callable[[OnMove], Iterator[Training]],
+    labels: list[Label],
     share: Share,
-    labels: Sequence[object],
     limit: int | None,
     digits: int | None,
+    threshold: bool,
 ) -> Working:
-    ends, show = Ends[Move](limit), Rounding(digits)
-    *_, training = fit(ends.append)
+    if threshold:
+        raise ValueError("A prototype has no threshold. Leave that option out.")
+
+    def run() -> Iterator[PrototypeVisit]:
+        return (e for e in model.events(rows, labels, "rows") if isinstance(e, PrototypeVisit))
+
+    ends, show = Ends[PrototypeVisit](limit), Rounding(digits)
+    for visit in run():
+        ends.append(visit)
     points, first = model.inputs_.scale(rows), ends.first
     number = earlier if model.standardize else given
-    start = [list(map(number, prototype)) for prototype in first.prototypes]
+    start = [list(map(number, prototype)) for prototype in first.before]
     batch = isinstance(model, SOM) and model.method == "batch"
     owners = model.prototype_labels_ if isinstance(model, LVQ) else []
 
-    def lines(_: int, move: Move) -> list[Cells]:
-        before = start if move is first else [list(map(earlier, p)) for p in move.prototypes]
-        x = list(map(number, points[move.index]))
-        squares, winner = compete("", before, x)
+    def lines(_: int, visit: PrototypeVisit) -> list[Cells]:
+        before = start if visit is first else [list(map(earlier, p)) for p in visit.before]
+        x = list(map(number, points[visit.index]))
+        squares, winner = _compete("", before, x)
         won, found = int(winner.value) - 1, list[Cells]()
         for unit in sorted(
             sorted(range(len(before)), key=lambda u: squares[u].value)[:MOST_UNITS_SHOWN]
@@ -110,33 +109,30 @@ def _work(
             line: Cells = {"unit": unit + 1, **({"its class": owners[unit]} if owners else {})}
             line["squared distance = sum of (x - p)^2"] = show.worked(squares[unit])
             line["distance"] = show.result(squares[unit].value ** 0.5)
-            line["winner"] = "yes" * (unit == won)
+            line["winner"] = "yes" if unit == won else ""
             if not batch:
-                h = share(move, won, unit)
+                h = share(visit, won, unit)
                 way = {1.0: "towards", -1.0: "away", 0.0: ""}
                 line |= {"moves": way[h]} if owners else {"h": show.term(earlier(h))}
-                after = moved("", move, share, unit, before[unit], x, winner)
+                after = _moved("", visit, share, unit, before[unit], x, winner)
                 line["new p"] = show.vector(coordinate.value for coordinate in after)
             found.append(line)
-        top: Cells = {"epoch": move.epoch, "row": move.index + 1, "x": show.terms(x)}
-        top |= {"class": labels[move.index]} if owners else {}
-        top |= {} if batch else {"rate": text.number(move.rate, 4)}
-        top |= {"radius": text.number(move.radius, 3)} if first.radius else {}
+        top: Cells = {"epoch": visit.epoch, "row": visit.index + 1, "x": show.terms(x)}
+        top |= {"class": labels[visit.index]} if owners else {}
+        top |= {} if batch else {"rate": text.number(visit.rate, 4)}
+        top |= {"radius": text.number(visit.radius, 3)} if first.radius else {}
         return [top | found[0], *found[1:]]
 
     def quantities() -> list[Quantity]:
         if batch:
             raise ValueError('A batch is not worked a row at a time. Give method="online".')
         within_reason(ends.total * len(start) * (len(start[0]) + 1))
-        moves, now, found = list[Move](), start, list[Quantity]()
-        list(fit(moves.append))
-        for move in moves:
-            tag, x = (
-                f"epoch {move.epoch} row {move.index + 1}",
-                list(map(number, points[move.index])),
-            )
-            squares, winner = compete(tag, now, x)
-            now = [moved(tag, move, share, unit, p, x, winner) for unit, p in enumerate(now)]
+        now, found = start, list[Quantity]()
+        for visit in run():
+            tag = f"epoch {visit.epoch} row {visit.index + 1}"
+            x = list(map(number, points[visit.index]))
+            squares, winner = _compete(tag, now, x)
+            now = [_moved(tag, visit, share, unit, p, x, winner) for unit, p in enumerate(now)]
             found += [*squares, winner, *(coordinate for p in now for coordinate in p)]
         return found
 
@@ -149,7 +145,9 @@ def _work(
             "units",
         )
 
-    nearest = f" Only the {MOST_UNITS_SHOWN} nearest are shown." * (len(start) > MOST_UNITS_SHOWN)
+    nearest = ""
+    if len(start) > MOST_UNITS_SHOWN:
+        nearest = f" Only the {MOST_UNITS_SHOWN} nearest are shown."
     blocks: list[Block] = [
         Heading("Learning vector quantization" if owners else "The self-organising map"),
         f"{about_rows(len(rows), model.standardize)}. "
@@ -157,18 +155,18 @@ def _work(
         f"{_about_moves(model, first)} Start from:",
         *listing(list(map(show.terms, start))),
         *ends.table(lines, "rows presented"),
-        f"After {text.count(training.epochs, 'epoch')} it ends with"
-        f"{', in your own units' * model.standardize}:",
+        f"After {text.count(model.training_.epochs, 'epoch')} it ends with"
+        f"{', in your own units' if model.standardize else ''}:",
         *listing(list(map(show.vector, model.inputs_.restore(model.points_)))),
     ]
     return Working(blocks, quantities)
 
 
-def _about_moves(model: SOM | LVQ, first: Move) -> str:
+def _about_moves(model: SOM | LVQ, first: PrototypeVisit) -> str:
     rate = f"The rate starts at {text.number(model.learning_rate)}, and falls evenly to zero."
     if model.decay is not None:
         decay = f", and is multiplied by {text.number(model.decay)} after each epoch"
-        rate = f"The rate is {text.number(model.learning_rate)}{decay * (model.decay != 1)}."
+        rate = f"The rate is {text.number(model.learning_rate)}{decay if model.decay != 1 else ''}."
     if isinstance(model, LVQ):
         return (
             "If its class is the row's, it moves towards the row, by rate*(x - p). "
@@ -184,3 +182,65 @@ def _about_moves(model: SOM | LVQ, first: Move) -> str:
     if model.method == "batch":
         return f"After each epoch, every p becomes (sum of h*x)/(sum of h) over the rows, where {h}"
     return f"Each unit moves by rate*h*(x - p), where {h} {rate}"
+
+
+def _compete(
+    tag: str, prototypes: Sequence[Quantities], x: Quantities
+) -> tuple[list[Quantity], Quantity]:
+    squares = [
+        derive(
+            f"{tag} unit {n} squared distance",
+            "distance",
+            lambda x, p: sum_of_squares(x, p),
+            lambda x, p: " + ".join(shortened(list(map("({} - {})^2".format, x, p)))),
+            x=x,
+            p=prototype,
+        )
+        for n, prototype in enumerate(prototypes, start=1)
+    ]
+    return squares, derive(
+        f"{tag} winner",
+        "winner",
+        lambda squares: argmax([-square for square in squares]) + 1,
+        lambda squares: f"the number of the least of {', '.join(shortened(squares))}",
+        squares=squares,
+    )
+
+
+def _moved(
+    tag: str,
+    visit: PrototypeVisit,
+    share: Share,
+    unit: int,
+    p: Quantities,
+    x: Quantities,
+    winner: Quantity,
+) -> list[Quantity]:
+    def h(winner: float) -> float:
+        """A learner's winner may be no unit at all, and then nothing moves."""
+        known = winner in range(1, len(visit.before) + 1)
+        return share(visit, int(winner) - 1, unit) if known else 0.0
+
+    def rule(old: float, rate: float, x: float, winner: float) -> float:
+        if h(winner) < 0:
+            return lvq_chapter.move([old], [x], False, rate)[0]
+        return som_chapter.online_step([[old]], [x], [h(winner)], rate)[0][0]
+
+    def formula(old: str, rate: str, x: str, winner: str) -> str:
+        part = h(float(winner.strip("()")))
+        times = "" if abs(part) == 1 else f"{text.number(part, 4)}*"
+        return f"{old} {'-' if part < 0 else '+'} {rate}*{times}({x} - {old})" if part else old
+
+    return [
+        derive(
+            f"{tag} unit {unit + 1} new p{n}",
+            "prototype",
+            rule,
+            formula,
+            old=old,
+            rate=given(visit.rate),
+            x=value,
+            winner=winner,
+        )
+        for n, (old, value) in enumerate(zip(p, x), start=1)
+    ]

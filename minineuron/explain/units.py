@@ -7,12 +7,11 @@ threshold  show a threshold, which is subtracted, in place of the bias
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows, check_model
 from minineuron.explain.perceptron_table import DualTable, MulticlassTable, PerceptronTable
-from minineuron.explain.quantities import MOST_QUANTITIES, Quantity, given, within_reason
+from minineuron.explain.quantities import Quantity, given, within_reason
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.unit_table import AdalineTable, HebbTable, UnitTable
 from minineuron.explain.working import Working
@@ -21,7 +20,7 @@ from minineuron.models.dual import DualPerceptron
 from minineuron.models.hebb import Hebb
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.epochs import Visit, Watch
+from minineuron.models.shared.training import Detail, Diverged, Start, Visit, visits
 from minineuron.support.checks import Rows, Values, check_flag, check_rows
 from minineuron.support.labels import labels_for
 
@@ -92,21 +91,27 @@ def _work(
     threshold: bool,
 ) -> Working:
     check_flag("threshold", threshold)
-    rows, show, model = check_rows(X), Rounding(digits), replace(model)
+    rows, show = check_rows(X), Rounding(digits)
     labels = labels_for(rows, y)
-
-    def run(ends: Ends[Visit[Any]], every_row: bool) -> Ends[Visit[Any]]:
-        for _ in model.fit_by_epoch(rows, labels, Watch(ends.append, every_row)):
-            pass
-        return ends
+    model = model.copy_for(labels)
 
     def units(state: Any, typed: bool = False) -> list[Unit]:
         lines = state if isinstance(model, MulticlassPerceptron) else [state]
         return [Unit.of(w, b, threshold, model.learn_bias, typed) for w, b, *_ in lines]
 
-    ends = run(Ends(limit), check_flag("every_row", every_row))
-    seen = ends if ends.total else run(Ends(1), every_row=True)  # no update, but still a start
-    start, end = units(seen.first.before, typed=True), units(seen.last.after)
+    ends, ending = Ends[Visit[Any]](limit), list[Block]()
+    detail: Detail = "rows" if check_flag("every_row", every_row) else "updates"
+    for event in model.events(rows, labels, detail):
+        match event:
+            case Start():
+                first = event.state
+            case Visit():
+                ends.append(event)
+            case Diverged(message, exploded):
+                if exploded:
+                    raise ValueError(message)
+                ending.append(message)
+    start, end = units(first, typed=True), units(ends.last.after if ends.total else first)
     rate = model.learning_rate_ if isinstance(model, Adaline) else model.learning_rate
     points = model.inputs_.scale(rows)
     table = kind(
@@ -114,7 +119,7 @@ def _work(
     )
 
     def lines(number: int, visit: Visit[Any]) -> list[Cells]:
-        before = start if visit.before is seen.first.before else units(visit.before)
+        before = start if visit.before is first else units(visit.before)
         top, *rest = table.present("", before, visit.index).lines
         where: Cells = {} if every_row else {"update": number}
         return [where | {"epoch": visit.epoch, "row": visit.index + 1} | top, *rest]
@@ -122,8 +127,7 @@ def _work(
     def quantities() -> list[Quantity]:
         within_reason(len(rows) ** 2 // 2 if isinstance(model, DualPerceptron) else len(rows))
         found, now, names = table.first_quantities(), start, set[str]()
-        visits = run(Ends(2 * MOST_QUANTITIES), every_row=True)
-        for _, visit in visits.head:
+        for visit in visits(model.copy_for(labels).events(rows, labels, "rows")):
             tag = f"epoch {visit.epoch} row {visit.index + 1}"
             while tag in names:  # a restart can come back to a row within an epoch
                 tag += " again"
@@ -131,7 +135,7 @@ def _work(
             presented = table.present(tag, now, visit.index, visit.epoch)
             now = presented.units
             found += presented.quantities
-            within_reason(max(len(found), visits.total))
+            within_reason(max(len(found), len(names)))
         return found
 
     order = ORDERS[getattr(model, "order", "sweep")]
@@ -139,14 +143,16 @@ def _work(
     if ends.total:
         body = ends.table(lines, "rows presented" if every_row else "updates")
     unsettled = model.training_.stop != "converged" and model.training_.epochs > 1
-    pocket = unsettled and getattr(model, "keep", "") == "best"
+    ends_with = f"It ends with {table.state(end)}."
+    if unsettled and model.get_params().get("keep") == "best":
+        ends_with += " A fitted model keeps its best epoch instead."
     blocks: list[Block] = [
         Heading(table.title),
         f"{about_rows(len(rows), model.standardize)}, {order}. {table.rule(start)}",
         *table.before(end),
         *body,
         table.outcome(model.training_),
-        f"It ends with {table.state(end)}."
-        + " A fitted model keeps its best epoch instead." * pocket,
+        ends_with,
+        *ending,
     ]
     return Working(blocks, quantities)

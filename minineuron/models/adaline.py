@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
@@ -11,7 +11,7 @@ from minineuron.adaline import error_signal
 from minineuron.data.named_rows import with_names
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
-from minineuron.models.shared.epochs import Watch, epochs
+from minineuron.models.shared.epochs import epochs
 from minineuron.models.shared.inputs import check_results, learn_inputs
 from minineuron.models.shared.single_unit import (
     SingleUnit,
@@ -20,13 +20,25 @@ from minineuron.models.shared.single_unit import (
     steps_of,
     two_classes,
 )
-from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, RowOrder, Stop, Training
+from minineuron.models.shared.training import (
+    ConvergenceWarning,
+    Detail,
+    Diverged,
+    EpochEnd,
+    Event,
+    OnEpoch,
+    RowOrder,
+    Start,
+    Stop,
+    Training,
+    Visit,
+)
 from minineuron.perceptron import Line, update
 from minineuron.quick_forms import sumprod
 from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label, labels_for
+from minineuron.support.labels import Label, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
 
 Smooth = Literal["identity", "sigmoid", "bipolar_sigmoid", "tanh"]
@@ -35,7 +47,7 @@ SquaredLoss = Literal["squared_error", "sum_of_squares"]
 LEAST_GAIN, PATIENCE = 1e-4, 10  # training ends after 10 epochs that gain under 0.01% between them
 SLOW, HARM = 0.01, 0.05  # the bias moves under 1% of its way in an epoch; that costs 5% of the rows
 EXACT = 1e-12  # a loss this share of the starting one is as good as 0
-EXPLODED = 1e12  # a table may show a rate overshooting, until the loss has grown this many times
+OVERSHOT, EXPLODED = 2, 1e12  # a loss that ends this many times higher; one that cannot go on
 
 
 @dataclass(eq=False)
@@ -56,7 +68,6 @@ class Adaline(SingleUnit):
     weights: Vector | None = None
     bias: float = 0.0
     activation: Smooth = "identity"
-    _: KW_ONLY
     loss: SquaredLoss = "squared_error"
     learn_bias: bool = True
     order: RowOrder = "sweep"
@@ -84,12 +95,11 @@ class Adaline(SingleUnit):
                 warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
-    def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[Line] | None = None
-    ) -> Iterator[Training]:
-        inputs, points = learn_inputs(X, self.standardize)
-        classes, targets = self.targets(labels_for(points, y), continuous=watch is not None)
-        start = starting_line(self.weights, self.bias, inputs.features)
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
+        checks.check_choice("activation", self.activation, Smooth)
+        self.classes_, targets = self.targets(labels_for(points, y))
+        start = starting_line(self.weights, self.bias, self.inputs_.features)
         max_epochs = checks.check_whole("max_epochs", self.max_epochs)
         learn_bias = checks.check_flag("learn_bias", self.learn_bias)
         checks.check_choice("order", self.order, RowOrder)
@@ -107,45 +117,56 @@ class Adaline(SingleUnit):
         first = max(self.mean_loss(start, points, targets), sumprod(targets, targets) / len(points))
         history: list[float] = []
         best, waited = math.inf, 0
-        for line, *_ in epochs(next_update, start, len(points), self.order, self.seed, watch):
-            loss = self.mean_loss(line, points, targets)
+        self.neuron_, self.cut_, self.learning_rate_ = Neuron(*start), self._cut(), rate
+        yield Start(start)
+        for event in epochs(next_update, start, len(points), self.order, self.seed, detail):
+            if isinstance(event, Visit):
+                yield event
+                continue
+            epoch, loss = len(history) + 1, self.mean_loss(event[0], points, targets)
+            if not loss <= EXPLODED * first:
+                yield Diverged(self._overshoot(epoch, safe), exploded=True)
+                return
             history.append(loss)
             best, waited = (loss, 0) if loss < best * (1 - LEAST_GAIN) else (best, waited + 1)
             stop: Stop = "running"
             if loss <= EXACT * first:
                 stop = "converged"
-            elif len(history) == max_epochs:
+            elif epoch == max_epochs:
                 stop = "max_epochs"
             elif waited == PATIENCE:
                 stop = "plateau"
-            overshot = stop != "running" and not watch and rate > safe and loss > 2 * first
-            if overshot or not loss <= EXPLODED * first:
-                raise ValueError(
-                    f"Training diverged in epoch {len(history)}: a learning_rate of {rate:g} "
-                    f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
-                    + ("." if self.standardize else ", or set standardize=True.")
-                )
-            self.inputs_, self.classes_, self.neuron_ = inputs, classes, Neuron(*line)
-            self.cut_, self.learning_rate_ = self._cut(classes), rate
-            self.training_ = Training(stop, "loss", history, len(history) * len(points))
-            yield self.training_
+            self.adopt(event[0])
+            self.training_ = Training(stop, "loss", history, epoch * len(points))
+            yield EpochEnd(epoch, self.training_)
             if stop != "running":
-                return
+                break
+        if rate > safe and loss > OVERSHOT * first:
+            yield Diverged(self._overshoot(epoch, safe), exploded=False)
+
+    def _overshoot(self, epoch: int, safe: float) -> str:
+        return (
+            f"Training diverged in epoch {epoch}: a learning_rate of {self.learning_rate_:g} "
+            f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
+            + ("." if self.standardize else ", or set standardize=True.")
+        )
+
+    def adopt(self, state: Line) -> None:
+        self.neuron_ = Neuron(*state)
+
+    def copy_for(self, y: Values) -> "Adaline":
+        """An exercise may have numbers as its targets, in place of two classes."""
+        labels = check_labels(y)
+        if len(set(labels)) == 2 or isinstance(labels[0], str):
+            return replace(self)
+        return AdalineRegressor().set_params(**self.get_params())
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step]:
         """Yield each update that `fit` would make. Here y may also be continuous."""
         return steps_of(self, X, y)
 
-    def targets(
-        self, labels: Sequence[Label], continuous: bool = False
-    ) -> tuple[list[Label], list[float]]:
-        """Return the two classes, and the output that each row should give.
-
-        An exercise may have `continuous` targets, which are no classes, and are used as typed.
-        """
-        checks.check_choice("activation", self.activation, Smooth)
-        if continuous and len(set(labels)) != 2 and not isinstance(labels[0], str):
-            return [], [float(label) for label in labels]
+    def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
+        """Return the two classes, and the output that each row should give."""
         classes, signs = two_classes(labels, self, self.weights is not None)
         low, high = self._ends(classes)
         return classes, [high if sign > 0 else low for sign in signs]
@@ -176,8 +197,8 @@ class Adaline(SingleUnit):
             return (low, high) if max(-low, high) <= 10 * (high - low) else ends
         return (low, high) if ends[0] <= low and high <= ends[1] else ends
 
-    def _cut(self, classes: Sequence[Label]) -> float:
-        middle = sum(self._ends(classes)) / 2
+    def _cut(self) -> float:
+        middle = sum(self._ends(self.classes_)) / 2
         if self.activation == "identity":
             return middle
         # Both sigmoids are a tanh of half the net input.
@@ -194,6 +215,19 @@ class Adaline(SingleUnit):
         # In file order the rows may be sorted by class, so a whole epoch must not overshoot either.
         share = max(sizes) / sum(sizes)
         return _rounded_down(safe * (max(share, 0.1) if self.order == "shuffle" else share)), safe
+
+
+class AdalineRegressor(Adaline):
+    """The same rule on targets that are numbers, for `steps`, the tables and the pictures."""
+
+    role = "regressor"
+
+    def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
+        return [], [float(label) for label in labels]
+
+    def predict(self, X: Rows) -> list[Label]:
+        """Return the outputs. With no classes to separate, `cut_` is 0."""
+        return list(map(FUNCTIONS[self.activation], self.decision_function(X)))
 
 
 def _rounded_down(rate: float) -> float:

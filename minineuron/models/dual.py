@@ -1,26 +1,30 @@
 """The dual perceptron as a model. It works out only as much of the Gram matrix as it needs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from operator import pos
 
-from minineuron import dual
 from minineuron.gates import Neuron
 from minineuron.models.perceptron import advice_for
 from minineuron.models.shared.base import NotFittedError
-from minineuron.models.shared.conventions import Tie, check_margin, error_signal, fires
-from minineuron.models.shared.epochs import Keep, Order, Watch, until_converged
+from minineuron.models.shared.conventions import (
+    Tie,
+    check_margin,
+    count_wrong,
+    doubtful,
+    mistake_signal,
+)
+from minineuron.models.shared.epochs import Keep, Order, until_converged
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.kernel_neuron import (
+    GramRows,
     KernelName,
     KernelNeuron,
     NamedKernel,
     RunningTally,
-    Scorer,
 )
-from minineuron.models.shared.single_unit import SingleUnit, two_classes, visits
-from minineuron.models.shared.training import Training
-from minineuron.rounding import SURELY_REAL
+from minineuron.models.shared.single_unit import SingleUnit, two_classes
+from minineuron.models.shared.training import Detail, Event, visits
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import labels_for
@@ -55,7 +59,6 @@ class DualPerceptron(SingleUnit):
     kernel: KernelName = "linear"
     degree: int = 2
     gamma: float | None = None
-    _: KW_ONLY
     learning_rate: float = 1.0
     max_epochs: int = 1000
     order: Order = "sweep"
@@ -69,51 +72,40 @@ class DualPerceptron(SingleUnit):
     alphas_: list[float] = field(init=False, repr=False)
     neuron_: KernelNeuron = field(init=False, repr=False)  # in the units trained on
 
-    def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[Any] | None = None
-    ) -> Iterator[Training]:
-        inputs, points = learn_inputs(X, self.standardize)
-        classes, signs = two_classes(labels_for(points, y), self, has_start=False)
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
+        self.classes_, signs = two_classes(labels_for(points, y), self, has_start=False)
         rate = checks.check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, check_margin(self.margin, self.tie)
         learn_bias = checks.check_flag("learn_bias", self.learn_bias)
-        scorer, rows = Scorer(self.kernel_for(points), points, signs), range(len(points))
+        gram, rows = GramRows(self.kernel_for(points), points, signs), range(len(points))
 
         def next_update(
             tally: RunningTally, indexes: Iterable[int]
         ) -> tuple[int, RunningTally] | None:
-            sums, bias = tally.sums, tally.bias
-            for index in indexes:
-                if signs[index] * (sums[index] + bias) > margin + SURELY_REAL:  # plainly right
-                    continue
-                if error_signal(scorer.score(tally, index), signs[index], tie, margin):
-                    alphas, new_bias = dual.update(tally.alphas, bias, index, signs[index], rate)
-                    running = scorer.added(tally, index, rate)
-                    return index, RunningTally(alphas, new_bias if learn_bias else bias, *running)
+            for index in doubtful(indexes, tally.sums, signs, pos, tally.bias, margin):
+                if mistake_signal(tally.score(index), signs[index], tie, margin):
+                    return index, tally.updated(index, rate, learn_bias)
             return None
 
         def scores(tally: RunningTally) -> list[float]:
-            return [scorer.score(tally, index) for index in rows]
+            return list(map(tally.score, rows))
 
-        def count_wrong(tally: RunningTally) -> int:
-            close = (i for i in rows if signs[i] * (tally.sums[i] + tally.bias) <= SURELY_REAL)
-            return sum(fires(scorer.score(tally, i), tie) != (signs[i] > 0) for i in close)
+        def wrong(tally: RunningTally) -> int:
+            close = doubtful(rows, tally.sums, signs, pos, tally.bias)
+            return count_wrong(((tally.score(i), signs[i]) for i in close), tie)
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
-        start = RunningTally([0.0] * len(rows), 0.0, [0.0] * len(rows), 0.0)
-        run = until_converged(self, next_update, start, len(rows), scores, count_wrong, watch)
-        for tally, training in run:
-            self.inputs_, self.classes_, self.training_ = inputs, classes, training
-            self.alphas_, self.neuron_ = tally.alphas, scorer.neuron(tally)
-            yield training
+        start = RunningTally([0.0] * len(rows), 0.0, [0.0] * len(rows), 0.0, gram)
+        yield from until_converged(self, next_update, start, len(rows), scores, wrong, detail)
+
+    def adopt(self, state: RunningTally) -> None:
+        self.alphas_, self.neuron_ = state.alphas, state.neuron()
 
     def steps(self, X: Rows, y: Values) -> Iterator[DualStep]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
-        rows = checks.check_rows(X)
-        points, labels = learn_inputs(rows, self.standardize)[1], labels_for(rows, y)
-        scorer = Scorer(self.kernel_for(points), points, two_classes(labels, self, False)[1])
-        for _, visit in visits(self, rows, labels):
-            score = scorer.score(visit.before, visit.index)
+        for visit in visits(replace(self).events(X, y, "updates")):
+            score = visit.before.score(visit.index)
             yield DualStep(visit.epoch, visit.index, score, visit.after.alphas, visit.after.bias)
 
     def gram_matrix(self, X: Rows) -> list[list[float]]:
@@ -146,10 +138,13 @@ class DualPerceptron(SingleUnit):
     def line(self) -> Neuron:
         if self.neuron_.kernel.name != "linear":
             raise NotFittedError("Only the linear kernel has weights_. See alphas_ and support_.")
-        return self.neuron_.primal()
+        return self.neuron_.primal() if self.support_ else Neuron([0.0] * self.inputs_.features)
+
+    def is_linear(self) -> bool:
+        return self.kernel == "linear"
 
     def advice(self) -> str:
-        return advice_for(self, self.training_, self.standardize, linear=self.kernel == "linear")
+        return advice_for(self, self.standardize, self.is_linear())
 
     def _scores(self, points: Matrix) -> list[float]:
         return self.neuron_.net_inputs(points)

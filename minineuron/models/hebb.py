@@ -1,10 +1,10 @@
 """Hebb's rule as a model."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.epochs import Watch, epochs
+from minineuron.models.shared.conventions import count_wrong
 from minineuron.models.shared.inputs import check_results, learn_inputs
 from minineuron.models.shared.single_unit import (
     SingleUnit,
@@ -13,7 +13,15 @@ from minineuron.models.shared.single_unit import (
     steps_of,
     two_classes,
 )
-from minineuron.models.shared.training import Training
+from minineuron.models.shared.training import (
+    ROW_BY_ROW,
+    Detail,
+    EpochEnd,
+    Event,
+    Start,
+    Training,
+    Visit,
+)
 from minineuron.perceptron import Line, update
 from minineuron.rounding import net_input
 from minineuron.support import checks
@@ -33,33 +41,33 @@ class Hebb(SingleUnit):
     learning_rate: float = 1.0
     weights: Vector | None = None
     bias: float = 0.0
-    _: KW_ONLY
     learn_bias: bool = True
     standardize: bool = False
 
     neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
 
-    def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[Line] | None = None
-    ) -> Iterator[Training]:
-        inputs, points = learn_inputs(X, self.standardize)
-        classes, signs = two_classes(labels_for(points, y), self, self.weights is not None)
-        start = starting_line(self.weights, self.bias, inputs.features)
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
+        self.classes_, signs = two_classes(labels_for(points, y), self, self.weights is not None)
+        start = starting_line(self.weights, self.bias, self.inputs_.features)
         rate = checks.check_positive("learning_rate", self.learning_rate)
         learn_bias = checks.check_flag("learn_bias", self.learn_bias)
-
-        def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
-            for index in indexes:
-                weights, bias = update(*line, points[index], signs[index], rate)
-                return index, (weights, bias if learn_bias else line[1])
-            return None
-
-        line, updates, *_ = next(epochs(next_update, start, len(points), "sweep", 0, watch))
+        self.adopt(start)
+        yield Start(start)
+        line = start
+        for index, (point, sign) in enumerate(zip(points, signs)):
+            weights, bias = update(*line, point, sign, rate)
+            before, line = line, (weights, bias if learn_bias else line[1])
+            if detail in ROW_BY_ROW:
+                yield Visit(1, index, before, line)
         scores = check_results([net_input(*line, point) for point in points])
-        wrong = sum((score >= 0) != (sign > 0) for score, sign in zip(scores, signs))
-        self.inputs_, self.classes_, self.neuron_ = inputs, classes, Neuron(*line)
-        self.training_ = Training("max_epochs", "error rate", [wrong / len(points)], updates)
-        yield self.training_
+        wrong = count_wrong(zip(scores, signs), "positive")
+        self.adopt(line)
+        self.training_ = Training("max_epochs", "error rate", [wrong / len(points)], len(points))
+        yield EpochEnd(1, self.training_)
+
+    def adopt(self, state: Line) -> None:
+        self.neuron_ = Neuron(*state)
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step]:
         """Yield each update that `fit` would make. The model itself is left as it is."""

@@ -3,13 +3,20 @@
 import random
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from minineuron import hopfield
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.inputs import Inputs
-from minineuron.models.shared.training import ConvergenceWarning
+from minineuron.models.shared.training import (
+    ConvergenceWarning,
+    Detail,
+    Event,
+    Start,
+    Visit,
+    visits,
+)
 from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Numbers, Rows
@@ -46,7 +53,6 @@ class Hopfield(Model):
     role = None
 
     seed: int = 0
-    _: KW_ONLY
     order: Sequence[int] | None = None
     states: States = "bipolar"
     rule: StorageRule = "hebb"
@@ -74,34 +80,36 @@ class Hopfield(Model):
             warnings.warn(self._lost(unstable, len(rows)), ConvergenceWarning, stacklevel=2)
         return self
 
-    def visits(self, cue: Numbers) -> Iterator[tuple[int, int, float, Vector]]:
-        """Yield the sweep, unit, net input and new state of each visit, until a sweep is quiet."""
+    def recall_events(self, cue: Numbers, detail: Detail = "rows") -> Iterator[Event]:
+        """Recall until a sweep is quiet. A Visit's `epoch` is the sweep, and its `index` a unit."""
         (state, _), off = self.read(cue), self.off_state()
+        yield Start(state)
         for sweep, units in enumerate(self._sweeps(len(state)), start=1):
             start = state
             for unit in units:
-                total = net_input(self.weights_[unit], 0.0, state)
+                before, total = state, net_input(self.weights_[unit], 0.0, state)
                 new = float(hopfield.next_state(total, state[unit], off))
                 if new != state[unit]:
                     state = [*state[:unit], new, *state[unit + 1 :]]
-                yield sweep, unit, total, state
+                if detail == "rows" or state is not before:
+                    yield Visit(sweep, unit, before, state)
             if state is start:
                 return
 
     def steps(self, cue: Numbers) -> Iterator[Flip]:
         """Yield each flip of a recall. States are written as the cue is, in 0/1 or -1/+1."""
-        before: Vector
-        before, written_off = self.read(cue)
-        energy = hopfield.energy(self.weights_, before)
-        for sweep, unit, total, state in self.visits(_written(before, written_off)):
-            if change := state[unit] - before[unit]:
-                before, energy = state, energy - change * total
-                yield Flip(sweep, unit, _written(state, written_off), energy)
+        start, written_off = self.read(cue)
+        energy = hopfield.energy(self.weights_, start)
+        for flip in visits(self.recall_events(start, "updates")):
+            total = net_input(self.weights_[flip.index], 0.0, flip.before)
+            energy -= (flip.after[flip.index] - flip.before[flip.index]) * total
+            yield Flip(flip.epoch, flip.index, _written(flip.after, written_off), energy)
 
     def recall(self, cue: Numbers) -> list[int]:
         """Return the state that the cue settles into."""
-        start, written_off = self.read(cue)
-        *_, (_, _, _, state) = self.visits(start)
+        state, written_off = self.read(cue)
+        for flip in visits(self.recall_events(state, "updates")):
+            state = flip.after
         return _written(state, written_off)
 
     def energy(self, state: Numbers) -> float:

@@ -1,16 +1,14 @@
 """The multiclass perceptron as a model: a line for each class, trained together."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Model
-from minineuron.models.shared.epochs import Keep, Order, Watch, finite, until_converged
+from minineuron.models.shared.base import Classifier
+from minineuron.models.shared.epochs import Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import check_results, learn_inputs
-from minineuron.models.shared.scores import accuracy
 from minineuron.models.shared.single_unit import named_classes, starting_line
-from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, Training
+from minineuron.models.shared.training import Detail, Event, Training, visits
 from minineuron.perceptron import Line, multiclass_errors, update
 from minineuron.rounding import argmax, net_input
 from minineuron.support import checks
@@ -20,8 +18,19 @@ from minineuron.support.text import count
 from minineuron.vectors import Matrix, Vector, transpose
 
 
-@dataclass(kw_only=True, eq=False)
-class MulticlassPerceptron(Model):
+@dataclass(frozen=True, slots=True)
+class MulticlassStep:
+    """One update. Row `index` had this `score` for each class, and these are their new lines."""
+
+    epoch: int
+    index: int
+    score: list[float]
+    weights: list[list[float]]
+    bias: list[float]
+
+
+@dataclass(eq=False)
+class MulticlassPerceptron(Classifier):
     """The class with the highest score wins: the first, in a tie.
 
     weights   a row for each class to start from, in the order of `classes_`
@@ -36,50 +45,31 @@ class MulticlassPerceptron(Model):
 
     learning_rate: float = 1.0
     max_epochs: int = 1000
+    weights: Matrix | None = None
+    bias: float | Vector = 0.0
     order: Order = "sweep"
     keep: Keep = "best"
     standardize: bool = False
     seed: int = 0
-    weights: Matrix | None = None
-    bias: float | Vector = 0.0
     learn_bias: bool = True
     classes: Sequence[Label] | None = None
 
-    classes_: list[Label] = field(init=False, repr=False)
     neurons_: list[Neuron] = field(init=False, repr=False)  # in the units trained on
     training_: Training = field(init=False, repr=False)
 
-    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "MulticlassPerceptron":
-        self._fit(self.fit_by_epoch(X, y), on_epoch)
-        if self.training_.stop != "converged":
-            message = (
-                f"{self.training_} It keeps its {self.keep} weights. Lines may not be able to "
-                'split the classes: try order="shuffle" and standardize=True, or an MLPClassifier.'
-            )
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return self
-
-    def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[list[Line]] | None = None
-    ) -> Iterator[Training]:
-        """Fit, pausing after each epoch. `fit` and the worked table both follow this."""
-        inputs, points = learn_inputs(X, self.standardize)
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
         labels = labels_for(points, y)
-        classes = self._classes(labels)
-        index_of = {label: index for index, label in enumerate(classes)}
+        self.classes_ = self._classes(labels)
+        index_of = {label: index for index, label in enumerate(self.classes_)}
         targets = [index_of[label] for label in labels]
-        start = self._start(len(classes), inputs.features)
+        start = self._start(len(self.classes_), self.inputs_.features)
         rate = checks.check_positive("learning_rate", self.learning_rate)
         learn_bias = checks.check_flag("learn_bias", self.learn_bias)
 
-        def scores(lines: list[Line], point: Vector) -> list[float]:
-            found = [net_input(weights, bias, point) for weights, bias in lines]
-            finite(sum(found))
-            return found
-
         def next_update(lines: list[Line], indexes: Iterable[int]) -> tuple[int, list[Line]] | None:
             for index in indexes:
-                errors = multiclass_errors(scores(lines, points[index]), targets[index])
+                errors = multiclass_errors(_scores(lines, points[index]), targets[index])
                 if any(errors):
                     moved = list(lines)
                     for unit, error in enumerate(errors):
@@ -92,15 +82,29 @@ class MulticlassPerceptron(Model):
         def numbers(lines: list[Line]) -> list[float]:
             return [number for weights, bias in lines for number in (*weights, bias)]
 
-        def count_wrong(lines: list[Line]) -> int:
-            return sum(argmax(scores(lines, x)) != target for x, target in zip(points, targets))
+        def wrong(lines: list[Line]) -> int:
+            return sum(argmax(_scores(lines, x)) != target for x, target in zip(points, targets))
 
-        for lines, training in until_converged(
-            self, next_update, start, len(points), numbers, count_wrong, watch
-        ):
-            self.inputs_, self.classes_, self.training_ = inputs, classes, training
-            self.neurons_ = [Neuron(*line) for line in lines]
-            yield training
+        yield from until_converged(self, next_update, start, len(points), numbers, wrong, detail)
+
+    def adopt(self, state: list[Line]) -> None:
+        self.neurons_ = [Neuron(*line) for line in state]
+
+    def steps(self, X: Rows, y: Values) -> Iterator[MulticlassStep]:
+        """Yield each update that `fit` would make. The model itself is left as it is."""
+        rows, trial = checks.check_rows(X), replace(self)
+        for visit in visits(trial.events(rows, y, "updates")):
+            scores = _scores(visit.before, *trial.inputs_.scale([rows[visit.index]]))
+            weights, biases = map(list, zip(*visit.after))
+            yield MulticlassStep(visit.epoch, visit.index, scores, weights, biases)
+
+    def warning(self) -> str:
+        if self.training_.stop == "converged":
+            return ""
+        return (
+            f"{self.training_} It keeps its {self.keep} weights. Lines may not be able to "
+            'split the classes: try order="shuffle" and standardize=True, or an MLPClassifier.'
+        )
 
     def decision_function(self, X: Rows) -> list[list[float]]:
         """Return each row's score for each class."""
@@ -110,10 +114,6 @@ class MulticlassPerceptron(Model):
 
     def predict(self, X: Rows) -> list[Label]:
         return [self.classes_[argmax(scores)] for scores in self.decision_function(X)]
-
-    def score(self, X: Rows, y: Values) -> float:
-        """Return the share of rows predicted right."""
-        return accuracy(y, self.predict(X), self.classes_)
 
     @property
     def weights_(self) -> list[list[float]]:
@@ -146,3 +146,9 @@ class MulticlassPerceptron(Model):
         biases = self.bias if isinstance(self.bias, Iterable) else [self.bias] * units
         pairs = zip(rows, checks.check_vector(biases, "bias", length=units))
         return [starting_line(weights, bias, features) for weights, bias in pairs]
+
+
+def _scores(lines: list[Line], point: Vector) -> list[float]:
+    found = [net_input(weights, bias, point) for weights, bias in lines]
+    finite(sum(found))
+    return found

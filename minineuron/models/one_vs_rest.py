@@ -8,17 +8,24 @@
 ['b']
 """
 
-import warnings
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
-from minineuron.models.shared.base import Model
+from minineuron.models.shared.base import Classifier
 from minineuron.models.shared.inputs import learn_inputs
-from minineuron.models.shared.scores import accuracy
 from minineuron.models.shared.single_unit import SingleUnit
-from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, Stop, Training
+from minineuron.models.shared.training import (
+    ROW_BY_ROW,
+    Detail,
+    Diverged,
+    EpochEnd,
+    Event,
+    Start,
+    Stop,
+    Training,
+)
 from minineuron.rounding import argmax
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_classes, labels_for
@@ -27,50 +34,46 @@ from minineuron.vectors import transpose
 
 
 @dataclass(eq=False)
-class OneVsRest(Model):
+class OneVsRest(Classifier):
     """Fits a copy of `model` for each class. The copies are in `models_`."""
 
     model: SingleUnit
 
-    classes_: list[Label] = field(init=False, repr=False)
     models_: list[SingleUnit] = field(init=False, repr=False)
 
-    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "OneVsRest":
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        """The units have the visits, so there are none here."""
         if not isinstance(self.model, SingleUnit):
             raise ValueError(
                 f"OneVsRest takes Perceptron(), DualPerceptron(), Adaline() or Hebb(), not "
                 f"{self.model!r:.60}. The others handle any number of classes by themselves."
             )
-        self._fit(self._fit_by_epoch(X, y, live=on_epoch is not None), on_epoch)
-        stuck = {label: m.advice() for label, m in zip(self.classes_, self.models_) if m.advice()}
-        if stuck:
-            message = f"The units for these classes did not converge: {some(map(repr, stuck))}."
-            advice = next(iter(stuck.values())).replace("It keeps its", "They keep their")
-            warnings.warn(f"{message} {advice}", ConvergenceWarning, stacklevel=2)
-        return self
-
-    def _fit_by_epoch(self, X: Rows, y: Values, live: bool) -> Iterator[Training]:
-        inputs, rows = learn_inputs(X, standardize=False)
-        classes, indices = check_classes(labels_for(rows, y))
-        members = [replace(self.model) for _ in classes]
-        self.inputs_, self.classes_, self.models_ = inputs, classes, members
+        self.inputs_, rows = learn_inputs(X, standardize=False)
+        self.classes_, indices = check_classes(labels_for(rows, y))
+        units = [replace(self.model) for _ in self.classes_]
+        detail = "epochs" if detail in ROW_BY_ROW else detail
         runs = [
-            member.fit_by_epoch(rows, [index == chosen for index in indices])
-            for chosen, member in enumerate(members)
+            unit.events(rows, [i == n for i in indices], detail) for n, unit in enumerate(units)
         ]
-        if live:  # in step, so that the whole model can be used after each epoch
-            yield from (self.training_ for _ in zip_longest(*runs))
-        else:  # one after another, so that only one holds its copy of the rows
-            for run in runs:
-                yield from run
+        # Side by side, the whole model can be used after each epoch. One after another, only one
+        # unit at a time holds its copy of the rows.
+        stages = [chain(*runs)] if detail == "result" else zip_longest(*runs)
+        for epoch, events in enumerate(stages):
+            if failure := next((event for event in events if isinstance(event, Diverged)), None):
+                yield failure
+                return
+            self.models_ = list(map(copy, units))  # so that a copy of this model stays as it is
+            if epoch == 0 and detail != "result":
+                yield Start(self.models_)
+            else:
+                yield EpochEnd(self.training_.epochs, self.training_)
 
-    def __copy__(self) -> "OneVsRest":
-        """Copy the units too, so that a copy taken inside `on_epoch` stays as it is."""
-        twin = replace(self)
-        vars(twin).update(vars(self))
-        if "models_" in vars(self):
-            twin.models_ = list(map(copy, self.models_))
-        return twin
+    def warning(self) -> str:
+        stuck = {label: m.advice() for label, m in zip(self.classes_, self.models_) if m.advice()}
+        if not stuck:
+            return ""
+        advice = next(iter(stuck.values())).replace("It keeps its", "They keep their")
+        return f"The units for these classes did not converge: {some(map(repr, stuck))}. {advice}"
 
     def decision_function(self, X: Rows) -> list[list[float]]:
         """Return each row's score for each class."""
@@ -79,10 +82,6 @@ class OneVsRest(Model):
 
     def predict(self, X: Rows) -> list[Label]:
         return [self.classes_[argmax(scores)] for scores in self.decision_function(X)]
-
-    def score(self, X: Rows, y: Values) -> float:
-        """Return the share of rows predicted right."""
-        return accuracy(y, self.predict(X), self.classes_)
 
     @property
     def training_(self) -> Training:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
 from minineuron.gates import Neuron
@@ -9,11 +10,12 @@ from minineuron.models.shared.conventions import (
     Rule,
     Tie,
     check_margin,
-    error_signal,
-    fires,
+    count_wrong,
+    doubtful,
     gap_for,
+    mistake_signal,
 )
-from minineuron.models.shared.epochs import Keep, Order, Settings, Watch, finite, until_converged
+from minineuron.models.shared.epochs import AnyPerceptron, Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.single_unit import (
     SingleUnit,
@@ -22,18 +24,18 @@ from minineuron.models.shared.single_unit import (
     steps_of,
     two_classes,
 )
-from minineuron.models.shared.training import Training
+from minineuron.models.shared.training import Detail, Event
 from minineuron.perceptron import Line, update
-from minineuron.quick_forms import sumprod
-from minineuron.rounding import SURELY_REAL, net_input, tidy
+from minineuron.quick_forms import dot_rows, sumprod
+from minineuron.rounding import net_input, tidy
 from minineuron.support.checks import Rows, Values, check_flag, check_positive
 from minineuron.support.labels import Label, labels_for
-from minineuron.vectors import Vector
+from minineuron.vectors import Matrix, Vector, mean
 
 TIDY_EVERY = 50  # updates, so that rounding error cannot pile up in the weights of a long run
 
 
-@dataclass(kw_only=True, eq=False)
+@dataclass(eq=False)
 class Perceptron(SingleUnit):
     """A line between two classes, starting from `weights` (zeros, by default) and `bias`.
 
@@ -50,13 +52,13 @@ class Perceptron(SingleUnit):
 
     learning_rate: float = 1.0
     max_epochs: int = 1000
+    weights: Vector | None = None
+    bias: float = 0.0
     order: Order = "sweep"
     tie: Tie = "mistake"
     keep: Keep = "best"
     standardize: bool = False
     seed: int = 0
-    weights: Vector | None = None
-    bias: float = 0.0
     rule: Rule = "sign"
     margin: float = 0.0
     learn_bias: bool = True
@@ -64,68 +66,68 @@ class Perceptron(SingleUnit):
 
     neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
 
-    def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[Line] | None = None
-    ) -> Iterator[Training]:
-        inputs, points = learn_inputs(X, self.standardize)
-        labels = labels_for(points, y)
-        classes, signs = two_classes(labels, self, self.weights is not None, self.classes)
-        start = starting_line(self.weights, self.bias, inputs.features)
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
+        self.classes_, signs = self.targets(labels_for(points, y))
+        start = starting_line(self.weights, self.bias, self.inputs_.features)
         rate = check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, check_margin(self.margin, self.tie)
-        gap = gap_for(self.rule, classes)
+        gap = gap_for(self.rule, self.classes_)
         learn_bias = check_flag("learn_bias", self.learn_bias)
-        clear, infinity = margin + SURELY_REAL, float("inf")
-        calls = count(1)
+        calls, rows = count(1), range(len(points))
 
         def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
             weights, bias = _tidied(line) if next(calls) % TIDY_EVERY == 0 else line
-            for index in indexes:
-                # Most rows are right by a wide margin, and passing over them trebles the speed.
-                if clear < signs[index] * (sumprod(weights, points[index]) + bias) < infinity:
-                    continue
+            for index in doubtful(indexes, points, signs, partial(sumprod, weights), bias, margin):
                 score = finite(net_input(weights, bias, points[index]))
-                if error := error_signal(score, signs[index], tie, margin, gap):
+                if error := mistake_signal(score, signs[index], tie, margin, gap):
                     new_weights, new_bias = update(weights, bias, points[index], error, rate)
                     return index, (new_weights, new_bias if learn_bias else bias)
             return None
 
-        def count_wrong(line: Line) -> int:
-            weights, bias = line
-            return sum(
-                fires(finite(net_input(weights, bias, point)), tie) != (sign > 0)
-                for point, sign in zip(points, signs)
-                if not clear < sign * (sumprod(weights, point) + bias) < infinity
+        def wrong(line: Line) -> int:
+            close = doubtful(rows, points, signs, partial(sumprod, line[0]), line[1])
+            return count_wrong(
+                ((finite(net_input(*line, points[i])), signs[i]) for i in close), tie
             )
 
-        for line, training in until_converged(
-            self, next_update, start, len(points), lambda s: [*s[0], s[1]], count_wrong, watch
-        ):
-            self.inputs_, self.classes_, self.training_ = inputs, classes, training
-            self.neuron_ = Neuron(*_tidied(line))
-            yield training
+        yield from until_converged(
+            self, next_update, start, len(rows), lambda s: [*s[0], s[1]], wrong, detail
+        )
+
+    def adopt(self, state: Line) -> None:
+        self.neuron_ = Neuron(*_tidied(state))
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
         return steps_of(self, X, y)
 
+    def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
+        """Return the two classes, and each row's sign."""
+        return two_classes(labels, self, self.weights is not None, self.classes)
+
+    def mean_loss(self, line: Line, points: Matrix, signs: Vector) -> float:
+        """Return the perceptron criterion: how far the wrong rows are on the wrong side."""
+        [sums], bias = dot_rows([line[0]], points), line[1]
+        return mean([max(0.0, -sign * (total + bias)) for total, sign in zip(sums, signs)])
+
     def line(self) -> Neuron:
         return self.neuron_
 
     def advice(self) -> str:
-        return advice_for(self, self.training_, self.standardize)
+        return advice_for(self, self.standardize)
 
 
 def _tidied(line: Line) -> Line:
     return list(map(tidy, line[0])), tidy(line[1])
 
 
-def advice_for(model: Settings, training: Training, standardized: bool, linear: bool = True) -> str:
+def advice_for(model: AnyPerceptron, standardized: bool, linear: bool = True) -> str:
     """Say what any of the perceptrons should try after a run that did not converge."""
-    if training.stop == "converged":
+    if model.training_.stop == "converged":
         return ""
     kept = f"It keeps its {model.keep} weights."
-    if training.stop == "cycled":
+    if model.training_.stop == "cycled":
         other = "a nonlinear kernel" if linear else "another gamma or kernel"
         return f"{kept} More epochs cannot help: try {other}, or an MLPClassifier."
     tips = [] if model.order == "shuffle" else ['order="shuffle"']

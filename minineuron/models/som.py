@@ -3,15 +3,25 @@
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal, TypeVar
 
 from minineuron import som
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.inputs import Inputs, check_results, learn_inputs
-from minineuron.models.shared.prototypes import Move, OnMove, match, schedule, starting_prototypes
-from minineuron.models.shared.training import OnEpoch, RowOrder, Stop, Training
+from minineuron.models.shared.inputs import check_results, learn_inputs
+from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
+from minineuron.models.shared.training import (
+    ROW_BY_ROW,
+    Detail,
+    EpochEnd,
+    Event,
+    OnEpoch,
+    RowOrder,
+    Start,
+    Stop,
+    Training,
+)
 from minineuron.quick_forms import distances
 from minineuron.rounding import nearest
 from minineuron.support import checks
@@ -19,7 +29,7 @@ from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix, Vector, mean
 
 T = TypeVar("T")
-Method = Literal["batch", "online"]
+MapMethod = Literal["batch", "online"]
 Neighbourhood = Literal["gaussian", "box"]
 MOST_UNITS = 2500  # the neighbourhood function is a table of units * units numbers
 LAST_RADIUS = 0.8  # any narrower, and neighbours stop holding each other in order
@@ -48,13 +58,12 @@ class SOM(Model):
 
     rows: int = 10
     columns: int = 10
-    method: Method = "batch"
+    method: MapMethod = "batch"
     max_epochs: int = 20
     radius: float | None = None
     learning_rate: float = 0.5
     standardize: bool = True
     seed: int = 0
-    _: KW_ONLY
     prototypes: Matrix | list[list[list[float]]] | None = None
     order: RowOrder = "shuffle"
     decay: float | None = None
@@ -68,14 +77,13 @@ class SOM(Model):
         """A map needs no labels. It takes a `y`, and ignores it, to fit into a pipeline."""
         if callable(y):
             raise ValueError("Give the callback by name: fit(X, on_epoch=...).")
-        self._fit(self.fit_by_epoch(X), on_epoch)
+        self.follow(self.events(X), on_epoch)
         return self
 
-    def fit_by_epoch(self, X: Rows, on_move: OnMove | None = None) -> Iterator[Training]:
-        """Fit, pausing after each epoch. `fit` and the worked table both follow this."""
-        inputs, points = learn_inputs(X, self.standardize)
-        rows, columns = self._shape()
-        checks.check_choice("method", self.method, Method)
+    def events(self, X: Rows, y: object = None, detail: Detail = "epochs") -> Iterator[Event]:
+        self.inputs_, points = learn_inputs(X, self.standardize)
+        self.shape_ = rows, columns = self._shape()
+        checks.check_choice("method", self.method, MapMethod)
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
         small = rows * columns <= SMALL_MAP and self.prototypes is None
@@ -84,9 +92,11 @@ class SOM(Model):
         deck = rng.sample(range(len(points)), len(points))
         prototypes: Matrix = [points[deck[unit % len(deck)]] for unit in range(rows * columns)]
         if self.prototypes is not None:
-            prototypes = self._given_start(inputs, rows, columns)
+            prototypes = self._given_start(rows, columns)
         elif small:
             prototypes = _in_order(_far_apart(points, points[deck[0]], rows * columns), columns)
+        self.points_ = prototypes
+        yield Start(prototypes)
 
         history: list[float] = []
         winners, _ = match(points, prototypes)
@@ -94,22 +104,22 @@ class SOM(Model):
         for epoch, (radius, turns) in enumerate(zip(radii, plan), start=1):
             h = self.closeness(radius)
             if self.method == "batch":
-                if on_move:
+                if detail in ROW_BY_ROW:
                     for index in range(len(points)):
-                        on_move(Move(epoch, index, prototypes, 0.0, radius))
+                        yield PrototypeVisit(epoch, index, prototypes, prototypes, 0.0, radius)
                 prototypes = som.batch_step(prototypes, points, winners, h)
             for index, rate in turns if self.method == "online" else []:
-                if on_move:
-                    on_move(Move(epoch, index, prototypes, rate, radius))
-                winner, _ = nearest(points[index], prototypes)
-                prototypes = som.online_step(prototypes, points[index], h[winner], rate)
+                before, (winner, _) = prototypes, nearest(points[index], prototypes)
+                prototypes = som.online_step(before, points[index], h[winner], rate)
+                if detail in ROW_BY_ROW:
+                    yield PrototypeVisit(epoch, index, before, prototypes, rate, radius)
             winners, gaps = match(points, prototypes)
             history.append(mean(gaps))
             stop: Stop = "max_epochs" if epoch == len(radii) else "running"
             updates = epoch * (1 if self.method == "batch" else len(points))
-            self.inputs_, self.shape_, self.points_ = inputs, (rows, columns), prototypes
+            self.points_ = prototypes
             self.training_ = Training(stop, "quantization error", history, updates)
-            yield self.training_
+            yield EpochEnd(epoch, self.training_)
 
     def closeness(self, radius: float) -> Matrix:
         """Return the neighbourhood function at this radius, as h[winner][unit]."""
@@ -176,7 +186,7 @@ class SOM(Model):
             )
         return rows, columns
 
-    def _given_start(self, inputs: Inputs, rows: int, columns: int) -> Matrix:
+    def _given_start(self, rows: int, columns: int) -> Matrix:
         given = checks.listed(self.prototypes, "prototypes")
         try:  # a grid of them, as in `prototypes_`
             flat = [unit for row in given for unit in checks.check_rows(row)]
@@ -187,7 +197,7 @@ class SOM(Model):
                 f"There are {len(flat)} prototypes, but the map has {rows} x {columns} units. "
                 f"For a line of them, give rows=1 and columns={len(flat)}."
             )
-        return starting_prototypes(flat, inputs)
+        return starting_prototypes(flat, self.inputs_)
 
     def _radii(self, side: int, small: bool) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""

@@ -10,7 +10,9 @@ heatmap, patterns       a grid of numbers; Hopfield patterns, side by side
 u_matrix, map_labels    a self-organising map
 """
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each letter
@@ -18,39 +20,45 @@ MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each
 _HOMES = {
     "classes": "scatter regions",
     "curves": "curve",
-    "edge_on": "plane",
     "figure": "Figure",
-    "film": "animation",
     "grids": "heatmap patterns u_matrix map_labels",
     "hidden": "hidden_units",
-    "moving_line": "boundaries",
     "regression": "fit",
     "surface": "loss_surface",
     "wiring": "network",
-}
+}  # any other picture has a file of its own name
 
 # As in the package itself, a name is imported when it is first used.
 if TYPE_CHECKING:
+    from minineuron.plot.animation import animation
+    from minineuron.plot.boundaries import boundaries
     from minineuron.plot.classes import regions, scatter
     from minineuron.plot.curves import curve
-    from minineuron.plot.edge_on import plane
     from minineuron.plot.figure import Figure
-    from minineuron.plot.film import animation
     from minineuron.plot.grids import heatmap, map_labels, patterns, u_matrix
     from minineuron.plot.hidden import hidden_units
-    from minineuron.plot.moving_line import boundaries
+    from minineuron.plot.plane import plane
     from minineuron.plot.regression import fit
     from minineuron.plot.surface import loss_surface
     from minineuron.plot.wiring import network
 else:
 
-    def __getattr__(name: str) -> object:
-        if homes := [home for home, names in _HOMES.items() if name in names.split()]:
-            return getattr(import_module(f"{__name__}.{homes[0]}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    class _Pictures(ModuleType):
+        def __getattr__(self, name: str) -> object:
+            if name not in __all__:
+                raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+            home = next((home for home, names in _HOMES.items() if name in names.split()), name)
+            return getattr(import_module(f"{__name__}.{home}"), name)
 
-    def __dir__() -> list[str]:
-        return __all__
+        def __setattr__(self, name: str, value: object) -> None:
+            """Importing animation.py must not put that module in the place of its function."""
+            if name not in __all__ or not isinstance(value, ModuleType):
+                super().__setattr__(name, value)
+
+        def __dir__(self) -> list[str]:
+            return __all__
+
+    sys.modules[__name__].__class__ = _Pictures
 
 
 __all__ = [

@@ -1,20 +1,24 @@
 """Asking any kind of classifier the same question: which class, and with what probability?"""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from minineuron.gates import Neuron
+from minineuron.models.dual import DualPerceptron
+from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.network import Network
 from minineuron.models.shared.protocols import Predictor
-from minineuron.plot.view import View
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.perceptron import Line
+from minineuron.plot.view import Marked, View, has_rows
 from minineuron.rounding import argmax
 from minineuron.support.checks import Values, check_rows, listed
 from minineuron.support.labels import Label, check_labels
 from minineuron.vectors import Matrix, Vector
 
-Classifier = Predictor | Network | Callable[[Vector], Label | Values]
+AnyClassifier = Predictor | Network | Callable[[Vector], Label | Values]
 
 LEAST_PROBABILITY = 1e-12  # stands in for 0, which has no logarithm
 
@@ -27,29 +31,53 @@ class Answers(NamedTuple):
 Ask = Callable[[Matrix], Answers]
 
 
-def asking(model: Classifier, view: View) -> Ask:
+def asking(model: AnyClassifier, view: View) -> Ask:
     """Models that have no labels of their own number the classes of y from 0."""
-    if isinstance(model, MLPClassifier):
-        return lambda rows: _likeliest(model.predict_proba(rows), model.classes_)
-    if isinstance(model, Predictor):
-        return lambda rows: Answers(
-            check_labels(model.predict(rows), "The predictions"),
-            check_rows(model.predict_proba(rows)) if hasattr(model, "predict_proba") else (),
-        )
-    if isinstance(model, Network):
-        return _asking_network(model, view.classes)
-    if isinstance(model, Neuron):
-        return lambda rows: Answers([_choices(view.classes, 2)[model(row)] for row in rows])
+    match model:
+        case MLPClassifier():
+            return lambda rows: _likeliest(model.predict_proba(rows), model.classes_)
+        case Predictor():
+            return lambda rows: Answers(
+                check_labels(model.predict(rows), "The predictions"),
+                check_rows(model.predict_proba(rows)) if hasattr(model, "predict_proba") else (),
+            )
+        case Network():
+            return _asking_network(model, view.classes)
+        case Neuron():
+            return lambda rows: Answers([_choices(view.classes, 2)[model(row)] for row in rows])
     if not callable(model):
         raise ValueError(f"{model!r:.60} is not a classifier. Give the model first, then X and y.")
     return _asking_function(model, view)
 
 
-def scores(model: Classifier, rows: Matrix, answers: Answers) -> Matrix:
+def line_of(model: object) -> Line | None:
+    """Return a model's boundary in the units of X, if it is a straight one."""
+    match model:
+        case Neuron():
+            return list(model.weights), model.bias
+        case SingleUnit() if model.is_linear():
+            return model.boundary()
+    return None
+
+
+def marked_rows(model: object, view: View) -> tuple[Marked, str]:
+    """Return the rows that a model is made of, and what they are called."""
+    match model:
+        case LVQ():
+            return list(zip(model.prototypes_, model.prototype_labels_)), "prototypes"
+        case DualPerceptron():
+            support = set(map(tuple, model.neuron_.support))
+            pairs = zip(zip(view.rows, view.labels), model.inputs_.points(view.rows))
+            if found := [pair for pair, point in pairs if tuple(point) in support]:
+                return found, "support rows"
+    return [], ""
+
+
+def scores(model: AnyClassifier, rows: Matrix, answers: Answers) -> Matrix:
     """Return a number for each class, as nearly a straight line in the features as can be had."""
     if hasattr(model, "decision_function"):
         found = listed(model.decision_function(rows), "The scores")
-        return check_rows([row if isinstance(row, Iterable) else [0.0, row] for row in found])
+        return check_rows(found if has_rows(found) else [[0.0, score] for score in found])
     if answers.probabilities:
         return [[math.log(max(p, LEAST_PROBABILITY)) for p in ps] for ps in answers.probabilities]
     classes = sorted(set(answers.labels))
@@ -84,21 +112,21 @@ def _asking_network(network: Network, classes: Sequence[Label]) -> Ask:
 
 def _asking_function(function: Callable[[Vector], Any], view: View) -> Ask:
     """A function may give a label, the probability of the second class, or a list of them all."""
-    said = [function(list(row)) for row in view.rows]
-    if isinstance(said[0], Iterable) and not isinstance(said[0], str):
+    outputs = [function(list(row)) for row in view.rows]
+    if has_rows(outputs):
         return lambda rows: _probable(check_rows(map(function, rows), "The outputs"), view)
-    if _are_probabilities(check_labels(said, "The outputs"), view.classes):
+    if _are_probabilities(check_labels(outputs, "The outputs"), view.classes):
         return lambda rows: _probable(check_rows([[function(row)] for row in rows]), view)
     return lambda rows: Answers(check_labels(map(function, rows), "The outputs"))
 
 
-def _are_probabilities(said: Sequence[Label], classes: Sequence[Label]) -> bool:
-    floats = {value for value in said if isinstance(value, float)}
+def _are_probabilities(outputs: Sequence[Label], classes: Sequence[Label]) -> bool:
+    floats = {value for value in outputs if isinstance(value, float)}
     if any(not value.is_integer() for value in floats - set(classes)):
         return True
     # A sigmoid may be saturated on every row, and still have fractions to give between them.
     could_be_labels = floats <= set(classes) and classes != [0, 1]
-    return bool(floats) and len(classes) == 2 and set(said) <= {0, 1} and not could_be_labels
+    return bool(floats) and len(classes) == 2 and set(outputs) <= {0, 1} and not could_be_labels
 
 
 def _probable(outputs: Matrix, view: View) -> Answers:

@@ -4,12 +4,14 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
-from minineuron.plot import MOST_MARKS, planes
-from minineuron.plot.answers import Ask, Classifier, asking, scores
+from minineuron.models.shared.base import Model
+from minineuron.plot import MOST_MARKS, projection
+from minineuron.plot.answers import AnyClassifier, Ask, asking, line_of, marked_rows, scores
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import line_of, marked_rows, segment, why_unseen
-from minineuron.plot.shapes import Chart, Line, Point, Shading
+from minineuron.plot.geometry import segment, why_unseen
+from minineuron.plot.shapes import Chart, Point, Polyline, Shading
 from minineuron.plot.view import View, view_of
+from minineuron.support import text
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, are_measurements
 
@@ -30,7 +32,7 @@ def scatter(
 
 
 def regions(
-    model: Classifier,
+    model: AnyClassifier,
     X: Rows,
     y: Values,
     names: Sequence[str] | None = None,
@@ -41,12 +43,12 @@ def regions(
     The model is anything with `predict`, a Network, a Neuron, or a function of one row.
     A linear model also gets its line; the dual, its support rows; LVQ, its prototypes.
     """
-    if getattr(model, "role", "classifier") != "classifier":
+    if isinstance(model, Model) and model.role != "classifier":
         raise ValueError("This model has no classes. Use plot.fit, or for a SOM, plot.map_labels.")
     return Figure(regions_chart(model, best_view([model], view_of(X, y, names, model)), title))
 
 
-def best_view(models: Sequence[Classifier], view: View) -> View:
+def best_view(models: Sequence[AnyClassifier], view: View) -> View:
     """Keep to two of the features if they show these models truly, or else follow the last one."""
     if len(view.names) <= 2:
         return view
@@ -55,7 +57,7 @@ def best_view(models: Sequence[Classifier], view: View) -> View:
         return view
     rows = view.sample(ROWS_TO_CHOOSE_BY).rows
     found = scores(models[-1], rows, asks[-1](rows))
-    return replace(view, plane=planes.of_scores(rows, found, view.names))
+    return replace(view, plane=projection.of_scores(rows, found, view.names))
 
 
 def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
@@ -64,7 +66,7 @@ def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
     return sum(colour == answer for colour, answer in zip(under, answers))
 
 
-def regions_chart(model: Classifier, view: View, title: str) -> Chart:
+def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
     ask = asking(copy.copy(model), view)  # a copy, which a later fit cannot change
     answers, probabilities = ask(view.rows)
     view = view.including(answers)
@@ -80,12 +82,16 @@ def regions_chart(model: Classifier, view: View, title: str) -> Chart:
                 f"on this plane they would contradict the model for {rows - agreeing:,} of {rows:,}"
             )
             return replace(chart, notes=[f"{notes[0]} No regions are drawn: {why} rows."])
-        notes[0] += f" The shade under {agreeing:,} of {rows:,} rows is the model's answer."
+        if agreeing < rows:
+            misled = text.count(rows - agreeing, "row")
+            notes[0] += (
+                f" For {misled} of {rows:,}, the shade underneath is not the model's answer."
+            )
 
     lines = []
     if line := line_of(model):
         if ends := segment(line, view.plane, x, y):
-            lines.append(Line("boundary", ends, "bold"))
+            lines.append(Polyline("boundary", ends, "bold"))
         else:
             notes.append(why_unseen(line))
     index_of = {label: index for index, label in enumerate(view.classes)}

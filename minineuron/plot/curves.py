@@ -9,7 +9,7 @@ from minineuron.models.shared.training import Training
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Line, Point
+from minineuron.plot.shapes import Chart, Point, Polyline
 from minineuron.support.checks import Values, check_lengths, check_vector, listed
 
 MOST_STRETCHES = 500  # about one for each pixel
@@ -40,7 +40,7 @@ def curve(
     heights = [value for ys in series.values() for value in ys]
     counts = all(value.is_integer() or math.isnan(value) for value in heights)
     y_axis = axis_over(y_name, heights, "log" if log else "whole" if counts else "linear")
-    lines = [Line(name, _outline(across, ys)) for name, ys in series.items()]
+    lines = [Polyline(name, _outline(across, ys)) for name, ys in series.items()]
     hidden = log and any(value <= 0 for value in heights)
     notes = ["A log scale cannot show values of 0 or less; they are gaps."] if hidden else []
     return Figure(Chart(title, x_axis, y_axis, lines=lines, notes=notes))

@@ -2,23 +2,19 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from minineuron.backprop import forward, mean_loss
 from minineuron.models.adaline import Adaline
-from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.flat import flatten, unflatten
-from minineuron.plot.regression import target_rows
-from minineuron.plot.replay import record, trace, untrained
-from minineuron.plot.view import name_features
+from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.plot.replay import Replay, every_epoch, first_updates
 from minineuron.plot.wiring import hidden_names
-from minineuron.quick_forms import dot_rows
-from minineuron.support.checks import Rows, Values, check_rows, listed
-from minineuron.support.labels import labels_for
-from minineuron.vectors import Matrix, Vector, mean
+from minineuron.quick_forms import affine
+from minineuron.support.labels import Label, labels_for
+from minineuron.vectors import Matrix, Vector
 
 MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
 MOST_WORK, FEWEST_ROWS = 100_000, 50  # rows times weights, for one value of an MLP's loss
@@ -35,72 +31,58 @@ class Descent(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def descent_of(model: object, X: Rows, y: Values, names: Sequence[str] | None) -> Descent:
-    rows = check_rows(X)
-    features = name_features(X, names, len(rows[0]))
-    if isinstance(model, (Adaline, Perceptron)):
-        run = _of_unit(model, rows, y, features)
-    elif isinstance(model, (MLPClassifier, MLPRegressor)):
-        run = _of_mlp(model, rows, listed(y, "y"), features)
-    else:
-        raise ValueError(
-            f"A loss surface needs an Adaline, a Perceptron or an MLP, not {type(model).__name__}. "
-            "Give one of those, or a dict of them."
-        )
+def descent_of(model: object, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
+    match model:
+        case Adaline() | Perceptron():
+            run = _of_unit(model, rows, labels_for(rows, y), features)
+        case MLPBase():
+            run = _of_mlp(model, rows, y, features)
+        case _:
+            raise ValueError(
+                "A loss surface needs an Adaline, a Perceptron or an MLP, not "
+                f"{type(model).__name__}. Give one of those, or a dict of them."
+            )
     scaled = ["The weights are for standardised features."] if model.standardize else []
     return run._replace(notes=[*scaled, *run.notes])
 
 
-def _of_unit(model: Adaline | Perceptron, rows: Matrix, y: Values, features: list[str]) -> Descent:
-    labels = labels_for(rows, y)
-    run = trace(replace(model), rows, labels, MOST_UPDATES)
-    points = run.inputs.points(rows)
-    by_update = len(run.updates) <= MOST_UPDATES or run.diverged
-    lines = [run.start, *([update.line for update in run.updates] if by_update else run.epochs)]
-    targets = run.targets
-
-    def loss(values: Vector) -> float:
-        *weights, bias = values
-        if isinstance(model, Adaline):
-            return model.mean_loss((weights, bias), points, targets)
-        # The perceptron criterion: how far the wrong rows are on the wrong side.
-        [sums] = dot_rows([weights], points)
-        return mean([max(0.0, -sign * (total + bias)) for total, sign in zip(sums, targets)])
-
+def _of_unit(
+    model: Adaline | Perceptron, rows: Matrix, labels: list[Label], features: list[str]
+) -> Descent:
+    run = every_epoch(model, rows, labels)
+    neurons = [then.line() for then in run.copies.values()]
+    path = [[*neuron.weights, neuron.bias] for neuron in neurons]
+    by_update = bool(run.failure) or run.training.updates <= MOST_UPDATES
+    if by_update:
+        updates = first_updates(model, rows, labels, MOST_UPDATES)
+        path[1:] = [[*update.after[0], update.after[1]] for update in updates]
+    unit, points = run.model, run.model.inputs_.points(rows)
+    targets = unit.targets(labels)[1]
     return Descent(
-        path=[[*weights, bias] for weights, bias in lines],
-        loss=loss,
+        path=path,
+        loss=lambda values: unit.mean_loss((list(values[:-1]), values[-1]), points, targets),
         names=[*(f"weight of {name}" for name in features), "bias"],
         weights=len(features),
         dots="updates" if by_update else "epochs",
-        diverged=run.diverged,
+        diverged=bool(run.failure),
         bowl=isinstance(model, Adaline) and model.activation == "identity",
     )
 
 
-def _of_mlp(
-    model: MLPClassifier | MLPRegressor, rows: Matrix, y: list[Any], features: list[str]
-) -> Descent:
-    recorder = record(model, rows, y)
-    fitted, stages = (
-        recorder.model,
-        [untrained(model, rows, y), *recorder.snapshots.values(), recorder.model],
-    )
-    net, layers = fitted.network_, fitted.network_.layers
-    path = [flatten(each.network_.layers) for each in stages]
+def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
+    trial = model.copy_for(y)
+    copies = Replay(trial).read(trial.events(rows, y)).copies
+    net, layers = trial.network_, trial.network_.layers
+    path = [flatten(then.network_.layers) for then in copies.values()]
     notes = []
     if len(rows) > (most := max(FEWEST_ROWS, MOST_WORK // len(path[0]))):
         notes.append(f"The loss is for {most:,} of the {len(rows):,} rows.")
         some = random.Random(0).sample(range(len(rows)), most)
         rows, y = [rows[index] for index in some], [y[index] for index in some]
-    points = fitted.inputs_.points(rows)
-    if isinstance(fitted, MLPClassifier):
-        targets = fitted.targets(y)
-    else:
-        targets = fitted.target_.scale(target_rows(y, "y"))
+    points, targets = trial.batch(rows, y)
 
     def loss(values: Vector) -> float:
-        net_inputs, activations = forward(unflatten(list(values), layers), points)
+        net_inputs, activations = forward(unflatten(list(values), layers), points, affine)
         return mean_loss(net_inputs, activations[-1], targets, layers[-1].activation, net.loss_name)
 
     hidden = [hidden_names(net, depth) for depth in range(1, len(layers))]

@@ -97,7 +97,7 @@ def patterns(states: Rows, columns: int, title: str = "") -> Figure:
 
 def u_matrix(som: SOM, title: str = "U-matrix") -> Figure:
     """Draw how far each unit's prototype is from its neighbours'."""
-    note = "Each cell is a unit's mean distance to its neighbours. Ridges part the clusters."
+    note = "Each cell is a unit's mean distance to its neighbours. Ridges separate the clusters."
     return Figure(Heatmap(title, som.u_matrix(), [note]))
 
 

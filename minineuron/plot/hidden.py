@@ -12,7 +12,7 @@ from minineuron.plot.axis import axis_over
 from minineuron.plot.classes import regions_chart
 from minineuron.plot.figure import Figure
 from minineuron.plot.geometry import segment
-from minineuron.plot.shapes import Board, Caption, Chart, Line, Point, Shading
+from minineuron.plot.shapes import Board, Caption, Chart, Point, Polyline, Shading
 from minineuron.plot.view import View, has_rows, view_of
 from minineuron.plot.wiring import hidden_names
 from minineuron.support import text
@@ -37,15 +37,16 @@ def hidden_units(
     title: str = "What each hidden unit responds to",
 ) -> Figure:
     """Draw each unit's activation over the inputs and, for two units, the rows in their space."""
-    net = model.network_ if isinstance(model, MLPBase) else model
+    mlp = model if isinstance(model, MLPBase) else None
+    net = mlp.network_ if mlp else model
     if not isinstance(net, Network) or len(net.sizes) < 3:
         raise ValueError(
             f"{model!r:.60} has no hidden units. Give an MLP, or a Network of two layers or more."
         )
-    labels = _classes(y) if getattr(model, "role", "classifier") == "classifier" else None
+    labels = None if mlp and mlp.role == "regressor" else _classes(y)
     view = view_of(X, labels, names, model)
     net.check_inputs(view.rows)
-    scale = model.inputs_.points if isinstance(model, MLPBase) else list
+    scale = mlp.inputs_.points if mlp else list
 
     def layer(depth: int) -> Respond:
         front = Network(net.layers[:depth])
@@ -100,7 +101,7 @@ def _thumbnails(respond: Respond, names: Sequence[str], view: View) -> list[Char
     def thumbnail(unit: int, name: str) -> Chart:
         low, high = min(responses[unit]), max(responses[unit])
         if len(view.names) == 1:
-            curve = Line(
+            curve = Polyline(
                 "", [(across, value) for (across, _), value in zip(grid[:61], responses[unit])]
             )
             return Chart(
@@ -131,7 +132,7 @@ def _hidden_space(net: Network, points: Matrix, view: View, classifies: bool) ->
             ends = segment(
                 (list(output.weights[0]), output.biases[0]), space.plane, chart.x, chart.y
             )
-            chart = replace(chart, lines=[Line("boundary", ends, "bold")] if ends else [])
+            chart = replace(chart, lines=[Polyline("boundary", ends, "bold")] if ends else [])
     if len(points) > FEW_CORNERS or len(view.names) > 3:
         return chart
     spots: dict[Point, list[Vector]] = {}  # rows that land together share a caption

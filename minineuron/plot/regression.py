@@ -1,25 +1,29 @@
 """A regression beside its data."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
+from minineuron.models.shared.protocols import Predictor
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Dots, Line
+from minineuron.plot.shapes import Chart, Dots, Polyline
 from minineuron.plot.view import has_rows, name_features
-from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_lengths,
+    check_rows,
+    check_vector,
+    column_names,
+    listed,
+)
 from minineuron.vectors import Matrix, transpose
 
 STEPS = 120  # along a model's curve
 
 
-class Regressor(Protocol):
-    def predict(self, X: Rows, /) -> object: ...
-
-
 def fit(
-    model: Regressor,
+    model: Predictor,
     X: Rows,
     y: Values | Rows,
     names: Sequence[str] | None = None,
@@ -27,11 +31,11 @@ def fit(
     title: str = "The fit",
 ) -> Figure:
     """Draw a regression: its curve for one feature, or predicted against true for more."""
-    if not hasattr(model, "predict"):
+    if not isinstance(model, Predictor):
         raise ValueError(f"{model!r:.60} has no predict. Give the model first, then X and y.")
     rows, Y = check_rows(X), target_rows(y, "y")
     check_lengths(rows, Y)
-    if hasattr(X, "columns"):
+    if column_names(X):
         model.predict(X)  # only the model knows whether these are the right columns
     return Figure(
         fit_chart(model.predict, rows, Y, name_features(X, names, len(rows[0])), y_name, title)
@@ -65,12 +69,12 @@ def fit_chart(
     if len(names) == 1:
         [across], [grid] = transpose(rows), transpose(asked)
         dots = [Dots(f"data{tag}", list(zip(across, ys))) for tag, ys in zip(tags, truths)]
-        lines = [Line(f"model{tag}", list(zip(grid, ys))) for tag, ys in zip(tags, answers)]
+        lines = [Polyline(f"model{tag}", list(zip(grid, ys))) for tag, ys in zip(tags, answers)]
         return Chart(title, x_axis, axis_over(y_name, values), dots, lines)
     true, predicted = (axis_over(f"{side} {y_name}", values) for side in ("true", "predicted"))
     dots = [
         Dots(f"output{tag}" if tag else "rows", list(zip(truth, answer)))
         for tag, truth, answer in zip(tags, truths, answers)
     ]
-    diagonal = Line("a perfect fit", [(true.start, true.start), (true.end, true.end)], "faint")
+    diagonal = Polyline("a perfect fit", [(true.start, true.start), (true.end, true.end)], "faint")
     return Chart(title, true, predicted, dots, [diagonal])

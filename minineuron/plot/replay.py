@@ -1,141 +1,70 @@
-"""Training a copy of a model again, to see what it was like on the way."""
+"""Reading a run's events, to keep copies of the model as it was on the way."""
 
-import copy
-import warnings
-from dataclasses import dataclass, field, replace
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Generic, TypeVar
 
-from minineuron import dual
-from minineuron.models.adaline import Adaline
-from minineuron.models.hopfield import Hopfield
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.epochs import Visit, Watch
-from minineuron.models.shared.inputs import Inputs, learn_inputs
-from minineuron.models.shared.mlp_base import MLPBase
-from minineuron.models.shared.single_unit import SingleUnit
-from minineuron.models.shared.training import ConvergenceWarning, OnEpoch
-from minineuron.perceptron import Line
-from minineuron.quick_forms import matmul
-from minineuron.support.checks import Rows, Values, check_rows
-from minineuron.support.labels import Label, check_labels
-from minineuron.vectors import Matrix, Vector
+from minineuron.models.shared.training import Diverged, EpochEnd, Event, Start, Training, Visit
+from minineuron.support.checks import Rows
 
 M = TypeVar("M", bound=Model)
-MLP = TypeVar("MLP", bound=MLPBase)
 
-RUNAWAY = 10  # Adaline has diverged if its loss ends at this many times the first
-GROWTH = 1.08  # from the epoch of one snapshot to that of the next
+GROWTH = 1.08  # every early epoch is kept, and then ever fewer, as learning slows
 
 
 @dataclass
-class Recorder(Generic[M]):
-    """An `on_epoch` that keeps snapshots: every early epoch, then ever fewer as learning slows."""
+class Replay(Generic[M]):
+    """The copies are by epoch, from 0 for the start. Each is `growth` times later than the last."""
 
     model: M
-    then: OnEpoch | None = None  # another callback, to pass each epoch on to
-    snapshots: dict[int, M] = field(default_factory=dict)  # by epoch
-    diverged: bool = False
+    growth: float = GROWTH
+    copies: dict[int, M] = field(default_factory=dict)
+    failure: str = ""  # what `fit` would raise, if the run diverged
+    training: Training = field(init=False)
 
-    def __call__(self, epoch: int, value: float) -> None:
-        if epoch >= GROWTH * next(reversed(self.snapshots), 0):
-            self.snapshots[epoch] = copy.copy(self.model)
-        if self.then:
-            self.then(epoch, value)
+    def noting(self, events: Iterator[Event]) -> Iterator[Event]:
+        """Pass the model's events on, and keep what the pictures need."""
+        epoch = 0
+        for event in events:
+            match event:
+                case Start():
+                    self.copies[0] = copy(self.model)
+                case EpochEnd():
+                    epoch, self.training = event.epoch, event.training
+                    if epoch >= self.growth * next(reversed(self.copies)):
+                        self.copies[epoch] = copy(self.model)
+                case Diverged():
+                    self.failure = event.message
+            yield event
+        self.copies[epoch] = copy(self.model)
 
+    def epochs(self) -> dict[int, M]:
+        """Return the copies without the start. A run that failed in its first epoch is an error."""
+        if len(self.copies) == 1:
+            raise ValueError(self.failure)
+        return {epoch: then for epoch, then in self.copies.items() if epoch}
 
-def record(model: M, X: Rows, y: Values | None, **options: object) -> Recorder[M]:
-    """Fit a copy. Only the model's settings matter, so it need not have been fitted."""
-    if not isinstance(model, Model) or not hasattr(model, "fit") or isinstance(model, Hopfield):
-        raise ValueError(
-            f"{model!r:.60} does not learn epoch by epoch. Give a model such as MLPClassifier() "
-            "first, then X and y."
-        )
-    recorder = Recorder(trial := replace(model))
-    if isinstance(trial, Adaline) and y is not None:  # followed so, it may diverge or fit numbers
-        run = trace(trial, check_rows(X), check_labels(y), most_updates=0, on_epoch=recorder)
-        recorder.diverged = run.diverged
-        if run.epochs:
-            return recorder
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the picture shows how it went
-        trial.fit(X, y, on_epoch=recorder, **options)
-    return recorder
-
-
-def untrained(model: MLP, X: Rows, y: Values) -> MLP:
-    """Return an MLP at its initialisation, which one epoch at next to no rate leaves as it is."""
-    return replace(model, learning_rate=1e-12, max_epochs=1).fit(X, y)
+    def read(self, events: Iterator[Event]) -> "Replay[M]":
+        for _ in self.noting(events):
+            pass
+        return self
 
 
-class Update(NamedTuple):
-    epoch: int
-    row: int
-    line: Line
-
-
-class Trace(NamedTuple):
-    """The lines that one unit went through, in the units trained on."""
-
-    start: Line
-    updates: list[Update]  # the first of them, up to one more than were asked for
-    epochs: list[Line]
-    diverged: bool
-    inputs: Inputs
-    targets: Vector
-    cut: float  # the net input at which the prediction changes
-
-    def boundary(self, line: Line) -> Line:
-        """Return where a line changes its prediction, in the units of X."""
-        return self.inputs.restore_line(line[0], line[1] - self.cut)
-
-
-def is_linear(model: object) -> bool:
-    return isinstance(model, SingleUnit) and getattr(model, "kernel", "linear") == "linear"
-
-
-def trace(
-    trial: SingleUnit,
-    rows: Matrix,
-    labels: list[Label],
-    most_updates: int,
-    on_epoch: OnEpoch | None = None,
-) -> Trace:
-    """Fit a copy that the caller has made, to the end of its run or until its numbers explode."""
-    if hasattr(trial, "keep"):
+def every_epoch(model: M, X: Rows, y: list[Any]) -> Replay[M]:
+    """Train a copy of a linear model. It ends where its last epoch does, not on its best one."""
+    trial = model.copy_for(y)
+    if "keep" in trial.get_params():
         trial.set_params(keep="last")
-    inputs, points = learn_inputs(rows, getattr(trial, "standardize", False))
-    visits, epochs, diverged = list[Visit[Line]](), [], False
+    return Replay(trial, growth=1).read(trial.events(X, y))
 
-    def note(visit: Visit[Line]) -> None:
-        if len(visits) <= most_updates:
-            visits.append(visit)
 
-    try:
-        for training in trial.fit_by_epoch(rows, labels, Watch(note)):
-            neuron = trial.line()
-            epochs.append((list(neuron.weights), neuron.bias))
-            if on_epoch:
-                on_epoch(training.epochs, training.history[-1])
-    except ValueError:
-        if not visits or not isinstance(trial, Adaline):  # then a setting or a row is at fault
-            raise
-        diverged = True
-    if isinstance(trial, Adaline):
-        targets = trial.targets(labels, continuous=True)[1]
-        limit = RUNAWAY * trial.mean_loss(visits[0].before, points, targets)
-        diverged = diverged or (trial.activation == "identity" and training.history[-1] > limit > 0)
-    else:
-        targets = [1.0 if label == trial.classes_[1] else -1.0 for label in labels]
-
-    def primal(state: Line) -> Line:
-        """The dual's state is a tally of the rows."""
-        if not hasattr(trial, "alphas_"):
-            return state
-        return matmul([dual.coefficients(state[0], targets)], points)[0], state[1]
-
-    updates = [Update(visit.epoch, visit.index, primal(visit.after)) for visit in visits]
-    start = primal(visits[0].before) if visits else epochs[0]
-    return Trace(start, updates, epochs, diverged, inputs, targets, getattr(trial, "cut_", 0.0))
+def first_updates(model: Model, X: Rows, y: list[Any], most: int) -> list[Visit[Any]]:
+    """Train a copy only as far as this many updates."""
+    events = model.copy_for(y).events(X, y, "updates")
+    return list(islice((event for event in events if isinstance(event, Visit)), most))
 
 
 def evenly(count: int, most: int) -> list[int]:

@@ -13,7 +13,7 @@ from minineuron.vectors import Matrix, Vector
 Point = tuple[float, float]
 Shade = tuple[int | None, int]  # a class, as an index into a chart's `dots`, and a level
 
-FEW_ROWS = 12  # these get large marks, which need room at the edges
+FEW_DOTS = 12  # these get large marks, which need room at the edges
 FULL_SIZE = 480, 340  # of a chart's plotting area, in pixels
 
 
@@ -26,7 +26,7 @@ class Dots(NamedTuple):
     wrong: Sequence[Point] = ()
 
 
-class Line(NamedTuple):
+class Polyline(NamedTuple):
     """Joins its points, with a gap at any that cannot be shown.
 
     A "path" has a dot at each point and a ring at its end. A "sheet" is a filled outline.
@@ -64,7 +64,7 @@ class Chart:
     x: Axis
     y: Axis
     dots: Sequence[Dots] = ()
-    lines: Sequence[Line] = ()
+    lines: Sequence[Polyline] = ()
     notes: Sequence[str] = ()
     marked: str = ""  # what the marked dots are
     shading: Shading | None = None
@@ -80,15 +80,15 @@ class Chart:
         """Undo `place`."""
         return self.x.value(place[0]), self.y.value(1 - place[1])
 
-    def back_to_front(self, styles: Sequence[str]) -> list[tuple[Line, str]]:
+    def back_to_front(self, styles: Sequence[str]) -> list[tuple[Polyline, str]]:
         """Pair the lines with their styles. Paths share a start, so the shortest go on top."""
 
-        def depth(line: Line) -> float:
+        def depth(line: Polyline) -> float:
             return -sum(starmap(math.dist, pairwise(line.points))) if line.kind == "path" else 0.0
 
         return sorted(zip(self.lines, styles), key=lambda pair: depth(pair[0]))
 
-    def strokes(self, line: Line) -> Iterator[list[Point]]:
+    def strokes(self, line: Polyline) -> Iterator[list[Point]]:
         """Yield the unbroken stretches of a line that lie in the window, placed."""
         places, stroke = list(map(self.place, line.points)), list[Point]()
         for start, end in pairwise([*places, (math.nan, math.nan)]):

@@ -3,20 +3,23 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product, takewhile
+from typing import Any
 
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.descents import Descent, descent_of
 from minineuron.plot.figure import Figure
-from minineuron.plot.replay import RUNAWAY, evenly
-from minineuron.plot.shapes import Caption, Chart, Line, Point, Shading
+from minineuron.plot.replay import evenly
+from minineuron.plot.shapes import Caption, Chart, Point, Polyline, Shading
+from minineuron.plot.view import name_features
 from minineuron.quick_forms import sumprod
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, check_rows, listed
 from minineuron.vectors import Matrix, Vector, transpose
 
 MOST_PATHS = 6
+RUNAWAY = 10  # a diverging path is cut where its loss passes this many times the first
 CONTOURS = 8
 CELLS = 16  # along each side of the grid on which the loss is worked out; even
 SURVEY = list(product(range(41), repeat=2))
@@ -35,13 +38,15 @@ def loss_surface(
     models = model if isinstance(model, Mapping) else {"path": model}
     if not 1 <= len(models) <= MOST_PATHS:
         raise ValueError(f"Give from 1 to {MOST_PATHS} models.")
-    X, y = list(X) if isinstance(X, Iterator) else X, list(y) if isinstance(y, Iterator) else y
+    rows = check_rows(X)
+    features = name_features(X, names, len(rows[0]))
+    targets: list[Any] = listed(y, "y")
     if len(models) > 1 and any(isinstance(each, MLPBase) for each in models.values()):
         raise ValueError(
             "A slice through one MLP's many weights says nothing true of another's path. "
             "Draw them one by one, or compare their losses with plot.curve."
         )
-    runs = {str(name): descent_of(each, X, y, names) for name, each in models.items()}
+    runs = {str(name): descent_of(each, rows, targets, features) for name, each in models.items()}
     first = _shared(list(runs.values()))
     runs = {name: _cut_short(run) for name, run in runs.items()}
     # The last step of a run that has diverged is left to shoot out of the window.
@@ -65,12 +70,12 @@ def loss_surface(
     x_axis, y_axis = window(stops + bottom)
     paths = {name: [(v[across], v[up]) for v in run.path] for name, run in runs.items()}
     starts = dict.fromkeys(path[0] for path in paths.values())
-    lines = [Line(_ending(name, runs[name]), path, "path") for name, path in paths.items()]
+    lines = [Polyline(_ending(name, runs[name]), path, "path") for name, path in paths.items()]
     chart = Chart(
         title,
         x_axis,
         y_axis,
-        lines=lines + [Line("lowest loss", bottom, "bold")] * len(bottom),
+        lines=[*lines, Polyline("lowest loss", bottom, "bold")] if bottom else lines,
         notes=[" ".join(_notes(runs, best, {across, up}))],
         shading=_contours(height, x_axis, y_axis, 2 if first.bowl else CELLS),
         captions=[Caption((x, y_axis.value(y_axis.place(y) - 0.07)), "start") for x, y in starts],

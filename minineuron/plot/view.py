@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minineuron.models.shared.inputs import Inputs
-from minineuron.plot import MOST_MARKS, planes
+from minineuron.models.shared.base import Model
+from minineuron.plot import MOST_MARKS, projection
 from minineuron.plot.axis import Axis, axis_over
-from minineuron.plot.shapes import FEW_ROWS, Dots, Point
+from minineuron.plot.shapes import FEW_DOTS, Dots, Point
 from minineuron.support.checks import Rows, Values, check_rows, column_names, listed
 from minineuron.support.labels import Label, check_alike, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
@@ -58,7 +58,7 @@ class View:
     labels: list[Label]
     classes: list[Label]
     names: list[str]
-    plane: planes.Plane
+    plane: projection.Plane
 
     def including(self, predicted: Values) -> "View":
         """Return this view with room for the classes that a model predicts, which y may lack."""
@@ -91,7 +91,7 @@ class View:
     def axes(self, also: Sequence[Point] = ()) -> tuple[Axis, Axis]:
         """Return a window that holds the rows, and these points too."""
         across, up = zip(*self.points(), *also)
-        pad = 0.15 if len(self.rows) <= FEW_ROWS else 0.05
+        pad = 0.15 if len(self.rows) <= FEW_DOTS else 0.05
         x = axis_over(self.plane.names[0], across, pad=pad)
         if len(self.names) == 1:
             return x, Axis(
@@ -113,11 +113,11 @@ def view_of(X: Rows, y: Values | None, names: Sequence[str] | None, model: objec
             "give its column as y, and as the model, lambda x: model.predict_proba([x])[0][column]."
         )
     labels = labels_for(rows, given)
-    if isinstance(inputs := getattr(model, "inputs_", None), Inputs):
-        inputs.check(len(rows[0]), column_names(X))
+    if isinstance(model, Model):
+        model.inputs_.check(len(rows[0]), column_names(X))
     named = name_features(X, names, len(rows[0]))
     classes = ["-", "+"] if set(labels) == {"-", "+"} else sorted(set(labels))  # as a unit has them
-    view = View(rows, labels, list(classes), named, planes.of_features(rows, labels, named))
+    view = View(rows, labels, list(classes), named, projection.of_features(rows, labels, named))
     own = check_labels(getattr(model, "classes_", []) if y is not None else [])
     view = view.including(own)
     return replace(view, classes=own) if len(own) == len(view.classes) else view

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 from minineuron.backprop import Layer
 from minineuron.gates import Neuron
+from minineuron.models.adaline import Adaline
+from minineuron.models.mlp import MLPClassifier
+from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.network import Network
-from minineuron.models.shared.base import Model
+from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.shared.base import Classifier, Model
 from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.models.shared.protocols import Predictor
+from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.figure import Figure
 from minineuron.plot.shapes import Diagram, Units
 from minineuron.plot.view import name_features
@@ -35,14 +41,14 @@ def network(
     weights from  x1  x2  bias  net input
     to o1         +1  +1  -1.5       -0.5
     """
-    net, inputs = network_of(model), getattr(model, "inputs_", None)
-    layers = net.layers
+    net = _network_of(model)
+    layers, learned = net.layers, model.inputs_.names if isinstance(model, Model) else None
     if len(layers) > MOST_LAYERS:
         raise ValueError(
             f"A picture holds {MOST_LAYERS} layers, but there are {len(layers):,}. "
             "Draw a few of them, as Network(net.layers[:3])."
         )
-    features = name_features([], names or getattr(inputs, "names", None), net.sizes[0])
+    features = name_features([], names or learned, net.sizes[0])
     outputs, notes = _output_names(model, net.sizes[-1]), []
     scaler = model.inputs_.scaler if isinstance(model, MLPBase) else None
     if scaler:
@@ -50,20 +56,16 @@ def network(
     flow: Sequence[Vector] = [()] * len(net.sizes)
     if x is not None:
         row = check_vector(x, "x")
-        if hasattr(model, "predict"):
-            [said] = model.predict([row])
-            answer = text.number(said, 4) if isinstance(said, float) else said
+        if isinstance(model, Predictor):
+            [answer] = model.predict([row])
+            answer = text.number(answer, 4) if isinstance(answer, float) else answer
             notes.append(f"For this row it predicts {answer}.")
         if scaler:
             features = [f"{name} = {text.number(value)}" for name, value in zip(features, row)]
             [row] = scaler.scale([row])
         flow = [row, *net.activations(row)]
 
-    scoring = (
-        isinstance(model, Model)
-        and not isinstance(model, MLPBase)
-        and layers[0].activation == "identity"
-    )
+    scoring = isinstance(model, Classifier) and layers[0].activation == "identity"
     cut = slice(MOST_UNITS)
     columns = [Units("inputs", features[cut], outputs=flow[0][cut])]
     for depth, layer in enumerate(layers, 1):
@@ -85,27 +87,32 @@ def network(
     return Figure(Diagram(usual if title is None else title, columns, notes))
 
 
-def network_of(model: object) -> Network:
+def _network_of(model: object) -> Network:
     """A linear model is one layer. The output of a perceptron's is its score."""
-    if isinstance(model, Network):
-        return model
-    if isinstance(model, MLPBase):
-        return model.network_
-    if isinstance(model, Neuron):
-        return Network([Layer([model.weights], [model.bias], "step")])
-    if isinstance(model, Model):
-        model.inputs_  # noqa: B018 (fails clearly if it is not fitted)
-    weights, biases = list[Vector](), list[float]()
-    for member in getattr(model, "models_", [model]):
-        if not hasattr(member, "weights_") or not hasattr(member, "bias_"):
+    match model:
+        case Network():
+            return model
+        case MLPBase():
+            return model.network_
+        case Neuron():
+            layer = Layer([model.weights], [model.bias], "step")
+        case MulticlassPerceptron():
+            layer = Layer(model.weights_, model.bias_, "identity")
+        case OneVsRest():
+            layer = _layer_of(model.models_)
+        case SingleUnit():
+            layer = _layer_of([model])
+        case _:
             raise ValueError(
                 f"{model!r:.60} has no layers of weights to draw. Give a Network, an MLP, a "
                 "Neuron or a linear model."
             )
-        several = isinstance(member.bias_, list)
-        weights += member.weights_ if several else [member.weights_]
-        biases += member.bias_ if several else [member.bias_]
-    return Network([Layer(weights, biases, getattr(member, "activation", "identity"))])
+    return Network([layer])
+
+
+def _layer_of(units: Sequence[SingleUnit]) -> Layer:
+    activation = units[0].activation if isinstance(units[0], Adaline) else "identity"
+    return Layer([unit.weights_ for unit in units], [unit.bias_ for unit in units], activation)
 
 
 def hidden_names(net: Network, depth: int) -> list[str]:
@@ -116,7 +123,7 @@ def hidden_names(net: Network, depth: int) -> list[str]:
 
 def _output_names(model: object, outputs: int) -> list[str]:
     """With two classes, the one output speaks for the second."""
-    classes = getattr(model, "classes_", [])
-    if len(classes) == max(2, outputs) and not getattr(model, "multilabel_", False):
-        return [c if isinstance(c, str) else f"class {c}" for c in classes[-outputs:]]
+    match model:
+        case Classifier() | MLPClassifier(multilabel_=False):
+            return [c if isinstance(c, str) else f"class {c}" for c in model.classes_[-outputs:]]
     return [f"o{unit + 1}" for unit in range(outputs)]

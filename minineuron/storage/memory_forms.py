@@ -2,8 +2,9 @@
 
 from minineuron.models.hopfield import Hopfield, States, StorageRule
 from minineuron.models.lvq import LVQ
+from minineuron.models.shared.base import Classes
 from minineuron.models.shared.training import RowOrder
-from minineuron.models.som import SOM, Method, Neighbourhood
+from minineuron.models.som import SOM, MapMethod, Neighbourhood
 from minineuron.storage import parts
 from minineuron.storage.parts import Form, Reader, one_of, optional
 from minineuron.storage.record import Data, Value
@@ -72,7 +73,7 @@ MAP = Form[SOM](
     {
         "rows": Value.whole,
         "columns": Value.whole,
-        "method": one_of(Method),
+        "method": one_of(MapMethod),
         "radius": optional(Value.number),
         "neighbourhood": one_of(Neighbourhood),
         **PROTOTYPES,
@@ -84,6 +85,7 @@ MAP = Form[SOM](
 
 def _read_quantizer(model: LVQ, value: Value) -> None:
     model.prototype_labels_ = value["prototype_labels_"].labels()
+    model.classes_ = Classes(sorted(set(model.prototype_labels_)))
     _read(model, value, len(model.prototype_labels_))
 
 

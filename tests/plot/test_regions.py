@@ -9,8 +9,8 @@ from helpers import AND_Y, GRID, XOR_Y, may_not_converge
 
 import minineuron as mn
 from minineuron import plot
-from minineuron.plot.as_svg.ink import COLOURS
 from minineuron.plot.as_svg.outlines import outlines
+from minineuron.plot.as_svg.primitives import COLOURS
 
 pytestmark = may_not_converge
 

@@ -1,17 +1,29 @@
 """What every model shares: settings that scikit-learn can read, and an all-or-nothing fit."""
 
+import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
 
 from minineuron.models.shared.inputs import Inputs
-from minineuron.models.shared.training import Detail, Diverged, EpochEnd, Event, OnEpoch, Training
+from minineuron.models.shared.scores import accuracy
+from minineuron.models.shared.training import (
+    ConvergenceWarning,
+    Detail,
+    Diverged,
+    EpochEnd,
+    Event,
+    OnEpoch,
+    Training,
+)
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label
 from minineuron.support.text import some
 
 Self = TypeVar("Self", bound="Model")
+Fitted = TypeVar("Fitted", bound="Classifier")
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -27,7 +39,10 @@ class Classes(list[Label]):
 
 @dataclass(eq=False)
 class Model:
-    """Settings are given when a model is made. What `fit` learns has a name that ends in "_"."""
+    """Settings are given when a model is made, by name or in order, and are checked by `fit`.
+
+    What `fit` learns has a name that ends in "_".
+    """
 
     role: ClassVar[Literal["classifier", "regressor", None]] = "classifier"
 
@@ -71,6 +86,10 @@ class Model:
         """Fit, and pause at each event: see training.py."""
         raise ValueError(f"A {type(self).__name__} does not learn epoch by epoch.")
 
+    def copy_for(self: Self, y: Values) -> Self:
+        """Return an unfitted model with these settings, to watch as it learns these targets."""
+        return replace(self)
+
     def follow(self, events: Iterator[Event], on_epoch: OnEpoch | None) -> None:
         """Read this model's events to their end. If the run fails, put back the previous fit."""
         before = dict(vars(self))
@@ -96,3 +115,27 @@ class Model:
                 kind = type(self).__name__
                 raise NotFittedError(f"This {kind} is not fitted yet. Call fit first.")
             return object.__getattribute__(self, name)
+
+
+@dataclass(eq=False)
+class Classifier(Model, ABC):
+    """A model that gives one label for each row."""
+
+    classes_: list[Label] = field(init=False, repr=False)
+
+    def fit(self: Fitted, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Fitted:
+        self.follow(self.events(X, y, "epochs" if on_epoch else "result"), on_epoch)
+        if message := self.warning():
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def warning(self) -> str:
+        """Say what went wrong and what to try, if training ended badly."""
+        return ""
+
+    @abstractmethod
+    def predict(self, X: Rows) -> list[Label]: ...
+
+    def score(self, X: Rows, y: Values) -> float:
+        """Return the share of rows predicted right."""
+        return accuracy(y, self.predict(X), self.classes_)

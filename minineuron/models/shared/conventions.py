@@ -5,24 +5,27 @@
     rule        at a mistake the signal is y ("sign"), or target - output ("error")
     learn_bias  if False, the bias stays where it started
 
->>> error_signal(0.0, +1), error_signal(0.0, +1, tie="positive"), error_signal(3.0, -1, gap=2)
+>>> mistake_signal(0.0, +1), mistake_signal(0.0, +1, "positive"), mistake_signal(3.0, -1, gap=2)
 (1.0, 0.0, -2)
 """
 
-from collections.abc import Sequence
-from typing import Literal
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, TypeVar
 
 from minineuron.activations import step
 from minineuron.perceptron import is_mistake
-from minineuron.rounding import on_paper
+from minineuron.rounding import SURELY_REAL, on_paper
 from minineuron.support.checks import check_choice, check_number
 from minineuron.support.labels import Label
+from minineuron.vectors import Vector
 
 Tie = Literal["mistake", "positive", "negative"]
 Rule = Literal["sign", "error"]
+Row = TypeVar("Row")
 
 
-def error_signal(
+def mistake_signal(
     score: float, sign: float, tie: Tie = "mistake", margin: float = 0.0, gap: float = 1.0
 ) -> float:
     """Return 0 for a row that is right. `gap` is the size of the signal at a mistake."""
@@ -31,6 +34,26 @@ def error_signal(
     elif score == 0 and tie != "mistake":
         score = 1.0 if tie == "positive" else -1.0
     return gap * sign if is_mistake(score, sign) else 0.0
+
+
+def doubtful(
+    indexes: Iterable[int],
+    rows: Sequence[Row],
+    signs: Vector,
+    weighted_sum: Callable[[Row], float],
+    bias: float,
+    margin: float = 0.0,
+) -> Iterator[int]:
+    """Yield the rows that may be mistakes. Passing over those plainly right trebles the speed."""
+    clear, infinity = margin + SURELY_REAL, math.inf
+    for index in indexes:
+        if not clear < signs[index] * (weighted_sum(rows[index]) + bias) < infinity:
+            yield index
+
+
+def count_wrong(scores: Iterable[tuple[float, float]], tie: Tie) -> int:
+    """Count the wrong predictions, given each row's score and its sign."""
+    return sum(fires(score, tie) != (sign > 0) for score, sign in scores)
 
 
 def fires(score: float, tie: Tie) -> int:

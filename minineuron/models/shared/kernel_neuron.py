@@ -45,7 +45,7 @@ class KernelNeuron:
     bias: float
 
     def net_inputs(self, points: Matrix) -> list[float]:
-        if self.kernel.name == "linear":
+        if self.kernel.name == "linear" and self.support:
             line = self.primal()
             return [net_input(line.weights, line.bias, point) for point in points]
         rows = (self.kernel.values(point, self.support) for point in points)
@@ -57,6 +57,18 @@ class KernelNeuron:
         return Neuron([net_input(self.weights, 0.0, column) for column in columns], self.bias)
 
 
+class GramRows(dict[int, tuple[Vector, float]]):
+    """Each row of the Gram matrix and its largest entry, worked out when it is first needed."""
+
+    def __init__(self, kernel: NamedKernel, points: Matrix, signs: Vector) -> None:
+        self.kernel, self.points, self.signs = kernel, points, signs
+
+    def __missing__(self, index: int) -> tuple[Vector, float]:
+        values = self.kernel.values(self.points[index], self.points)
+        self[index] = array("d", values), max(map(abs, values))  # a quarter of the memory
+        return self[index]
+
+
 class RunningTally(NamedTuple):
     """The alphas and the bias, with running sums that save adding up every score afresh."""
 
@@ -64,34 +76,26 @@ class RunningTally(NamedTuple):
     bias: float
     sums: list[float]  # each row's score, without the bias
     size: float  # the most that the terms of any score can add up to
+    gram: GramRows
 
+    def updated(self, row: int, rate: float, learn_bias: bool) -> "RunningTally":
+        """Return the tally after one more mistake on this row."""
+        (values, largest), sign = self.gram[row], self.gram.signs[row]
+        alphas, bias = dual.update(self.alphas, self.bias, row, sign, rate)
+        size = finite(self.size + rate * (largest + 1))
+        sums = add_scaled(self.sums, rate * sign, values)
+        return RunningTally(alphas, bias if learn_bias else self.bias, sums, size, self.gram)
 
-class Scorer:
-    """Scores the training rows. It works out a row of the Gram matrix when that is first needed."""
-
-    def __init__(self, kernel: NamedKernel, points: Matrix, signs: Vector) -> None:
-        self.kernel, self.points, self.signs = kernel, points, signs
-        self.gram: dict[int, tuple[Vector, float]] = {}
-
-    def added(self, tally: RunningTally, index: int, rate: float) -> tuple[list[float], float]:
-        """Return the sums and their size, after one more mistake on this row."""
-        if index not in self.gram:
-            values = self.kernel.values(self.points[index], self.points)
-            self.gram[index] = array("d", values), max(map(abs, values))  # a quarter of the memory
-        row, largest = self.gram[index]
-        size = finite(tally.size + rate * (largest + 1))
-        return add_scaled(tally.sums, rate * self.signs[index], row), size
-
-    def score(self, tally: RunningTally, index: int) -> float:
+    def score(self, row: int) -> float:
         """A running sum gathers rounding error, so one that may be a tie is added up afresh."""
-        running = finite(tally.sums[index] + tally.bias)
-        if on_paper(running, tally.size) or not tally.size:
+        running = finite(self.sums[row] + self.bias)
+        if on_paper(running, self.size) or not self.size:
             return running
-        neuron = self.neuron(tally)
-        values = self.kernel.values(self.points[index], neuron.support)
+        neuron = self.neuron()
+        values = neuron.kernel.values(self.gram.points[row], neuron.support)
         return net_input(neuron.weights, neuron.bias, values)
 
-    def neuron(self, tally: RunningTally) -> KernelNeuron:
-        support = [point for point, alpha in zip(self.points, tally.alphas) if alpha]
-        weights = [weight for weight in dual.coefficients(tally.alphas, self.signs) if weight]
-        return KernelNeuron(self.kernel, support, weights, tally.bias)
+    def neuron(self) -> KernelNeuron:
+        support = [point for point, alpha in zip(self.gram.points, self.alphas) if alpha]
+        weights = [weight for weight in dual.coefficients(self.alphas, self.gram.signs) if weight]
+        return KernelNeuron(self.gram.kernel, support, weights, self.bias)

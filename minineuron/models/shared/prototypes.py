@@ -1,28 +1,22 @@
 """What the SOM and LVQ share: matching rows to prototypes, and the schedule of an online rule."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from minineuron.models.shared.inputs import Inputs, check_results
-from minineuron.models.shared.training import RowOrder
+from minineuron.models.shared.training import RowOrder, Visit
 from minineuron.rounding import nearest
 from minineuron.support.checks import Rows, check_choice, check_fraction, check_rows
 from minineuron.vectors import Matrix
 
 
 @dataclass(frozen=True)
-class Move:
-    """Row `index` is about to be presented to these prototypes, at this rate and radius."""
+class PrototypeVisit(Visit[Matrix]):
+    """A visit to some prototypes, at this rate and radius. A batch moves them only at its end."""
 
-    epoch: int
-    index: int
-    prototypes: Matrix
     rate: float
     radius: float = 0.0
-
-
-OnMove = Callable[[Move], object]
 
 
 def match(points: Matrix, prototypes: Matrix) -> tuple[list[int], list[float]]:

@@ -1,22 +1,20 @@
 """What the models of one unit share: two classes, a line, and a record of each update."""
 
-import warnings
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Model
+from minineuron.models.shared.base import Classifier
 from minineuron.models.shared.conventions import Tie, fires
-from minineuron.models.shared.epochs import Visit, Watch
 from minineuron.models.shared.inputs import check_results
-from minineuron.models.shared.scores import accuracy
-from minineuron.models.shared.training import ConvergenceWarning, OnEpoch, Training
+from minineuron.models.shared.training import Training, visits
 from minineuron.perceptron import Line
 from minineuron.rounding import net_input
 from minineuron.support.checks import Rows, Values, check_number, check_rows, check_vector
-from minineuron.support.labels import Label, check_classes, check_labels, check_two
+from minineuron.support.labels import Label, check_classes, check_labels, check_two, labels_for
 from minineuron.support.text import count, some
 from minineuron.vectors import Matrix, Vector
 
@@ -35,29 +33,32 @@ class Step:
 
 
 @dataclass(eq=False)
-class SingleUnit(Model, ABC):
-    classes_: list[Label] = field(init=False, repr=False)
+class SingleUnit(Classifier):
     training_: Training = field(init=False, repr=False)
 
-    def fit(self: Self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Self:
-        self._fit(self.fit_by_epoch(X, y), on_epoch)
-        if advice := self.advice():
-            warnings.warn(f"{self.training_} {advice}", ConvergenceWarning, stacklevel=2)
-        return self
-
     @abstractmethod
-    def fit_by_epoch(
-        self, X: Rows, y: Values, watch: Watch[Line] | None = None
-    ) -> Iterator[Training]:
-        """Fit, pausing after each epoch. `fit`, `steps` and the worked tables all follow this."""
+    def adopt(self, state: Any) -> None:
+        """Take one of the states of this model's run as what it has learned."""
+
+    def at(self: Self, state: object) -> Self:
+        """Return a copy of the model as it was in one of those states."""
+        then = copy(self)
+        then.adopt(state)
+        return then
 
     @abstractmethod
     def line(self) -> Neuron:
         """Return the fitted weights and bias, in the units trained on."""
 
+    def is_linear(self) -> bool:
+        return True
+
     def advice(self) -> str:
         """Say what to try, if training ended badly."""
         return ""
+
+    def warning(self) -> str:
+        return self.advice() and f"{self.training_} {self.advice()}"
 
     def decision_function(self, X: Rows) -> list[float]:
         """Return each row's score. Above zero means the second class."""
@@ -66,10 +67,6 @@ class SingleUnit(Model, ABC):
     def predict(self, X: Rows) -> list[Label]:
         tie: Tie = getattr(self, "tie", "positive")
         return [self.classes_[fires(score, tie)] for score in self.decision_function(X)]
-
-    def score(self, X: Rows, y: Values) -> float:
-        """Return the share of rows predicted right."""
-        return accuracy(y, self.predict(X), self.classes_)
 
     @property
     def weights_(self) -> list[float]:
@@ -96,19 +93,12 @@ class SingleUnit(Model, ABC):
         return [net_input(neuron.weights, neuron.bias, point) for point in points]
 
 
-def visits(model: Self, X: Rows, y: Values) -> Iterator[tuple[Self, Visit[Any]]]:
-    """Fit a copy of the model as far as is asked for, and yield it with each of its updates."""
-    trial, updates = replace(model), list[Visit[Any]]()
-    for _ in trial.fit_by_epoch(X, y, Watch(updates.append)):
-        yield from ((trial, visit) for visit in updates)
-        updates.clear()
-
-
 def steps_of(model: SingleUnit, X: Rows, y: Values) -> Iterator[Step]:
     rows = check_rows(X)
-    for trial, visit in visits(model, rows, y):
-        [point] = trial.inputs_.scale([rows[visit.index]])
-        weights, bias = visit.before
+    labels = labels_for(rows, y)
+    trial = model.copy_for(labels)
+    for visit in visits(trial.events(rows, labels, "updates")):
+        [point], (weights, bias) = trial.inputs_.scale([rows[visit.index]]), visit.before
         yield Step(visit.epoch, visit.index, net_input(weights, bias, point), *visit.after)
 
 

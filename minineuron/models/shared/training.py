@@ -20,9 +20,10 @@ RowOrder = Literal["sweep", "shuffle"]  # the order of the file, or a new one ea
 Measure = Literal["mistakes", "loss", "error rate", "quantization error"]
 State = TypeVar("State")
 
-# Each tells more than the one before: "result" may leave out all the epochs but the last,
+# Each tells more than the one before: "result" may leave out all but how the run ended,
 # "updates" adds a Visit for each row that changes the state, and "rows" one for every row.
 Detail = Literal["result", "epochs", "updates", "rows"]
+ROW_BY_ROW = "updates", "rows"
 
 # Called after each epoch with its number, from 1, and its entry in the history.
 OnEpoch = Callable[[int, float], object]
@@ -77,7 +78,7 @@ class Training:
 
 @dataclass(frozen=True)
 class Start(Generic[State]):
-    """The settings and the rows have been checked, and nothing has been learned yet."""
+    """The model is at this state, and has learned nothing yet."""
 
     state: State
 

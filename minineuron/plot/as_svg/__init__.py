@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from minineuron.plot.as_svg import chart, diagram, heatmap
-from minineuron.plot.as_svg.ink import INK, MARGIN, Drawing, escaped, legend, prose, stacked
+from minineuron.plot.as_svg.primitives import INK, MARGIN, Drawing, escaped, legend, prose, stacked
 from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
 
 MOST_BYTES = 480_000  # of an animation's frames

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
-from minineuron.plot.as_svg import ink
-from minineuron.plot.as_svg.ink import CENTRED, COLOURS, INK, Drawing, Key, path, write, xy
+from minineuron.plot.as_svg import primitives as svg
 from minineuron.plot.as_svg.outlines import outlines
-from minineuron.plot.shapes import FEW_ROWS, FULL_SIZE, Chart, Line, Point, Shading
+from minineuron.plot.as_svg.primitives import CENTRED, COLOURS, INK, Drawing, Key, path, write, xy
+from minineuron.plot.shapes import FEW_DOTS, FULL_SIZE, Chart, Point, Polyline, Shading
 from minineuron.support import text
 
 SHAPES: list[list[Point]] = [  # corners, for a radius of 1
@@ -18,10 +18,11 @@ SHAPES: list[list[Point]] = [  # corners, for a radius of 1
     [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
     [(0, 1.3), (1.15, -0.8), (-1.15, -0.8)],
 ]
-RADII = {FEW_ROWS: 10.0, 60: 6.5, 300: 4.5, 1500: 3.2}  # of a mark, for up to so many rows
+RADII = {FEW_DOTS: 10.0, 60: 6.5, 300: 4.5, 1500: 3.2}  # of a mark, for up to so many rows
 SMALLEST_RADIUS = 2.4
 FEW_MARKED = 30  # these are enlarged
 GREEN = "#00805d"  # of arrows
+OF_ARROW = f'fill="{GREEN}" font-weight="bold"'
 DASHES = ["none", "8 4", "2 3", "10 3 2 3"]
 HEIGHTS = ["#ffffff", "#d3cde8", "#9384c2"]  # low to high, in a hue that no class has
 PALEST, DEEPER = 0.1, 0.085  # the opacity of a region, and what each level of probability adds
@@ -34,7 +35,7 @@ def draw(chart: Chart) -> Drawing:
     radius = next((size for most, size in RADII.items() if rows <= most), SMALLEST_RADIUS)
     radius = round(radius * min(1.0, width / FULL_SIZE[0]) ** 0.6, 1)
     captions = [
-        ink.tag(_pixel(chart, point), words, 15, f'fill="{GREEN}" font-weight="bold"' * of_arrow)
+        svg.tag(_pixel(chart, point), words, 15, OF_ARROW if of_arrow else "")
         for point, words, of_arrow in chart.captions
     ]
     layers = [
@@ -49,7 +50,7 @@ def draw(chart: Chart) -> Drawing:
         return area
     left, below = (_left_margin(chart), 46) if chart.border == "axes" else (40, 0)
     area = Drawing(area.moved(left, 8), left + width + 18, 8 + height + below)
-    return ink.stacked([area, ink.legend(keys(chart), area.width)], gap=4)
+    return svg.stacked([area, svg.legend(keys(chart), area.width)], gap=4)
 
 
 def _pixel(chart: Chart, point: Point) -> Point:
@@ -58,7 +59,7 @@ def _pixel(chart: Chart, point: Point) -> Point:
 
 
 def _height(shading: Shading, level: int) -> str:
-    return f'fill="{ink.blend(HEIGHTS, level / (len(shading.edges) or 1))}"'
+    return f'fill="{svg.blend(HEIGHTS, level / (len(shading.edges) or 1))}"'
 
 
 def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
@@ -69,7 +70,7 @@ def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
         if shading.heights:
             contour = f' stroke="{HEIGHTS[-1]}" stroke-width="0.7"' if shading.name else ""
             style = _height(shading, level) + contour
-        yield path("".join(ink.polyline(loop[1:]) + "z" for loop in loops), style)
+        yield path("".join(svg.polyline(loop[1:]) + "z" for loop in loops), style)
 
 
 def _y_ticks(chart: Chart) -> dict[float, str]:
@@ -77,14 +78,14 @@ def _y_ticks(chart: Chart) -> dict[float, str]:
 
 
 def _left_margin(chart: Chart) -> float:
-    return round(32 + max(map(ink.room, _y_ticks(chart).values()), default=0))
+    return round(32 + max(map(svg.room, _y_ticks(chart).values()), default=0))
 
 
 def _border(chart: Chart) -> Iterator[str]:
     width, height = chart.size
     rules = [f"M0 0h{width}v{height}h-{width}z"] if chart.border != "none" else []
     if chart.border == "axes":
-        longest = max(map(ink.room, chart.x.ticks(9).values()), default=0)
+        longest = max(map(svg.room, chart.x.ticks(9).values()), default=0)
         for value, label in chart.x.ticks(min(9, int(width / (longest + 24)))).items():
             x = chart.x.place(value) * width
             rules.append(f"M{xy((x, height))}v5")
@@ -92,10 +93,10 @@ def _border(chart: Chart) -> Iterator[str]:
         for value, label in _y_ticks(chart).items():
             y = (1 - chart.y.place(value)) * height
             rules.append(f"M{xy((0, y))}h-5")
-            yield write((-8, y + 5), label, ink.RIGHT)
-        yield write((width / 2, height + 41), ink.shortened(chart.x.name, width // 7), CENTRED)
+            yield write((-8, y + 5), label, svg.RIGHT)
+        yield write((width / 2, height + 41), svg.shortened(chart.x.name, width // 7), CENTRED)
         upright, left = f'{CENTRED} transform="rotate(-90)"', 13 - _left_margin(chart)
-        yield write((-height / 2, left), ink.shortened(chart.y.name, height // 7), upright)
+        yield write((-height / 2, left), svg.shortened(chart.y.name, height // 7), upright)
     yield path("".join(rules), f'fill="none" stroke="{INK}"')
 
 
@@ -123,21 +124,21 @@ def _lines(chart: Chart) -> Iterator[str]:
         steps = [_stroke(pixels, line) for pixels in strokes]
         if line.kind == "path":
             stops = (p for p in line.points if all(0 <= s <= 1 for s in chart.place(p)))
-            steps += [f"M{pixel}{ink.circle(1.2)}" for pixel in _apart(chart, stops, 5)]
+            steps += [f"M{pixel}{svg.circle(1.2)}" for pixel in _apart(chart, stops, 5)]
             if all(0 <= share <= 1 for share in chart.place(line.points[-1])):
-                steps.append(f"M{xy(_pixel(chart, line.points[-1]))}{ink.circle(7)}")
+                steps.append(f"M{xy(_pixel(chart, line.points[-1]))}{svg.circle(7)}")
         yield path("".join(steps), style)
 
 
-def _stroke(pixels: Sequence[Point], line: Line) -> str:
+def _stroke(pixels: Sequence[Point], line: Polyline) -> str:
     if len(pixels) == 1:
-        return f"M{xy(pixels[0])}{ink.circle(2)}"
-    steps = ink.polyline(pixels) + "z" * (line.kind == "sheet")
+        return f"M{xy(pixels[0])}{svg.circle(2)}"
+    steps = svg.polyline(pixels) + ("z" if line.kind == "sheet" else "")
     if line.kind == "arrow":
         tip = complex(*pixels[-1])
         back = cmath.phase(complex(*pixels[-2]) - tip)
         head = [tip + cmath.rect(8, back - 0.5), tip, tip + cmath.rect(8, back + 0.5)]
-        steps += ink.polyline((corner.real, corner.imag) for corner in head)
+        steps += svg.polyline((corner.real, corner.imag) for corner in head)
     return steps
 
 
@@ -150,13 +151,13 @@ def _apart(chart: Chart, points: Iterable[Point], gap: float) -> list[str]:
 def _marks(pixels: Sequence[str], index: int, radius: float, edge: str = "white") -> str:
     corners = [(x * radius, y * radius) for x, y in SHAPES[index % len(SHAPES)]]
     moves = [(x - x0, y - y0) for (x0, y0), (x, y) in zip([(0.0, 0.0), *corners], corners)]
-    shape = f"m{' '.join(map(xy, moves))}z" if corners else ink.circle(radius)
+    shape = f"m{' '.join(map(xy, moves))}z" if corners else svg.circle(radius)
     outline = f'stroke="{edge}" stroke-width="{1.4 if edge == "white" else 3}" paint-order="stroke"'
     return path("".join(f"M{at}{shape}" for at in pixels), f'fill="{COLOURS[index]}" {outline}')
 
 
 def _rings(pixels: Sequence[str], radius: float) -> str:
-    rings = "".join(f"M{at}{ink.circle(round(1.35 * radius + 3, 1))}" for at in pixels)
+    rings = "".join(f"M{at}{svg.circle(round(1.35 * radius + 3, 1))}" for at in pixels)
     return path(rings, f'fill="none" stroke="{INK}" stroke-width="{0.7 + radius / 6:.1f}"')
 
 
@@ -186,20 +187,20 @@ def _dots(chart: Chart, radius: float) -> list[str]:
 def keys(chart: Chart) -> Iterator[Key]:
     for index, dots in enumerate(chart.dots):
         if dots.label:
-            yield ink.key(_marks(["0 0"], index, 6), dots.label)
+            yield svg.key(_marks(["0 0"], index, 6), dots.label)
     for line, style in zip(chart.lines, _line_styles(chart)):
         if line.label:
             sample = [(-11, 0), (11, 0)] if len(line.points) > 1 else [(0, 0)]
-            yield ink.key(path(_stroke(sample, line), style), line.label)
+            yield svg.key(path(_stroke(sample, line), style), line.label)
     if chart.marked:
-        yield ink.key(_marks(["0 0"], 0, 6, edge=INK).replace(COLOURS[0], "#bbb"), chart.marked)
+        yield svg.key(_marks(["0 0"], 0, 6, edge=INK).replace(COLOURS[0], "#bbb"), chart.marked)
     if any(dots.wrong for dots in chart.dots):
-        yield ink.key(_rings(["0 0"], 4.5), "wrong")
+        yield svg.key(_rings(["0 0"], 4.5), "wrong")
     if (shading := chart.shading) and shading.name:
         levels = range(len(shading.edges) + 1)
         fills = [f'opacity="{PALEST + DEEPER * level:.2f}"' for level in levels]
         if shading.heights:
             fills = [_height(shading, level) for level in levels]
         labels = {n / len(fills): text.number(edge, 3) for n, edge in enumerate(shading.edges, 1)}
-        widest = max(ink.room(label, 12) for label in labels.values())
-        yield ink.scale_bar(shading.name, fills, labels, (widest + 6) * len(fills))
+        widest = max(svg.room(label, 12) for label in labels.values())
+        yield svg.scale_bar(shading.name, fills, labels, (widest + 6) * len(fills))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from minineuron.plot.as_svg import ink
-from minineuron.plot.as_svg.ink import BLUE, CENTRED, INK, RED, Drawing, path, write, xy
+from minineuron.plot.as_svg import primitives as svg
+from minineuron.plot.as_svg.primitives import BLUE, CENTRED, INK, RED, Drawing, path, write, xy
 from minineuron.plot.shapes import Diagram, Point, Units
 from minineuron.support import text
 
@@ -22,7 +22,7 @@ def draw(diagram: Diagram) -> Drawing:
         [TOP + height / 2 + spacing * (i - (len(u.names) - 1) / 2) for i in range(len(u.names))]
         for u, spacing in zip(columns, spacings)
     ]
-    first, last = (max(ink.room(ink.shortened(n)) for n in columns[i].names) for i in (0, -1))
+    first, last = (max(svg.room(svg.shortened(n)) for n in columns[i].names) for i in (0, -1))
     xs = [max(60, first + 38) + GAP * depth for depth in range(len(columns))]
 
     wires, numbers, units = [], list[str](), []
@@ -43,17 +43,17 @@ def draw(diagram: Diagram) -> Drawing:
     layers = ["".join(wire for _, wire in sorted(wires)), "".join(numbers), "".join(units)]
     body = Drawing(layers, xs[-1] + max(70, last + 38), TOP + height)
     keys = [
-        ink.key(_wire(-11, 0, 11, 0, False, 0.5), "positive weight"),
-        ink.key(_wire(-11, 0, 11, 0, True, 0.5), "negative weight"),
-        ink.key(_wire(-11, 0, 11, 0, False, 1), f"size {text.number(diagram.largest(), 3)}"),
+        svg.key(_wire(-11, 0, 11, 0, False, 0.5), "positive weight"),
+        svg.key(_wire(-11, 0, 11, 0, True, 0.5), "negative weight"),
+        svg.key(_wire(-11, 0, 11, 0, False, 1), f"size {text.number(diagram.largest(), 3)}"),
     ]
-    return ink.stacked([body, ink.legend(keys, body.width)], gap=4)
+    return svg.stacked([body, svg.legend(keys, body.width)], gap=4)
 
 
 def _wire(x0: float, y0: float, x1: float, y1: float, negative: bool, share: float) -> str:
     stroke = f'stroke="{RED}" stroke-dasharray="9 4"' if negative else f'stroke="{BLUE}"'
     weight = f'stroke-width="{0.5 + 5 * share:.1f}" opacity="{0.35 + 0.6 * share:.2f}"'
-    return path(ink.polyline([(x0, y0), (x1, y1)]), f"{stroke} {weight}")
+    return path(svg.polyline([(x0, y0), (x1, y1)]), f"{stroke} {weight}")
 
 
 def _numbers(strands: Sequence[tuple[float, float, float]], left: float) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _numbers(strands: Sequence[tuple[float, float, float]], left: float) -> Iter
         x, y = min(spots)[-1]
         taken.append((x, y))
         colour = RED if weight < 0 else BLUE
-        yield ink.tag((left + x, y), text.number(weight, 3), 13, edge=colour)
+        yield svg.tag((left + x, y), text.number(weight, 3), 13, edge=colour)
 
 
 def _units(
@@ -83,21 +83,21 @@ def _units(
         fill, inside, above = "#ffffff", "" if side else name, []
         if column.outputs:
             output = column.outputs[unit]
-            fill = ink.blend(
+            fill = svg.blend(
                 [fill, "#ee9a5c" if output < 0 else "#6aaad4"], abs(output) / strongest
             )
             inside, above = _fitted(output, 6 if radius > 20 else 4), [] if side else [name]
         above += [f"z = {text.number(z, 3)}" for z in column.net_inputs[unit : unit + 1]]
         below = [f"b = {text.number(b, 3)}" for b in column.biases[unit : unit + 1]]
         outline = f'fill="{fill}" stroke="{INK}" stroke-width="1.5"'
-        yield path(f"M{xy((x, y))}{ink.circle(radius)}", outline)
+        yield path(f"M{xy((x, y))}{svg.circle(radius)}", outline)
         yield write((x, y + (5 if radius > 20 else 4)), inside, font)
         if side:
             at = x + side * (radius + 8), y + 5
-            yield write(at, ink.shortened(name), ink.RIGHT if side < 0 else "")
+            yield write(at, svg.shortened(name), svg.RIGHT if side < 0 else "")
         for words, up in (above, -1), (below, 1):
             if words and spacing >= (92 if column.outputs else 76):
-                yield ink.tag((x, y + up * (radius + 11)), ": ".join(words))
+                yield svg.tag((x, y + up * (radius + 11)), ": ".join(words))
 
 
 def _fitted(value: float, letters: int) -> str:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import groupby
 
-from minineuron.plot.as_svg import ink
-from minineuron.plot.as_svg.ink import Drawing, Key, path
+from minineuron.plot.as_svg import primitives as svg
+from minineuron.plot.as_svg.primitives import Drawing, Key, path
 from minineuron.plot.shapes import Heatmap
 from minineuron.support import text
 
@@ -25,26 +25,26 @@ def draw(heatmap: Heatmap) -> Drawing:
     strips: dict[str, list[str]] = {}
     for row, cells in enumerate(shares):
         column = 0
-        for fill, run in groupby(ink.blend(colours, s) if math.isfinite(s) else "" for s in cells):
+        for fill, run in groupby(svg.blend(colours, s) if math.isfinite(s) else "" for s in cells):
             start, column = column, column + len(list(run))
             strips.setdefault(fill, []).append(f"M{start} {row}H{column}v1H{start}z")
     fills = "".join(path("".join(runs), f'fill="{fill}"') for fill, runs in strips.items() if fill)
     grid = f'<g transform="scale({wide:.3f} {high:.3f})" shape-rendering="crispEdges">{fills}</g>'
     numbers = "".join(_numbers(heatmap, wide, high)) if heatmap.numbers else ""
     body = _named(heatmap, Drawing([grid, numbers], wide * columns, high * rows), wide, high)
-    return ink.stacked([body, ink.legend(_scale(heatmap, colours), max(body.width, 300))], gap=8)
+    return svg.stacked([body, svg.legend(_scale(heatmap, colours), max(body.width, 300))], gap=8)
 
 
 def _named(heatmap: Heatmap, grid: Drawing, wide: float, high: float) -> Drawing:
     """Put names to the left of the rows and over the columns, upright if they need to be."""
-    rows, columns = (list(map(ink.shortened, n)) for n in (heatmap.row_names, heatmap.column_names))
-    left, longest = (max((ink.room(n) + 8 for n in names), default=0) for names in (rows, columns))
-    names = [ink.write((-8, (i + 0.5) * high + 5), name, ink.RIGHT) for i, name in enumerate(rows)]
+    rows, columns = (list(map(svg.shortened, n)) for n in (heatmap.row_names, heatmap.column_names))
+    left, longest = (max((svg.room(n) + 8 for n in names), default=0) for names in (rows, columns))
+    names = [svg.write((-8, (i + 0.5) * high + 5), name, svg.RIGHT) for i, name in enumerate(rows)]
     for index, name in enumerate(columns):
         x = (index + 0.5) * wide
-        level = ink.write((x, -8), name, ink.CENTRED)
+        level = svg.write((x, -8), name, svg.CENTRED)
         names += [
-            level if longest <= wide else ink.write((8, x + 5), name, 'transform="rotate(-90)"')
+            level if longest <= wide else svg.write((8, x + 5), name, 'transform="rotate(-90)"')
         ]
     top = min(longest, 24) if longest <= wide else longest
     whole = grid._replace(layers=[*grid.layers, "".join(names)])
@@ -58,20 +58,20 @@ def _numbers(heatmap: Heatmap, wide: float, high: float) -> Iterator[str]:
         for column, (value, share) in enumerate(zip(*pair))
         if math.isfinite(value)
     ]
-    longest = max((ink.room(words, 1) for _, _, words, _ in cells), default=1)
+    longest = max((svg.room(words, 1) for _, _, words, _ in cells), default=1)
     size = int(min(20, 0.7 * high, 0.92 * wide / longest))
     for x, y, words, share in cells if size >= SMALLEST_FONT else []:
         dark = (abs(2 * share - 1) if heatmap.diverging else share) > 0.62
-        style = f'{ink.CENTRED} font-size="{size}"' + ' fill="white"' * dark
-        yield ink.write((x, y + 0.36 * size), words, style)
+        style = f'{svg.CENTRED} font-size="{size}"' + (' fill="white"' if dark else "")
+        yield svg.write((x, y + 0.36 * size), words, style)
 
 
 def _scale(heatmap: Heatmap, colours: list[str]) -> Iterator[Key]:
     levels, (low, high) = heatmap.levels(), heatmap.ends()
     if len(levels) > 2 or heatmap.diverging:
-        fills = [f'fill="{ink.blend(colours, step / 39)}"' for step in range(40)]
+        fills = [f'fill="{svg.blend(colours, step / 39)}"' for step in range(40)]
         labels = {share: text.number((1 - share) * low + share * high, 3) for share in (0, 0.5, 1)}
-        yield ink.scale_bar("", fills, labels, 240)
+        yield svg.scale_bar("", fills, labels, 240)
     else:
         for level, colour in zip(levels, colours[::2]):
-            yield ink.key(path("M-8 -8h16v16h-16z", f'fill="{colour}"'), text.number(level, 3))
+            yield svg.key(path("M-8 -8h16v16h-16z", f'fill="{colour}"'), text.number(level, 3))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
 
-from minineuron.plot.shapes import FEW_ROWS, Chart, Line, Point, Shade, Shading
+from minineuron.plot.shapes import FEW_DOTS, Chart, Point, Polyline, Shade, Shading
 from minineuron.support import text
 
 LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"  # a marked dot is the capital
@@ -51,7 +51,7 @@ def draw(chart: Chart, width: int, height: int) -> list[str]:
 
 def uncluttered(thumbnail: Chart) -> Chart:
     """More than a few rows would cover a thumbnail's shading."""
-    few = sum(len(dots.points) for dots in thumbnail.dots) <= FEW_ROWS
+    few = sum(len(dots.points) for dots in thumbnail.dots) <= FEW_DOTS
     return thumbnail if few else replace(thumbnail, dots=())
 
 
@@ -119,7 +119,7 @@ def _shade(chart: Chart, shade: Shade, even: bool) -> str:
     return SHADES[index] if sure or even else " "
 
 
-def _line_marks(lines: Sequence[Line]) -> list[str]:
+def _line_marks(lines: Sequence[Polyline]) -> list[str]:
     curves = iter(CURVES)
     marks = {"faint": ".", "net": ".", "sheet": ".", "bold": "#", "arrow": "-"}
     return [marks.get(line.kind) or next(curves) for line in lines]
@@ -145,14 +145,16 @@ def legend_of(chart: Chart) -> list[str]:
     ]
     lines = zip(chart.lines, _line_marks(chart.lines))
     keys += dict.fromkeys(
-        f"{mark}{'>' * (line.kind == 'arrow')} {line.label}" for line, mark in lines if line.label
+        f"{mark}{'>' if line.kind == 'arrow' else ''} {line.label}"
+        for line, mark in lines
+        if line.label
     )
     if chart.marked:
         keys.append(f"CAPITALS {chart.marked}")
     if shading and shading.name:
         edges = [text.number(edge, 3) for edge in shading.edges]
         if shading.heights:
-            keys.append(f"bands of {shading.name}, parted at {', '.join(edges)}")
+            keys.append(f"bands of {shading.name}, divided at {', '.join(edges)}")
         else:
             keys.append(f"sparse: {shading.name} under {edges[-2]}")
     return [text.printable(key) for key in keys]

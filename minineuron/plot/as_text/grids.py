@@ -24,16 +24,16 @@ def heatmap(panel: Heatmap, width: int) -> list[str]:
     body = ["".join(row) for row in marks]
     if block == 1 and (panel.numbers or panel.row_names or panel.column_names):
         table = _table(panel, marks)
-        beside = [""] * bool(panel.column_names) + body if panel.numbers else []
-        if beside and len(body[0]) + 3 + max(map(text.width, table)) <= width:
+        beside = ["", *body] if panel.column_names else body
+        if panel.numbers and len(body[0]) + 3 + max(map(text.width, table)) <= width:
             body = [f"{shades:{len(body[0])}}   {row}" for shades, row in zip(beside, table)]
         elif max(map(text.width, table)) <= width:
-            body = body * panel.numbers + table
+            body = body + table if panel.numbers else table
 
     levels, (low, high) = panel.levels(), (text.number(end, 3) for end in panel.ends())
     keys = [f"{mark} {text.number(level, 3)}" for mark, level in zip(ramp[0] + ramp[-1], levels)]
     if len(levels) > 2 or panel.diverging:
-        keys = [f"{low} {ramp} {high}"] + [". 0"] * panel.diverging
+        keys = [f"{low} {ramp} {high}", ". 0"] if panel.diverging else [f"{low} {ramp} {high}"]
     return [*body, *text.wrap(keys, width, "   "), *notes]
 
 
@@ -42,11 +42,12 @@ def _table(panel: Heatmap, marks: list[list[str]]) -> list[str]:
     rows = marks
     if panel.numbers:
         rows = [[text.number(v, 3) if math.isfinite(v) else "" for v in r] for r in panel.values]
+    header = list(panel.column_names)
     if panel.row_names:
-        rows = [[name, *row] for name, row in zip(panel.row_names, rows)]
+        rows, header = [[name, *row] for name, row in zip(panel.row_names, rows)], ["", *header]
     if panel.column_names:
-        rows = [[""] * bool(panel.row_names) + list(panel.column_names), *rows]
-    return text.table(rows, align="<" * bool(panel.row_names)).split("\n")
+        rows = [header, *rows]
+    return text.table(rows, align="<" if panel.row_names else "").split("\n")
 
 
 def _mark(share: float, ramp: str) -> str:
@@ -108,7 +109,6 @@ def _weights(before: Units, units: Units, largest: float, width: int) -> list[st
         if max(map(text.width, table)) <= width:
             return table
     marks = ["".join(_mark(0.5 + w / largest / 2, DIVERGING) for w in r) for r in units.weights]
-    table = text.table(list(zip(names, ["each unit before", *marks], *more)), align="<<").split(
-        "\n"
-    )
+    rows = list(zip(names, ["each unit before", *marks], *more))
+    table = text.table(rows, align="<<").split("\n")
     return [*table, f"{-largest:.3g} {DIVERGING} {largest:.3g}   . 0"]

@@ -39,7 +39,7 @@ def of_features(rows: Matrix, labels: Sequence[Label], names: Sequence[str]) -> 
     if len(names) == 2:
         return Plane(names, lambda row: (row[0], row[1]), [0.0, 0.0], [1.0, 0.0], [0.0, 1.0])
     first, second = most_telling(rows, labels)
-    best = " that best part the classes" if len(set(labels)) > 1 else ""
+    best = " that best separate the classes" if len(set(labels)) > 1 else ""
     about = f"Showing the 2 of {len(names)} features{best}."
     return _fitted(rows, [names[first], names[second]], lambda r: (r[first], r[second]), about)
 
@@ -79,7 +79,7 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
             columns = transpose(_without(points, along))
             # One-hot columns come in matched sets, which would take over the axis.
             plain = [len(set(column)) > 2 for column in transpose(points)]
-            kept = [scale(keep or not any(plain), column) for keep, column in zip(plain, columns)]
+            kept = [c if keep or not any(plain) else scale(0, c) for keep, c in zip(plain, columns)]
             mixes.append(widest_direction(transpose(kept)))
     mixes = [_tidy(mix) for mix in mixes]
 

@@ -70,7 +70,7 @@ def stacked(drawings: Sequence[Drawing], gap: float = 14) -> Drawing:
     layers, top = [], 0.0
     for drawing in drawings:
         layers += drawing.moved(0, top)
-        top += drawing.height + gap * bool(drawing.height)
+        top += drawing.height + gap if drawing.height else 0
     return Drawing(layers, max(drawing.width for drawing in drawings), top - gap)
 
 
