@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from minineuron import lvq as lvq_chapter
 from minineuron import som as som_chapter
@@ -28,9 +28,6 @@ from minineuron.support.labels import Label, labels_for
 
 MOST_UNITS_SHOWN = 8
 
-# How much of the rate a unit moves by, given the visit, the winner and the unit, from 0.
-Share = Callable[[PrototypeVisit, int, int], float]
-
 
 def som(
     model: SOM,
@@ -44,12 +41,7 @@ def som(
 ) -> Working:
     """Work through `model.fit(X)`. A map needs no `y`. The model is left as it is."""
     check_model(model, SOM)
-    h = lru_cache(1)(replace(model).closeness)
-
-    def share(visit: PrototypeVisit, winner: int, unit: int) -> float:
-        return h(visit.radius)[winner][unit]
-
-    return _work(replace(model), check_rows(X), [], share, limit, digits, threshold)
+    return _work(replace(model), check_rows(X), [], limit, digits, threshold)
 
 
 def lvq(
@@ -64,21 +56,14 @@ def lvq(
 ) -> Working:
     """Work through `model.fit(X, y)`. The model is left as it is."""
     check_model(model, LVQ)
-    rows, trial = check_rows(X), replace(model)
-    labels = labels_for(rows, y)
-
-    def share(visit: PrototypeVisit, winner: int, unit: int) -> float:
-        right = trial.prototype_labels_[unit] == labels[visit.index]
-        return lvq_chapter.move([0.0], [1.0], right, rate=1.0)[0] if unit == winner else 0.0
-
-    return _work(trial, rows, labels, share, limit, digits, threshold)
+    rows = check_rows(X)
+    return _work(replace(model), rows, labels_for(rows, y), limit, digits, threshold)
 
 
 def _work(
     model: SOM | LVQ,
     rows: list[list[float]],
     labels: list[Label],
-    share: Share,
     limit: int | None,
     digits: int | None,
     threshold: bool,
@@ -97,6 +82,16 @@ def _work(
     start = [list(map(number, prototype)) for prototype in first.before]
     batch = isinstance(model, SOM) and model.method == "batch"
     owners = model.prototype_labels_ if isinstance(model, LVQ) else []
+    closeness = lru_cache(1)(model.closeness) if isinstance(model, SOM) else None
+
+    def share(visit: PrototypeVisit, unit: int, winner: float) -> float:
+        """Return how much of the rate a unit moves by. A learner's winner may be no unit at all."""
+        if winner not in range(1, len(start) + 1):
+            return 0.0
+        if closeness:
+            return closeness(visit.radius)[int(winner) - 1][unit]
+        right = owners[unit] == labels[visit.index]
+        return lvq_chapter.move([0.0], [1.0], right, rate=1.0)[0] if winner == unit + 1 else 0.0
 
     def lines(_: int, visit: PrototypeVisit) -> list[Cells]:
         before = start if visit is first else [list(map(earlier, p)) for p in visit.before]
@@ -111,10 +106,11 @@ def _work(
             line["distance"] = show.result(squares[unit].value ** 0.5)
             line["winner"] = "yes" if unit == won else ""
             if not batch:
-                h = share(visit, won, unit)
+                h_for = partial(share, visit, unit)
+                h = h_for(winner.value)
                 way = {1.0: "towards", -1.0: "away", 0.0: ""}
                 line |= {"moves": way[h]} if owners else {"h": show.term(earlier(h))}
-                after = _moved("", visit, share, unit, before[unit], x, winner)
+                after = _moved("", h_for, visit.rate, before[unit], x, winner)
                 line["new p"] = show.vector(coordinate.value for coordinate in after)
             found.append(line)
         top: Cells = {"epoch": visit.epoch, "row": visit.index + 1, "x": show.terms(x)}
@@ -132,7 +128,10 @@ def _work(
             tag = f"epoch {visit.epoch} row {visit.index + 1}"
             x = list(map(number, points[visit.index]))
             squares, winner = _compete(tag, now, x)
-            now = [_moved(tag, visit, share, unit, p, x, winner) for unit, p in enumerate(now)]
+            now = [
+                _moved(f"{tag} unit {n + 1}", partial(share, visit, n), visit.rate, p, x, winner)
+                for n, p in enumerate(now)
+            ]
             found += [*squares, winner, *(coordinate for p in now for coordinate in p)]
         return found
 
@@ -208,18 +207,9 @@ def _compete(
 
 
 def _moved(
-    tag: str,
-    visit: PrototypeVisit,
-    share: Share,
-    unit: int,
-    p: Quantities,
-    x: Quantities,
-    winner: Quantity,
+    tag: str, h: Callable[[float], float], rate: float, p: Quantities, x: Quantities, won: Quantity
 ) -> list[Quantity]:
-    def h(winner: float) -> float:
-        """A learner's winner may be no unit at all, and then nothing moves."""
-        known = winner in range(1, len(visit.before) + 1)
-        return share(visit, int(winner) - 1, unit) if known else 0.0
+    """`h` gives this unit's share of the rate, for any winner."""
 
     def rule(old: float, rate: float, x: float, winner: float) -> float:
         if h(winner) < 0:
@@ -233,14 +223,14 @@ def _moved(
 
     return [
         derive(
-            f"{tag} unit {unit + 1} new p{n}",
+            f"{tag} new p{n}",
             "prototype",
             rule,
             formula,
             old=old,
-            rate=given(visit.rate),
+            rate=given(rate),
             x=value,
-            winner=winner,
+            winner=won,
         )
         for n, (old, value) in enumerate(zip(p, x), start=1)
     ]

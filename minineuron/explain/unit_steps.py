@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from minineuron import adaline, dual, perceptron
 from minineuron.activations import FUNCTIONS, Activation
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
-from minineuron.models.shared.conventions import Tie, error_signal
+from minineuron.models.shared.conventions import Tie, mistake_signal
 from minineuron.rounding import net_input
 from minineuron.vectors import Vector
 
@@ -100,11 +100,11 @@ def mistake(
     tag: str, score: Quantity, sign: float, tie: Tie, margin: float, gap: float
 ) -> Quantity:
     """The perceptron's error signal: 0 if the row is right."""
-    test = "<=" if error_signal(sign * margin, sign, tie, margin) else "<"  # at the very edge
+    test = "<=" if mistake_signal(sign * margin, sign, tie, margin) else "<"  # at the very edge
     return derive(
         f"{tag} error",
         "error",
-        lambda score, y: error_signal(score, y, tie, margin, gap),
+        lambda score, y: mistake_signal(score, y, tie, margin, gap),
         lambda score, y: f"{gap * sign:g} if {y}*{score} {test} {margin:g} else 0",
         score=score,
         y=given(sign),

@@ -123,7 +123,7 @@ class AdalineTable(UnitTable):
     title = "Adaline"
 
     def __post_init__(self) -> None:
-        self.targets = self.model.targets(self.labels, continuous=True)[1]
+        self.targets = self.model.targets(self.labels)[1]
 
     def rule(self, start: list[Unit]) -> str:
         activation, factor = self.model.activation, self.model.loss_factor()

@@ -13,15 +13,7 @@ from minineuron.models.shared.single_unit import (
     steps_of,
     two_classes,
 )
-from minineuron.models.shared.training import (
-    ROW_BY_ROW,
-    Detail,
-    EpochEnd,
-    Event,
-    Start,
-    Training,
-    Visit,
-)
+from minineuron.models.shared.training import Detail, EpochEnd, Event, Start, Training, Visit
 from minineuron.perceptron import Line, update
 from minineuron.rounding import net_input
 from minineuron.support import checks
@@ -58,7 +50,7 @@ class Hebb(SingleUnit):
         for index, (point, sign) in enumerate(zip(points, signs)):
             weights, bias = update(*line, point, sign, rate)
             before, line = line, (weights, bias if learn_bias else line[1])
-            if detail in ROW_BY_ROW:
+            if detail in ("updates", "rows"):
                 yield Visit(1, index, before, line)
         scores = check_results([net_input(*line, point) for point in points])
         wrong = count_wrong(zip(scores, signs), "positive")

@@ -10,7 +10,6 @@ from minineuron.models.shared.base import Classifier
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
 from minineuron.models.shared.training import (
-    ROW_BY_ROW,
     Detail,
     EpochEnd,
     Event,
@@ -71,7 +70,7 @@ class LVQ(Classifier):
             for index, rate in turns:
                 before = prototypes
                 prototypes, right = update(before, owners, points[index], labels[index], rate)
-                if detail in ROW_BY_ROW:
+                if detail in ("updates", "rows"):
                     yield PrototypeVisit(epoch, index, before, prototypes, rate)
                 wrong += not right
             if not all(map(math.isfinite, map(sum, prototypes))):

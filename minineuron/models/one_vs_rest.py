@@ -17,7 +17,6 @@ from minineuron.models.shared.base import Classifier
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import (
-    ROW_BY_ROW,
     Detail,
     Diverged,
     EpochEnd,
@@ -51,7 +50,7 @@ class OneVsRest(Classifier):
         self.inputs_, rows = learn_inputs(X, standardize=False)
         self.classes_, indices = check_classes(labels_for(rows, y))
         units = [replace(self.model) for _ in self.classes_]
-        detail = "epochs" if detail in ROW_BY_ROW else detail
+        detail = "epochs" if detail in ("updates", "rows") else detail
         runs = [
             unit.events(rows, [i == n for i in indices], detail) for n, unit in enumerate(units)
         ]

@@ -12,7 +12,6 @@ from minineuron.models.shared.base import Model
 from minineuron.models.shared.inputs import check_results, learn_inputs
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
 from minineuron.models.shared.training import (
-    ROW_BY_ROW,
     Detail,
     EpochEnd,
     Event,
@@ -104,14 +103,14 @@ class SOM(Model):
         for epoch, (radius, turns) in enumerate(zip(radii, plan), start=1):
             h = self.closeness(radius)
             if self.method == "batch":
-                if detail in ROW_BY_ROW:
+                if detail in ("updates", "rows"):
                     for index in range(len(points)):
                         yield PrototypeVisit(epoch, index, prototypes, prototypes, 0.0, radius)
                 prototypes = som.batch_step(prototypes, points, winners, h)
             for index, rate in turns if self.method == "online" else []:
                 before, (winner, _) = prototypes, nearest(points[index], prototypes)
                 prototypes = som.online_step(before, points[index], h[winner], rate)
-                if detail in ROW_BY_ROW:
+                if detail in ("updates", "rows"):
                     yield PrototypeVisit(epoch, index, before, prototypes, rate, radius)
             winners, gaps = match(points, prototypes)
             history.append(mean(gaps))

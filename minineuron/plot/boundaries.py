@@ -13,7 +13,7 @@ from minineuron.perceptron import Line
 from minineuron.plot.axis import Axis
 from minineuron.plot.classes import best_view
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import on_plane, segment, why_unseen
+from minineuron.plot.projection import on_plane, segment, why_unseen
 from minineuron.plot.replay import evenly, every_epoch, first_updates
 from minineuron.plot.shapes import FULL_SIZE, Board, Caption, Chart, Point, Polyline
 from minineuron.plot.view import View, view_of

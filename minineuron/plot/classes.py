@@ -8,7 +8,7 @@ from minineuron.models.shared.base import Model
 from minineuron.plot import MOST_MARKS, projection
 from minineuron.plot.answers import AnyClassifier, Ask, asking, line_of, marked_rows, scores
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import segment, why_unseen
+from minineuron.plot.projection import segment, why_unseen
 from minineuron.plot.shapes import Chart, Point, Polyline, Shading
 from minineuron.plot.view import View, view_of
 from minineuron.support import text

@@ -11,7 +11,7 @@ from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.classes import regions_chart
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import segment
+from minineuron.plot.projection import segment
 from minineuron.plot.shapes import Board, Caption, Chart, Point, Polyline, Shading
 from minineuron.plot.view import View, has_rows, view_of
 from minineuron.plot.wiring import hidden_names

@@ -10,8 +10,7 @@ from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.answers import asking, line_of, marked_rows
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.geometry import crossings, why_unseen
-from minineuron.plot.projection import centred, widest_direction
+from minineuron.plot.projection import centred, crossings, why_unseen, widest_direction
 from minineuron.plot.shapes import Caption, Chart, Point, Polyline
 from minineuron.plot.view import Marked, View, group, view_of
 from minineuron.quick_forms import add_scaled

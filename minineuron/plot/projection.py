@@ -1,15 +1,19 @@
-"""Flat pictures of rows with many features: which plane to draw them on.
+"""Flat pictures of rows with many features: which plane to draw them on, and where a line falls.
 
 Each row is drawn at two coordinates. Going back, a point of the picture stands for the row that
 is typical there: every feature is given its least-squares estimate from the two coordinates.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from minineuron.data.scaling import Standardizer
+from minineuron.perceptron import Line
+from minineuron.plot.axis import Axis
 from minineuron.plot.shapes import Point
 from minineuron.quick_forms import add_scaled, dot_rows, sumprod
+from minineuron.rounding import dot_on_paper
 from minineuron.support.labels import Label, rows_by_class
 from minineuron.vectors import Matrix, Vector, mean, norm, scale, subtract, transpose, unit_vector
 
@@ -161,3 +165,42 @@ def least_squares(points: Matrix, targets: Vector) -> Vector:
         downhill = add_scaled(downhill, -step, dot_rows([change], columns)[0])
         direction = add_scaled(downhill, (norm(downhill) / size) ** 2, direction)
     return weights
+
+
+def crossings(weights: Vector, bias: float, box: Sequence[Point]) -> list[tuple[float, ...]]:
+    """Return the points where the boundary meets the box's edges, given each side's range.
+
+    >>> crossings([1.0, 1.0], -150.0, [(0.0, 100.0), (0.0, 100.0)])
+    [(50.0, 100.0), (100.0, 50.0)]
+    """
+    found = set()
+    size = max(map(abs, weights)) or 1.0  # dividing by it keeps the products from overflowing
+    weights, bias = [weight / size for weight in weights], bias / size
+    for free, (low, high) in enumerate(box):
+        if weights[free] == 0:
+            continue
+        for corner in product(*box[:free], [0.0], *box[free + 1 :]):
+            value = -(dot_on_paper(weights, corner) + bias) / weights[free]
+            slack = 1e-12 * (high - low)
+            if low - slack <= value <= high + slack:
+                found.add((*corner[:free], min(high, max(low, value)), *corner[free + 1 :]))
+    return sorted(found)
+
+
+def on_plane(line: Line, plane: Plane) -> Line:
+    """Return the two weights and the bias that give the same net input in the picture."""
+    weights, bias = line
+    slopes = [dot_on_paper(weights, plane.across), dot_on_paper(weights, plane.up)]
+    return slopes, dot_on_paper(weights, plane.origin) + bias
+
+
+def segment(line: Line, plane: Plane, x: Axis, y: Axis) -> list[Point]:
+    """Return the two ends of the boundary in a window, or nothing if it does not show there."""
+    ends = crossings(*on_plane(line, plane), [(x.start, x.end), (y.start, y.end)])
+    return [(end[0], end[1]) for end in ends[:1] + ends[-1:]]
+
+
+def why_unseen(line: Line) -> str:
+    if any(line[0]):
+        return "The boundary lies outside the window."
+    return "There is no boundary: every weight is 0."

@@ -1,17 +1,8 @@
 """The other ways in which books do the same working. These are right too."""
 
 from minineuron.explain.quantities import Quantities, Quantity
-from minineuron.models.shared.conventions import Tie, error_signal
-from minineuron.practice.variations import (
-    Change,
-    Variation,
-    fixed,
-    gap,
-    many,
-    minus,
-    ruled,
-    times,
-)
+from minineuron.models.shared.conventions import Tie, mistake_signal
+from minineuron.practice.variations import Change, Variation, fixed, gap, many, minus, ruled, times
 
 OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
 SQUARED = "output delta/target, loss"
@@ -19,7 +10,7 @@ SQUARED = "output delta/target, loss"
 
 def _tie(tie: Tie) -> Change:
     return ruled(
-        lambda q, **n: q.rule(**n) if n["score"] else error_signal(0, n["y"], tie) * gap(q)
+        lambda q, **n: q.rule(**n) if n["score"] else mistake_signal(0, n["y"], tie) * gap(q)
     )
 
 

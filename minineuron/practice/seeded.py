@@ -13,8 +13,10 @@ from minineuron.models.hopfield import Hopfield
 from minineuron.models.lvq import LVQ
 from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
+from minineuron.models.shared.training import visits
 from minineuron.models.som import SOM
 from minineuron.practice.variations import many, one
+from minineuron.vectors import dot
 
 T = TypeVar("T")
 Arguments = dict[str, Any]  # those of one of the functions in `explain`
@@ -96,8 +98,10 @@ def _hopfield(dice: Dice) -> Arguments:
         stored = dice.row([-1, 1], 5)
         patterns, cue = [stored, dice.flipped(stored, dice.pick([2, 3]))], dice.flipped(stored, 2)
         model = Hopfield(order=dice.shuffled(range(5)))
-        *visits, last = Hopfield(order=model.order).fit(patterns).visits(cue)
-        if last[0] == 2 and last[3] == stored and all(net for _, _, net, _ in visits):
+        memory = Hopfield(order=model.order).fit(patterns)
+        *early, last = visits(memory.recall_events(cue))
+        no_ties = all(dot(memory.weights_[visit.index], visit.before) for visit in early)
+        if last.epoch == 2 and last.after == stored and no_ties:
             return {"model": model, "cue": cue, "patterns": dice.shuffled(patterns)}
 
 

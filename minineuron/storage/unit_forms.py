@@ -1,13 +1,12 @@
 """The saved forms of the perceptrons, Hebb and Adaline."""
 
 from minineuron.models.adaline import Adaline, Smooth, SquaredLoss
-from minineuron.models.dual import DualPerceptron
+from minineuron.models.dual import DualPerceptron, KernelName, KernelNeuron, NamedKernel
 from minineuron.models.hebb import Hebb
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.conventions import Rule, Tie
 from minineuron.models.shared.epochs import Keep, Order
-from minineuron.models.shared.kernel_neuron import KernelName, KernelNeuron, NamedKernel
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import RowOrder
 from minineuron.storage import parts

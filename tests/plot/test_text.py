@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import minineuron as mn
 from minineuron import plot
 from minineuron.plot.axis import axis_over
-from minineuron.plot.geometry import crossings
+from minineuron.plot.projection import crossings
 from minineuron.support import text
 
 WINDOW = [(0, 100), (0, 100)]

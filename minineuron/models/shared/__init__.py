@@ -1,7 +1,7 @@
 """The plumbing that the models share.
 
 base, inputs, training      what every model has; the events of a run
-single_unit, kernel_neuron  what the perceptrons, Hebb and Adaline have
+single_unit                 what the perceptrons, Hebb and Adaline have
 epochs, conventions         row orders, cycles and the pocket; ties, dead zones and error signals
 mlp_base, minibatch         an MLP's settings and its training, with the constants in `mlp_defaults`
 prototypes                  what the SOM and LVQ have

@@ -12,7 +12,6 @@ from itertools import count, tee
 from typing import Any, Literal, Protocol
 
 from minineuron.models.shared.training import (
-    ROW_BY_ROW,
     Detail,
     EpochEnd,
     Event,
@@ -42,7 +41,8 @@ def epochs(
     """
     check_choice("order", order, Order)
     rng, position = random.Random(check_seed(seed)), 0
-    restart, every_row, watched = order == "restart", detail == "rows", detail in ROW_BY_ROW
+    restart, every_row = order == "restart", detail == "rows"
+    watched = every_row or detail == "updates"
     for epoch in count(1):
         indexes = list(range(rows))
         if order == "shuffle":

@@ -23,7 +23,6 @@ State = TypeVar("State")
 # Each tells more than the one before: "result" may leave out all but how the run ended,
 # "updates" adds a Visit for each row that changes the state, and "rows" one for every row.
 Detail = Literal["result", "epochs", "updates", "rows"]
-ROW_BY_ROW = "updates", "rows"
 
 # Called after each epoch with its number, from 1, and its entry in the history.
 OnEpoch = Callable[[int, float], object]
