@@ -100,7 +100,7 @@ def _network_of(model: object) -> Network:
             layer = Layer(model.weights_, model.bias_, "identity")
         case OneVsRest():
             layer = _layer_of(model.models_)
-        case SingleUnit():
+        case SingleUnit() if model.is_linear():
             layer = _layer_of([model])
         case _:
             raise ValueError(
