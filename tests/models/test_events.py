@@ -31,14 +31,13 @@ each_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: type(mod
 
 @each_model
 @pytest.mark.parametrize("detail", ["result", "epochs", "updates", "rows"])
-def test_watching_changes_nothing(model, detail):
+def test_watching_changes_nothing(model, detail, tmp_path):
     fitted, watched = copy.deepcopy(model).fit(X, Y), copy.deepcopy(model)
     *_, last = watched.events(X, Y, detail)
     assert last == EpochEnd(fitted.training_.epochs, fitted.training_)
-    mn.save(fitted, "fitted.json")
-    mn.save(watched, "watched.json")
-    with open("fitted.json") as first, open("watched.json") as second:
-        assert first.read() == second.read()
+    mn.save(fitted, tmp_path / "fitted.json")
+    mn.save(watched, tmp_path / "watched.json")
+    assert (tmp_path / "watched.json").read_text() == (tmp_path / "fitted.json").read_text()
 
 
 @each_model
