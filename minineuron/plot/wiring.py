@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from minineuron.backprop import Layer
 from minineuron.gates import Neuron
 from minineuron.models.adaline import Adaline
-from minineuron.models.mlp import MLPClassifier
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.network import Network
 from minineuron.models.one_vs_rest import OneVsRest
@@ -53,6 +53,8 @@ def network(
     scaler = model.inputs_.scaler if isinstance(model, MLPBase) else None
     if scaler:
         notes.append("The network works on standardised values.")
+    if isinstance(model, MLPRegressor) and model.line_:
+        notes.append("The model adds this output to a straight line, which is not drawn.")
     flow: Sequence[Vector] = [()] * len(net.sizes)
     if x is not None:
         row = check_vector(x, "x")

@@ -63,12 +63,22 @@ def test_the_events_of_a_run_worked_by_hand():
         Visit(1, 2, ([3, 3], 1), ([2, 2], 0)),
     ]
     assert (end.epoch, end.training.history) == (1, [2])
-    assert [v.index for v in visits(mn.Perceptron(max_epochs=1).events(*LI_HANG, "updates"))] == [0, 2]
+    assert [v.index for v in visits(mn.Perceptron(max_epochs=1).events(*LI_HANG, "updates"))] == [
+        0,
+        2,
+    ]
 
 
 def test_a_restart_goes_back_to_the_first_row_after_each_update():
     run = mn.Perceptron(max_epochs=2, order="restart").events(*LI_HANG, "rows")
-    assert [(v.epoch, v.index) for v in visits(run)] == [(1, 0), (1, 0), (1, 1), (2, 2), (2, 0), (2, 1)]
+    assert [(v.epoch, v.index) for v in visits(run)] == [
+        (1, 0),
+        (1, 0),
+        (1, 1),
+        (2, 2),
+        (2, 0),
+        (2, 1),
+    ]
 
 
 @pytest.mark.parametrize("detail", ["result", "rows"])

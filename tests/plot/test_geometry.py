@@ -4,7 +4,7 @@ import math
 from itertools import combinations
 
 import pytest
-from helpers import LI_HANG, may_not_converge, python
+from helpers import GRID, LI_HANG, may_not_converge, python
 
 import minineuron as mn
 from minineuron import plot
@@ -103,11 +103,12 @@ def test_the_marked_rows_are_the_support_rows_and_the_prototypes():
 
 
 def test_each_frame_of_a_short_run_has_the_line_of_its_update():
-    frames = plot.animation(mn.Perceptron(), *LI_HANG).frames
-    for frame, step in zip(frames, mn.Perceptron().steps(*LI_HANG)):
-        for line in charts(frame)[0].lines:
-            assert [mn.Neuron(step.weights, step.bias).net_input(p) for p in line.points] == [0, 0]
-    assert [sum(end) for end in bold(charts(frames[5])[0])] == pytest.approx([1, 1])  # (2, 2, -2)
+    model = mn.Adaline(0.5, 2, [0.5, 0.25], -0.1)
+    *frames, _ = plot.animation(model, GRID, [-1, -1, -1, 1]).frames
+    for frame, step in zip(frames, model.steps(GRID, [-1, -1, -1, 1]), strict=True):
+        neuron, chart = mn.Neuron(step.weights, step.bias), charts(frame)[0]
+        assert [index for index, _ in chart.shading.at(GRID)] == list(map(neuron, GRID))
+    assert list(map(neuron.net_input, bold(chart))) == pytest.approx([0, 0])
 
 
 def test_a_fit_is_drawn_at_the_models_predictions():
@@ -136,5 +137,8 @@ def test_a_picture_is_its_function_whatever_was_imported_first(first):
     lines = ["import minineuron as mn"]
     for name in "animation", "boundaries", "plane":
         lines += [first.format(name), f"from minineuron.plot.{name} import {name} as function"]
-        lines += [f"from minineuron.plot import {name}", f"print({name} is mn.plot.{name} is function)"]
+        lines += [
+            f"from minineuron.plot import {name}",
+            f"print({name} is mn.plot.{name} is function)",
+        ]
     assert python("-c", "\n".join(lines)).stdout.split() == ["True"] * 3

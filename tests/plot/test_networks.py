@@ -74,3 +74,9 @@ def test_with_one_feature_a_hidden_unit_is_a_curve():
 def test_what_has_no_network_is_an_error(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_a_regressors_line_is_mentioned_if_it_has_one(standardize):
+    model = mn.MLPRegressor(max_epochs=2, standardize=standardize).fit([[0], [1], [2]], [0, 1, 2])
+    assert ("straight line" in " ".join(plot.network(model).panel.notes)) == standardize

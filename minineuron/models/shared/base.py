@@ -16,7 +16,6 @@ from minineuron.models.shared.training import (
     EpochEnd,
     Event,
     OnEpoch,
-    Training,
 )
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label
@@ -104,9 +103,6 @@ class Model:
             raise
         if "classes_" in vars(self):
             vars(self)["classes_"] = Classes(vars(self)["classes_"])
-
-    def _fit(self, epochs: Iterator[Training], on_epoch: OnEpoch | None) -> None:
-        self.follow((EpochEnd(each.epochs, each) for each in epochs), on_epoch)
 
     if not TYPE_CHECKING:  # a type checker that saw this would allow any misspelt name
 
