@@ -89,11 +89,13 @@ def examine(parts: Parts) -> Diagnosis:
             return Diagnosis(None, "The rows held back are too unlike the training rows to tell.")
     if found := _outlier(parts) or _best_of(parts, list(_remedies(parts))) or _rare_class(parts):
         return found
+    no_better = ""
+    if last.skill < CLEAR_GAIN and not last.beats(last.errors[1]):
+        no_better = f"On {last.name}, it does not beat the baseline by more than chance could."
     if overfitting := _overfitting(parts):
-        return Diagnosis("overfitting", overfitting)
-    if train.skill < WIDE_GAP and last.skill < CLEAR_GAIN and not last.beats(last.errors[1]):
-        finding = f"On {last.name}, it does not beat the baseline by more than chance could."
-        return Diagnosis("no pattern", finding)
+        return Diagnosis("overfitting", f"{overfitting} {no_better}".strip())
+    if no_better and train.skill < WIDE_GAP:
+        return Diagnosis("no pattern", no_better)
     return Diagnosis(None, "No fault was found.")
 
 
