@@ -114,12 +114,11 @@ def _outlier(parts: Parts) -> Diagnosis | None:
                 found[Outlier(*place, column, value)] = gap, number(low), number(high)
     if not found:
         return None
-    rest = [p.without({o.row for o in found if o.held_back == p.held_back}) for p in parts]
+    rows = [{o.row for o in found if o.held_back == part.held_back} for part in parts]
     # It may spoil only the test. If not, it must spoil what is learned about the other rows.
-    if not parts[1:] or rest[1].skill < max(0, parts[1].skill) + CLEAR_GAIN:
-        after = trials.retrain(rest, {})
-        if not after or not after[-1].improves_on(rest[-1]):
-            return None
+    spoils = parts[1:] and parts[1].without(rows[1]).skill >= max(0, parts[1].skill) + CLEAR_GAIN
+    if not spoils and not trials.try_remedy(parts, {}, tries=1, left_out=rows):
+        return None
     worst = max(found, key=found.__getitem__)
     _, least, most = found[worst]
     finding = f"is {number(worst.value)}, while most of its column is from {least} to {most}. "

@@ -109,24 +109,29 @@ def is_sure(gain: float, standard_error: float, tries: int = 1) -> bool:
     return gain > standard_error * NormalDist().inv_cdf(1 - LUCK / tries)
 
 
-def try_remedy(parts: Parts, settings: dict[str, Any], tries: int) -> Scored | None:
-    """Return the result of training with these settings, if it is really better."""
+def try_remedy(
+    parts: Parts, settings: dict[str, Any], tries: int, left_out: Sequence[set[int]] = ()
+) -> Scored | None:
+    """Return the result of these settings, or of leaving rows out, if it is really better."""
     share = 2 if "hidden" in settings else tries  # a larger network needs more of the work
-    if not (after := retrain(parts, settings, share)):
+    rest = list(map(Scored.without, parts, left_out)) or parts
+    if not (after := retrain(rest, settings, share)):
         return None
     if fails_a_truth_table(parts):  # there are no other rows, so there is no luck in the score
         return None if fails_a_truth_table(after) else after[0]
-    better = after[-1].improves_on(parts[-1], tries)
+    better = after[-1].improves_on(rest[-1], tries)
     if better and not parts[1:]:
         # Even noise can be learned by heart, so the gain must also show on rows held back.
-        train, test = map(set, split_indexes(parts[0].X, parts[0].y, test_size=1 / 3, seed=0))
-        split = parts[0].without(test), parts[0].without(train)
-        old, new = retrain(split, {}, share), retrain(split, dict(settings), share)
+        rows, bad = parts[0], set().union(*left_out)
+        train, test = map(set, split_indexes(rows.X, rows.y, test_size=1 / 3, seed=0))
+        held_back = rows.without(train | bad)
+        old = retrain([rows.without(test - bad), held_back], {}, share)
+        new = retrain([rows.without(test | bad), held_back], dict(settings), share)
         better = bool(old and new and new[1].improves_on(old[1], tries))
     return after[-1] if better else None
 
 
-def retrain(parts: Parts, settings: dict[str, Any], share: int = 1) -> Parts | None:
+def retrain(parts: Parts, settings: dict[str, Any], share: int) -> Parts | None:
     """Train a changed copy on the first part and score them all, unless it is too slow or diverges.
 
     If the limit on the work cuts it short, the max_epochs that repeats it is added to `settings`.
