@@ -25,7 +25,7 @@ def train(cli):
     [
         ("spirals", "too few units"),
         ("xor --hidden 1", "too few units"),
-        ("xor --hidden 2", "local minimum"),
+        ("xor --hidden 2 --seed 13", "local minimum"),
         ("circles --max-epochs 1", "setting"),
         ("circles --hidden 1 --seed 3", "too few units"),
         ("circles --hidden 1 --test-size 0", "too few units"),

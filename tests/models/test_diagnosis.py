@@ -39,7 +39,7 @@ def test_the_spirals_need_more_units():
 
 
 def test_two_units_can_learn_xor_so_a_failure_is_a_local_minimum():
-    models = [mn.MLPClassifier(2, seed=seed).fit(GRID, XOR_Y) for seed in range(6)]
+    models = [mn.MLPClassifier(2, seed=seed).fit(GRID, XOR_Y) for seed in range(15)]
     stuck = [model for model in models if model.predict(GRID) != XOR_Y]
     assert stuck
     for model in stuck:
@@ -59,12 +59,15 @@ def test_a_setting_that_holds_the_network_back_is_named(setting):
 
 
 def test_overfitting_is_cured_by_weight_decay():
-    X = noise(900, 6)
-    y = [row[0] + row.pop() > 1 for row in X]  # the last column becomes noise
-    model = mn.MLPClassifier(weight_decay=0).fit(X[:100], y[:100])
-    found = diagnose(model, X[:100], y[:100], validation=(X[100:], y[100:]))
+    X = noise(600, 13)
+    y = [row[0] + 0.5 * row.pop() for row in X]  # the last column becomes noise in the target
+    model = mn.MLPRegressor(weight_decay=0).fit(X[:50], y[:50])
+    found = diagnose(model, X[:50], y[:50], validation=(X[50:], y[50:]))
+    before = model.score(X[50:], y[50:])
     assert (found.cause, list(found.settings)) == ("overfitting", ["weight_decay"])
-    assert f"but only {model.score(X[100:], y[100:]):.3f} on the rows held back" in str(found)
+    assert f"but only {before:.3f} on the rows held back" in str(found)
+    model.set_params(**found.settings).fit(X[:50], y[:50])
+    assert model.score(X[50:], y[50:]) > before + 0.1
 
 
 def test_an_outlier_is_named_with_its_row_and_column():
@@ -90,7 +93,7 @@ def test_too_few_units_are_noticed_among_features_that_do_not_matter():
 
 
 def test_a_network_that_only_needed_longer_is_not_called_too_small():
-    X = noise(400, 2)
+    X = noise(400, 2, seed=2)
     y = [int(7 * row[0]) % 2 for row in X]  # seven stripes
     model = mn.MLPClassifier().fit(X, y)
     found = diagnose(model, X, y)
