@@ -4,7 +4,7 @@ A number that follows from a wrong one earns a carried mark, but only on a sheet
 Zeros follow from zeros, and half of a neighbour's sheet follows from its other half.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from minineuron.explain.quantities import Quantities, Quantity
@@ -17,6 +17,7 @@ from minineuron.support import text
 
 WORK_PER_BREAK = 4  # numbers really worked out; a key with every sign changed has fewer
 SUMS = {"score", "net input", "distance", "loss"}  # whose terms may each have been rounded
+EARLY_SLIPS = 3  # a convention shows itself early, though perhaps after a real slip or two
 MOST_SLIPS_SHOWN = 10
 
 Numbers = Mapping[Quantity, float]
@@ -104,6 +105,14 @@ class Marker:
             breaks = 2
         return sum(map(self._is_worked_out, self.mended.written)) >= WORK_PER_BREAK * (breaks - 1)
 
+    def gains_from(self, convention: Variation) -> bool:
+        trail = self.trail([convention], self.own.written)
+        early = {place: self.numbers[self.chain[place]] for place in self.slips[:EARLY_SLIPS]}
+        return any(
+            trail.due(place).allows(n, rounding.loose_slack(n, rounding.FEWEST_DECIMALS, True))
+            for place, n in early.items()
+        )
+
     def causes(self, place: int) -> list[Variation]:
         return [mistake for mistake in self.mistaken if self._gives(mistake, place)]
 
@@ -112,6 +121,9 @@ class Marker:
         found = self.causes(place)
         around = range(len(self.chain))[max(0, place - 40) : place + 40] if found[1:] else []
         return max(found, key=lambda m: sum(self._gives(m, n) for n in around), default=None)
+
+    def mistakes(self, places: Iterable[int]) -> set[str]:
+        return {cause.name for cause in map(self.cause, places) if cause}
 
     def _is_worked_out(self, quantity: Quantity) -> bool:
         """A 0, or a copy of an earlier answer, can follow from the sheet with no work at all."""
@@ -175,22 +187,17 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
 
 
 def _best_convention(marker: Marker) -> Marker:
-    """Add conventions for as long as one puts the first wrong number right, and leaves fewer."""
-    if not marker.slips:
-        return marker
-    chain, taken = marker.chain, {convention.name for convention in marker.conventions}
-    first, best = marker.slips[0], marker
-    number, forgiven = marker.numbers[chain[first]], set(marker.causes(first))
-    slack = rounding.loose_slack(number, rounding.FEWEST_DECIMALS, True)
+    """Add conventions for as long as one puts an early wrong number right, and leaves fewer."""
+    chain, best = marker.chain, marker
+    taken = {convention.name for convention in marker.conventions}
     for other in CONVENTIONS:
-        suits = other.suits(chain) and other.name not in taken
-        if suits and marker.trail([other], marker.own.written).due(first).allows(number, slack):
-            rival = Marker(chain, marker.numbers, [*marker.conventions, other])
-            if min(rival.slips, default=len(chain)) > first:
-                rival = _best_convention(rival)
-                # What is called a mistake further down is not forgiven here.
-                if rival.shows_work() and forgiven.isdisjoint(map(rival.cause, rival.slips)):
-                    best = min(best, rival, key=lambda m: len(m.slips))
+        if other.suits(chain) and other.name not in taken and marker.gains_from(other):
+            rival = _best_convention(Marker(chain, marker.numbers, [*marker.conventions, other]))
+            if len(rival.slips) < len(best.slips) and rival.shows_work():
+                # What is called a mistake in one place is not forgiven in another.
+                forgiven = marker.mistakes(n for n in marker.slips if n not in rival.slips)
+                if forgiven.isdisjoint(rival.mistakes(rival.slips)):
+                    best = rival
     return best
 
 

@@ -50,6 +50,7 @@ def main(seeds=100):
             marks = task.mark(sheet(kind, seed, to(places), bug=bug))
             found[f"a mistake is named, at {places} decimals"].append(marks.mistake == bug)
             found["a mistake is not misnamed"].append(marks.mistake in (bug, None))
+            found["a mistake is not also called a convention"].append(not marks.convention)
     for claim, results in found.items():
         print(f"{claim}: {sum(results):,} of {len(results):,}")
     worst = max(gains, key=lambda case: sum(gains[case]))

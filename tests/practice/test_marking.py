@@ -266,7 +266,8 @@ BUGS = {
 @pytest.mark.parametrize(("kind", "bug"), [(k, bug) for k in BUGS for bug in BUGS[k]])
 def test_a_mistake_is_named(kind, bug):
     for seed in range(4):
-        assert exercise(kind, seed).mark(sheet(kind, seed, to(4), bug=bug)).mistake == bug
+        marks = exercise(kind, seed).mark(sheet(kind, seed, to(4), bug=bug))
+        assert (marks.mistake, marks.convention) == (bug, None)
 
 
 @pytest.mark.parametrize(
@@ -283,6 +284,16 @@ def test_another_convention_is_right_and_is_named(kind, bug, words):
     marks = exercise(kind, 0).mark(sheet(kind, 0, to(3), bug=bug))
     assert marks.right == marks.total
     assert all(part in marks.convention and part in str(marks) for part in words)
+
+
+@pytest.mark.parametrize(
+    ("kind", "bug"),
+    [("backprop", "no half"), ("backprop", "other sign"), ("perceptron", "2 or -2")],
+)
+def test_a_slip_before_a_convention_shows_still_costs_one_mark(kind, bug):
+    first = next(iter(exercise(kind, 0).answers))
+    marks = exercise(kind, 0).mark(sheet(kind, 0, to(4), bug=bug, slip=(first, lambda v: v - 1)))
+    assert (marks.right, marks.first_wrong) == (marks.total - 1, first) and marks.convention
 
 
 def rescaled(kind, **changes):
