@@ -1,7 +1,6 @@
 """From `explain`'s options to a call: the name of a function of `explain`, and its arguments."""
 
 import math
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,6 +10,7 @@ from minineuron.backprop import Layer
 from minineuron.cli.console import tell_notes
 from minineuron.cli.settings import affordable_epochs, flag
 from minineuron.cli.target import ExerciseData
+from minineuron.descent import random_layers
 from minineuron.models.adaline import Adaline
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.hebb import Hebb
@@ -22,7 +22,6 @@ from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.flat import flatten, unflatten
 from minineuron.models.shared.inputs import learn_inputs
-from minineuron.models.shared.mlp_defaults import random_layers
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.checks import check_seed
@@ -228,8 +227,7 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
 
     biases, threshold = options.biases(units=sum(sizes[1:]))
     if weights is None:
-        rng = random.Random(check_seed(options.take("seed", 0)))
-        drawn = flatten(random_layers(sizes, activations[0], "sigmoid", rng))
+        drawn = flatten(random_layers(sizes, seed=check_seed(options.take("seed", 0))))
         values = [round(value, 2) for value in drawn]
         weights, biases = values[: -sum(sizes[1:])], biases or values[-sum(sizes[1:]) :]
     elif len(weights) != (wanted := sum(a * b for a, b in pairwise(sizes))):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from minineuron.backprop import Layer
-from minineuron.data.scaling import Standardizer
 from minineuron.explain.layout import Block, Cells, Rounding, table_of
 from minineuron.explain.network_steps import BackpropStep, Layers, Recipe
+from minineuron.models.mlp import MLPRegressor
 from minineuron.models.network import Network
 from minineuron.support import text
 from minineuron.theory.gradient_check import finite_differences
@@ -14,11 +14,12 @@ MOST_CHECKED = 500  # each check of a weight runs the whole network twice
 
 
 def sections(
-    step: BackpropStep, show: Rounding, target_scaler: Standardizer | None, in_words: bool
+    step: BackpropStep, show: Rounding, regressor: MLPRegressor | None, in_words: bool
 ) -> Iterator[tuple[str, list[Block]]]:
     """Yield the title and the blocks of each part of a step."""
+    X, Y = ([[q.value for q in row]] for row in (step.outputs[0], step.targets))
     if scaled := [quantity for quantity in (*step.outputs[0], *step.targets) if quantity.inputs]:
-        heading = "(value - mean)/standard deviation"
+        heading = "(value - mean)/spread"
         table = table_of([{"number": q.name, heading: show.worked(q)} for q in scaled])
         words = "The model standardises each number, as it did the rows that it was fitted on."
         yield "Scaling", [words, table]
@@ -26,9 +27,18 @@ def sections(
     target = f", and the target is {show.terms(step.targets)}" if step.targets else ""
     blocks: list[Block] = [f"The inputs are x = {show.terms(step.outputs[0])}{target}."]
     blocks.append(table_of(list(_forward(step, show))))
-    if target_scaler:
-        [restored] = target_scaler.unscale([[output.value for output in step.outputs[-1]]])
-        blocks.append(f"In your own units, the output is {show.vector(restored)}.")
+    if regressor:
+        [line] = regressor.trend(X)
+        if regressor.line_:
+            blocks.append(
+                "The model fits a straight line first, and its network learns what is left. For "
+                f"this row the line gives {show.vector(line)}. That is subtracted from the target, "
+                "and added to the network's output."
+            )
+        [answer] = regressor.target_.unscale(
+            [[a + q.value for a, q in zip(line, step.outputs[-1])]]
+        )
+        blocks.append(f"In your own units, the output is {show.vector(answer)}.")
     yield "Forward", blocks
 
     if step.loss:
@@ -42,7 +52,6 @@ def sections(
         for units, deltas in reversed(list(zip(step.recipe.names[1:], step.deltas)))
         for unit, q in zip(units, deltas)
     ]
-    X, Y = ([[q.value for q in row]] for row in (step.outputs[0], step.targets))
     checked = step.recipe.by_gradient and len(step.updates) <= MOST_CHECKED
     estimates = finite_differences(_network(step.recipe, step.before), X, Y) if checked else []
     deltas, updates = table_of(chain), table_of(list(_updates(step, estimates, show)))

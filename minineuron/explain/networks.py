@@ -54,7 +54,7 @@ def backprop(
     if not isinstance(network, (Network, MLPClassifier, MLPRegressor)):
         raise ValueError(f"{network!r:.60} is not a Network or an MLP. Give one of those first.")
     net = network if isinstance(network, Network) else network.network_
-    examples, target_scaler = _examples(network, net, x, target)
+    examples, regressor = _examples(network, net, x, target)
     checks.check_choice("delta", delta, Delta)
     checks.check_flag("threshold", threshold)
     checks.check_flag("learn_bias", learn_bias)
@@ -113,7 +113,7 @@ def backprop(
             where = f"epoch {epoch + 1}, row {row + 1}" if epochs > 1 else f"row {row + 1}"
             if count > 1:
                 yield Heading(f"Step {number}: {where}" if learns else f"Row {row + 1}")
-            for n, (title, blocks) in enumerate(sections(step, show, target_scaler, number == 1)):
+            for n, (title, blocks) in enumerate(sections(step, show, regressor, number == 1)):
                 yield from blocks if count > 1 else [Heading(f"{n + 1}. {title}"), *blocks]
 
     def quantities() -> list[Quantity]:
@@ -140,8 +140,8 @@ def _detached(unit: Unit) -> Unit:
 
 def _examples(
     model: Network | MLPClassifier | MLPRegressor, network: Network, x: object, target: object
-) -> tuple[list[Example], Standardizer | None]:
-    """Take one row and its target, or several of each. Return them, and the targets' scaler."""
+) -> tuple[list[Example], MLPRegressor | None]:
+    """Take a row and its target, or several of each. Also return any regressor that scales them."""
     items = checks.listed(x, "x")
     several = bool(items) and isinstance(items[0], Iterable)
     rows = checks.check_rows(items, "x") if several else [checks.check_vector(items, "x")]
@@ -149,7 +149,7 @@ def _examples(
     if not isinstance(model, Network):
         model.inputs_.check(len(rows[0]), checks.column_names(x))
         scaler = model.inputs_.scaler
-    target_scaler = model.target_ if isinstance(model, MLPRegressor) and scaler else None
+    regressor = model if isinstance(model, MLPRegressor) and scaler else None
     wanted: list[Vector] = [[] for _ in network.check_inputs(rows)]
     if target is not None:
         each = _as_list(target) if several else [target]
@@ -158,8 +158,12 @@ def _examples(
         network.check_batch(rows, wanted)
     tags = [f"row {n + 1} " if several else "" for n in range(len(rows))]
     inputs = [_scaled(f"{tag}x", row, scaler) for tag, row in zip(tags, rows)]
-    targets = [_scaled(f"{tag}target", row, target_scaler) for tag, row in zip(tags, wanted)]
-    return list(zip(inputs, targets)), target_scaler
+    targets = [_scaled("", row, None) for row in wanted]
+    if regressor:
+        lines = regressor.trend([[quantity.value for quantity in row] for row in inputs])
+        for n, (tag, line) in enumerate(zip(tags, lines)):
+            targets[n] = _scaled(f"{tag}target", wanted[n], regressor.target_, line)
+    return list(zip(inputs, targets)), regressor
 
 
 def _as_list(target: object) -> list[object]:
@@ -180,18 +184,21 @@ def _targets(model: Network | MLPClassifier | MLPRegressor, items: list[object])
     return model.targets(matches)[0]
 
 
-def _scaled(stem: str, values: Vector, scaler: Standardizer | None) -> list[Quantity]:
+def _scaled(
+    stem: str, values: Vector, scaler: Standardizer | None, line: Vector = ()
+) -> Quantities:
+    """Standardise some values, and subtract what a regressor's `line` already gives for them."""
     if not scaler:
         return list(map(given, values))
-    return [
-        derive(
-            f"{stem}{n}",
-            "scaling",
-            lambda x, mean, deviation: Standardizer([mean], [deviation]).scale([[x]])[0][0],
-            "({x} - {mean})/{deviation}".format,
-            x=given(value),
-            mean=earlier(mean),
-            deviation=earlier(deviation),
-        )
-        for n, (value, mean, deviation) in enumerate(zip(values, scaler.means, scaler.spreads), 1)
-    ]
+
+    def rule(x: float, mean: float, spread: float, line: float) -> float:
+        return Standardizer([mean], [spread]).scale([[x]])[0][0] - line
+
+    formula, found = "({x} - {mean})/{spread}", []
+    if any(line):
+        formula += " - {line}"
+    for n, value in enumerate(values):
+        inputs = {"mean": earlier(scaler.means[n]), "spread": earlier(scaler.spreads[n])}
+        inputs |= {"x": given(value), "line": earlier(line[n] if line else 0.0)}
+        found.append(derive(f"{stem}{n + 1}", "scaling", rule, formula.format, **inputs))
+    return found

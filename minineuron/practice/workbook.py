@@ -11,7 +11,7 @@ from typing import Any
 from minineuron import datasets, plot
 from minineuron.data.dataset import Dataset
 from minineuron.data.scaling import Standardizer
-from minineuron.models.shared.mlp_defaults import random_layers
+from minineuron.descent import random_layers
 from minineuron.practice.cases import attempt
 from minineuron.practice.run_learner_code import Run, Trouble
 from minineuron.practice.workbook_cases import TASKS
@@ -85,7 +85,7 @@ def _learn(scope: Scope, title: str, data: Dataset, epochs: int) -> str:
     """Train a network on the last two features, by the learner's functions alone, and draw it."""
     X, names = [row[-2:] for row in data.X], data.feature_names[-2:]
     classes, rng, scaler = list(dict.fromkeys(data.y)), random.Random(0), Standardizer.of(X)
-    layers = random_layers([2, HIDDEN_UNITS, len(classes)], "sigmoid", "sigmoid", rng)
+    layers = random_layers([2, HIDDEN_UNITS, len(classes)])
     net: Scope = {"weights": [x.weights for x in layers], "biases": [x.biases for x in layers]}
 
     def call(name: str, like: Scope, *arguments: object) -> Any:

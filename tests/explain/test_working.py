@@ -129,6 +129,14 @@ def test_a_fitted_mlp_takes_a_row_in_the_users_units_and_shows_the_scaling_first
         mn.explain.backprop(model, [250], 1)
 
 
+def test_a_regressors_network_is_shown_learning_what_its_line_leaves():
+    model = mn.MLPRegressor(2).fit([[x] for x in range(10)], [x * x for x in range(10)])
+    working = mn.explain.backprop(model, [20], 400)
+    found = {quantity.name: quantity.value for quantity in working.quantities()}
+    assert found["loss"] == pytest.approx(model.network_.loss(*model.batch([[20]], [400])))
+    assert f"the output is ({model.predict([[20]])[0]:.4f})" in " ".join(str(working).split())
+
+
 def test_a_fitted_regressor_gives_its_answer_in_the_users_units():
     model = mn.MLPRegressor(2).fit([[1], [3]], [10, 30])
     working = mn.explain.backprop(model, [2], 40, digits=3)
