@@ -61,7 +61,9 @@ def run(options: argparse.Namespace) -> None:
             f"There are too many classes to tell apart in a picture. Leave out {drawn}."
         )
 
-    result = _map(problem, options) if options.model == "som" else _learn(problem, options)
+    result, max_epochs = _untrained(problem, options)
+    with progress(max_epochs) as on_epoch:
+        result = watch.fit(result, on_epoch, curve=not options.json, animated=options.watch)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
         mn.save(result.model, options.save, problem.data.coding)
@@ -74,26 +76,17 @@ def run(options: argparse.Namespace) -> None:
         watch.play(result.animation)
 
 
-def _map(problem: Problem, options: argparse.Namespace) -> report.Result:
-    som, data = configured(SOM(), options), problem.data
-    return _fit(
-        report.Result(problem, som, report.Part(data.X, data.y), None), som.max_epochs, options
-    )
-
-
-def _learn(problem: Problem, options: argparse.Namespace) -> report.Result:
+def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[report.Result, int]:
+    """Return the model with its rows, and the most epochs that it may take."""
+    if options.model == "som":
+        som, data = configured(SOM(), options), problem.data
+        return report.Result(problem, som, report.Part(data.X, data.y), None), som.max_epochs
     train, test = _part(problem, problem.train), _part(problem, problem.test)
     classes = len(set(train.y)) if problem.task == "classify" else 1
     model = configured(_usual_model(options.model, problem, len(train.X)), options)
     two_only = options.model in ("perceptron", "dual", "adaline")
     learner = mn.OneVsRest(model) if two_only and classes > 2 else model
-    result = report.Result(problem, learner, train, test if test.X else None)
-    return _fit(result, model.max_epochs, options)
-
-
-def _fit(result: report.Result, max_epochs: int, options: argparse.Namespace) -> report.Result:
-    with progress(max_epochs) as on_epoch:
-        return watch.fit(result, on_epoch, curve=not options.json, animated=options.watch)
+    return report.Result(problem, learner, train, test if test.X else None), model.max_epochs
 
 
 def _part(problem: Problem, rows: Sequence[int]) -> report.Part:

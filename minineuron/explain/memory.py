@@ -100,7 +100,7 @@ def hopfield(
 
     energy = cache(lambda state: chapter.energy(weights, state))
     ends = Ends[Visit[Vector]](limit)
-    for event in visits(fitted.recall_events(values, "rows" if every_row else "updates")):
+    for event in visits(fitted.recall_events(values, every_row)):
         ends.append(event)
     state = ends.last.after if ends.total else start
 

@@ -2,9 +2,10 @@
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from operator import pos
+from functools import partial
+from operator import getitem
 from typing import Literal, NamedTuple
 
 from minineuron import dual, kernels
@@ -14,9 +15,9 @@ from minineuron.models.shared.base import NotFittedError
 from minineuron.models.shared.conventions import (
     Tie,
     check_margin,
-    count_wrong,
-    doubtful,
+    is_wrong,
     mistake_signal,
+    next_doubtful,
 )
 from minineuron.models.shared.epochs import Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import learn_inputs
@@ -164,22 +165,24 @@ class DualPerceptron(SingleUnit):
         rate = checks.check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, check_margin(self.margin, self.tie)
         learn_bias = checks.check_flag("learn_bias", self.learn_bias)
-        gram, rows = GramRows(self.kernel_for(points), points, signs), range(len(points))
+        gram, rows = GramRows(self.kernel_for(points), points, signs), list(range(len(points)))
 
         def next_update(
-            tally: RunningTally, indexes: Iterable[int]
+            tally: RunningTally, waiting: Iterator[int]
         ) -> tuple[int, RunningTally] | None:
-            for index in doubtful(indexes, tally.sums, signs, pos, tally.bias, margin):
-                if mistake_signal(tally.score(index), signs[index], tie, margin):
-                    return index, tally.updated(index, rate, learn_bias)
-            return None
+            while True:  # the sums are already added up, so a row's is only looked up
+                i = next_doubtful(waiting, getitem, tally.sums, tally.bias, rows, signs, margin)
+                if i is None:
+                    return None
+                if mistake_signal(tally.score(i), signs[i], tie, margin):
+                    return i, tally.updated(i, rate, learn_bias)
 
         def scores(tally: RunningTally) -> list[float]:
             return list(map(tally.score, rows))
 
-        def wrong(tally: RunningTally) -> int:
-            close = doubtful(rows, tally.sums, signs, pos, tally.bias)
-            return count_wrong(((tally.score(i), signs[i]) for i in close), tie)
+        def wrong(tally: RunningTally) -> Iterator[bool]:
+            find = partial(next_doubtful, iter(rows), getitem, tally.sums, tally.bias, rows, signs)
+            return (is_wrong(tally.score(i), signs[i], tie) for i in iter(find, None))
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
         start = RunningTally([0.0] * len(rows), 0.0, [0.0] * len(rows), 0.0, gram)
@@ -229,8 +232,8 @@ class DualPerceptron(SingleUnit):
     def is_linear(self) -> bool:
         return self.kernel == "linear"
 
-    def advice(self) -> str:
-        return advice_for(self, self.standardize, self.is_linear())
+    def advice(self, keeps: str = "It keeps its") -> str:
+        return advice_for(self, keeps, self.standardize, self.is_linear())
 
     def _scores(self, points: Matrix) -> list[float]:
         return self.neuron_.net_inputs(points)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.conventions import count_wrong
+from minineuron.models.shared.conventions import is_wrong
 from minineuron.models.shared.inputs import check_results, learn_inputs
 from minineuron.models.shared.single_unit import (
     SingleUnit,
@@ -53,7 +53,7 @@ class Hebb(SingleUnit):
             if detail in ("updates", "rows"):
                 yield Visit(1, index, before, line)
         scores = check_results([net_input(*line, point) for point in points])
-        wrong = count_wrong(zip(scores, signs), "positive")
+        wrong = sum(is_wrong(score, sign, "positive") for score, sign in zip(scores, signs))
         self.adopt(line)
         self.training_ = Training("max_epochs", "error rate", [wrong / len(points)], len(points))
         yield EpochEnd(1, self.training_)

@@ -9,14 +9,7 @@ from typing import Literal
 from minineuron import hopfield
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.inputs import Inputs
-from minineuron.models.shared.training import (
-    ConvergenceWarning,
-    Detail,
-    Event,
-    Start,
-    Visit,
-    visits,
-)
+from minineuron.models.shared.training import ConvergenceWarning, Event, Start, Visit, visits
 from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Numbers, Rows
@@ -80,19 +73,20 @@ class Hopfield(Model):
             warnings.warn(self._lost(unstable, len(rows)), ConvergenceWarning, stacklevel=2)
         return self
 
-    def recall_events(self, cue: Numbers, detail: Detail = "rows") -> Iterator[Event]:
+    def recall_events(self, cue: Numbers, every_unit: bool = True) -> Iterator[Event]:
         """Recall until a sweep is quiet. A Visit's `epoch` is the sweep, and its `index` a unit."""
         (state, _), off = self.read(cue), self.off_state()
         yield Start(state)
         for sweep, units in enumerate(self._sweeps(len(state)), start=1):
             start = state
             for unit in units:
-                before, total = state, net_input(self.weights_[unit], 0.0, state)
-                new = float(hopfield.next_state(total, state[unit], off))
+                total = net_input(self.weights_[unit], 0.0, state)
+                new = hopfield.next_state(total, state[unit], off)
                 if new != state[unit]:
-                    state = [*state[:unit], new, *state[unit + 1 :]]
-                if detail == "rows" or state is not before:
+                    before, state = state, [*state[:unit], float(new), *state[unit + 1 :]]
                     yield Visit(sweep, unit, before, state)
+                elif every_unit:
+                    yield Visit(sweep, unit, state, state)
             if state is start:
                 return
 
@@ -100,7 +94,7 @@ class Hopfield(Model):
         """Yield each flip of a recall. States are written as the cue is, in 0/1 or -1/+1."""
         start, written_off = self.read(cue)
         energy = hopfield.energy(self.weights_, start)
-        for flip in visits(self.recall_events(start, "updates")):
+        for flip in visits(self.recall_events(start, every_unit=False)):
             total = net_input(self.weights_[flip.index], 0.0, flip.before)
             energy -= (flip.after[flip.index] - flip.before[flip.index]) * total
             yield Flip(flip.epoch, flip.index, _written(flip.after, written_off), energy)
@@ -108,7 +102,7 @@ class Hopfield(Model):
     def recall(self, cue: Numbers) -> list[int]:
         """Return the state that the cue settles into."""
         state, written_off = self.read(cue)
-        for flip in visits(self.recall_events(state, "updates")):
+        for flip in visits(self.recall_events(state, every_unit=False)):
             state = flip.after
         return _written(state, written_off)
 

@@ -63,6 +63,7 @@ class LVQ(Classifier):
         yield Start(prototypes)
 
         history: list[float] = []
+        watched = detail in ("updates", "rows")
         indexes = list(range(len(points)))
         plan = schedule(indexes, epochs, self.learning_rate, self.decay, self.order, rng)
         for epoch, turns in enumerate(plan, start=1):
@@ -70,7 +71,7 @@ class LVQ(Classifier):
             for index, rate in turns:
                 before = prototypes
                 prototypes, right = update(before, owners, points[index], labels[index], rate)
-                if detail in ("updates", "rows"):
+                if watched:
                     yield PrototypeVisit(epoch, index, before, prototypes, rate)
                 wrong += not right
             if not all(map(math.isfinite, map(sum, prototypes))):

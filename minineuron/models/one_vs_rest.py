@@ -51,9 +51,8 @@ class OneVsRest(Classifier):
         self.classes_, indices = check_classes(labels_for(rows, y))
         units = [replace(self.model) for _ in self.classes_]
         detail = "epochs" if detail in ("updates", "rows") else detail
-        runs = [
-            unit.events(rows, [i == n for i in indices], detail) for n, unit in enumerate(units)
-        ]
+        sides = ([index == chosen for index in indices] for chosen in range(len(units)))
+        runs = [unit.events(rows, side, detail) for unit, side in zip(units, sides)]
         # Side by side, the whole model can be used after each epoch. One after another, only one
         # unit at a time holds its copy of the rows.
         stages = [chain(*runs)] if detail == "result" else zip_longest(*runs)
@@ -68,10 +67,10 @@ class OneVsRest(Classifier):
                 yield EpochEnd(self.training_.epochs, self.training_)
 
     def warning(self) -> str:
-        stuck = {label: m.advice() for label, m in zip(self.classes_, self.models_) if m.advice()}
+        stuck = {label: unit for label, unit in zip(self.classes_, self.models_) if unit.advice()}
         if not stuck:
             return ""
-        advice = next(iter(stuck.values())).replace("It keeps its", "They keep their")
+        advice = next(iter(stuck.values())).advice("They keep their")
         return f"The units for these classes did not converge: {some(map(repr, stuck))}. {advice}"
 
     def decision_function(self, X: Rows) -> list[list[float]]:

@@ -1,6 +1,6 @@
 """The perceptron as a model: any two labels, any book's conventions, and a reason for stopping."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -10,10 +10,10 @@ from minineuron.models.shared.conventions import (
     Rule,
     Tie,
     check_margin,
-    count_wrong,
-    doubtful,
     gap_for,
+    is_wrong,
     mistake_signal,
+    next_doubtful,
 )
 from minineuron.models.shared.epochs import AnyPerceptron, Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import learn_inputs
@@ -76,20 +76,21 @@ class Perceptron(SingleUnit):
         learn_bias = check_flag("learn_bias", self.learn_bias)
         calls, rows = count(1), range(len(points))
 
-        def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
+        def next_update(line: Line, waiting: Iterator[int]) -> tuple[int, Line] | None:
             weights, bias = _tidied(line) if next(calls) % TIDY_EVERY == 0 else line
-            for index in doubtful(indexes, points, signs, partial(sumprod, weights), bias, margin):
-                score = finite(net_input(weights, bias, points[index]))
-                if error := mistake_signal(score, signs[index], tie, margin, gap):
-                    new_weights, new_bias = update(weights, bias, points[index], error, rate)
-                    return index, (new_weights, new_bias if learn_bias else bias)
-            return None
+            while True:
+                i = next_doubtful(waiting, sumprod, weights, bias, points, signs, margin)
+                if i is None:
+                    return None
+                score = finite(net_input(weights, bias, points[i]))
+                if error := mistake_signal(score, signs[i], tie, margin, gap):
+                    new_weights, new_bias = update(weights, bias, points[i], error, rate)
+                    return i, (new_weights, new_bias if learn_bias else bias)
 
-        def wrong(line: Line) -> int:
-            close = doubtful(rows, points, signs, partial(sumprod, line[0]), line[1])
-            return count_wrong(
-                ((finite(net_input(*line, points[i])), signs[i]) for i in close), tie
-            )
+        def wrong(line: Line) -> Iterator[bool]:
+            find = partial(next_doubtful, iter(rows), sumprod, *line, points, signs)
+            for i in iter(find, None):
+                yield is_wrong(finite(net_input(*line, points[i])), signs[i], tie)
 
         yield from until_converged(
             self, next_update, start, len(rows), lambda s: [*s[0], s[1]], wrong, detail
@@ -114,19 +115,19 @@ class Perceptron(SingleUnit):
     def line(self) -> Neuron:
         return self.neuron_
 
-    def advice(self) -> str:
-        return advice_for(self, self.standardize)
+    def advice(self, keeps: str = "It keeps its") -> str:
+        return advice_for(self, keeps, self.standardize)
 
 
 def _tidied(line: Line) -> Line:
     return list(map(tidy, line[0])), tidy(line[1])
 
 
-def advice_for(model: AnyPerceptron, standardized: bool, linear: bool = True) -> str:
+def advice_for(model: AnyPerceptron, keeps: str, standardized: bool, linear: bool = True) -> str:
     """Say what any of the perceptrons should try after a run that did not converge."""
     if model.training_.stop == "converged":
         return ""
-    kept = f"It keeps its {model.keep} weights."
+    kept = f"{keeps} {model.keep} weights."
     if model.training_.stop == "cycled":
         other = "a nonlinear kernel" if linear else "another gamma or kernel"
         return f"{kept} More epochs cannot help: try {other}, or an MLPClassifier."

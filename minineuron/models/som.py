@@ -98,19 +98,20 @@ class SOM(Model):
         yield Start(prototypes)
 
         history: list[float] = []
+        watched = detail in ("updates", "rows")
         winners, _ = match(points, prototypes)
         plan = schedule(deck, len(radii), self.learning_rate, self.decay, self.order, rng)
         for epoch, (radius, turns) in enumerate(zip(radii, plan), start=1):
             h = self.closeness(radius)
             if self.method == "batch":
-                if detail in ("updates", "rows"):
+                if watched:
                     for index in range(len(points)):
                         yield PrototypeVisit(epoch, index, prototypes, prototypes, 0.0, radius)
                 prototypes = som.batch_step(prototypes, points, winners, h)
             for index, rate in turns if self.method == "online" else []:
                 before, (winner, _) = prototypes, nearest(points[index], prototypes)
                 prototypes = som.online_step(before, points[index], h[winner], rate)
-                if detail in ("updates", "rows"):
+                if watched:
                     yield PrototypeVisit(epoch, index, before, prototypes, rate, radius)
             winners, gaps = match(points, prototypes)
             history.append(mean(gaps))

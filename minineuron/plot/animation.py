@@ -38,7 +38,7 @@ def animation(
     title: str = "",
     validation: tuple[Rows, Values] | None = None,
 ) -> Figure:
-    """Train a copy of the model, and film it. The SVG plays; the text is the last frame."""
+    """Train a copy of the model, and draw each stage. The SVG plays; text is the last frame."""
     if not isinstance(model, Model):
         raise ValueError(
             f"{model!r:.60} does not learn epoch by epoch. Give a model such as MLPClassifier() "
@@ -111,11 +111,8 @@ def _stages(run: Replay[M], view: View) -> list[Stage]:
     copies = run.epochs()
     model, training, last = run.model, run.training, max(copies)
     stages = [Stage(f"Epoch {epoch:,} of {last:,}", epoch, then) for epoch, then in copies.items()]
-    settings = model.get_params()
-    if training.stop != "converged" and "best" in (
-        settings.get("keep"),
-        settings.get("model__keep"),
-    ):
+    keeps_best = "best" in map(model.get_params().get, ["keep", "model__keep"])
+    if keeps_best and training.stop != "converged":
         stages[-1] = Stage(f"{stages[-1].when}, then back to the best", last, model)
     short = training.updates < MOST_FRAMES or len(view.rows) <= FEW_DOTS
     match model:

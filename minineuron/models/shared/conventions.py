@@ -10,7 +10,7 @@
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
 from minineuron.activations import step
@@ -36,24 +36,26 @@ def mistake_signal(
     return gap * sign if is_mistake(score, sign) else 0.0
 
 
-def doubtful(
-    indexes: Iterable[int],
+def next_doubtful(
+    waiting: Iterator[int],
+    weigh: Callable[[Vector, Row], float],
+    weights: Vector,
+    bias: float,
     rows: Sequence[Row],
     signs: Vector,
-    weighted_sum: Callable[[Row], float],
-    bias: float,
     margin: float = 0.0,
-) -> Iterator[int]:
-    """Yield the rows that may be mistakes. Passing over those plainly right trebles the speed."""
+) -> int | None:
+    """Return the next row that may be a mistake. Passing over the rest trebles the speed."""
     clear, infinity = margin + SURELY_REAL, math.inf
-    for index in indexes:
-        if not clear < signs[index] * (weighted_sum(rows[index]) + bias) < infinity:
-            yield index
+    for index in waiting:
+        if not clear < signs[index] * (weigh(weights, rows[index]) + bias) < infinity:
+            return index
+    return None
 
 
-def count_wrong(scores: Iterable[tuple[float, float]], tie: Tie) -> int:
-    """Count the wrong predictions, given each row's score and its sign."""
-    return sum(fires(score, tie) != (sign > 0) for score, sign in scores)
+def is_wrong(score: float, sign: float, tie: Tie) -> bool:
+    """Say whether a score predicts the wrong class. Unlike training, prediction has no margin."""
+    return fires(score, tie) != (sign > 0)
 
 
 def fires(score: float, tie: Tie) -> int:

@@ -8,7 +8,7 @@ shuffle   sweep, in a new order each epoch
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, tee
+from itertools import count, islice, tee
 from typing import Any, Literal, Protocol
 
 from minineuron.models.shared.training import (
@@ -29,7 +29,7 @@ Order = Literal["sweep", "restart", "shuffle"]
 Keep = Literal["best", "last"]
 
 # Checks rows until one calls for an update, and returns its index and the new state.
-NextUpdate = Callable[[State, Iterable[int]], tuple[int, State] | None]
+NextUpdate = Callable[[State, Iterator[int]], tuple[int, State] | None]
 
 
 def epochs(
@@ -47,8 +47,7 @@ def epochs(
         indexes = list(range(rows))
         if order == "shuffle":
             rng.shuffle(indexes)
-        waiting, updates, checks = iter(indexes), 0, 0
-        end = rows
+        waiting, updates, checks, end = iter(indexes), 0, 0, rows
         while checks < rows:
             if restart:
                 end = rows if position >= checks else rows + position - checks
@@ -91,13 +90,13 @@ def until_converged(
     start: State,
     rows: int,
     numbers: Callable[[State], Vector],
-    wrong: Callable[[State], int],
+    wrong: Callable[[State], Iterable[bool]],
     detail: Detail,
 ) -> Iterator[Event]:
     """Train a perceptron until it converges, cycles or reaches max_epochs.
 
-    `numbers` lists what in a state decides every later step. If the run does not converge, the
-    model ends on the pocket's state: the earliest epoch that gets the fewest rows `wrong`.
+    `numbers` lists what in a state decides every later step, and `wrong` says, row by row, whether
+    it predicts wrongly. If the run does not converge, the model ends on the pocket's state.
     """
     check_choice("keep", model.keep, Keep)
     max_epochs = check_whole("max_epochs", model.max_epochs)
@@ -123,7 +122,7 @@ def until_converged(
             elif len(ends) == max_epochs:
                 stop = "max_epochs"
             if stop in ("cycled", "max_epochs"):
-                state = min(ends if model.keep == "best" else [state], key=wrong)
+                state = _pocket(ends if model.keep == "best" else [state], wrong, rows)
             history.append(updates)
             all_updates, all_checks = all_updates + updates, all_checks + checks
             if detail != "result" or stop != "running":
@@ -137,6 +136,15 @@ def until_converged(
             f"The scores overflowed in epoch {len(history) + 1}: the numbers are too large. "
             "Set standardize=True, or lower the learning rate."
         ) from None
+
+
+def _pocket(states: list[State], wrong: Callable[[State], Iterable[bool]], rows: int) -> State:
+    """Return the earliest state with the fewest rows wrong. Counting stops once one cannot win."""
+    best, fewest = states[0], rows
+    for state in states:
+        if (found := sum(islice(filter(None, wrong(state)), fewest))) < fewest:
+            best, fewest = state, found
+    return best
 
 
 def _seen_before(numbers: Vector, seen: dict[str, list[Vector]]) -> bool:

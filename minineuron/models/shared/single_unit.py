@@ -53,8 +53,8 @@ class SingleUnit(Classifier):
     def is_linear(self) -> bool:
         return True
 
-    def advice(self) -> str:
-        """Say what to try, if training ended badly."""
+    def advice(self, keeps: str = "It keeps its") -> str:
+        """Say which weights it `keeps` and what to try, if training ended badly."""
         return ""
 
     def warning(self) -> str:
