@@ -155,6 +155,11 @@ class MLPRegressor(MLPBase):
         residuals = differences(Y, self.trend(points))
         return (points, residuals), "identity", baseline_loss(Y, "identity")
 
+    @property
+    def curved_(self) -> bool:
+        """False if the network was found to fit only noise, so that the line answers alone."""
+        return any(map(any, self.network_.layers[-1].weights))
+
     def trend(self, points: Matrix) -> Matrix:
         """Return what the line adds to the network's outputs, in the units trained on."""
         if self.line_ is None:

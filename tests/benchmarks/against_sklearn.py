@@ -1,4 +1,4 @@
-"""Speed and accuracy beside scikit-learn's MLPs, both with their defaults. It takes a few minutes.
+"""Speed and accuracy beside scikit-learn's MLPs and its linear models. It takes a few minutes.
 
     python tests/benchmarks/against_sklearn.py [FILE[=TARGET] ...] [--unseen FILE[=TARGET] ...]
 
@@ -9,6 +9,7 @@ not. Its target is the last column, unless one is named.
 import argparse
 import csv
 import random
+import time
 import warnings
 from pathlib import Path
 from statistics import geometric_mean, mean
@@ -16,7 +17,8 @@ from statistics import geometric_mean, mean
 import numpy as np
 from sklearn import datasets
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.model_selection import ShuffleSplit, StratifiedKFold
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.model_selection import ShuffleSplit, StratifiedKFold, StratifiedShuffleSplit
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -63,33 +65,37 @@ def whole_process(name, rows, units, epochs, cut, start):
 
 
 def classifiers():
-    return mn.MLPClassifier(), make_pipeline(StandardScaler(), MLPClassifier(random_state=0))
+    theirs = make_pipeline(StandardScaler(), MLPClassifier(random_state=0))
+    return mn.MLPClassifier(), theirs, make_pipeline(StandardScaler(), LogisticRegression())
 
 
 def regressors():
     theirs = make_pipeline(StandardScaler(), MLPRegressor(random_state=0))
-    return mn.MLPRegressor(), TransformedTargetRegressor(theirs, transformer=StandardScaler())
+    line = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-3, 4, 22)))
+    return mn.MLPRegressor(), TransformedTargetRegressor(theirs, transformer=StandardScaler()), line
 
 
 def contest(title, sets, rivals, splitter, repeats=1):
-    """Print the mean time of one fit and the mean test score, ours and theirs, for each set."""
+    """Print the mean CPU time of one fit and the mean test score: ours, theirs and a line's."""
     print(f"\n{title}")
-    ratios, gaps = [], []
+    ratios, gaps, line_gaps = [], [], []
     for name, (X, y) in sets.items():
         X, y, results = np.array(X), np.array(y), []
         for train, test in splitter.split(X, y):
             models = rivals()
             jobs = (lambda m=m, rows=X[train], labels=y[train]: m.fit(rows, labels) for m in models)
-            times = best(*jobs, repeats=repeats)
+            times = best(*jobs, repeats=repeats, clock=time.process_time)
             results.append([*times, *(model.score(X[test], y[test]) for model in models)])
-        ours, theirs, our_score, their_score = np.mean(results, axis=0)
-        scores = f"{our_score:.3f} against {their_score:.3f}"
-        worst = min(result[2] for result in results)
+        ours, theirs, _, our_score, their_score, line_score = np.mean(results, axis=0)
+        scores = f"{our_score:.3f} against {their_score:.3f}; a line {line_score:.3f}"
+        worst = min(result[3] for result in results)
         compare(f"{name} {X.shape}", ours, theirs, f"{scores}; our worst split {worst:.3f}")
         ratios.append(theirs / ours)
         gaps.append(our_score - their_score)
+        line_gaps.append(our_score - line_score)
     speed = f"speed {geometric_mean(ratios):.2f}x, worst {min(ratios):.2f}x"
     print(f"{speed}; score {mean(gaps):+.4f}, worst {min(gaps):+.3f}")
+    print(f"against a line: score {mean(line_gaps):+.4f}, worst {min(line_gaps):+.3f}")
 
 
 def noisy(rows, features, telling, classes, flipped, **more):
@@ -101,6 +107,30 @@ def smooth(function, low, high, rows):
     """Return clean values of a function, at random points."""
     X = np.random.default_rng(rows).uniform(low, high, (rows, function.__code__.co_argcount))
     return X, function(*X.T)
+
+
+def letters(count, pixels, copies, flipped):
+    """Return noisy copies of a few patterns that have most of their pixels in common."""
+    rng = np.random.default_rng(pixels)
+    clean = (rng.random(pixels) < 0.35) ^ (rng.random((count, pixels)) < 0.2)
+    y = np.tile(np.arange(count), copies)
+    return 1.0 * (clean[y] ^ (rng.random((len(y), pixels)) < flipped)), y
+
+
+def awkward():
+    """Return tables on which a network easily does worse than a line."""
+    rng = np.random.default_rng(0)
+    size, kinds = rng.normal(size=400), np.minimum(7, rng.exponential(0.9, (400, 12)).astype(int))
+    categories = np.column_stack([size, np.eye(8)[kinds].reshape(400, -1)])
+    alike = rng.normal(size=(100, 1)) + rng.normal(0, 0.1, (100, 15))
+    return {
+        "noise": (rng.normal(size=(300, 8)), rng.normal(size=300)),
+        "rare categories": (categories, np.exp(0.35 * size + rng.normal(0, 0.1, 400))),
+        "collinear": (alike, alike[:, 0] + rng.normal(0, 0.5, 100)),
+        "wide": datasets.make_regression(60, 100, noise=20, random_state=0),
+        "tiny": datasets.make_regression(24, 3, noise=40, random_state=0),
+        "three outputs": datasets.make_regression(80, 6, n_targets=3, noise=60, random_state=0),
+    }
 
 
 def tuned_on():
@@ -178,6 +208,10 @@ if __name__ == "__main__":
     large = {}
     group("Tuned on", tuned_on(), files.tuned, large)
     group("Not tuned on", unseen(), files.unseen, large)
+    contest("Awkward tables", awkward(), regressors, TEN_SPLITS)
+    few = {"7 letters": letters(7, 63, 33, 0.15), "26 letters": letters(26, 35, 33, 0.08)}
+    three_copies = StratifiedShuffleSplit(5, train_size=3 / 33, random_state=7)
+    contest("Three noisy copies of each", few, classifiers, three_copies)
     contest("Wide", {"wide": noisy(1000, 200, 20, 2, 0.02)}, classifiers, FIVE_FOLDS)
     large = large or {"26 classes": noisy(20_000, 16, 12, 26, 0.0, class_sep=2.0)}
     contest("Large, one split", large, classifiers, ONE_SPLIT)

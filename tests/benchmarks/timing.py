@@ -13,14 +13,14 @@ sys.path.insert(0, str(ROOT))
 SCRATCH = tempfile.TemporaryDirectory()
 
 
-def best(*jobs, repeats=5):
+def best(*jobs, repeats=5, clock=time.perf_counter):
     """Return each job's best time in seconds. They take turns, so they share any slow spell."""
     times = [[] for _ in jobs]
     for _ in range(repeats):
         for job, taken in zip(jobs, times):
-            start = time.perf_counter()
+            start = clock()
             job()
-            taken.append(time.perf_counter() - start)
+            taken.append(clock() - start)
     return [min(taken) for taken in times]
 
 

@@ -54,6 +54,25 @@ def test_a_rare_class_is_not_mistaken_for_convergence():
     assert mn.MLPClassifier().fit(X, y).predict([[3], [20]]) == [0, 1]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_noisy_copies_of_wide_patterns_are_enough(seed):
+    # The yardstick knows the clean patterns, and answers with the nearest.
+    rng = random.Random(seed)
+    shared = [rng.random() < 0.35 for _ in range(63)]
+    letters = [[pixel ^ (rng.random() < 0.2) for pixel in shared] for _ in range(7)]
+    y = list(range(7)) * 33
+    X = [[int(pixel ^ (rng.random() < 0.1)) for pixel in letters[label]] for label in y]
+    nearest = [min(range(7), key=lambda n: math.dist(letters[n], row)) for row in X[21:]]
+    model = mn.MLPClassifier().fit(X[:21], y[:21])
+    assert model.score(X[:21], y[:21]) == 1
+    assert model.score(X[21:], nearest) > 0.97
+
+
+def test_a_batch_size_that_is_given_is_obeyed():
+    runs = [mn.MLPRegressor(batch_size=n, max_epochs=1).fit(*LINE).training_ for n in (10, 3)]
+    assert [run.updates for run in runs] == [1, 4]
+
+
 def test_balanced_classes_count_equally():
     # x = 1 has 6 of the 10 rare rows and 18 of the 90 common ones. That is 6 / 24 rare as it
     # stands, and 0.6 / (0.6 + 0.2) when the classes count equally.
@@ -86,7 +105,7 @@ def test_the_regressor_answers_in_the_users_units():
 
 
 @pytest.mark.parametrize(
-    ("periods", "rows", "least"), [(2, 200, 0.99), (4, 200, 0.9), (4, 50, 0.9)]
+    ("periods", "rows", "least"), [(2, 200, 0.99), (4, 200, 0.98), (4, 50, 0.98)]
 )
 def test_the_regressor_follows_a_wave(periods, rows, least):
     X = [[step * math.tau * periods / rows] for step in range(rows)]
@@ -124,10 +143,10 @@ def test_a_line_through_very_few_rows_is_learned(rows):
 
 
 def test_units_are_spread_evenly_over_the_data():
-    # The mean is 10 and the standard deviation 2, so the ends are 10 -+ 2 * sqrt(3).
+    # The mean is 10 and the standard deviation 2, so the ends are 10 -+ 2 * 2.
     layer = spread_over([[8], [12]], mn.Layer([[0.3], [-2], [1], [4], [1]], [0] * 5, "tanh"))
     turns = sorted(-bias / weight for [weight], bias in zip(layer.weights, layer.biases))
-    assert turns == pytest.approx([10 + steps * math.sqrt(3) for steps in range(-2, 3)])
+    assert turns == pytest.approx([6, 8, 10, 12, 14])
 
 
 @pytest.mark.parametrize("bits", [3, 4, 5])

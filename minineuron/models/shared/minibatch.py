@@ -38,7 +38,7 @@ class Plan:
     patience: int  # in epochs
     early_patience: int  # the same, while the network is no better than the baseline
     baseline_loss: float  # the loss of giving every row the same answer
-    line_loss: float | None = None  # given if Y is what a line leaves, which may be only noise
+    noisy_loss: float = 0.0  # if Y may be only noise: the loss under which the decay is eased
 
 
 def train(
@@ -61,8 +61,8 @@ def train(
     while schedule.stop == "running":
         rng.shuffle(order)
         total, decay = 0.0, plan.weight_decay
-        if plan.line_loss and schedule.history:  # a closer fit shows that there is less noise
-            decay *= math.sqrt(min(1, schedule.history[-1] / plan.line_loss))
+        if plan.noisy_loss and schedule.history:  # a closer fit shows that there is less noise
+            decay *= math.sqrt(min(1, schedule.history[-1] / plan.noisy_loss))
         for first in range(plan.batches):
             batch = order[first :: plan.batches]
             rows, targets = [X[i] for i in batch], [Y[i] for i in batch]
@@ -76,7 +76,7 @@ def train(
         schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf)
         if schedule.stop != "running":  # no later batch will show what the last update did
             schedule.check_last(loss_of(layers, rows, targets, loss))
-            if plan.line_loss and (kept := without_noise(layers, X, Y)) != layers:
+            if plan.noisy_loss and (kept := without_noise(layers, X, Y)) != layers:
                 layers = kept
                 schedule.revise(loss_of(layers, X, Y, loss))
         if validation:
@@ -90,7 +90,7 @@ def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
 
     The errors are not squared, so that to fit one outlier is no great gain.
     """
-    by_chance = math.exp(-usual.CHANCE_GAIN * (len(X[0]) + 1) / len(X))
+    by_chance = (len(X) / (len(X) + usual.NOISE_ROWS * math.sqrt(len(X[0])))) ** 2
     errors = differences(forward(layers, X, affine)[1][-1], Y)
     weights, biases = list(layers[-1].weights), list(layers[-1].biases)
     for unit, (after, before) in enumerate(zip(zip(*errors), zip(*Y))):

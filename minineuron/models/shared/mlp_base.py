@@ -48,7 +48,8 @@ class MLPBase(Model):
     activation     None: "relu"; "tanh" for regression, or if a layer has under 8 units
     learning_rate  None: 0.05 for "adam"; less for deep, wide networks and for many rows
     batch_size     the most rows in a mini-batch. None: 32, or 12 for regression
-    weight_decay   None: for "adam", more with many features and few rows; for the others, 0
+    weight_decay   None: for "adam", more with many features and few rows; for the others, 0.
+                   With None, the regressor also drops a network that has fitted only noise
     tolerance      stop under this loss. None: a small share of the baseline loss
     patience       epochs in which the loss must fall by half the tolerance. None: by the rate
     """
@@ -155,14 +156,16 @@ class MLPBase(Model):
         if self.learning_rate is not None:
             rate = check_positive("learning_rate", self.learning_rate)
 
-        decay, line_loss = 0.0, None
+        decay = noisy_loss = 0.0
         if self.weight_decay is not None:
             decay = check_number("weight_decay", self.weight_decay, least=0)
         elif not exact:
-            if self.optimizer == "adam":
-                decay = usual.weight_decay(self.role, len(X), sizes[0])
+            wanted = usual.weight_decay(self.role, len(X), sizes[0])
+            most = min(wanted, usual.MOST_DECAY * min(1, usual_rate / rate))
+            decay = most if self.optimizer == "adam" else 0.0
             if self.role == "regressor" and self.standardize:
-                line_loss = baseline_loss(Y, output) or 1e-6
+                # Decay eases as the root of the loss, so one that was capped starts to ease later.
+                noisy_loss = (baseline_loss(Y, output) or 1e-6) * (most / wanted) ** 2
 
         tolerance = usual.tolerance(self.role, baseline, Y, output)
         if self.tolerance is not None:
@@ -171,7 +174,7 @@ class MLPBase(Model):
         # A deep network, or one with a truth table to solve, may stall long before it learns.
         # So may a classifier at its start. A regressor that stalls there is left with its line.
         wait = usual.PATIENCE["slow" if exact or len(sizes) > 3 else self.role]
-        waits = wait, wait if line_loss else usual.PATIENCE["slow"]
+        waits = wait, wait if noisy_loss else usual.PATIENCE["slow"]
         pace = batches * min(1.0, rate / usual_rate)  # shorter steps take longer to show progress
         epochs = usual.PATIENT_STEPS[self.optimizer] / pace
         patience, early = (math.ceil(min(max_epochs, times * epochs)) for times in waits)
@@ -189,7 +192,7 @@ class MLPBase(Model):
             patience=patience,
             early_patience=early,
             baseline_loss=baseline,
-            line_loss=line_loss,
+            noisy_loss=noisy_loss,
         )
 
 

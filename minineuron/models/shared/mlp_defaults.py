@@ -35,7 +35,7 @@ RATE_CUT = 5  # at the first stall, smaller steps can settle into the valley
 # Regularisation.
 DECAY = {"classifier": 3, "regressor": 10}  # all of a continuous target's noise adds to the loss
 MOST_DECAY = 3  # any more, and nothing is learned
-CHANCE_GAIN = 7.5  # a network that fits noise cuts its errors by under this * inputs / rows
+NOISE_ROWS = 12  # times the root of the features: the rows of noise that a network can still learn
 TRUTH_TABLE_ROWS = 50  # a table of yes and no that is this small has no noise to guard against
 
 # Stopping.
@@ -99,9 +99,9 @@ def spread_over(X: Matrix, layer: Layer) -> Layer:
     along = Standardizer.of(affine(X, directions, [0.0] * units))
     weights, biases = [], []
     for unit, (middle, deviation) in enumerate(zip(along.means, along.spreads)):
-        # Values that are evenly spread reach sqrt(3) standard deviations to each side. Two or
-        # three units would be wasted out there, so they stay nearer the middle.
-        place = math.sqrt(3) * (2 * unit - (units - 1)) / max(units - 1, 3)
+        # Nearly all values lie within 2 standard deviations of the mean. Two or three units
+        # would be wasted so far out, so they stay nearer the middle.
+        place = 2 * (2 * unit - (units - 1)) / max(units - 1, 3)
         weights.append(scale(steepness / deviation, directions[unit]))
         biases.append(-steepness * (middle / deviation + place))
     return Layer(weights, biases, layer.activation)
@@ -127,15 +127,15 @@ def is_truth_table(X: Matrix, Y: Matrix) -> bool:
 
 
 def rate(role: Role, optimizer: OptimizerName, sizes: Sequence[int], batches: int) -> float:
-    # The last hidden layer of a classifier may be wide: the output squashes what it adds up to.
-    widths = sizes[1:-1] if role == "regressor" else sizes[1:-2]
+    # The last hidden layer may be wide if the output squashes its sum, or Adam limits the steps.
+    widths = sizes[1:-2] if role == "classifier" or optimizer == "adam" else sizes[1:-1]
     for_width = RATE_WIDTH / max([RATE_WIDTH, *widths])
     return RATE[optimizer] * for_width * math.sqrt(min(1, RATE_BATCHES / batches))
 
 
 def weight_decay(role: Role, rows: int, features: int) -> float:
     """Return more for many features and few rows: such a table is easy to overfit."""
-    return min(MOST_DECAY, DECAY[role] * features**2 / math.pow(rows, 1.5))
+    return DECAY[role] * features**2 / math.pow(rows, 1.5)
 
 
 def tolerance(role: Role, baseline_loss: float, Y: Matrix, output: Activation) -> float:
