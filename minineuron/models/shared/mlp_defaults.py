@@ -1,9 +1,7 @@
 """Every tuned constant of the MLPs, with its reason, and the defaults that follow from them."""
 
 import math
-import random
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Literal
 
 from minineuron.activations import Activation
@@ -67,20 +65,6 @@ def hidden_activation(role: Role, sizes: Sequence[int]) -> Activation:
     dies: once a relu is off for every row it has no slope, and never learns again."""
     narrow = any(units < FEWEST_UNITS for units in sizes[1:-1])
     return "tanh" if role == "regressor" or narrow else "relu"
-
-
-def random_layers(
-    sizes: Sequence[int], hidden: Activation, output: Activation, rng: random.Random
-) -> list[Layer]:
-    """Initialisation: small random weights, which differ so that the units learn differently."""
-    layers = []
-    for depth, (inputs, units) in enumerate(pairwise(sizes), start=1):
-        last = depth == len(sizes) - 1
-        reach = (0.5 if last else 2 if "sigmoid" in hidden else 1) * math.sqrt(3 / inputs)
-        weights = [[rng.uniform(-reach, reach) for _ in range(inputs)] for _ in range(units)]
-        biases = [0.0 if last else rng.uniform(-reach, reach) / 3 for _ in range(units)]
-        layers.append(Layer(weights, biases, output if last else hidden))
-    return layers
 
 
 def spread_over(X: Matrix, layer: Layer) -> Layer:
