@@ -13,7 +13,7 @@ from minineuron.cli.settings import flag
 from minineuron.cli.target import Problem
 from minineuron.models.diagnosis import examine
 from minineuron.models.diagnosis.trials import Scored
-from minineuron.models.mlp import MLP
+from minineuron.models.mlp import MLP, MLPRegressor
 from minineuron.models.shared.evaluation import confusion_matrix
 from minineuron.models.shared.scores import count_right, r_squared, recalls
 from minineuron.models.som import SOM
@@ -99,6 +99,8 @@ def as_text(result: Result) -> str:
         from minineuron.cli.unconverged import why_unconverged
 
         lines += why_unconverged(model, result.train.X, result.train.y)
+    if isinstance(model, MLPRegressor) and model.line_ and not model.curved_:
+        lines.append("It found no curve that noise could not explain, so it uses the line alone.")
     parts = ["\n".join(map(text.printable, lines))]
     if isinstance(model, SOM):
         parts.append(
@@ -151,7 +153,10 @@ def _describe(result: Result) -> str:
     if hasattr(model, "model"):
         name = f"one {type(model.model).__name__} for each class"
     elif isinstance(model, MLP):
-        name = f"an {name} ({'-'.join(map(str, model.network_.sizes))})"
+        shape = "-".join(map(str, model.network_.sizes))
+        if isinstance(model, MLPRegressor) and model.line_:
+            shape += ", plus a straight line"
+        name = f"an {name} ({shape})"
     else:
         name = f"{'an' if name in ('LVQ', 'Adaline') else 'a'} {name}"
     if result.test:

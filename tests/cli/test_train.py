@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 from pathlib import Path
 
@@ -19,7 +20,13 @@ def test_the_report_has_every_part(cli, model):
     assert status == 0
     assert re.match("Target: species .*--target", out)
     assert re.search(r"test +3\d/38 = 0\.\d\d\d +1[23]/38 = 0\.3\d\d", out)
-    for part in "150 rows", "Confusion matrix", "Learning curve", "Decision regions", "The shade":
+    for part in (
+        "150 rows",
+        "Confusion matrix",
+        "Learning curve",
+        "Decision regions",
+        "setosa (...)",
+    ):
         assert part in out
     assert "petal_width" in Path("a.svg").read_text()
 
@@ -37,6 +44,15 @@ def test_uneven_classes_get_a_recall_each(cli):
     assert json.loads(cli("train", file, "--json")[1])["recall"] == {"ill": 0, "well": 1}
     assert re.search("Recall.*\nill +0/2 = 0.000\nwell +8/8 = 1.000", cli("train", file)[1])
     assert json.loads(cli("train", "iris", "--json")[1])["recall"] is None
+
+
+@pytest.mark.parametrize(("power", "straight"), [(1, True), (2, False)])
+def test_a_regressor_says_when_it_uses_its_line_alone(cli, power, straight):
+    rng = random.Random(0)
+    file = write("a,y", lambda n: f"{n / 10},{(n / 10 - 5) ** power + rng.gauss(0, 1)}", rows=100)
+    out = cli("train", file)[1]
+    assert "plus a straight line" in out
+    assert ("uses the line alone" in out) == straight
 
 
 def test_one_test_row_has_no_r_squared(cli):
