@@ -11,7 +11,7 @@ from minineuron.adaline import error_signal
 from minineuron.data.named_rows import with_names
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
-from minineuron.models.shared.epochs import epochs
+from minineuron.models.shared.conventions import epochs
 from minineuron.models.shared.inputs import check_results, learn_inputs
 from minineuron.models.shared.single_unit import (
     SingleUnit,

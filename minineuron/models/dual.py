@@ -13,13 +13,16 @@ from minineuron.gates import Neuron
 from minineuron.models.perceptron import advice_for
 from minineuron.models.shared.base import NotFittedError
 from minineuron.models.shared.conventions import (
+    Keep,
+    Order,
     Tie,
     check_margin,
+    finite,
     is_wrong,
     mistake_signal,
     next_doubtful,
+    until_converged,
 )
-from minineuron.models.shared.epochs import Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.single_unit import SingleUnit, two_classes
 from minineuron.models.shared.training import Detail, Event, visits

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from minineuron.gates import Neuron
 from minineuron.models.shared.base import Classifier
-from minineuron.models.shared.epochs import Keep, Order, finite, until_converged
+from minineuron.models.shared.conventions import Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import check_results, learn_inputs
 from minineuron.models.shared.single_unit import named_classes, starting_line
 from minineuron.models.shared.training import Detail, Event, Training, visits

@@ -7,15 +7,19 @@ from itertools import count
 
 from minineuron.gates import Neuron
 from minineuron.models.shared.conventions import (
+    AnyPerceptron,
+    Keep,
+    Order,
     Rule,
     Tie,
     check_margin,
+    finite,
     gap_for,
     is_wrong,
     mistake_signal,
     next_doubtful,
+    until_converged,
 )
-from minineuron.models.shared.epochs import AnyPerceptron, Keep, Order, finite, until_converged
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.single_unit import (
     SingleUnit,
@@ -39,7 +43,7 @@ TIDY_EVERY = 50  # updates, so that rounding error cannot pile up in the weights
 class Perceptron(SingleUnit):
     """A line between two classes, starting from `weights` (zeros, by default) and `bias`.
 
-    order        "sweep", "restart" or "shuffle": see epochs.py
+    order        "sweep", "restart" or "shuffle": see conventions.py
     keep         after a run that does not converge, the "best" epoch's weights or the "last"
     standardize  train on features scaled to mean 0 and standard deviation 1
     classes      the negative class and then the positive, where the rows do not show both

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from minineuron.data.named_rows import with_names
 from minineuron.models.mlp import MLPRegressor
-from minineuron.models.shared.base import Model
+from minineuron.models.shared.base import Model, Predictor
 from minineuron.models.shared.mlp_base import MLPBase
-from minineuron.models.shared.protocols import Predictor
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM

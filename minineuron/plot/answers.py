@@ -9,7 +9,7 @@ from minineuron.models.dual import DualPerceptron
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.network import Network
-from minineuron.models.shared.protocols import Predictor
+from minineuron.models.shared.base import Predictor
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
 from minineuron.plot.view import Marked, View, has_rows

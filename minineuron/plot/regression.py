@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from minineuron.models.shared.protocols import Predictor
+from minineuron.models.shared.base import Predictor
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure

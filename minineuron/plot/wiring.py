@@ -9,9 +9,8 @@ from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.network import Network
 from minineuron.models.one_vs_rest import OneVsRest
-from minineuron.models.shared.base import Classifier, Model
+from minineuron.models.shared.base import Classifier, Model, Predictor
 from minineuron.models.shared.mlp_base import MLPBase
-from minineuron.models.shared.protocols import Predictor
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.figure import Figure
 from minineuron.plot.shapes import Diagram, Units

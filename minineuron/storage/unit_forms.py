@@ -5,8 +5,7 @@ from minineuron.models.dual import DualPerceptron, KernelName, KernelNeuron, Nam
 from minineuron.models.hebb import Hebb
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.conventions import Rule, Tie
-from minineuron.models.shared.epochs import Keep, Order
+from minineuron.models.shared.conventions import Keep, Order, Rule, Tie
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import RowOrder
 from minineuron.storage import parts

@@ -2,10 +2,10 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, TypeVar, runtime_checkable
 
 from minineuron.models.shared.inputs import Inputs
 from minineuron.models.shared.scores import accuracy
@@ -23,6 +23,19 @@ from minineuron.support.text import some
 
 Self = TypeVar("Self", bound="Model")
 Fitted = TypeVar("Fitted", bound="Classifier")
+
+
+@runtime_checkable
+class Predictor(Protocol):
+    """What the rest of the library asks of a model. Any object with this method will do."""
+
+    def predict(self, X: Rows, /) -> Sequence[Label]: ...
+
+
+class Learner(Predictor, Protocol):
+    def fit(self, X: Rows, y: Values, /) -> object: ...
+
+    def score(self, X: Rows, y: Values, /) -> float: ...
 
 
 class NotFittedError(ValueError, AttributeError):

@@ -13,7 +13,7 @@ from typing import Any
 
 from minineuron.data.named_rows import with_names
 from minineuron.data.splitting import check_targets, stratified_folds
-from minineuron.models.shared.protocols import Learner
+from minineuron.models.shared.base import Learner
 from minineuron.models.shared.scores import count_right
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_lengths, check_rows, column_names
