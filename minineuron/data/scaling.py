@@ -9,9 +9,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from minineuron.data.named_rows import check_names, with_names
 from minineuron.rounding import on_paper, tidy
-from minineuron.support.checks import Rows, check_rows, column_names
+from minineuron.support.checks import Rows, check_names, check_rows, column_names, with_names
 from minineuron.vectors import Matrix, distance, mean, transpose
 
 

@@ -19,7 +19,6 @@ from itertools import chain
 from statistics import median, pvariance
 from typing import Any
 
-from minineuron.data.named_rows import with_names
 from minineuron.support.checks import (
     Rows,
     Values,
@@ -30,6 +29,7 @@ from minineuron.support.checks import (
     check_whole,
     column_names,
     listed,
+    with_names,
 )
 from minineuron.support.labels import are_measurements, check_labels, labels_for
 

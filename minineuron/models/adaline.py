@@ -8,7 +8,6 @@ from typing import Literal
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
 from minineuron.adaline import error_signal
-from minineuron.data.named_rows import with_names
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
 from minineuron.models.shared.conventions import epochs
@@ -37,7 +36,7 @@ from minineuron.perceptron import Line, update
 from minineuron.quick_forms import sumprod
 from minineuron.rounding import net_input
 from minineuron.support import checks
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, with_names
 from minineuron.support.labels import Label, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
 

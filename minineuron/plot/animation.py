@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from minineuron.data.named_rows import with_names
 from minineuron.models.mlp import MLPRegressor
 from minineuron.models.shared.base import Model, Predictor
 from minineuron.models.shared.mlp_base import MLPBase
@@ -21,7 +20,7 @@ from minineuron.plot.replay import M, Replay, evenly, first_updates
 from minineuron.plot.shapes import FEW_DOTS, Board, Chart, Polyline
 from minineuron.plot.view import View, view_of
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values, check_rows, column_names, listed
+from minineuron.support.checks import Rows, Values, check_rows, column_names, listed, with_names
 from minineuron.vectors import Matrix
 
 MOST_FRAMES, MOST_ROWS = 36, 400

@@ -8,6 +8,8 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized, ValuesView
 from typing import Protocol, SupportsIndex, get_args
 
+from minineuron.support.text import some
+
 
 class Array(Protocol):
     """A NumPy array, or a pandas series."""
@@ -167,3 +169,25 @@ def check_flag(name: str, value: object) -> bool:
     if value not in (False, True):
         raise ValueError(f"{name} is {value!r}, but it must be True or False.")
     return bool(value)
+
+
+class NamedRows(list[list[float]]):
+    """Rows that keep a frame's column names, so that a model can notice them being reordered."""
+
+    columns: list[str]
+
+
+def with_names(rows: list[list[float]], names: list[str] | None) -> list[list[float]]:
+    if not names:
+        return rows
+    named = NamedRows(rows)
+    named.columns = names
+    return named
+
+
+def check_names(names: list[str] | None, fitted: list[str] | None, owner: str) -> None:
+    if names and fitted and names != fitted:
+        raise ValueError(
+            f"X has the columns {some(names)}, but the {owner} was fitted on {some(fitted)}. "
+            "Give the same columns, in the same order."
+        )

@@ -13,14 +13,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from minineuron.data.named_rows import with_names
 from minineuron.models.diagnosis import trials
 from minineuron.models.diagnosis.trials import CLEAR_GAIN, Parts, Scored, fails_a_truth_table
 from minineuron.models.mlp import MLP
 from minineuron.models.shared.mlp_base import Validation, check_pair
 from minineuron.models.shared.outputs import Targets, as_given, as_rows
 from minineuron.models.shared.scores import recalls
-from minineuron.support.checks import Rows, check_rows, column_names
+from minineuron.support.checks import Rows, check_rows, column_names, with_names
 from minineuron.support.text import as_printed, number
 
 GOOD_SKILL = 0.85  # from here up, nothing needs explaining

@@ -11,12 +11,18 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from minineuron.data.named_rows import with_names
 from minineuron.data.splitting import check_targets, stratified_folds
 from minineuron.models.shared.base import Learner
 from minineuron.models.shared.scores import count_right
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values, check_lengths, check_rows, column_names
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_lengths,
+    check_rows,
+    column_names,
+    with_names,
+)
 from minineuron.support.labels import Label, check_alike, check_labels
 
 

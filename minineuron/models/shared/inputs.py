@@ -3,9 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from minineuron.data.named_rows import check_names
 from minineuron.data.scaling import Standardizer
-from minineuron.support.checks import Rows, check_flag, check_rows, column_names
+from minineuron.support.checks import Rows, check_flag, check_names, check_rows, column_names
 from minineuron.support.text import count
 from minineuron.vectors import Matrix, Vector, dot
 
