@@ -26,50 +26,53 @@ __path__ = [os.path.abspath(folder) for folder in __path__]
 # Each name is imported when it is first used, so a program loads only the parts that it needs.
 # Type checkers and editors read the first branch, and Python runs the second.
 if TYPE_CHECKING:
-    from minineuron import (
-        activations,
-        adaline,
-        backprop,
-        datasets,
-        descent,
-        dual,
-        explain,
-        gates,
-        hopfield,
-        kernels,
-        losses,
-        lvq,
-        perceptron,
-        plot,
-        practice,
-        som,
-        storage,
-        vectors,
-    )
-    from minineuron.backprop import Layer
-    from minineuron.data.dataset import DataError, Dataset, DataWarning
-    from minineuron.data.load import load_csv
-    from minineuron.data.scaling import Standardizer
-    from minineuron.data.splitting import train_test_split
-    from minineuron.gates import Neuron
-    from minineuron.models.adaline import Adaline
-    from minineuron.models.diagnosis import diagnose
-    from minineuron.models.dual import DualPerceptron
-    from minineuron.models.hebb import Hebb
-    from minineuron.models.hopfield import Hopfield
-    from minineuron.models.lvq import LVQ
-    from minineuron.models.mlp import MLPClassifier, MLPRegressor
-    from minineuron.models.multiclass import MulticlassPerceptron
-    from minineuron.models.network import Network
-    from minineuron.models.one_vs_rest import OneVsRest
-    from minineuron.models.perceptron import Perceptron
-    from minineuron.models.shared.evaluation import confusion_matrix, cross_validate
-    from minineuron.models.shared.training import ConvergenceWarning
-    from minineuron.models.som import SOM
-    from minineuron.storage import load, save
-    from minineuron.storage.export import to_python
-    from minineuron.theory.gradient_check import check_gradients
-    from minineuron.theory.separability import separability
+    from minineuron import activations as activations
+    from minineuron import adaline as adaline
+    from minineuron import backprop as backprop
+    from minineuron import datasets as datasets
+    from minineuron import descent as descent
+    from minineuron import dual as dual
+    from minineuron import explain as explain
+    from minineuron import gates as gates
+    from minineuron import hopfield as hopfield
+    from minineuron import kernels as kernels
+    from minineuron import losses as losses
+    from minineuron import lvq as lvq
+    from minineuron import perceptron as perceptron
+    from minineuron import plot as plot
+    from minineuron import practice as practice
+    from minineuron import som as som
+    from minineuron import storage as storage
+    from minineuron import vectors as vectors
+    from minineuron.backprop import Layer as Layer
+    from minineuron.data.dataset import DataError as DataError
+    from minineuron.data.dataset import Dataset as Dataset
+    from minineuron.data.dataset import DataWarning as DataWarning
+    from minineuron.data.load import load_csv as load_csv
+    from minineuron.data.scaling import Standardizer as Standardizer
+    from minineuron.data.splitting import train_test_split as train_test_split
+    from minineuron.gates import Neuron as Neuron
+    from minineuron.models.adaline import Adaline as Adaline
+    from minineuron.models.diagnosis import diagnose as diagnose
+    from minineuron.models.dual import DualPerceptron as DualPerceptron
+    from minineuron.models.hebb import Hebb as Hebb
+    from minineuron.models.hopfield import Hopfield as Hopfield
+    from minineuron.models.lvq import LVQ as LVQ
+    from minineuron.models.mlp import MLPClassifier as MLPClassifier
+    from minineuron.models.mlp import MLPRegressor as MLPRegressor
+    from minineuron.models.multiclass import MulticlassPerceptron as MulticlassPerceptron
+    from minineuron.models.network import Network as Network
+    from minineuron.models.one_vs_rest import OneVsRest as OneVsRest
+    from minineuron.models.perceptron import Perceptron as Perceptron
+    from minineuron.models.shared.evaluation import confusion_matrix as confusion_matrix
+    from minineuron.models.shared.evaluation import cross_validate as cross_validate
+    from minineuron.models.shared.training import ConvergenceWarning as ConvergenceWarning
+    from minineuron.models.som import SOM as SOM
+    from minineuron.storage import load as load
+    from minineuron.storage import save as save
+    from minineuron.storage.export import to_python as to_python
+    from minineuron.theory.gradient_check import check_gradients as check_gradients
+    from minineuron.theory.separability import separability as separability
 else:
     _HOMES = {
         "backprop": "Layer",
@@ -97,66 +100,18 @@ else:
         "theory.gradient_check": "check_gradients",
         "theory.separability": "separability",
     }
+    _MODULES = """vectors activations gates perceptron adaline kernels dual losses backprop descent
+        hopfield som lvq datasets explain plot practice storage"""
+    __all__ = sorted(" ".join([_MODULES, *_HOMES.values()]).split())
 
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names.split():
                 globals()[name] = getattr(import_module(f"minineuron.{home}"), name)
                 return globals()[name]
-        if name.isalpha() and find_spec(f"minineuron.{name}"):
+        if name.isidentifier() and name[0] != "_" and find_spec(f"minineuron.{name}"):
             return import_module(f"minineuron.{name}")
         raise AttributeError(f"module 'minineuron' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
-
-
-__all__ = [
-    "LVQ",
-    "SOM",
-    "Adaline",
-    "ConvergenceWarning",
-    "DataError",
-    "DataWarning",
-    "Dataset",
-    "DualPerceptron",
-    "Hebb",
-    "Hopfield",
-    "Layer",
-    "MLPClassifier",
-    "MLPRegressor",
-    "MulticlassPerceptron",
-    "Network",
-    "Neuron",
-    "OneVsRest",
-    "Perceptron",
-    "Standardizer",
-    "activations",
-    "adaline",
-    "backprop",
-    "check_gradients",
-    "confusion_matrix",
-    "cross_validate",
-    "datasets",
-    "descent",
-    "diagnose",
-    "dual",
-    "explain",
-    "gates",
-    "hopfield",
-    "kernels",
-    "load",
-    "load_csv",
-    "losses",
-    "lvq",
-    "perceptron",
-    "plot",
-    "practice",
-    "save",
-    "separability",
-    "som",
-    "storage",
-    "to_python",
-    "train_test_split",
-    "vectors",
-]

@@ -17,37 +17,44 @@ from typing import TYPE_CHECKING
 
 MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each letter
 
-_HOMES = {
-    "classes": "scatter regions",
-    "curves": "curve",
-    "figure": "Figure",
-    "grids": "heatmap patterns u_matrix map_labels",
-    "hidden": "hidden_units",
-    "regression": "fit",
-    "surface": "loss_surface",
-    "wiring": "network",
-}  # any other picture has a file of its own name
-
 # As in the package itself, a name is imported when it is first used.
 if TYPE_CHECKING:
-    from minineuron.plot.animation import animation
-    from minineuron.plot.boundaries import boundaries
-    from minineuron.plot.classes import regions, scatter
-    from minineuron.plot.curves import curve
-    from minineuron.plot.figure import Figure
-    from minineuron.plot.grids import heatmap, map_labels, patterns, u_matrix
-    from minineuron.plot.hidden import hidden_units
-    from minineuron.plot.plane import plane
-    from minineuron.plot.regression import fit
-    from minineuron.plot.surface import loss_surface
-    from minineuron.plot.wiring import network
+    from minineuron.plot.animation import animation as animation
+    from minineuron.plot.boundaries import boundaries as boundaries
+    from minineuron.plot.classes import regions as regions
+    from minineuron.plot.classes import scatter as scatter
+    from minineuron.plot.curves import curve as curve
+    from minineuron.plot.figure import Figure as Figure
+    from minineuron.plot.grids import heatmap as heatmap
+    from minineuron.plot.grids import map_labels as map_labels
+    from minineuron.plot.grids import patterns as patterns
+    from minineuron.plot.grids import u_matrix as u_matrix
+    from minineuron.plot.hidden import hidden_units as hidden_units
+    from minineuron.plot.plane import plane as plane
+    from minineuron.plot.regression import fit as fit
+    from minineuron.plot.surface import loss_surface as loss_surface
+    from minineuron.plot.wiring import network as network
 else:
+    _HOMES = {
+        "animation": "animation",
+        "boundaries": "boundaries",
+        "classes": "scatter regions",
+        "curves": "curve",
+        "figure": "Figure",
+        "grids": "heatmap patterns u_matrix map_labels",
+        "hidden": "hidden_units",
+        "plane": "plane",
+        "regression": "fit",
+        "surface": "loss_surface",
+        "wiring": "network",
+    }
+    __all__ = sorted(" ".join(_HOMES.values()).split())
 
     class _Pictures(ModuleType):
         def __getattr__(self, name: str) -> object:
             if name not in __all__:
                 raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-            home = next((home for home, names in _HOMES.items() if name in names.split()), name)
+            home = next(home for home, names in _HOMES.items() if name in names.split())
             return getattr(import_module(f"{__name__}.{home}"), name)
 
         def __setattr__(self, name: str, value: object) -> None:
@@ -59,22 +66,3 @@ else:
             return __all__
 
     sys.modules[__name__].__class__ = _Pictures
-
-
-__all__ = [
-    "Figure",
-    "animation",
-    "boundaries",
-    "curve",
-    "fit",
-    "heatmap",
-    "hidden_units",
-    "loss_surface",
-    "map_labels",
-    "network",
-    "patterns",
-    "plane",
-    "regions",
-    "scatter",
-    "u_matrix",
-]

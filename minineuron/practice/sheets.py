@@ -15,8 +15,7 @@ from dataclasses import replace
 
 from minineuron.practice.exercises import Exercise, exercise
 from minineuron.practice.marking import Marks
-from minineuron.storage.forms import read_model, write_model
-from minineuron.storage.record import Value, plain
+from minineuron.storage.forms import read_model, write, write_model
 from minineuron.support import text
 from minineuron.support.files import FileError, Path, read_bytes, write_text
 
@@ -42,7 +41,7 @@ def write_new(path: Path, content: str) -> None:
 
 def blank_sheet(task: Exercise) -> str:
     arguments = {k: write_model(v, False) if k in MODELS else v for k, v in task.arguments.items()}
-    data = json.dumps(plain([task.title, task.function, arguments]), separators=(",", ":")).encode()
+    data = json.dumps(write([task.title, task.function, arguments]), separators=(",", ":")).encode()
     code = base64.urlsafe_b64encode(_checksum(data) + data).decode()
     remarks = [*str(task.question).splitlines(), "", "Fill in the answers, and save as CSV.", ""]
     rows = [[f"# {line}".rstrip(), ""] for line in remarks] + [["quantity", "answer"]]
@@ -130,7 +129,7 @@ def _unpack(code: str, name: Path) -> tuple[Exercise, list[str]]:
         title, function, arguments = json.loads(packed[9:])
         if packed[:9] != _checksum(packed[9:]) or function not in FUNCTIONS:
             raise ValueError
-        models = {k: read_model(Value(v, k), False) for k, v in arguments.items() if k in MODELS}
+        models = {k: read_model(v, k, fitted=False) for k, v in arguments.items() if k in MODELS}
         own = Exercise(f"your own {function} exercise", function, arguments | models)
         quiz = re.fullmatch(r"(\w+), seed (\d+)", title)
         named = exercise(quiz[1], int(quiz[2])) if quiz else own

@@ -1,11 +1,100 @@
 """Keeping a model: as readable JSON that holds no code, or as one short Python file.
 
-saved     the file: its version, its model, and its `coding_form`
-forms     each model's saved form: `unit_forms`, `mlp_form`, `memory_forms`, made of `parts`
-record    writing JSON, and reading it back with every value checked
-export    a model as Python: `export_rows` and `export_mlp` add their parts to an `export_source`
+A saved file has a format name, a version, the model, and how its columns were coded.
+
+forms, consistency    models as plain data and back; the checks on what is read
+export, export_rows   a model as Python; the part of that which reads a row
 """
 
-from minineuron.storage.saved import load, load_with_coding, save
+import json
+from typing import TypeVar, overload
 
-__all__ = ["load", "load_with_coding", "save"]
+from minineuron.data.dataset import Coding
+from minineuron.gates import Neuron
+from minineuron.models.network import Network
+from minineuron.storage.forms import Saved, entry, read_model, write, write_model
+from minineuron.support.files import LARGEST_FILE, Path, read_bytes, write_text
+
+VERSION = 3  # earlier versions are this with fewer keys, so the same forms read them all
+
+Kind = TypeVar("Kind", bound=Saved)
+
+
+def save(model: Saved, path: Path, coding: Coding | None = None) -> None:
+    """Write a fitted model as JSON. A failed save leaves any old file whole.
+
+    Give the `coding` of the Dataset it was fitted on, and `minineuron predict` can use it.
+    """
+    data = {"format": "minineuron", "version": VERSION}
+    data |= {"coding": write(coding), "model": write_model(model)}
+    try:
+        _read(data)  # never write a file that would not load
+        text = _dumps(data) + "\n"
+        if len(text) > LARGEST_FILE:
+            raise ValueError(f"it would take over {LARGEST_FILE >> 20} MB")
+    except ValueError as error:
+        raise ValueError(f"This model cannot be saved: {error}. Check its settings.") from None
+    write_text(path, text)
+
+
+@overload
+def load(path: Path) -> Saved: ...
+@overload
+def load(path: Path, kind: type[Kind]) -> Kind: ...
+def load(path: Path, kind: type | None = None) -> Saved:
+    """Return the model in a saved file. Name its `kind`, and a type checker knows it too."""
+    model, _ = load_with_coding(path)
+    if kind and not isinstance(model, kind):
+        found = type(model).__name__
+        raise ValueError(f"{path} holds a {found}, not a {kind.__name__}. Load it as a {found}.")
+    return model
+
+
+def load_with_coding(path: Path) -> tuple[Saved, Coding | None]:
+    contents = read_bytes(path)
+    advice = "Give a file made by save or by train --save."
+    try:
+        data = json.loads(contents)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(
+            f"{path} is damaged, or is not a saved model ({error}). {advice}"
+        ) from None
+    if not isinstance(data, dict) or data.get("format") != "minineuron":
+        raise ValueError(f"{path} is not a minineuron model. {advice}")
+    version = data.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError(
+            f"{path} has format version {version}, which is newer than the {VERSION} that this "
+            "release reads. Upgrade minineuron."
+        )
+    try:
+        return _read(data)
+    except (ValueError, RecursionError) as error:
+        fault = str(error).rstrip(".")
+        raise ValueError(f"{path} is damaged: {fault}. Restore a copy, or train again.") from None
+
+
+def _read(data: dict[str, object]) -> tuple[Saved, Coding | None]:
+    if entry(data, "version", int, "") < 1:
+        raise ValueError(f"version cannot be {data['version']}")
+    model, coding = read_model(data.get("model"), "model"), entry(data, "coding", Coding | None, "")
+    if coding and len(coding.feature_names) != _count_features(model):
+        raise ValueError("coding and the rest of the model do not agree")
+    return model, coding
+
+
+def _count_features(model: Saved) -> int:
+    if isinstance(model, Neuron):
+        return len(model.weights)
+    return model.sizes[0] if isinstance(model, Network) else model.inputs_.features
+
+
+def _dumps(data: object, indent: str = "") -> str:
+    """Write JSON with one entry to a line, except that a row of numbers stays on one."""
+    inner = indent + "  "
+    if isinstance(data, dict) and data:
+        entries = [f"{inner}{json.dumps(key)}: {_dumps(item, inner)}" for key, item in data.items()]
+        return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+    if isinstance(data, list) and data and isinstance(data[0], (list, dict)):
+        return "[\n" + ",\n".join(inner + _dumps(item, inner) for item in data) + f"\n{indent}]"
+    return json.dumps(data, ensure_ascii=False, allow_nan=False)

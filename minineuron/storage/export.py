@@ -15,9 +15,7 @@ from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.rounding import ROUNDING, SURELY_REAL
-from minineuron.storage.export_mlp import add_mlp
-from minineuron.storage.export_rows import add_reading
-from minineuron.storage.export_source import Source
+from minineuron.storage.export_rows import Source, add_reading
 
 Units = SingleUnit | OneVsRest | MulticlassPerceptron
 
@@ -43,6 +41,22 @@ scores = [
 FIRST_HIGHEST = """\
 behind = [net_input([1, -1], 0.0, [max(scores), score]) for score in scores]
 return CLASSES[behind.index(0.0)]"""
+DOT = """
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b))
+"""
+ACTIVATIONS = {
+    "sigmoid": "1 / (1 + math.exp(-z)) if z >= 0 else math.exp(z) / (1 + math.exp(z))",
+    "bipolar_sigmoid": "math.tanh(z / 2)",
+    "tanh": "math.tanh(z)",
+    "relu": "max(0.0, z)",
+    "identity": "z",
+}
+RUN_LAYERS = """\
+a = x
+for layer in HIDDEN:
+    a = [activation(dot(weights, a) + bias) for weights, bias in layer]
+scores = [dot(weights, a) + bias for weights, bias in OUTPUT]"""
 
 
 def to_python(model: object, coding: Coding | None = None) -> str:
@@ -65,7 +79,7 @@ def to_python(model: object, coding: Coding | None = None) -> str:
         source.constants |= {"MEANS": scaler.means, "SPREADS": scaler.spreads}
         source.body.append(SCALE)
     if isinstance(model, (MLPClassifier, MLPRegressor)):
-        add_mlp(source, model)
+        _add_mlp(source, model)
     else:
         _add_units(source, model)
     return source.text(type(model).__name__)
@@ -89,3 +103,29 @@ def _add_units(source: Source, model: Units) -> None:
     fires = ">" if getattr(model, "tie", "") == "negative" else ">="
     one_score = f"return CLASSES[1 if scores[0] {fires} 0 else 0]"
     source.body.append(one_score if isinstance(model, SingleUnit) else FIRST_HIGHEST)
+
+
+def _add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
+    layers = model.network_.layers
+    *hidden, output = (list(zip(layer.weights, layer.biases)) for layer in layers)
+    source.constants |= {"HIDDEN": hidden, "OUTPUT": output}
+    activation = ACTIVATIONS[layers[0].activation if hidden else "identity"]
+    source.helpers += [DOT, f"\ndef activation(z):\n    return {activation}\n"]
+    source.body.append(RUN_LAYERS)
+    if isinstance(model, MLPRegressor) and model.line_:
+        source.constants["LINE"] = model.line_
+        source.body.append("scores = [dot(line, x) + score for line, score in zip(LINE, scores)]")
+    if isinstance(model, MLPRegressor) and len(output) > 1:
+        source.constants["TARGETS"] = list(zip(model.target_.spreads, model.target_.means))
+        answer = "[score * spread + mean for score, (spread, mean) in zip(scores, TARGETS)]"
+    elif isinstance(model, MLPRegressor):
+        answer = f"scores[0] * {model.target_.spreads[0]!a} + {model.target_.means[0]!a}"
+    elif model.multilabel_:
+        answer = "[1 if score > 0 else 0 for score in scores]"
+    else:
+        source.constants["CLASSES"] = model.classes_
+        one_score = len(output) == 1
+        answer = (
+            f"CLASSES[{'1 if scores[0] > 0 else 0' if one_score else 'scores.index(max(scores))'}]"
+        )
+    source.body.append(f"return {answer}")

@@ -53,7 +53,7 @@ def test_ctrl_c_ends_quietly(cli, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(mn.MLPClassifier, "fit", interrupt)
+    monkeypatch.setattr(mn.MLPClassifier, "events", interrupt)
     assert cli("train", "xor")[::2] == (130, "")
 
 

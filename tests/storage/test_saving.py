@@ -9,7 +9,7 @@ from helpers import AND_Y, GRID, MAZUR, XOR_Y
 
 import minineuron as mn
 from minineuron.quick_forms import sumprod
-from minineuron.storage.forms import FORMS
+from minineuron.storage.forms import FITTED
 
 VERSION_1 = Path(__file__).parent / "version_1"
 VERSION_2 = Path(__file__).parent / "version_2"
@@ -77,9 +77,9 @@ def everything(value):
     return {k: everything(v) for k, v in vars(value).items()} if is_dataclass(value) else value
 
 
-@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
-def test_every_setting_has_a_place_in_the_saved_form(form):
-    assert set(form.settings) == {item.name for item in fields(form.make) if item.init}
+@pytest.mark.parametrize("kind", [kind for kind in FITTED if kind is not mn.LVQ])  # it derives one
+def test_every_fitted_value_has_a_place_in_the_saved_form(kind):
+    assert set(FITTED[kind]) == {item.name for item in fields(kind) if not item.init}
 
 
 def test_a_setting_that_a_file_lacks_takes_its_default(tmp_path):
