@@ -10,20 +10,13 @@ from minineuron.activations import DERIVATIVES, FUNCTIONS
 from minineuron.adaline import error_signal
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
-from minineuron.models.shared.conventions import epochs
-from minineuron.models.shared.inputs import check_results, learn_inputs
-from minineuron.models.shared.single_unit import (
-    SingleUnit,
-    Step,
-    starting_line,
-    steps_of,
-    two_classes,
-)
+from minineuron.models.shared.conventions import epochs, updated
+from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.single_unit import PlainUnit, starting_line, two_classes
 from minineuron.models.shared.training import (
     ConvergenceWarning,
     Detail,
     Diverged,
-    EpochEnd,
     Event,
     OnEpoch,
     RowOrder,
@@ -32,7 +25,7 @@ from minineuron.models.shared.training import (
     Training,
     Visit,
 )
-from minineuron.perceptron import Line, update
+from minineuron.perceptron import Line
 from minineuron.quick_forms import sumprod
 from minineuron.rounding import net_input
 from minineuron.support import checks
@@ -50,7 +43,7 @@ OVERSHOT, EXPLODED = 2, 1e12  # a loss that ends this many times higher; one tha
 
 
 @dataclass(eq=False)
-class Adaline(SingleUnit):
+class Adaline(PlainUnit):
     """Gradient descent on one unit: LMS or, with a smooth `activation`, the delta rule.
 
     learning_rate  None: a rate that is stable on these rows, whatever their units
@@ -73,7 +66,6 @@ class Adaline(SingleUnit):
     standardize: bool = False
     seed: int = 0
 
-    neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
     cut_: float = field(init=False, repr=False)  # the net input that lies between the two classes
     learning_rate_: float = field(init=False, repr=False)
 
@@ -95,13 +87,9 @@ class Adaline(SingleUnit):
         return self
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
-        checks.check_choice("activation", self.activation, Smooth)
+        points = self.begin(X, self.standardize)
         self.classes_, targets = self.targets(labels_for(points, y))
         start = starting_line(self.weights, self.bias, self.inputs_.features)
-        max_epochs = checks.check_whole("max_epochs", self.max_epochs)
-        learn_bias = checks.check_flag("learn_bias", self.learn_bias)
-        checks.check_choice("order", self.order, RowOrder)
         rate, safe = self._rates(points)
         name, activation, factor = self.activation, FUNCTIONS[self.activation], self.loss_factor()
 
@@ -109,8 +97,7 @@ class Adaline(SingleUnit):
             for index in indexes:
                 output = activation(net_input(*line, points[index]))
                 error = factor * error_signal(output, targets[index], name)
-                weights, bias = update(*line, points[index], error, rate)
-                return index, (weights, bias if learn_bias else line[1])
+                return index, updated(line, points[index], error, rate, self.learn_bias)
             return None
 
         first = max(self.mean_loss(start, points, targets), sumprod(targets, targets) / len(points))
@@ -128,17 +115,12 @@ class Adaline(SingleUnit):
                 return
             history.append(loss)
             best, waited = (loss, 0) if loss < best * (1 - LEAST_GAIN) else (best, waited + 1)
-            stop: Stop = "running"
+            self.adopt(event[0])
+            stop: Stop = "plateau" if waited == PATIENCE and epoch < self.max_epochs else "running"
             if loss <= EXACT * first:
                 stop = "converged"
-            elif epoch == max_epochs:
-                stop = "max_epochs"
-            elif waited == PATIENCE:
-                stop = "plateau"
-            self.adopt(event[0])
-            self.training_ = Training(stop, "loss", history, epoch * len(points))
-            yield EpochEnd(epoch, self.training_)
-            if stop != "running":
+            yield self.end_epoch(Training(stop, "loss", history, epoch * len(points)))
+            if self.training_.stop != "running":
                 break
         if rate > safe and loss > OVERSHOT * first:
             yield Diverged(self._overshoot(epoch, safe), exploded=False)
@@ -150,9 +132,6 @@ class Adaline(SingleUnit):
             + ("." if self.standardize else ", or set standardize=True.")
         )
 
-    def adopt(self, state: Line) -> None:
-        self.neuron_ = Neuron(*state)
-
     def copy_for(self, y: Values) -> "Adaline":
         """An exercise may have numbers as its targets, in place of two classes."""
         labels = check_labels(y)
@@ -160,13 +139,9 @@ class Adaline(SingleUnit):
             return replace(self)
         return AdalineRegressor().set_params(**self.get_params())
 
-    def steps(self, X: Rows, y: Values) -> Iterator[Step]:
-        """Yield each update that `fit` would make. Here y may also be continuous."""
-        return steps_of(self, X, y)
-
     def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
         """Return the two classes, and the output that each row should give."""
-        classes, signs = two_classes(labels, self, self.weights is not None)
+        classes, signs = two_classes(labels, self)
         low, high = self._ends(classes)
         return classes, [high if sign > 0 else low for sign in signs]
 
@@ -177,11 +152,7 @@ class Adaline(SingleUnit):
         return self.loss_factor() * squared_error(outputs, targets) / len(points)
 
     def loss_factor(self) -> float:
-        checks.check_choice("loss", self.loss, SquaredLoss)
         return 2.0 if self.loss == "sum_of_squares" else 1.0
-
-    def line(self) -> Neuron:
-        return self.neuron_
 
     def deciding_line(self) -> Neuron:
         return Neuron(self.neuron_.weights, self.neuron_.bias - self.cut_)

@@ -4,26 +4,23 @@ import math
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache
 from operator import getitem
 from typing import Literal, NamedTuple
 
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
-from minineuron.models.perceptron import advice_for
 from minineuron.models.shared.base import NotFittedError
 from minineuron.models.shared.conventions import (
+    AnyPerceptron,
     Keep,
     Order,
     Tie,
-    check_margin,
+    doubtful,
     finite,
     is_wrong,
     mistake_signal,
-    next_doubtful,
-    until_converged,
 )
-from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.single_unit import SingleUnit, two_classes
 from minineuron.models.shared.training import Detail, Event, visits
 from minineuron.quick_forms import add_scaled
@@ -79,18 +76,6 @@ class KernelNeuron:
         return Neuron([net_input(self.weights, 0.0, column) for column in columns], self.bias)
 
 
-class GramRows(dict[int, tuple[Vector, float]]):
-    """Each row of the Gram matrix and its largest entry, worked out when it is first needed."""
-
-    def __init__(self, kernel: NamedKernel, points: Matrix, signs: Vector) -> None:
-        self.kernel, self.points, self.signs = kernel, points, signs
-
-    def __missing__(self, index: int) -> tuple[Vector, float]:
-        values = self.kernel.values(self.points[index], self.points)
-        self[index] = array("d", values), max(map(abs, values))  # a quarter of the memory
-        return self[index]
-
-
 class RunningTally(NamedTuple):
     """The alphas and the bias, with running sums that save adding up every score afresh."""
 
@@ -98,29 +83,21 @@ class RunningTally(NamedTuple):
     bias: float
     sums: list[float]  # each row's score, without the bias
     size: float  # the most that the terms of any score can add up to
-    gram: GramRows
-
-    def updated(self, row: int, rate: float, learn_bias: bool) -> "RunningTally":
-        """Return the tally after one more mistake on this row."""
-        (values, largest), sign = self.gram[row], self.gram.signs[row]
-        alphas, bias = dual.update(self.alphas, self.bias, row, sign, rate)
-        size = finite(self.size + rate * (largest + 1))
-        sums = add_scaled(self.sums, rate * sign, values)
-        return RunningTally(alphas, bias if learn_bias else self.bias, sums, size, self.gram)
+    problem: tuple[NamedKernel, Matrix, Vector]  # the kernel, the rows and their signs
 
     def score(self, row: int) -> float:
         """A running sum gathers rounding error, so one that may be a tie is added up afresh."""
         running = finite(self.sums[row] + self.bias)
         if on_paper(running, self.size) or not self.size:
             return running
-        neuron = self.neuron()
-        values = neuron.kernel.values(self.gram.points[row], neuron.support)
-        return net_input(neuron.weights, neuron.bias, values)
+        neuron, (kernel, points, _) = self.neuron(), self.problem
+        return net_input(neuron.weights, neuron.bias, kernel.values(points[row], neuron.support))
 
     def neuron(self) -> KernelNeuron:
-        support = [point for point, alpha in zip(self.gram.points, self.alphas) if alpha]
-        weights = [weight for weight in dual.coefficients(self.alphas, self.gram.signs) if weight]
-        return KernelNeuron(self.gram.kernel, support, weights, self.bias)
+        kernel, points, signs = self.problem
+        support = [point for point, alpha in zip(points, self.alphas) if alpha]
+        weights = [weight for weight in dual.coefficients(self.alphas, signs) if weight]
+        return KernelNeuron(kernel, support, weights, self.bias)
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +112,7 @@ class DualStep:
 
 
 @dataclass(eq=False)
-class DualPerceptron(SingleUnit):
+class DualPerceptron(SingleUnit, AnyPerceptron):
     """A perceptron with a kernel: "linear", "polynomial" or "rbf".
 
     `gamma` is 1 by default, or 1 / features for "rbf", which suits standardised features.
@@ -163,33 +140,40 @@ class DualPerceptron(SingleUnit):
     neuron_: KernelNeuron = field(init=False, repr=False)  # in the units trained on
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
-        self.classes_, signs = two_classes(labels_for(points, y), self, has_start=False)
+        points = self.begin(X, self.standardize)
+        self.classes_, signs = two_classes(labels_for(points, y), self)
         rate = checks.check_positive("learning_rate", self.learning_rate)
-        tie, margin = self.tie, check_margin(self.margin, self.tie)
-        learn_bias = checks.check_flag("learn_bias", self.learn_bias)
-        gram, rows = GramRows(self.kernel_for(points), points, signs), list(range(len(points)))
+        tie, margin = self.tie, checks.check_number("margin", self.margin, least=0)
+        kernel, rows = self.kernel_for(points), list(range(len(points)))
 
-        def next_update(
-            tally: RunningTally, waiting: Iterator[int]
-        ) -> tuple[int, RunningTally] | None:
-            while True:  # the sums are already added up, so a row's is only looked up
-                i = next_doubtful(waiting, getitem, tally.sums, tally.bias, rows, signs, margin)
-                if i is None:
-                    return None
-                if mistake_signal(tally.score(i), signs[i], tie, margin):
-                    return i, tally.updated(i, rate, learn_bias)
+        @cache
+        def gram_row(i: int) -> tuple[Vector, float]:
+            values = kernel.values(points[i], points)
+            return array("d", values), max(map(abs, values))  # an array needs less memory
+
+        def next_update(old: RunningTally, left: Iterator[int]) -> tuple[int, RunningTally] | None:
+            # The sums are already added up, so a row's is only looked up.
+            for i in doubtful(left, getitem, old.sums, old.bias, rows, signs, margin):
+                if mistake_signal(old.score(i), signs[i], tie, margin):
+                    values, largest = gram_row(i)
+                    alphas, bias = dual.update(old.alphas, old.bias, i, signs[i], rate)
+                    bias = bias if self.learn_bias else old.bias
+                    sums = add_scaled(old.sums, rate * signs[i], values)
+                    size = finite(old.size + rate * (largest + 1))
+                    return i, RunningTally(alphas, bias, sums, size, old.problem)
+            return None
 
         def scores(tally: RunningTally) -> list[float]:
             return list(map(tally.score, rows))
 
         def wrong(tally: RunningTally) -> Iterator[bool]:
-            find = partial(next_doubtful, iter(rows), getitem, tally.sums, tally.bias, rows, signs)
-            return (is_wrong(tally.score(i), signs[i], tie) for i in iter(find, None))
+            for i in doubtful(rows, getitem, tally.sums, tally.bias, rows, signs):
+                yield is_wrong(tally.score(i), signs[i], tie)
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
-        start = RunningTally([0.0] * len(rows), 0.0, [0.0] * len(rows), 0.0, gram)
-        yield from until_converged(self, next_update, start, len(rows), scores, wrong, detail)
+        zeros = [0.0] * len(rows)
+        start = RunningTally(zeros, 0.0, zeros, 0.0, (kernel, points, signs))
+        yield from self.until_converged(next_update, start, len(rows), scores, wrong, detail)
 
     def adopt(self, state: RunningTally) -> None:
         self.alphas_, self.neuron_ = state.alphas, state.neuron()
@@ -202,7 +186,7 @@ class DualPerceptron(SingleUnit):
 
     def gram_matrix(self, X: Rows) -> list[list[float]]:
         """Return the kernel's value for every pair of rows."""
-        _, points = learn_inputs(X, self.standardize)
+        points = replace(self).begin(X, self.standardize)
         kernel = self.kernel_for(points)
         return [kernel.values(point, points) for point in points]
 
@@ -213,10 +197,9 @@ class DualPerceptron(SingleUnit):
                 f"The dual perceptron takes at most {MOST_ROWS:,} rows, and X has "
                 f"{len(points):,}. Use a sample of them, a Perceptron or an MLPClassifier."
             )
-        checks.check_choice("kernel", self.kernel, KernelName)
         usual = 1 / len(points[0]) if self.kernel == "rbf" else 1.0
         gamma = usual if self.gamma is None else checks.check_positive("gamma", self.gamma)
-        return NamedKernel(self.kernel, checks.check_whole("degree", self.degree), gamma)
+        return NamedKernel(self.kernel, self.degree, gamma)
 
     @property
     def support_(self) -> list[int]:
@@ -234,9 +217,6 @@ class DualPerceptron(SingleUnit):
 
     def is_linear(self) -> bool:
         return self.kernel == "linear"
-
-    def advice(self, keeps: str = "It keeps its") -> str:
-        return advice_for(self, keeps, self.standardize, self.is_linear())
 
     def _scores(self, points: Matrix) -> list[float]:
         return self.neuron_.net_inputs(points)

@@ -62,14 +62,13 @@ class Hopfield(Model):
                 f"A Hopfield network has at most {MOST_UNITS:,} units, and these patterns have "
                 f"{units:,}. Use smaller patterns."
             )
-        checks.check_choice("rule", self.rule, StorageRule)
+        self.check_settings()
         next(self._sweeps(units))  # a bad order is better found now than at the first recall
-        off, unit_off = _off_value(rows, "the patterns", usual=-1), self.off_state()
+        off = _off_value(rows, "the patterns", usual=-1)
         store = hopfield.hebb if self.rule == "hebb" else hopfield.projection
         self.weights_ = store([_states(row, -1) for row in rows])
         self.inputs_, self.off_ = Inputs(units, None, None), off
-        unstable = [i for i, row in enumerate(rows) if not self._is_stable(_states(row, unit_off))]
-        if unstable:
+        if unstable := [index for index, row in enumerate(rows) if any(self._flips(row))]:
             warnings.warn(self._lost(unstable, len(rows)), ConvergenceWarning, stacklevel=2)
         return self
 
@@ -94,7 +93,7 @@ class Hopfield(Model):
         """Yield each flip of a recall. States are written as the cue is, in 0/1 or -1/+1."""
         start, written_off = self.read(cue)
         energy = hopfield.energy(self.weights_, start)
-        for flip in visits(self.recall_events(start, every_unit=False)):
+        for flip in self._flips(start):
             total = net_input(self.weights_[flip.index], 0.0, flip.before)
             energy -= (flip.after[flip.index] - flip.before[flip.index]) * total
             yield Flip(flip.epoch, flip.index, _written(flip.after, written_off), energy)
@@ -102,7 +101,7 @@ class Hopfield(Model):
     def recall(self, cue: Numbers) -> list[int]:
         """Return the state that the cue settles into."""
         state, written_off = self.read(cue)
-        for flip in visits(self.recall_events(state, every_unit=False)):
+        for flip in self._flips(state):
             state = flip.after
         return _written(state, written_off)
 
@@ -111,11 +110,11 @@ class Hopfield(Model):
 
     def off_state(self) -> int:
         """Return what a unit that is off counts as in a net input."""
-        checks.check_choice("states", self.states, States)
         return 0 if self.states == "binary" else -1
 
     def read(self, cue: Numbers) -> tuple[list[float], int]:
         """Return a cue as the network's own states, and how the cue wrote "off"."""
+        self.check_settings()
         units, values = self.inputs_.features, checks.check_vector(cue, "the cue")
         if len(values) != units:
             raise ValueError(
@@ -124,8 +123,11 @@ class Hopfield(Model):
             )
         return _states(values, self.off_state()), _off_value([values], "the cue", self.off_)
 
+    def _flips(self, cue: Numbers) -> Iterator[Visit[list[float]]]:
+        return visits(self.recall_events(cue, every_unit=False))
+
     def _sweeps(self, units: int) -> Iterator[list[int]]:
-        rng, order = random.Random(checks.check_seed(self.seed)), list(range(units))
+        rng, order = random.Random(self.seed), list(range(units))
         if self.order is not None:
             given = checks.check_vector(self.order, "order")
             if sorted(given) != order:
@@ -135,11 +137,6 @@ class Hopfield(Model):
             if self.order is None:
                 rng.shuffle(order)
             yield order
-
-    def _is_stable(self, state: Vector) -> bool:
-        off = self.off_state()
-        pairs = zip(self.weights_, state)
-        return all(hopfield.next_state(net_input(w, 0.0, state), s, off) == s for w, s in pairs)
 
     def _lost(self, unstable: list[int], stored: int) -> str:
         advice = 'They are too many or too alike for Hebb\'s rule: try rule="projection".'

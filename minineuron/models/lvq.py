@@ -7,18 +7,9 @@ from dataclasses import dataclass, field
 
 from minineuron.lvq import update
 from minineuron.models.shared.base import Classifier
-from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
-from minineuron.models.shared.training import (
-    Detail,
-    EpochEnd,
-    Event,
-    RowOrder,
-    Start,
-    Stop,
-    Training,
-)
-from minineuron.support.checks import Rows, Values, check_lengths, check_seed, check_whole
+from minineuron.models.shared.training import Detail, Event, RowOrder, Start, Training
+from minineuron.support.checks import Rows, Values, check_lengths
 from minineuron.support.labels import Label, check_classes, check_labels, labels_for, rows_by_class
 from minineuron.support.text import some
 from minineuron.vectors import Matrix
@@ -50,22 +41,18 @@ class LVQ(Classifier):
     training_: Training = field(init=False, repr=False)
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
+        points = self.begin(X, self.standardize)
         labels = labels_for(points, y)
-        epochs = check_whole("max_epochs", self.max_epochs)
-        rng = random.Random(check_seed(self.seed))
+        rng = random.Random(self.seed)
         prototypes, owners = self._start(points, labels, rng)
-        self.points_, self.prototype_labels_, self.classes_ = (
-            prototypes,
-            owners,
-            sorted(set(owners)),
-        )
+        self.points_, self.prototype_labels_ = prototypes, owners
+        self.classes_ = sorted(set(owners))
         yield Start(prototypes)
 
         history: list[float] = []
         watched = detail in ("updates", "rows")
         indexes = list(range(len(points)))
-        plan = schedule(indexes, epochs, self.learning_rate, self.decay, self.order, rng)
+        plan = schedule(indexes, self.max_epochs, self.learning_rate, self.decay, self.order, rng)
         for epoch, turns in enumerate(plan, start=1):
             wrong = 0
             for index, rate in turns:
@@ -80,10 +67,8 @@ class LVQ(Classifier):
                     "Try a lower learning_rate, with standardize=True."
                 )
             history.append(wrong / len(points))
-            stop: Stop = "max_epochs" if epoch == epochs else "running"
             self.points_ = prototypes
-            self.training_ = Training(stop, "error rate", history, epoch * len(points))
-            yield EpochEnd(epoch, self.training_)
+            yield self.end_epoch(Training("running", "error rate", history, epoch * len(points)))
 
     def predict(self, X: Rows) -> list[Label]:
         winners, _ = match(self.inputs_.points(X), self.points_)
@@ -98,10 +83,10 @@ class LVQ(Classifier):
         self, points: Matrix, labels: list[Label], rng: random.Random
     ) -> tuple[Matrix, list[Label]]:
         if self.prototypes is None and self.prototype_labels is None:
-            wanted = check_whole("prototypes_per_class", self.prototypes_per_class)
             members, starts = rows_by_class(labels, range(len(labels))), []
             for chosen in check_classes(labels)[0]:
-                starts += rng.sample(members[chosen], min(wanted, len(members[chosen])))
+                wanted = min(self.prototypes_per_class, len(members[chosen]))
+                starts += rng.sample(members[chosen], wanted)
             return [points[index] for index in starts], [labels[index] for index in starts]
         if self.prototypes is None or self.prototype_labels is None:
             raise ValueError(

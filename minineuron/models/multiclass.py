@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Classifier
-from minineuron.models.shared.conventions import Keep, Order, finite, until_converged
-from minineuron.models.shared.inputs import check_results, learn_inputs
-from minineuron.models.shared.single_unit import named_classes, starting_line
+from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, finite, updated
+from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.single_unit import Step, named_classes, starting_line
 from minineuron.models.shared.training import Detail, Event, Training, visits
-from minineuron.perceptron import Line, multiclass_errors, update
+from minineuron.perceptron import Line, multiclass_errors
 from minineuron.rounding import argmax, net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
@@ -18,19 +17,8 @@ from minineuron.support.text import count
 from minineuron.vectors import Matrix, Vector, transpose
 
 
-@dataclass(frozen=True, slots=True)
-class MulticlassStep:
-    """One update. Row `index` had this `score` for each class, and these are their new lines."""
-
-    epoch: int
-    index: int
-    score: list[float]
-    weights: list[list[float]]
-    bias: list[float]
-
-
 @dataclass(eq=False)
-class MulticlassPerceptron(Classifier):
+class MulticlassPerceptron(AnyPerceptron):
     """The class with the highest score wins: the first, in a tie.
 
     weights   a row for each class to start from, in the order of `classes_`
@@ -58,25 +46,23 @@ class MulticlassPerceptron(Classifier):
     training_: Training = field(init=False, repr=False)
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
+        points = self.begin(X, self.standardize)
         labels = labels_for(points, y)
         self.classes_ = self._classes(labels)
         index_of = {label: index for index, label in enumerate(self.classes_)}
         targets = [index_of[label] for label in labels]
         start = self._start(len(self.classes_), self.inputs_.features)
         rate = checks.check_positive("learning_rate", self.learning_rate)
-        learn_bias = checks.check_flag("learn_bias", self.learn_bias)
 
         def next_update(lines: list[Line], indexes: Iterable[int]) -> tuple[int, list[Line]] | None:
             for index in indexes:
-                errors = multiclass_errors(_scores(lines, points[index]), targets[index])
+                x = points[index]
+                errors = multiclass_errors(_scores(lines, x), targets[index])
                 if any(errors):
-                    moved = list(lines)
-                    for unit, error in enumerate(errors):
-                        if error:
-                            weights, bias = update(*lines[unit], points[index], error, rate)
-                            moved[unit] = weights, bias if learn_bias else lines[unit][1]
-                    return index, moved
+                    return index, [
+                        updated(line, x, error, rate, self.learn_bias) if error else line
+                        for line, error in zip(lines, errors)
+                    ]
             return None
 
         def numbers(lines: list[Line]) -> list[float]:
@@ -85,26 +71,18 @@ class MulticlassPerceptron(Classifier):
         def wrong(lines: list[Line]) -> Iterator[bool]:
             return (argmax(_scores(lines, x)) != target for x, target in zip(points, targets))
 
-        yield from until_converged(self, next_update, start, len(points), numbers, wrong, detail)
+        yield from self.until_converged(next_update, start, len(points), numbers, wrong, detail)
 
     def adopt(self, state: list[Line]) -> None:
         self.neurons_ = [Neuron(*line) for line in state]
 
-    def steps(self, X: Rows, y: Values) -> Iterator[MulticlassStep]:
+    def steps(self, X: Rows, y: Values) -> Iterator[Step[list[float]]]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
         rows, trial = checks.check_rows(X), replace(self)
         for visit in visits(trial.events(rows, y, "updates")):
             scores = _scores(visit.before, *trial.inputs_.scale([rows[visit.index]]))
             weights, biases = map(list, zip(*visit.after))
-            yield MulticlassStep(visit.epoch, visit.index, scores, weights, biases)
-
-    def warning(self) -> str:
-        if self.training_.stop == "converged":
-            return ""
-        return (
-            f"{self.training_} It keeps its {self.keep} weights. Lines may not be able to "
-            'split the classes: try order="shuffle" and standardize=True, or an MLPClassifier.'
-        )
+            yield Step(visit.epoch, visit.index, scores, weights, biases)
 
     def decision_function(self, X: Rows) -> list[list[float]]:
         """Return each row's score for each class."""
@@ -118,11 +96,11 @@ class MulticlassPerceptron(Classifier):
     @property
     def weights_(self) -> list[list[float]]:
         """A row of weights for each class, in the units of X."""
-        return [self.inputs_.restore_line(n.weights, n.bias)[0] for n in self.neurons_]
+        return [self.inputs_.restore_line(neuron)[0] for neuron in self.neurons_]
 
     @property
     def bias_(self) -> list[float]:
-        return [self.inputs_.restore_line(n.weights, n.bias)[1] for n in self.neurons_]
+        return [self.inputs_.restore_line(neuron)[1] for neuron in self.neurons_]
 
     def _classes(self, labels: list[Label]) -> list[Label]:
         """An exercise may show only some of its classes. Numbered ones can be filled in."""

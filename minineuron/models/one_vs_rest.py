@@ -14,7 +14,6 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
 from minineuron.models.shared.base import Classifier
-from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import (
     Detail,
@@ -47,7 +46,7 @@ class OneVsRest(Classifier):
                 f"OneVsRest takes Perceptron(), DualPerceptron(), Adaline() or Hebb(), not "
                 f"{self.model!r:.60}. The others handle any number of classes by themselves."
             )
-        self.inputs_, rows = learn_inputs(X, standardize=False)
+        rows = self.begin(X, standardize=False)
         self.classes_, indices = check_classes(labels_for(rows, y))
         units = [replace(self.model) for _ in self.classes_]
         detail = "epochs" if detail in ("updates", "rows") else detail
@@ -67,11 +66,11 @@ class OneVsRest(Classifier):
                 yield EpochEnd(self.training_.epochs, self.training_)
 
     def warning(self) -> str:
-        stuck = {label: unit for label, unit in zip(self.classes_, self.models_) if unit.advice()}
+        stuck = {label: m.warning() for label, m in zip(self.classes_, self.models_) if m.warning()}
         if not stuck:
             return ""
-        advice = next(iter(stuck.values())).advice("They keep their")
-        return f"The units for these classes did not converge: {some(map(repr, stuck))}. {advice}"
+        names, first = some(map(repr, stuck)), next(iter(stuck.values()))
+        return f"The units for these classes did not converge: {names}. The first says: {first}"
 
     def decision_function(self, X: Rows) -> list[list[float]]:
         """Return each row's score for each class."""

@@ -9,18 +9,9 @@ from typing import Literal, TypeVar
 
 from minineuron import som
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.inputs import check_results, learn_inputs
+from minineuron.models.shared.inputs import check_results
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
-from minineuron.models.shared.training import (
-    Detail,
-    EpochEnd,
-    Event,
-    OnEpoch,
-    RowOrder,
-    Start,
-    Stop,
-    Training,
-)
+from minineuron.models.shared.training import Detail, Event, OnEpoch, RowOrder, Start, Training
 from minineuron.quick_forms import distances
 from minineuron.rounding import nearest
 from minineuron.support import checks
@@ -80,14 +71,17 @@ class SOM(Model):
         return self
 
     def events(self, X: Rows, y: object = None, detail: Detail = "epochs") -> Iterator[Event]:
-        self.inputs_, points = learn_inputs(X, self.standardize)
-        self.shape_ = rows, columns = self._shape()
-        checks.check_choice("method", self.method, MapMethod)
+        points = self.begin(X, self.standardize)
+        self.shape_ = rows, columns = self.rows, self.columns
+        if rows * columns > MOST_UNITS:
+            raise ValueError(
+                f"A map has at most {MOST_UNITS:,} units, not {rows} x {columns}. Use fewer."
+            )
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
         small = rows * columns <= SMALL_MAP and self.prototypes is None
         radii = self._radii(max(rows, columns), small)
-        rng = random.Random(checks.check_seed(self.seed))
+        rng = random.Random(self.seed)
         deck = rng.sample(range(len(points)), len(points))
         prototypes: Matrix = [points[deck[unit % len(deck)]] for unit in range(rows * columns)]
         if self.prototypes is not None:
@@ -115,17 +109,14 @@ class SOM(Model):
                     yield PrototypeVisit(epoch, index, before, prototypes, rate, radius)
             winners, gaps = match(points, prototypes)
             history.append(mean(gaps))
-            stop: Stop = "max_epochs" if epoch == len(radii) else "running"
             updates = epoch * (1 if self.method == "batch" else len(points))
             self.points_ = prototypes
-            self.training_ = Training(stop, "quantization error", history, updates)
-            yield EpochEnd(epoch, self.training_)
+            yield self.end_epoch(Training("running", "quantization error", history, updates))
 
     def closeness(self, radius: float) -> Matrix:
         """Return the neighbourhood function at this radius, as h[winner][unit]."""
-        checks.check_choice("neighbourhood", self.neighbourhood, Neighbourhood)
         fade = som.gaussian if self.neighbourhood == "gaussian" else som.box
-        return som.neighbourhood(*self._shape(), radius, fade)
+        return som.neighbourhood(self.rows, self.columns, radius, fade)
 
     def predict(self, X: Rows) -> list[tuple[int, int]]:
         """Return the (row, column) of each point's winner."""
@@ -168,23 +159,9 @@ class SOM(Model):
     def _around(self, unit: int) -> list[int]:
         """Return the eight units around this one, or fewer at an edge."""
         (rows, columns), (row, column) = self.shape_, divmod(unit, self.shape_[1])
-        return [
-            r * columns + c
-            for r in range(max(0, row - 1), min(rows, row + 2))
-            for c in range(max(0, column - 1), min(columns, column + 2))
-            if (r, c) != (row, column)
-        ]
-
-    def _shape(self) -> tuple[int, int]:
-        rows, columns = (
-            checks.check_whole("rows", self.rows),
-            checks.check_whole("columns", self.columns),
-        )
-        if rows * columns > MOST_UNITS:
-            raise ValueError(
-                f"A map has at most {MOST_UNITS:,} units, not {rows} x {columns}. Use fewer."
-            )
-        return rows, columns
+        down = range(max(0, row - 1), min(rows, row + 2))
+        across = range(max(0, column - 1), min(columns, column + 2))
+        return [r * columns + c for r in down for c in across if (r, c) != (row, column)]
 
     def _given_start(self, rows: int, columns: int) -> Matrix:
         given = checks.listed(self.prototypes, "prototypes")
@@ -201,11 +178,10 @@ class SOM(Model):
 
     def _radii(self, side: int, small: bool) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
-        epochs = checks.check_whole("max_epochs", self.max_epochs)
         first, last = SMALL_RADII if small else (side / 2, min(LAST_RADIUS, side / 8))
         if self.radius is not None:
             first = checks.check_number("radius", self.radius, least=0)
-        last = min(first, last)
+        last, epochs = min(first, last), self.max_epochs
         if self.decay is not None:
             return [first] * epochs
         if epochs == 1 or first == 0:

@@ -20,6 +20,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from minineuron.gates import Neuron
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.quick_forms import sumprod
 from minineuron.support import text
@@ -39,7 +40,7 @@ def separability(X: Rows, y: Values) -> "Separability":
     # Scaling changes the margin but never the answer, and it keeps rounding small.
     inputs, points = learn_inputs(rows, standardize=True)
     found = nearest_point(_signed(points, signs))
-    weights, bias = inputs.restore_line(found.direction[:-1], found.direction[-1])
+    weights, bias = inputs.restore_line(Neuron(found.direction[:-1], found.direction[-1]))
     neuron = [*weights, bias]
     margin = _margin(neuron, raw)
     if not margin:

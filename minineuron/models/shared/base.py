@@ -5,9 +5,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, TypeVar, runtime_checkable
+from typing import (
+    TYPE_CHECKING,
+    ClassVar,
+    Literal,
+    Protocol,
+    TypeVar,
+    get_origin,
+    runtime_checkable,
+)
 
-from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.inputs import Inputs, learn_inputs
 from minineuron.models.shared.scores import accuracy
 from minineuron.models.shared.training import (
     ConvergenceWarning,
@@ -16,10 +24,12 @@ from minineuron.models.shared.training import (
     EpochEnd,
     Event,
     OnEpoch,
+    Training,
 )
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, check_choice, check_flag, check_whole
 from minineuron.support.labels import Label
 from minineuron.support.text import some
+from minineuron.vectors import Matrix
 
 Self = TypeVar("Self", bound="Model")
 Fitted = TypeVar("Fitted", bound="Classifier")
@@ -80,6 +90,23 @@ class Model:
             setattr(getattr(self, outer) if outer else self, name, settings[key])
         return self
 
+    def check_settings(self) -> None:
+        """Check each setting that is a choice, a flag or a whole number, by its annotation."""
+        for item in filter(lambda item: item.init, fields(self)):
+            name, value = item.name, getattr(self, item.name)
+            if get_origin(item.type) is Literal:
+                check_choice(name, value, item.type)
+            elif item.type is bool:
+                check_flag(name, value)
+            elif item.type is int:  # one of NumPy's is replaced, since `random` would refuse it
+                setattr(self, name, check_whole(name, value, least=0 if name == "seed" else 1))
+
+    def begin(self, X: Rows, standardize: bool) -> Matrix:
+        """Check the settings and the rows, and return the points to train on."""
+        self.check_settings()
+        self.inputs_, points = learn_inputs(X, standardize)
+        return points
+
     def __sklearn_tags__(self) -> SimpleNamespace:
         """Answer what scikit-learn's pipelines and searches ask, without importing it."""
         tags = SimpleNamespace
@@ -97,6 +124,13 @@ class Model:
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         """Fit, and pause at each event: see training.py."""
         raise ValueError(f"A {type(self).__name__} does not learn epoch by epoch.")
+
+    def end_epoch(self, training: Training) -> EpochEnd:
+        """Keep the record so far in `training_`. A run that has reached max_epochs is over."""
+        if training.stop == "running" and training.epochs == vars(self)["max_epochs"]:
+            training = replace(training, stop="max_epochs")
+        vars(self)["training_"] = training
+        return EpochEnd(training.epochs, training)
 
     def copy_for(self: Self, y: Values) -> Self:
         """Return an unfitted model with these settings, to watch as it learns these targets."""

@@ -1,5 +1,7 @@
-"""The ways in which books vary the perceptron. Most only change the error signal for `update`.
+"""The training that the perceptrons share, with the ways in which books vary it.
 
+    order       after an update, go on ("sweep") or back to the first row ("restart": an epoch is
+                then as many checks as there are rows). "shuffle" sweeps in a new order each epoch
     tie         a score of exactly 0 is a "mistake", or counts as "positive" or as "negative"
     margin      a dead zone: y * score <= margin is a mistake
     rule        at a mistake the signal is y ("sign"), or target - output ("error")
@@ -11,30 +13,27 @@
 
 import math
 import random
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice, tee
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, TypeVar
 
 from minineuron.activations import step
-from minineuron.models.shared.training import (
-    Detail,
-    EpochEnd,
-    Event,
-    Start,
-    State,
-    Stop,
-    Training,
-    Visit,
-)
-from minineuron.perceptron import is_mistake
+from minineuron.models.shared.base import Classifier
+from minineuron.models.shared.training import Detail, Event, Start, State, Stop, Training, Visit
+from minineuron.perceptron import Line, is_mistake, update
 from minineuron.rounding import SURELY_REAL, on_paper
-from minineuron.support.checks import check_choice, check_number, check_seed, check_whole
 from minineuron.support.labels import Label
 from minineuron.vectors import Vector
 
+Order = Literal["sweep", "restart", "shuffle"]
+Keep = Literal["best", "last"]
 Tie = Literal["mistake", "positive", "negative"]
 Rule = Literal["sign", "error"]
 Row = TypeVar("Row")
+
+# Checks rows until one calls for an update, and returns its index and the new state.
+NextUpdate = Callable[[State, Iterator[int]], tuple[int, State] | None]
 
 
 def mistake_signal(
@@ -48,21 +47,25 @@ def mistake_signal(
     return gap * sign if is_mistake(score, sign) else 0.0
 
 
-def next_doubtful(
-    waiting: Iterator[int],
+def updated(line: Line, x: Vector, error: float, rate: float, learn_bias: bool) -> Line:
+    weights, bias = update(line[0], line[1], x, error, rate)
+    return weights, bias if learn_bias else line[1]
+
+
+def doubtful(
+    waiting: Iterable[int],
     weigh: Callable[[Vector, Row], float],
     weights: Vector,
     bias: float,
     rows: Sequence[Row],
     signs: Vector,
     margin: float = 0.0,
-) -> int | None:
-    """Return the next row that may be a mistake. Passing over the rest trebles the speed."""
+) -> Iterator[int]:
+    """Yield the rows that may be mistakes. Passing over the rest trebles the speed."""
     clear, infinity = margin + SURELY_REAL, math.inf
     for index in waiting:
         if not clear < signs[index] * (weigh(weights, rows[index]) + bias) < infinity:
-            return index
-    return None
+            yield index
 
 
 def is_wrong(score: float, sign: float, tie: Tie) -> bool:
@@ -77,20 +80,7 @@ def fires(score: float, tie: Tie) -> int:
 
 def gap_for(rule: Rule, classes: Sequence[Label]) -> float:
     """At a mistake, target - output is 2 or -2 for labels of -1/+1, and 1 or -1 for 0/1."""
-    check_choice("rule", rule, Rule)
     return 2.0 if rule == "error" and list(classes) == [-1, 1] else 1.0
-
-
-def check_margin(margin: float, tie: Tie) -> float:
-    check_choice("tie", tie, Tie)
-    return check_number("margin", margin, least=0)
-
-
-Order = Literal["sweep", "restart", "shuffle"]
-Keep = Literal["best", "last"]
-
-# Checks rows until one calls for an update, and returns its index and the new state.
-NextUpdate = Callable[[State, Iterator[int]], tuple[int, State] | None]
 
 
 def epochs(
@@ -100,8 +90,7 @@ def epochs(
 
     After each epoch, yield its state, its updates and checks, and whether a whole pass was clean.
     """
-    check_choice("order", order, Order)
-    rng, position = random.Random(check_seed(seed)), 0
+    rng, position = random.Random(seed), 0
     restart, every_row = order == "restart", detail == "rows"
     watched = every_row or detail == "updates"
     for epoch in count(1):
@@ -133,44 +122,42 @@ def epochs(
         yield state, updates, checks, position == rows if restart else updates == 0
 
 
-class AnyPerceptron(Protocol):
-    """What `until_converged` asks of a model."""
+class AnyPerceptron(Classifier):
+    """A model with these settings. Each kind declares them itself, in its own order."""
 
-    max_epochs: int
     order: Order
     keep: Keep
+    max_epochs: int
+    standardize: bool
     seed: int
     training_: Training
 
+    @abstractmethod
     def adopt(self, state: Any) -> None: ...
 
+    def until_converged(
+        self,
+        next_update: NextUpdate[State],
+        start: State,
+        rows: int,
+        numbers: Callable[[State], Vector],
+        wrong: Callable[[State], Iterable[bool]],
+        detail: Detail,
+    ) -> Iterator[Event]:
+        """Train until it converges. At a cycle or at max_epochs, end on the pocket's state.
 
-def until_converged(
-    model: AnyPerceptron,
-    next_update: NextUpdate[State],
-    start: State,
-    rows: int,
-    numbers: Callable[[State], Vector],
-    wrong: Callable[[State], Iterable[bool]],
-    detail: Detail,
-) -> Iterator[Event]:
-    """Train a perceptron until it converges, cycles or reaches max_epochs.
-
-    `numbers` lists what in a state decides every later step, and `wrong` says, row by row, whether
-    it predicts wrongly. If the run does not converge, the model ends on the pocket's state.
-    """
-    check_choice("keep", model.keep, Keep)
-    max_epochs = check_whole("max_epochs", model.max_epochs)
-    history: list[float] = []
-    ends: list[State] = []
-    seen: dict[str, list[Vector]] = {}
-    _seen_before(numbers(start), seen)
-    all_updates = all_checks = 0
-    stop: Stop = "running"
-    model.adopt(start)
-    yield Start(start)
-    try:
-        for event in epochs(next_update, start, rows, model.order, model.seed, detail):
+        `numbers` lists what in a state decides every later step, and `wrong` says, row by row,
+        whether it predicts wrongly.
+        """
+        history: list[float] = []
+        ends: list[State] = []
+        seen: dict[str, list[Vector]] = {}
+        _seen_before(numbers(start), seen)
+        all_updates = all_checks = 0
+        stop: Stop = "running"
+        self.adopt(start)
+        yield Start(start)
+        for event in epochs(next_update, start, rows, self.order, self.seed, detail):
             if isinstance(event, Visit):
                 yield event
                 continue
@@ -178,25 +165,34 @@ def until_converged(
             ends.append(state)
             if clean:
                 stop = "converged"
-            elif model.order != "shuffle" and _seen_before(numbers(state), seen):
+            elif self.order != "shuffle" and _seen_before(numbers(state), seen):
                 stop = "cycled"
-            elif len(ends) == max_epochs:
+            elif len(ends) == self.max_epochs:
                 stop = "max_epochs"
             if stop in ("cycled", "max_epochs"):
-                state = _pocket(ends if model.keep == "best" else [state], wrong, rows)
+                state = _pocket(ends if self.keep == "best" else [state], wrong, rows)
             history.append(updates)
             all_updates, all_checks = all_updates + updates, all_checks + checks
             if detail != "result" or stop != "running":
-                model.adopt(state)
-                model.training_ = Training(stop, "mistakes", history, all_updates, all_checks)
-                yield EpochEnd(len(history), model.training_)
+                self.adopt(state)
+                yield self.end_epoch(Training(stop, "mistakes", history, all_updates, all_checks))
             if stop != "running":
                 return
-    except OverflowError:
-        raise ValueError(
-            f"The scores overflowed in epoch {len(history) + 1}: the numbers are too large. "
-            "Set standardize=True, or lower the learning rate."
-        ) from None
+
+    def warning(self) -> str:
+        if self.training_.stop == "converged":
+            return ""
+        kept = f"{self.training_} It keeps its {self.keep} weights."
+        linear = getattr(self, "kernel", "linear") == "linear"
+        if self.training_.stop == "cycled":
+            other = "a nonlinear kernel" if linear else "another gamma or kernel"
+            return f"{kept} More epochs cannot help: try {other}, or an MLPClassifier."
+        tips = [] if self.order == "shuffle" else ['order="shuffle"']
+        tips += [] if self.standardize else ["standardize=True"]
+        tip = f"{kept} Try {' and '.join(tips) or 'a higher max_epochs'}"
+        if linear and len(self.classes_) == 2:
+            return f"{tip}; separability(X, y) tells whether a line can split these rows."
+        return f"{tip}, or an MLPClassifier."
 
 
 def _pocket(states: list[State], wrong: Callable[[State], Iterable[bool]], rows: int) -> State:
@@ -218,5 +214,8 @@ def _seen_before(numbers: Vector, seen: dict[str, list[Vector]]) -> bool:
 
 def finite(value: float) -> float:
     if not math.isfinite(value):
-        raise OverflowError
+        raise ValueError(
+            "The scores overflowed: the numbers are too large. "
+            "Set standardize=True, or lower the learning rate."
+        )
     return value

@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 
 from minineuron.data.scaling import Standardizer
+from minineuron.gates import Neuron
+from minineuron.quick_forms import sumprod
 from minineuron.support.checks import Rows, check_flag, check_names, check_rows, column_names
 from minineuron.support.text import count
-from minineuron.vectors import Matrix, Vector, dot
+from minineuron.vectors import Matrix, dot
 
 
 @dataclass(frozen=True)
@@ -39,20 +41,21 @@ class Inputs:
         """Return points in the user's units."""
         return self.scaler.unscale(points) if self.scaler else [list(point) for point in points]
 
-    def restore_line(self, weights: Vector, bias: float) -> tuple[list[float], float]:
+    def restore_line(self, neuron: Neuron) -> tuple[list[float], float]:
         """Return the weights and bias that give the same scores in the user's units."""
         if not self.scaler:
-            return list(weights), bias
+            return list(neuron.weights), neuron.bias
         # With a standard deviation s:  w * (x - mean) / s + b  =  (w / s) * x + (b - w / s * mean)
-        raw = [weight / s for weight, s in zip(weights, self.scaler.spreads)]
-        return raw, bias - dot(raw, self.scaler.means)
+        raw = [weight / s for weight, s in zip(neuron.weights, self.scaler.spreads)]
+        return raw, neuron.bias - dot(raw, self.scaler.means)
 
 
 def learn_inputs(X: Rows, standardize: bool) -> tuple[Inputs, list[list[float]]]:
     """Check training rows. Return what to remember, and the points to train on."""
     rows = check_rows(X)
     scaler = Standardizer.of(rows) if check_flag("standardize", standardize) else None
-    ranges = [[min(c), max(c), sum(value / len(c) for value in c)] for c in zip(*rows)]
+    shares = [1 / len(rows)] * len(rows)  # a plain sum could overflow
+    ranges = [[min(column), max(column), sumprod(column, shares)] for column in zip(*rows)]
     inputs = Inputs(len(rows[0]), column_names(X), scaler, ranges)
     return inputs, inputs.scale(rows)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from minineuron.models.shared.inputs import Inputs, check_results
 from minineuron.models.shared.training import RowOrder, Visit
 from minineuron.rounding import nearest
-from minineuron.support.checks import Rows, check_choice, check_fraction, check_rows
+from minineuron.support.checks import Rows, check_fraction, check_rows
 from minineuron.vectors import Matrix
 
 
@@ -49,7 +49,6 @@ def schedule(
 
     The rate is multiplied by `decay` after each epoch. Without one, it falls evenly to zero.
     """
-    check_choice("order", order, RowOrder)
     first, rows = check_fraction("learning_rate", learning_rate), len(indexes)
     for epoch in range(epochs):
         if decay is None:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from minineuron.gates import Neuron
 from minineuron.models.shared.base import Classifier
@@ -19,17 +19,18 @@ from minineuron.support.text import count, some
 from minineuron.vectors import Matrix, Vector
 
 Self = TypeVar("Self", bound="SingleUnit")
+Number = TypeVar("Number", float, list[float])  # one, or one for each class
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Step(Generic[Number]):
     """One update: row `index` had this `score`, and these are the new weights and bias."""
 
     epoch: int
     index: int
-    score: float
-    weights: list[float]
-    bias: float
+    score: Number
+    weights: list[Number]
+    bias: Number
 
 
 @dataclass(eq=False)
@@ -53,13 +54,6 @@ class SingleUnit(Classifier):
     def is_linear(self) -> bool:
         return True
 
-    def advice(self, keeps: str = "It keeps its") -> str:
-        """Say which weights it `keeps` and what to try, if training ended badly."""
-        return ""
-
-    def warning(self) -> str:
-        return self.advice() and f"{self.training_} {self.advice()}"
-
     def decision_function(self, X: Rows) -> list[float]:
         """Return each row's score. Above zero means the second class."""
         return check_results(self._scores(self.inputs_.points(X)))
@@ -71,35 +65,45 @@ class SingleUnit(Classifier):
     @property
     def weights_(self) -> list[float]:
         """The fitted weights, in the units of X."""
-        return self._restored(self.line())[0]
+        return self.inputs_.restore_line(self.line())[0]
 
     @property
     def bias_(self) -> float:
-        return self._restored(self.line())[1]
+        return self.inputs_.restore_line(self.line())[1]
 
     def boundary(self) -> Line:
         """Return the line on which the prediction changes, in the units of X."""
-        return self._restored(self.deciding_line())
+        return self.inputs_.restore_line(self.deciding_line())
 
     def deciding_line(self) -> Neuron:
         """Return the neuron whose net input is `decision_function`, in the units trained on."""
         return self.line()
-
-    def _restored(self, neuron: Neuron) -> Line:
-        return self.inputs_.restore_line(neuron.weights, neuron.bias)
 
     def _scores(self, points: Matrix) -> list[float]:
         neuron = self.deciding_line()
         return [net_input(neuron.weights, neuron.bias, point) for point in points]
 
 
-def steps_of(model: SingleUnit, X: Rows, y: Values) -> Iterator[Step]:
-    rows = check_rows(X)
-    labels = labels_for(rows, y)
-    trial = model.copy_for(labels)
-    for visit in visits(trial.events(rows, labels, "updates")):
-        [point], (weights, bias) = trial.inputs_.scale([rows[visit.index]]), visit.before
-        yield Step(visit.epoch, visit.index, net_input(weights, bias, point), *visit.after)
+@dataclass(eq=False)
+class PlainUnit(SingleUnit):
+    """A unit with no kernel, whose state in training is its line."""
+
+    neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
+
+    def adopt(self, state: Line) -> None:
+        self.neuron_ = Neuron(*state)
+
+    def line(self) -> Neuron:
+        return self.neuron_
+
+    def steps(self, X: Rows, y: Values) -> Iterator[Step[float]]:
+        """Yield each update that `fit` would make. The model itself is left as it is."""
+        rows = check_rows(X)
+        labels = labels_for(rows, y)
+        trial = self.copy_for(labels)
+        for visit in visits(trial.events(rows, labels, "updates")):
+            [point], (weights, bias) = trial.inputs_.scale([rows[visit.index]]), visit.before
+            yield Step(visit.epoch, visit.index, net_input(weights, bias, point), *visit.after)
 
 
 def starting_line(weights: Vector | None, bias: float, features: int) -> Line:
@@ -112,10 +116,9 @@ def starting_line(weights: Vector | None, bias: float, features: int) -> Line:
     return start, check_number("bias", bias)
 
 
-def two_classes(
-    labels: Sequence[Label], model: SingleUnit, has_start: bool, named: Values | None = None
-) -> tuple[list[Label], list[float]]:
+def two_classes(labels: Sequence[Label], model: SingleUnit) -> tuple[list[Label], list[float]]:
     """Return the classes, and each row's sign. An exercise with a start may show just one class."""
+    has_start, named = getattr(model, "weights", None) is not None, getattr(model, "classes", None)
     seen = set(labels)
     classes: list[Label]
     if named is not None:
