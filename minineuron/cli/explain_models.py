@@ -18,9 +18,8 @@ from minineuron.models.hopfield import Hopfield
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.multiclass import MulticlassPerceptron
-from minineuron.models.network import Network
+from minineuron.models.network import Network, flatten, unflatten
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.flat import flatten, unflatten
 from minineuron.models.shared.inputs import learn_inputs
 from minineuron.models.som import SOM
 from minineuron.support import text

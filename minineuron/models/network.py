@@ -15,7 +15,6 @@ from minineuron import backprop, descent
 from minineuron.activations import Activation
 from minineuron.backprop import Gradient, Layer
 from minineuron.losses import Loss, check_loss
-from minineuron.models.shared.flat import flatten
 from minineuron.models.shared.inputs import check_results
 from minineuron.support.checks import (
     Numbers,
@@ -129,6 +128,30 @@ class Network:
                 "Give one input for each of a unit's weights."
             )
         return points
+
+
+def flatten(layers: Sequence[Layer | Gradient]) -> list[float]:
+    """Return all the weights and then all the biases as one list, for an optimizer to work on."""
+    values: list[float] = []
+    for layer in layers:
+        for row in layer.weights:
+            values += row
+    for layer in layers:
+        values += layer.biases
+    return values
+
+
+def unflatten(values: list[float], like: Sequence[Layer]) -> list[Layer]:
+    """Undo `flatten`: return layers of the same shape that hold these values."""
+    layers = []
+    weight_at, bias_at = 0, len(values) - sum(len(layer.biases) for layer in like)
+    for layer in like:
+        units, width = len(layer.weights), len(layer.weights[0])
+        starts = range(weight_at, weight_at + units * width, width)
+        weights = [values[start : start + width] for start in starts]
+        layers.append(Layer(weights, values[bias_at : bias_at + units], layer.activation))
+        weight_at, bias_at = starts.stop, bias_at + units
+    return layers
 
 
 def _finite(values: list[float]) -> list[float]:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from minineuron.backprop import forward, mean_loss
 from minineuron.models.adaline import Adaline
+from minineuron.models.network import flatten, unflatten
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.flat import flatten, unflatten
 from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.figure import Figure

@@ -18,8 +18,7 @@ from minineuron.explain.quantities import MOST_QUANTITIES, Quantities, within_re
 from minineuron.explain.working import Working
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.hopfield import Hopfield
-from minineuron.models.network import Network
-from minineuron.models.shared.flat import flatten
+from minineuron.models.network import Network, flatten
 from minineuron.practice import marking
 from minineuron.practice.seeded import KINDS, Arguments, Dice, suits
 from minineuron.support import text

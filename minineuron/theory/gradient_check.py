@@ -7,8 +7,7 @@
 True
 """
 
-from minineuron.models.network import Network
-from minineuron.models.shared.flat import flatten, unflatten
+from minineuron.models.network import Network, flatten, unflatten
 from minineuron.models.shared.minibatch import loss_of
 from minineuron.support.checks import Rows
 from minineuron.vectors import Matrix

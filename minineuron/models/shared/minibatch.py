@@ -15,9 +15,8 @@ from functools import cache
 from minineuron import descent
 from minineuron.backprop import Layer, backward, forward, mean_loss
 from minineuron.losses import Loss
-from minineuron.models.network import Network
+from minineuron.models.network import Network, flatten, unflatten
 from minineuron.models.shared import mlp_defaults as usual
-from minineuron.models.shared.flat import flatten, unflatten
 from minineuron.models.shared.mlp_defaults import OptimizerName
 from minineuron.models.shared.training import Stop, Training
 from minineuron.quick_forms import affine, differences
