@@ -12,7 +12,7 @@ from minineuron.cli.console import check_outputs, deliver, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import DATE, Coding, Column, on_lines
 from minineuron.data.numerals import DAY_ZERO, is_number
-from minineuron.data.recode import NewRows, recode
+from minineuron.data.recode import line_up, recode
 from minineuron.models.shared.base import Predictor
 from minineuron.models.shared.inputs import Inputs
 from minineuron.models.som import SOM
@@ -43,20 +43,19 @@ def run(options: argparse.Namespace) -> None:
     if not isinstance(model, (Predictor, SOM)):
         raise ValueError(f"A {type(model).__name__} has no predict. Use it in Python, with load.")
     coding = coding or _plain_coding(model.inputs_)
-    new = recode(read_data(options, coding), coding, getattr(model, "classes_", ()))
-    kept = list(map(new.sheet.find, options.keep))
-    tell_notes(new.notes + _far_notes(new, coding, model.inputs_))
+    sheet = line_up(read_data(options, coding), coding, getattr(model, "classes_", ()))
+    coded, kept = recode(sheet, coding), list(map(sheet.find, options.keep))
+    tell_notes(sheet.notes + _far_notes(coded, sheet.lines, coding, model.inputs_))
 
     # With no row to answer, the model is still asked once, to learn how many outputs it has.
-    usable = [row for row in new.rows if row] or [[0.0] * len(coding.feature_names)]
+    usable = [row for row in coded if row] or [[0.0] * len(coding.feature_names)]
     answers = [_outputs(answer, coding) for answer in model.predict(usable)]
     width, remaining = len(answers[0]), iter(answers)
-    rows = [next(remaining) if row else [""] * width for row in new.rows]
+    rows = [next(remaining) if row else [""] * width for row in coded]
     if kept:
-        copied = zip(*(map(str.strip, new.sheet.cells(index)) for index in kept))
-        rows = [[*cells, *row] for cells, row in zip(copied, rows)]
-    if new.sheet.has_header:
-        header = [new.sheet.names[index] for index in kept]
+        rows = [[*cells, *row] for cells, row in zip(zip(*map(sheet.cells, kept)), rows)]
+    if sheet.has_header:
+        header = [sheet.names[index] for index in kept]
         name = coding.target if kept and coding.target not in [None, *header] else "prediction"
         outputs = [f"{name}{n + 1 if width > 1 else ''}" for n in range(width)]
         rows.insert(0, header + (["row", "column"] if isinstance(model, SOM) else outputs))
@@ -69,7 +68,9 @@ def _plain_coding(inputs: Inputs) -> Coding:
     return Coding([Column(name) for name in columns], None, columns)
 
 
-def _far_notes(new: NewRows, coding: Coding, inputs: Inputs) -> list[str]:
+def _far_notes(
+    rows: Sequence[list[float] | None], lines: Sequence[int], coding: Coding, inputs: Inputs
+) -> list[str]:
     """Name the columns in which rows lie far outside the training range."""
     notes, columns = [], [column for column in coding.columns for _ in column.feature_names]
     # A file of format 2 has no ranges, but its coding may have nearly the same.
@@ -82,11 +83,10 @@ def _far_notes(new: NewRows, coding: Coding, inputs: Inputs) -> list[str]:
         width, above, below = high - low or max(1, abs(high)), high - middle, middle - low
         least = low - width * max(REACH, below / above if above else 0)
         most = high + width * max(REACH, above / below if below else 0)
-        rows = zip(new.sheet.lines, new.rows)
-        if lines := [line for line, row in rows if row and not least <= row[index] <= most]:
+        if far := [n for n, row in zip(lines, rows) if row and not least <= row[index] <= most]:
             notes.append(
                 f"{column.name!r} is far outside its training range of {_shown(low, column)} to "
-                f"{_shown(high, column)} on {on_lines(lines)}, so the answer may be wrong."
+                f"{_shown(high, column)} on {on_lines(far)}, so the answer may be wrong."
             )
     return notes
 

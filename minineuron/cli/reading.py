@@ -11,8 +11,9 @@ from typing import BinaryIO
 
 from minineuron import datasets
 from minineuron.data.cells import Layout
+from minineuron.data.columns import Sheet
 from minineuron.data.dataset import MISSING_MARKS, SIGNS, Coding, Dataset
-from minineuron.data.sheet import Sheet, read_sheet
+from minineuron.data.sheet import read_sheet
 
 BUNDLED: dict[str, Callable[[], Dataset]] = {
     "iris": datasets.iris,
@@ -51,12 +52,13 @@ def names(listing: str) -> list[str]:
 
 
 def read_data(
-    options: argparse.Namespace, coding: Coding | None = None, fractions: bool = False
+    options: argparse.Namespace, coding: Coding | None = None, is_exercise: bool = False
 ) -> Sheet:
     """Read DATA. If it is for a trained model, give the model's `coding`."""
-    name = options.data
+    name, categories = options.data, getattr(options, "categories", ())
     if not os.path.isfile(name) and (make := BUNDLED.get(name.replace("-", "_"))):
-        return _as_sheet(make())
+        layout = Layout(decimal=".", categories=categories, is_exercise=is_exercise)
+        return _as_sheet(make(), layout)
     if name != "-" and not os.path.exists(name):
         raise ValueError(
             f"There is no file {name!r}. Check the path, "
@@ -66,14 +68,14 @@ def read_data(
     if marks is None:
         marks = coding.missing_marks if coding else MISSING_MARKS
     guesses = options.header, options.separator, options.encoding, options.decimal, options.skip
-    layout = Layout(*guesses, missing_marks=marks, fractions=fractions)
+    layout = Layout(*guesses, marks, categories, is_exercise)
     return read_sheet(_standard_input() if name == "-" else name, layout, coding)
 
 
-def _as_sheet(data: Dataset) -> Sheet:
+def _as_sheet(data: Dataset, layout: Layout) -> Sheet:
     columns = [*zip(*data.X), data.y]
     cells = ["\0".join(str(value).removesuffix(".0") for value in column) for column in columns]
-    return Sheet(data.coding.file_columns, cells, range(1, len(data.X) + 1), Layout(decimal="."))
+    return Sheet(data.coding.file_columns, cells, range(1, len(data.X) + 1), layout, [])
 
 
 def _standard_input() -> BinaryIO:

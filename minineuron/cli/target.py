@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from minineuron.cli.guess_target import ask, usual_target
 from minineuron.cli.reading import names, read_data
-from minineuron.data.columns import Reader
+from minineuron.data.columns import Reading, Sheet, Task, folded
 from minineuron.data.dataset import DataError, Dataset
-from minineuron.data.features import why_useless
-from minineuron.data.load import Selection, select
+from minineuron.data.features import are_years, is_free_text, is_named_id, why_useless
+from minineuron.data.load import Selection
 from minineuron.data.numerals import is_number
-from minineuron.data.sheet import folded
 from minineuron.data.splitting import FEWEST_TO_SPLIT, split_indexes
-from minineuron.data.targets import Target, Task, one_hot_group, read_one_hot, read_target
-from minineuron.support.labels import MOST_CLASSES, Label
+from minineuron.data.targets import CLASS_NAMES, one_hot_group, read_one_hot, read_target
+from minineuron.support.labels import LONGEST_CODE_LIST, MOST_CLASSES, Label, are_measurements
+from minineuron.support.text import some
 
+TARGET_NAMES = {*CLASS_NAMES, "target", "outcome", "survived"}
+FEW_CLASSES = 5  # more whole numbers than this, in a narrow table, are likelier a feature
+WIDE = 8  # columns
+EXERCISE_ROWS = 20  # an exercise this small is taken as it is
 TEST_SIZE = 0.25
 BY_CUSTOM = " (the last column; choose another with --target NAME)"
 
@@ -49,19 +52,19 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
     """Read a file to train on. A map needs no target, and holds no rows back."""
-    reader = Reader(read_data(options), options.categories)
-    indexes, how = _choose(reader, options, needs_target)
+    sheet = read_data(options)
+    indexes, how = _choose(sheet, options, needs_target)
     if how and needs_target and not options.features:
-        indexes = one_hot_group(reader, *indexes)
+        indexes = one_hot_group(sheet, *indexes)
         how = how.replace("column", "columns") if indexes[1:] else how
-    targets = [_target(reader, indexes, options.task)] if indexes else []
-    selection = select(reader, targets, options.features, getattr(options, "missing", "drop"))
+    targets = [_target(sheet, indexes, options.task)] if indexes else []
+    selection = Selection(sheet, targets, options.features, getattr(options, "missing", "drop"))
     if not targets:
         headline = "Target: none (to label the map, choose one with --target NAME)"
         return Problem(selection.dataset(), "map", headline, range(len(selection.lines)))
 
     target = selection.targets[0]
-    headline = f"Target: {target.reading.column.name}{how}"
+    headline = f"Target: {target.column.name}{how}"
     if needs_target and not options.task:
         headline += _the_job(target)
     train, test = _split(selection, options) if needs_target else (range(len(selection.lines)), ())
@@ -70,53 +73,50 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
 
 def read_exercise(options: argparse.Namespace, labelled: bool) -> ExerciseData:
     """Read a textbook exercise: the numbers as typed, however few, with no gap filled."""
-    reader = Reader(read_data(options, fractions=True), options.categories)
-    sheet = reader.sheet
+    sheet = read_data(options, is_exercise=True)
     unlabelled = not labelled and options.target is None
-    indexes, how = ([], "") if unlabelled else _choose(reader, options, labelled, as_typed=True)
+    indexes, how = ([], "") if unlabelled else _choose(sheet, options, labelled)
     features = options.features
     if features is None and not labelled:
         features = [index for index in range(len(sheet.names)) if index not in indexes]
-    targets = [_target(reader, [index], options.task) for index in indexes]
-    selection = select(reader, targets, features, "drop", as_typed=True)
+    targets = [_target(sheet, [index], options.task) for index in indexes]
+    selection = Selection(sheet, targets, features, "drop")
 
     tasks = {target.task for target in targets}
     task = "regress" if "regress" in tasks else "classify" if tasks else "map"
     headline = f"Target: {', '.join(sheet.names[index] for index in indexes) or 'none'}{how}"
-    data, labels = selection.dataset(), [target.reading.values for target in selection.targets]
+    data, labels = selection.dataset(), [target.values for target in selection.targets]
     return ExerciseData(data.X, labels, task, headline, data.notes)
 
 
-def _choose(
-    reader: Reader, options: argparse.Namespace, needed: bool, as_typed: bool = False
-) -> tuple[list[int], str]:
+def _choose(sheet: Sheet, options: argparse.Namespace, needed: bool) -> tuple[list[int], str]:
     """Return the target's columns, and words to say so if they were chosen by custom."""
-    sheet, listing = reader.sheet, options.target
+    listing = options.target
     if listing is None:
-        return usual_target(reader, options.task, needed, as_typed), BY_CUSTOM
-    if folded(listing) in sheet.by_name:  # even if it has a comma
+        return _usual_target(sheet, options.task, needed), BY_CUSTOM
+    if folded(listing) in sheet.folded:  # even if it has a comma
         return [sheet.find(listing)], ""
     if listing == "none" and needed:
         raise DataError("This model needs a target. Name one, or choose --model som.")
     return [] if listing == "none" else list(map(sheet.find, names(listing) or [""])), ""
 
 
-def _target(reader: Reader, indexes: Sequence[int], task: Task | None) -> Target:
+def _target(sheet: Sheet, indexes: Sequence[int], task: Task | None) -> Reading:
     if len(indexes) > 1:
-        return read_one_hot(reader, indexes)
-    reading = reader.read(indexes[0])
+        return read_one_hot(sheet, indexes)
+    reading = sheet.read(indexes[0])
     is_text = reading.kind in ("words", "dates")
     if is_text and not reading.repeats and reading.different > MOST_CLASSES:
-        name, reason = reading.column.name, why_useless(reader, *indexes) or "has too many classes"
-        raise DataError(f"{name!r} {reason}, so it cannot be the target. {ask(reader)}")
-    return read_target(reader, indexes[0], task)
+        name, reason = reading.column.name, why_useless(sheet, *indexes) or "has too many classes"
+        raise DataError(f"{name!r} {reason}, so it cannot be the target. {ask(sheet)}")
+    return read_target(sheet, indexes[0], task)
 
 
-def _the_job(target: Target) -> str:
+def _the_job(target: Reading) -> str:
     """Numbers can be classes or measurements, so say which they were taken for."""
     if target.task == "regress":
         return ". This is regression; for classes, give --task classify"
-    if all(is_number(str(label)) for label in set(target.reading.values)):
+    if all(is_number(str(label)) for label in set(target.values)):
         return ". This is classification; for regression, give --task regress"
     return ""
 
@@ -127,14 +127,86 @@ def _split(
     target, size = selection.targets[0], getattr(options, "test_size", 0)
     rows = list(zip(*(reading.values for reading in selection.features)))
     # A test needs rows to spare: enough in all, and on average two of each class.
-    classes = target.reading.different if target.task == "classify" else 1
+    classes = target.different if target.task == "classify" else 1
     if size == 0 or len(rows) < max(FEWEST_TO_SPLIT, 2 * classes):
         return range(len(rows)), ()
     is_truth_table = len(rows) == 2 ** len(rows[0]) == len(set(rows)) and all(
         reading.different == 2 and not reading.gaps for reading in selection.features
     )
     if size is None and is_truth_table:
-        selection.notes.append("The rows are a complete truth table, so all are trained on.")
+        selection.sheet.notes.append("The rows are a complete truth table, so all are trained on.")
         return range(len(rows)), ()
     share = TEST_SIZE if size is None else size
-    return split_indexes(rows, target.reading.values, share, options.seed or 0, selection.notes)
+    return split_indexes(rows, target.values, share, options.seed or 0, selection.sheet.notes)
+
+
+def _usual_target(sheet: Sheet, task: Task | None, needed: bool) -> list[int]:
+    """Return the last column, unless it is doubtful. If none is `needed`, it must be a class."""
+    last = len(sheet.names) - 1
+    if not needed and not (last and any(is_class(sheet.read(i)) for i in range(last + 1))):
+        return []
+    is_tiny = sheet.layout.is_exercise and len(sheet.lines) <= EXERCISE_ROWS
+    if doubt := _doubt_from_names(sheet.names) if is_tiny else _doubt(sheet, task):
+        asked = f"Which column is the target? The last, {sheet.names[-1]!r}, {doubt}. {ask(sheet)}"
+        raise DataError(asked if needed else f"{asked} For no labels, give --target none.")
+    return [last] if needed or is_class(sheet.read(last)) else []
+
+
+def _doubt(sheet: Sheet, task: Task | None) -> str:
+    """Return why the last column may not be the target, or "" if there is no reason."""
+    names, last = sheet.names, len(sheet.names) - 1
+    if reason := why_useless(sheet, last):
+        return reason
+    if sheet.read(last).different == 1 and sheet.words(last).different == 1:
+        return "has only one class"
+    if last > 0 and is_named_id(sheet, last):
+        return "only numbers the rows"
+    if folded(names[last]) in TARGET_NAMES:
+        return ""
+    return _doubt_from_names(names) or ("" if task == "regress" else _doubt_from_first(sheet))
+
+
+def _doubt_from_names(names: list[str]) -> str:
+    rivals = [name for name in names if folded(name) in TARGET_NAMES]
+    is_rivalled = rivals and rivals[-1] != names[-1]
+    return f"is not named like one, while {rivals[0]!r} is" if is_rivalled else ""
+
+
+def _doubt_from_first(sheet: Sheet) -> str:
+    """The other custom is to put the class first."""
+    names = sheet.names
+    start = 1 if len(names) > 2 and is_named_id(sheet, 0) else 0
+    first, last = sheet.read(start), sheet.read(len(names) - 1)
+    scale = first.kind == "numbers" and first.different > FEW_CLASSES and len(names) <= WIDE
+    if first is last or scale or not is_class(first):
+        return ""
+    # A feature may be a scale beside many classes, or have the values of the columns before it.
+    graded = first.different > LONGEST_CODE_LIST and last.kind == "numbers" and last.different > 2
+    ends = {frozenset(sheet.read(i).values) - {None} for i in range(len(names))[-4:]}
+    alike = len(names) > start + 4 and len(ends) == 1 and not {*first.values} & {*last.values}
+    if not (graded or alike or (last.kind == "numbers" and not is_class(last))):
+        return ""
+    number = "a year" if are_years(last.values) else "a measurement"
+    kind = "a feature" if is_class(last) else number
+    return f"looks like {kind}, while {names[start]!r} looks like a class"
+
+
+def is_class(reading: Reading) -> bool:
+    if reading.kind != "numbers":
+        return reading.kind == "words" and reading.different > 1 and not is_free_text(reading)
+    values = [value for value in reading.values if value is not None]
+    return reading.different > 1 and not are_measurements(values) and not are_years(values)
+
+
+def ask(sheet: Sheet) -> str:
+    """List the columns that could be the target: the classes, and always the last column."""
+    *others, last = sheet.names
+    candidates = []
+    for index, name in enumerate(others):
+        reading = sheet.read(index)
+        if is_class(reading):
+            candidates.append(f"{name!r} ({reading.different} classes)")
+        elif folded(name) in TARGET_NAMES:
+            candidates.append(repr(name))
+    listing = some(candidates or map(repr, others), most=12) + (", or " if others else "")
+    return f"Choose one with --target NAME. Candidates: {listing}{last!r}."

@@ -12,8 +12,9 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, takewhile
 
 from minineuron.data.dataset import MISSING_MARKS, DataError, option
 from minineuron.data.numerals import UNITS, days, is_number
@@ -26,6 +27,10 @@ UP_TO_LABEL = " +"  # any run of blanks, except between the words that follow th
 LABEL = r'((?:^|\s)-?[\d.,]+\s+)([^\W\d][^\s"]*(?: [^\W\d][^\s"]*)+)$'
 LONE_UNIT = rf"(^|\s)[{UNITS}](\s|$)"
 ESCAPED = r'(?<![^\s,;|])"((?:\\"|[^"])*)"(?![^\s,;|])'  # a quoted cell, in which R writes " as \"
+QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""  # in ARFF
+ARFF_CELL = rf"{QUOTED}|%.*|[^\s,%]+"
+ATTRIBUTE = rf"(?i)\s*@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{|\w*)"
+TYPES = {"{": "nominal", "real": "numeric", "integer": "numeric"}  # the others keep their names
 NOT_TEXT = {  # how such a file starts, and what to do about it
     rb"PK\x03\x04.*?(xl/work|\.spreadsheet)|\xd0\xcf\x11\xe0": "a workbook: save it as CSV",
     rb"PK\x03\x04|\x1f\x8b": "a zip or gzip archive: unpack it, and give the file that is inside",
@@ -44,7 +49,8 @@ class Layout:
     decimal: str | None = None
     skip: int | None = None
     missing_marks: Sequence[str] = MISSING_MARKS
-    fractions: bool = False  # 1/2 is a number in an exercise, but a date or a score in data
+    categories: Sequence[str | int] = ()  # the columns to read as text
+    is_exercise: bool = False  # a textbook's, in which 1/2 is a number and not a date or a score
 
     def __post_init__(self) -> None:
         header, separator = self.header, self.separator
@@ -152,12 +158,9 @@ def _is_several(cell: str) -> bool:
 
 def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
     """Return the rows of the commonest length, or none if this separator does not split them."""
-    rows = []
-    try:
-        for _, cells in split(lines, separator):
-            rows.append(cells)
-    except DataError:
-        pass  # the sample may end inside a quoted cell; a real fault is reported on the full read
+    rows: list[list[str]] = []
+    with suppress(DataError):  # the sample may end inside quotes; the full read reports a fault
+        rows.extend(cells for _, cells in split(lines, separator))
     width = commonest(dropwhile(lambda length: length == 1, map(len, rows)))  # not the titles
     return [row for row in rows if len(row) == width > 1]
 
@@ -165,3 +168,29 @@ def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
 def commonest(lengths: Iterable[int]) -> int:
     """Return the commonest length. In a tie it is the later one: titles come first."""
     return max(Counter([*lengths][::-1]).items(), key=lambda pair: pair[1], default=(0, 0))[0]
+
+
+def read_arff(lines: Sequence[str]) -> tuple[list[str], list[str], Iterator[Record]]:
+    """Return the names, the types and the rows of a file in Weka's format.
+
+    >>> names, types, rows = read_arff(["@attribute 'leaf size' real", "@data", "% one", "1.5"])
+    >>> names, types, list(rows)
+    (['leaf size'], ['numeric'], [(4, ['1.5'])])
+    """
+    numbered = enumerate(lines, start=1)
+    top = takewhile(lambda pair: not re.match(r"(?i)\s*@data\b", pair[1]), numbered)
+    declared = [found for _, line in top if (found := re.match(ATTRIBUTE, line))]
+    types = [TYPES.get(found[2].lower(), found[2].lower()) for found in declared]
+    return [_unquoted(found[1]) for found in declared], types, _arff_rows(numbered)
+
+
+def _arff_rows(numbered: Iterable[tuple[int, str]]) -> Iterator[Record]:
+    for number, line in numbered:
+        if line.lstrip().startswith("{"):
+            raise DataError(f"Line {number} is sparse ARFF. In Weka, save the data as CSV.")
+        if cells := [_unquoted(cell) for cell in re.findall(ARFF_CELL, line) if cell[0] != "%"]:
+            yield number, cells
+
+
+def _unquoted(cell: str) -> str:
+    return re.sub(r"\\(.)", r"\1", cell[1:-1]) if re.fullmatch(QUOTED, cell) else cell

@@ -1,25 +1,37 @@
-"""From a column's cells to its values: numbers or words, with None for each gap."""
+"""A Sheet of named columns, and their values: numbers or words, with None for each gap."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import islice
+from itertools import filterfalse, islice
+from statistics import mode
 from typing import Literal
 
-from minineuron.data.cells import SAMPLE
+from minineuron.data.cells import SAMPLE, Layout
 from minineuron.data.dataset import DATE, Column, DataError, Values, option
 from minineuron.data.numerals import days, is_date, is_number, parse, plain_numbers, proven_mark
-from minineuron.data.sheet import Sheet, spelling
+from minineuron.support.checks import check_whole
 from minineuron.support.text import some
 
 # Typos are a few words among numbers. Codes mix the two freely, as ticket numbers do.
 Kind = Literal["numbers", "words", "dates", "typos", "codes"]
+Task = Literal["classify", "regress"]
 
 MOST_TYPOS = 20  # more different words than this, among numbers, are not slips
 TENS = re.compile(r"[^\d.,]*\d{2,}[^\d.,]*")  # a number of two digits or more, with no mark
+
+
+def spelling(word: str) -> str:
+    """Return one form for text that looks the same: é can be stored in two ways, as can a space."""
+    return unicodedata.normalize("NFC", word).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def folded(name: str) -> str:
+    """Return a name without its letter case and spare spaces."""
+    return " ".join(spelling(name).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -29,7 +41,10 @@ class Reading:
     column: Column
     kind: Kind
     values: Values
+    indexes: list[int]  # where it is in the sheet; a one-hot target fills several columns
     note: str = ""  # for the user, if the column comes to be used
+    task: Task = "classify"  # what it calls for as a target, whose values are the labels
+    spellings: dict[str, str] = field(default_factory=dict)  # see Coding
 
     @cached_property
     def gaps(self) -> int:
@@ -46,15 +61,40 @@ class Reading:
         return self.different <= max(filled / 2, min(5, max(3, filled - 1)))
 
 
-class Reader:
-    """Reads a sheet's columns as they are needed, each once."""
+@dataclass
+class Sheet:
+    """A file's columns, as text. Each is read when it is first needed."""
 
-    def __init__(self, sheet: Sheet, categories: Sequence[str | int] = ()) -> None:
-        self.sheet = sheet
-        self.types = sheet.types | dict.fromkeys(map(sheet.find, categories), "category")
+    names: list[str]
+    columns: list[str]  # each one's cells joined by NUL, in a fifth of a list's memory
+    lines: Sequence[int]  # the line number of each row
+    layout: Layout  # with the separator that was found
+    notes: list[str]  # every step adds its decisions
+    has_header: bool = True
+    unnamed: Collection[int] = ()  # the columns that may be row names, which have no heading
+    declared: Sequence[str] = ()  # each column's type, if the file gives it
+
+    def __post_init__(self) -> None:
+        self.folded = list(map(folded, self.names))
+        listed = dict.fromkeys(map(self.find, self.layout.categories), "category")
+        self.types = dict(enumerate(self.declared)) | listed
         self.categories = {i for i, kind in self.types.items() if kind in ("nominal", "category")}
-        self.missing = {"", *sheet.layout.missing_marks}
+        self.missing = {"", *self.layout.missing_marks}
         self.read = cache(self._read)
+
+    def cells(self, index: int, most: int | None = None) -> list[str]:
+        return self.columns[index].split("\0", most or -1)[:most]
+
+    def find(self, key: str | int) -> int:
+        """Return the index of a column, given its name in any letter case, or its index."""
+        if isinstance(key, str):
+            if key in self.names:
+                return self.names.index(key)
+            if self.folded.count(folded(key)) == 1:
+                return self.folded.index(folded(key))
+        elif -len(self.names) <= check_whole("A column", key, -float("inf")) < len(self.names):
+            return key % len(self.names)
+        raise DataError(f"There is no column {key!r}. The columns are: {some(self.names, 100)}.")
 
     def _read(self, index: int) -> Reading:
         """Read a column as what it looks like. It may never be used, so a bad cell is no error."""
@@ -74,66 +114,64 @@ class Reader:
 
     def words(self, index: int, form: Callable[[str], str] = spelling) -> Reading:
         """Read a column as text. Cells of the same `form` take the commonest one's spelling."""
-        cells = list(map(str.strip, self.sheet.cells(index)))
+        cells = self.cells(index)
         counts, forms = Counter(cells), dict[str, str]()
         known = sorted(counts.keys() - self.missing, key=lambda cell: (-counts[cell], cell))
         words = {cell: forms.setdefault(form(cell), cell) for cell in known}
-        name, note, seen = self.sheet.names[index], "", dict[str, str]()
+        name, note, seen = self.names[index], "", dict[str, str]()
         alike = [(seen.setdefault(loosely(cell), cell), cell) for cell in known]
         alike = [(a, b) for a, b in alike if a != b and spelling(a) != spelling(b)]
         if twins := some(f"{first!r} and {other!r}" for first, other in alike):
             joined = f"read as one. If they differ, give {option('categories', [name])}"
             apart = "kept apart. If they are one, spell them alike"
             note = f"In {name!r}, {twins} are {joined if form is loosely else apart}."
-        return Reading(Column(name, []), "words", list(map(words.get, cells)), note)
+        return Reading(Column(name, []), "words", list(map(words.get, cells)), [index], note)
 
     def dates(self, index: int) -> Reading:
         """Read a column of dates as numbers."""
-        cells = self.sheet.cells(index)
-        known = {cell: days(cell) for cell in cells if cell.strip() not in self.missing}
+        cells = self.cells(index)
+        known = {cell: days(cell) for cell in cells if cell not in self.missing}
         if odd := [cell for cell, number in known.items() if number is None]:
             raise DataError(
                 f"{self._locate(index, odd[0])} is not a date like 2024-01-31. Write the year, "
                 "then the month, then the day, so that the date can be read as a number."
             )
-        column = Column(self.sheet.names[index], unit=DATE)
+        column = Column(self.names[index], unit=DATE)
         note = f"Read the dates in {column.name!r} as days since 1970-01-01."
-        return Reading(column, "numbers", list(map(known.get, cells)), note)
+        return Reading(column, "numbers", list(map(known.get, cells)), [index], note)
 
     def numbers(self, index: int, trained: Column | None = None) -> Reading:
         """Read a column as numbers: as the `trained` column was read, if there is one."""
-        name, given = self.sheet.names[index], self.sheet.columns[index]
-        cells = self.sheet.cells(index)
-        mark = self._decimal(index, cells, trained) if "." in given or "," in given else None
-        decimal, unit = mark or ".", trained.unit if trained else None
-        values: Values | None
+        name, cells = self.names[index], self.cells(index)
         # Cells that repeat are read once each, so that their rows share one float.
-        repeat = len(set(cells[:1000])) < 0.9 * len(cells[:1000])
-        if repeat or unit == "%" or not (values := plain_numbers(cells, decimal)):
-            known, unit = self._parse(index, cells, decimal, trained)
-            values = list(map(known.get, cells))
+        different = list(filterfalse(self.missing.__contains__, dict.fromkeys(cells)))
+        mark = self._decimal(index, different, trained)
+        decimal, unit = mark or ".", trained.unit if trained else None
+        if unit == "%" or not (numbers := plain_numbers(different, decimal)):
+            numbers, unit = self._parse(index, different, decimal, trained)
+        values = list(map(dict(zip(different, numbers)).get, cells))
         if marks := {found[0] for word in self.missing if (found := parse(word, decimal))}:
             values = [None if value in marks else value for value in values]  # -999.0, say
         how = "as fractions, 50% as 0.5" if unit == "%" else f"without their {unit} signs"
         note = f"Read the numbers in {name!r} {how}." if unit else ""
-        return Reading(Column(name, None, unit or "", mark), "numbers", values, note)
+        return Reading(Column(name, None, unit or "", mark), "numbers", values, [index], note)
 
     def _parse(
         self, index: int, cells: Sequence[str], decimal: str, trained: Column | None
-    ) -> tuple[dict[str, float], str]:
-        """Return the number in each cell that is not a gap, and the unit that they share."""
-        unit = trained.unit if trained else None
-        different = [cell for cell in dict.fromkeys(cells) if cell.strip() not in self.missing]
-        if unit != "%" and (plain := plain_numbers(different, decimal)):
-            return dict(zip(different, plain)), ""
-        parsed = {}
-        for cell in different:
+    ) -> tuple[list[float], str]:
+        """Return the number in each cell, and the unit that they share."""
+        parsed, unit = {}, trained.unit if trained else None
+        for cell in cells:
             if not (found := parse(cell, decimal)):
-                raise self._not_a_number(index, cell, trained)
+                listing = option("categories", [self.names[index]])
+                as_text = "" if trained else f" If the column holds categories, give {listing}."
+                raise DataError(
+                    f"{self._locate(index, cell)} is not a number. Correct it, empty it, or list "
+                    f"it in {option('missing_marks', ['A', 'B'])}.{as_text}"
+                )
             parsed[cell] = found
         if unit is None:
-            units = Counter(its_unit for value, its_unit in parsed.values() if value)
-            unit = max(units, key=units.__getitem__, default="")
+            unit = mode([its_unit for value, its_unit in parsed.values() if value] or [""])
         for cell, (value, its_unit) in parsed.items():
             # A price may lack its sign, but a bare 12 among percentages could be 12% or 1,200%.
             if value and its_unit != unit and (its_unit or unit == "%"):
@@ -142,24 +180,24 @@ class Reader:
                     f"{'the training rows' if trained else 'the others'}, which have "
                     f"{f'a {unit}' if unit else 'no'} sign. Write them all alike."
                 )
-        return {cell: value for cell, (value, _) in parsed.items()}, unit
+        return [value for value, _ in parsed.values()], unit
 
     def _decimal(self, index: int, cells: Sequence[str], trained: Column | None) -> str | None:
         """Return a column's decimal mark: as its own cells prove, or else as other cells do."""
-        if self.sheet.layout.decimal:
-            return self.sheet.layout.decimal
         marked = list(islice((c for c in cells if "." in c or "," in c), SAMPLE))
-        if proofs := Counter(islice(filter(None, map(proven_mark, marked)), 9)):
-            return proofs.most_common(1)[0][0]
+        if marked and self.layout.decimal:
+            return self.layout.decimal
+        if proofs := list(islice(filter(None, map(proven_mark, marked)), 9)):
+            return mode(proofs)
         unsure = next(filter(is_number, marked), None)
         if unsure is None:
             return None
         marks = self._proven_marks | {trained.decimal if trained else None} - {None}
-        if trained and self.sheet.layout.separator == "," and "." in unsure:
+        if trained and self.layout.separator == "," and "." in unsure:
             marks.add(".")  # a file with commas between its cells has few decimal commas
         # Failing that, the separator has its custom; but 1.000 beside 875 may be a thousand.
-        custom = "," if self.sheet.layout.separator == ";" else "."
-        if not marks and custom in unsure and not any(map(TENS.fullmatch, {*cells} - self.missing)):
+        custom = "," if self.layout.separator == ";" else "."
+        if not marks and custom in unsure and not any(map(TENS.fullmatch, cells)):
             return custom
         if len(marks) == 1:
             return marks.pop()
@@ -171,19 +209,12 @@ class Reader:
 
     @cached_property
     def _proven_marks(self) -> set[str | None]:
-        samples = (self.sheet.cells(index, SAMPLE) for index in range(len(self.sheet.names)))
+        samples = (self.cells(index, SAMPLE) for index in range(len(self.names)))
         return {proven_mark(cell) for sample in samples for cell in sample} - {None}
 
     def _locate(self, index: int, cell: str) -> str:
-        line = self.sheet.lines[self.sheet.cells(index).index(cell)]
-        return f"Line {line}, column {self.sheet.names[index]!r}: {cell.strip()!r:.60}"
-
-    def _not_a_number(self, index: int, cell: str, trained: Column | None) -> DataError:
-        advice = f"Correct it, empty it, or list it in {option('missing_marks', ['A', 'B'])}."
-        if not trained:
-            as_text = option("categories", [self.sheet.names[index]])
-            advice += f" If the column holds categories, give {as_text}."
-        return DataError(f"{self._locate(index, cell)} is not a number. {advice}")
+        line = self.lines[self.cells(index).index(cell)]
+        return f"Line {line}, column {self.names[index]!r}: {cell!r:.60}"
 
 
 def _kind(values: Values) -> Kind:

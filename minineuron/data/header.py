@@ -2,14 +2,12 @@
 
 A header shows itself by having words where the rows below have numbers.
 
->>> top = find_top([(1, ["Fish"]), (2, ["length", "kind"]), (3, ["1.5", "cod"])], Layout())
->>> top.names, top.line, top.notes
-(['length', 'kind'], 3, ['Skipped 1 line above the table: line 1.'])
+>>> find_top([(1, ["Fish"]), (2, ["length", "kind"]), (3, ["1.5", "cod"])], Layout(), notes=[])
+(['length', 'kind'], 3)
 """
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
 
 from minineuron.data.cells import Layout, Record, commonest
@@ -23,25 +21,20 @@ GAPS = ("", "?")  # here, "?" stands in for every missing mark
 PATTERN_ROWS = 10  # fewer than this can form a pattern by chance
 
 
-@dataclass(frozen=True)
-class Top:
-    names: list[str]  # none, if there is no header
-    line: int  # of the first row of data
-    width: int
-    notes: list[str]
-    types: dict[int, str] = field(default_factory=dict)  # by column, if the file declares them
-
-
 def find_top(
-    opening: Sequence[Record], layout: Layout, coding: Coding | None = None, uncut: bool = False
-) -> Top | None:
-    """Make sense of a file's first rows. Return None if there is no data among them.
+    opening: Sequence[Record],
+    layout: Layout,
+    notes: list[str],
+    coding: Coding | None = None,
+    uncut: bool = False,
+) -> tuple[list[str], int]:
+    """Return each column's name, or "" where it has none, and the line where the data starts.
 
     `uncut` says that no cell can have been cut in two, so a row's extra cell is its name.
     """
     typed = {line: cells for line, cells in opening if any(map(str.strip, cells))}
     if not typed:
-        return None
+        return [], 0
     lines, header, marks = list(typed), layout.header, layout.missing_marks
     rows = [["?" if c in marks else c for c in map(str.strip, typed[line])] for line in lines]
     top = _count_titles(rows) if layout.skip is None else 0
@@ -53,7 +46,6 @@ def find_top(
     if _has_row_names(first, below, uncut):
         first, names = ["", *first], ["", *names]
 
-    notes: list[str] = []
     if top:
         titles = on_lines(lines[:top])
         notes.append(Caution(f"Skipped {count(top, 'line')} above the table: {titles}."))
@@ -68,14 +60,14 @@ def find_top(
         width = max(_filled(row) for row in rows[top:] if len(row) == usual)
         if coding:  # for a model, an empty cell at the end may be a gap
             width = max(width, min(map(len, rows[top:])))
-        return Top([], lines[top] if top else opening[0][0], width, notes)
+        return [""] * width, lines[top] if top else opening[0][0]
     # Cells past the last name count only if the header has room for them, and they are used.
     width = min(len(first), max(map(_filled, [first, *below])))
     start = top + 1 + _count_unit_rows(below, coding)
     if units := lines[top + 1 : start]:
         note = f"Skipped {on_lines(units)}, with words in place of numbers. If the names are there,"
         notes.append(Caution(f"{note} give {option('skip', units[0] - 1)}."))
-    return Top(names[:width], lines[start - 1] + 1, width, notes) if below else None
+    return names[:width], lines[start - 1] + 1
 
 
 def _count_unit_rows(rows: Sequence[Row], coding: Coding | None) -> int:

@@ -9,13 +9,13 @@
 import warnings
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 from statistics import median_high, median_low
 from typing import BinaryIO, Literal
 
 from minineuron.data.cells import Layout
-from minineuron.data.columns import Reader, Reading
+from minineuron.data.columns import Reading, Sheet
 from minineuron.data.dataset import (
     MISSING_MARKS,
     Caution,
@@ -29,8 +29,8 @@ from minineuron.data.dataset import (
     option,
 )
 from minineuron.data.features import is_count, usual_features
-from minineuron.data.sheet import Sheet, read_sheet
-from minineuron.data.targets import Target, one_hot_group, read_one_hot, read_target
+from minineuron.data.sheet import read_sheet
+from minineuron.data.targets import one_hot_group, read_one_hot, read_target
 from minineuron.support.checks import check_choice
 from minineuron.support.files import Path
 from minineuron.support.text import count, some
@@ -65,13 +65,13 @@ def load_csv(
     """
     check_choice("missing", missing, Missing)
     marks = MISSING_MARKS if missing_marks is None else [str(m) for m in _several(missing_marks)]
-    sheet = read_sheet(path, Layout(header, separator, encoding, decimal, skip, marks))
-    reader = Reader(sheet, _several(categories))
-    targets = [] if target is None else [read_target(reader, sheet.find(target))]
-    if target == -1 and features is None and (group := one_hot_group(reader, sheet.find(-1)))[1:]:
-        targets = [read_one_hot(reader, group)]
+    layout = Layout(header, separator, encoding, decimal, skip, marks, _several(categories))
+    sheet = read_sheet(path, layout)
+    targets = [] if target is None else [read_target(sheet, sheet.find(target))]
+    if target == -1 and features is None and (group := one_hot_group(sheet, sheet.find(-1)))[1:]:
+        targets = [read_one_hot(sheet, group)]
     chosen = None if features is None else _several(features)
-    data = select(reader, targets, chosen, missing).dataset()
+    data = Selection(sheet, targets, chosen, missing).dataset()
     if losses := [note for note in data.notes if isinstance(note, Caution)]:
         warnings.warn(" ".join(losses), DataWarning, stacklevel=2)
     return data
@@ -81,16 +81,43 @@ def _several(keys: Key | Iterable[Key]) -> list[Key]:
     return [keys] if isinstance(keys, (str, int, float)) else list(keys)
 
 
-@dataclass(frozen=True)
 class Selection:
     """The columns and rows in use. They still have their gaps, and their categories as words."""
 
-    sheet: Sheet
-    features: list[Reading]
-    targets: list[Target]
-    lines: Sequence[int]
-    fills: bool
-    notes: list[str]
+    def __init__(
+        self, sheet: Sheet, targets: list[Reading], keys: Sequence[Key] | None, missing: Missing
+    ) -> None:
+        chosen = usual_features(sheet, targets) if keys is None else list(map(sheet.find, keys))
+        if both := [index for target in targets for index in target.indexes if index in chosen]:
+            raise DataError(
+                f"{sheet.names[both[0]]!r} is both a feature and the target, which gives the "
+                f"answer away. Take it out of the features, or give {option('target', 'NAME')}."
+            )
+        if not chosen:
+            raise DataError(
+                f"No column is left to learn from. The columns are: {some(sheet.names)}. "
+                + "".join(f"{note} " for note in sheet.notes)
+                + f"Check the separator, or choose columns: {option('features', ['A', 'B'])}."
+            )
+        self.sheet, self.lines, self.fills = sheet, sheet.lines, missing == "fill"
+        self.features, self.targets = list(map(sheet.use, dict.fromkeys(chosen))), targets
+        sheet.notes += [reading.note for reading in self.features + targets if reading.note]
+        if gappy := [r for r in (targets if self.fills else targets + self.features) if r.gaps]:
+            self._leave_out_gaps(gappy)
+
+    def _leave_out_gaps(self, gappy: Sequence[Reading]) -> None:
+        keep = [None not in row for row in zip(*(reading.values for reading in gappy))]
+        if not any(keep):
+            raise DataError(
+                f"Every row has a missing value ({_count_gaps(gappy)}). Fill them in, or choose "
+                f"other columns: {option('target', 'NAME')}, {option('features', ['A', 'B'])}."
+            )
+        lost = [line for line, kept in zip(self.lines, keep) if not kept]
+        note = f"Left out {len(lost):,} of {len(keep):,} rows for missing values"
+        self.sheet.notes.append(Caution(f"{note} ({_count_gaps(gappy)}): {on_lines(lost)}."))
+        self.lines = array("L", compress(self.lines, keep))
+        self.features = [replace(r, values=list(compress(r.values, keep))) for r in self.features]
+        self.targets = [replace(r, values=list(compress(r.values, keep))) for r in self.targets]
 
     def dataset(self, training: Sequence[int] | None = None) -> Dataset:
         """Code every row, learning the medians and categories from the `training` rows alone."""
@@ -98,69 +125,12 @@ class Selection:
         X = encode(columns, [reading.values for reading in self.features])
         marks = tuple(self.sheet.layout.missing_marks)
         coding = Coding(columns, None, self.sheet.names, self.fills, marks)
-        notes = self.notes + _one_hot_notes(columns) + gap_notes(self.features)
+        notes = self.sheet.notes + _one_hot_notes(columns) + gap_notes(self.features)
         if not self.targets:
             return Dataset(X, [], coding, notes, self.lines)
-        labels, spellings = self.targets[0].reading, self.targets[0].spellings
-        coding = replace(coding, target=labels.column.name, spellings=spellings)
-        return Dataset(X, labels.values, coding, notes, self.lines)
-
-
-def select(
-    reader: Reader,
-    targets: Sequence[Target],
-    features: Sequence[Key] | None,
-    missing: Missing,
-    as_typed: bool = False,
-) -> Selection:
-    """Choose the columns to learn from, and leave out the rows that cannot be used."""
-    sheet = reader.sheet
-    notes = list(sheet.notes)
-    if features is None:
-        chosen = usual_features(reader, targets, notes, as_typed)
-    else:
-        chosen = list(dict.fromkeys(map(sheet.find, features)))
-    if both := [index for target in targets for index in target.indexes if index in chosen]:
-        raise DataError(
-            f"{sheet.names[both[0]]!r} is both a feature and the target, which gives the answer "
-            f"away. Take it out of the features, or choose another: {option('target', 'NAME')}."
-        )
-    if not chosen:
-        raise DataError(
-            f"No column is left to learn from. The columns are: {some(sheet.names)}. "
-            + "".join(f"{note} " for note in notes)
-            + f"Check the separator, or choose columns: {option('features', ['A', 'B'])}."
-        )
-    readings, labels = list(map(reader.use, chosen)), [target.reading for target in targets]
-    if any(len(target.indexes) > 1 for target in targets):
-        notes.append(Caution(f"Read the one-hot columns {labels[0].column.name} as one target."))
-    notes += [reading.note for reading in readings + labels if reading.note]
-
-    lines = sheet.lines
-    if keep := _complete_rows(labels + readings if missing == "drop" else labels, lines, notes):
-        lines = array("L", compress(lines, keep))
-        readings = [_kept(reading, keep) for reading in readings]
-        targets = [replace(target, reading=_kept(target.reading, keep)) for target in targets]
-    return Selection(sheet, readings, list(targets), lines, missing == "fill", notes)
-
-
-def _complete_rows(needed: Sequence[Reading], lines: Sequence[int], notes: list[str]) -> list[bool]:
-    """Mark the rows that have a value in each needed column, unless all of them do."""
-    gappy = [reading for reading in needed if reading.gaps]
-    keep = [None not in row for row in zip(*(reading.values for reading in gappy))]
-    if keep and not any(keep):
-        raise DataError(
-            f"Every row has a missing value ({_count_gaps(gappy)}). Fill them in, or choose other "
-            f"columns: {option('target', 'NAME')}, {option('features', ['A', 'B'])}."
-        )
-    if lost := [line for line, kept in zip(lines, keep) if not kept]:
-        note = f"Left out {len(lost):,} of {len(lines):,} rows for missing values"
-        notes.append(Caution(f"{note} ({_count_gaps(gappy)}): {on_lines(lost)}."))
-    return keep
-
-
-def _kept(reading: Reading, keep: Sequence[bool]) -> Reading:
-    return replace(reading, values=list(compress(reading.values, keep)))
+        target = self.targets[0]
+        coding = replace(coding, target=target.column.name, spellings=target.spellings)
+        return Dataset(X, target.values, coding, notes, self.lines)
 
 
 def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Column:

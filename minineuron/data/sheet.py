@@ -7,111 +7,61 @@
 """
 
 import re
-import unicodedata
 from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from dataclasses import replace
 from itertools import chain, islice, takewhile
 from typing import BinaryIO
 
-from minineuron.data.arff import is_arff, read_arff
-from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, split
+from minineuron.data.cells import SAMPLE, Layout, Record, decode, guess_separator, read_arff, split
+from minineuron.data.columns import Sheet
 from minineuron.data.dataset import SIGNS, Caution, Coding, DataError, check_size, option
-from minineuron.data.header import Top, find_top
+from minineuron.data.header import find_top
 from minineuron.data.numerals import divide_fractions, is_number
-from minineuron.support.checks import check_whole
 from minineuron.support.files import Path, name_of, read_bytes
-from minineuron.support.text import count, some
+from minineuron.support.text import count
 
 COMMENT = r"#(\s(?!of )|#|$)"  # "# of rooms" is a name
 TOTAL = r"(?i)((grand )?totals?|sum|average|mean|合计|总计):?"
 
 
-@dataclass(frozen=True)
-class Sheet:
-    names: list[str]
-    columns: list[str]  # each one's cells joined by NUL, in a fifth of a list's memory
-    lines: Sequence[int]  # the line number of each row
-    layout: Layout  # with the separator that was found
-    has_header: bool = True
-    unnamed: Collection[int] = ()  # the columns that may be row names, which have no heading
-    types: dict[int, str] = field(default_factory=dict)  # see Top
-    notes: Sequence[str] = ()
-
-    def cells(self, index: int, most: int | None = None) -> list[str]:
-        return self.columns[index].split("\0", most or -1)[:most]
-
-    @cached_property
-    def by_name(self) -> dict[str, list[int]]:
-        """The indexes of the columns, by their `folded` names."""
-        indexes: dict[str, list[int]] = {}
-        for index, name in enumerate(self.names):
-            indexes.setdefault(folded(name), []).append(index)
-        return indexes
-
-    def find(self, key: str | int) -> int:
-        """Return the index of a column, given its name in any letter case, or its index."""
-        if isinstance(key, str):
-            alike = self.by_name.get(folded(key), [])
-            found = [i for i in alike if self.names[i] == key] or alike
-            if len(found) == 1:
-                return found[0]
-        elif -len(self.names) <= check_whole("A column", key, -float("inf")) < len(self.names):
-            return key % len(self.names)
-        raise DataError(
-            f"There is no column {key!r}. The columns are: {some(self.names, most=100)}."
-        )
-
-
-def spelling(word: str) -> str:
-    """Return one form for text that looks the same: é can be stored in two ways, as can a space."""
-    return unicodedata.normalize("NFC", word).replace("\N{NO-BREAK SPACE}", " ")
-
-
-def folded(name: str) -> str:
-    """Return a name without its letter case and spare spaces."""
-    return " ".join(spelling(name).casefold().split())
-
-
 def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = None) -> Sheet:
     """Read a file. If it is for a trained model, the model's `coding` helps with the guesses."""
-    name = name_of(source)
-    lines = decode(read_bytes(source), layout.encoding, name)
-    if layout.fractions and len(lines) <= SAMPLE:
+    lines = decode(read_bytes(source), layout.encoding, name_of(source))
+    if layout.is_exercise and len(lines) <= SAMPLE:
         lines = list(map(divide_fractions, lines))
-    top: Top | None
-    if is_arff(lines):
+    notes, types = list[str](), list[str]()
+    first = next((line for line in map(str.strip, lines) if line[:1] not in "%"), "")
+    if first.lower().startswith("@relation"):
         marks = ("?",) if layout.missing_marks == Layout.missing_marks else layout.missing_marks
-        layout, (top, rows) = replace(layout, separator=",", missing_marks=marks), read_arff(lines)
+        layout = replace(layout, separator=",", missing_marks=marks)
+        given, types, rows = read_arff(lines)
     else:
-        layout, top, rows = _read_csv(lines, layout, coding)
-    numbers = array("L")
-    if top and top.width:
-        check_size(sum(not line.isspace() for line in lines[top.line - 1 :]), top.width)
-        columns = _pack(_fitted(rows, top, layout, keep_blank=bool(coding)), numbers)
-    if not top or not numbers:
-        raise DataError(f"{name} has no rows of data. Check that it is the right file.")
+        layout, given, rows = _read_csv(lines, layout, coding, notes)
+    columns, numbers = _pack(_fitted(rows, given, layout, keep_blank=bool(coding)))
+    if not columns:
+        raise DataError(f"{name_of(source)} has no rows of data. Check that it is the right file.")
 
-    notes = list(top.notes)
-    columns = columns if coding else _without_total(columns, numbers, notes)
-    given = top.names + [""] * (top.width - len(top.names))
-    used = [i for i, cells in enumerate(columns) if given[i] or re.search(r"[^\s\0]", cells)]
-    if coding and not top.names and len(used) != len(coding.file_columns):
-        used = list(range(top.width))  # an empty column may be a gap, and holds its position
-    names = _name_columns([given[index] for index in used], notes)
-    unnamed = {position for position, index in enumerate(used) if top.names and not given[index]}
+    while not coding and _ends_in_total(columns[0]):
+        notes.append(Caution(f"Left out line {numbers.pop()}, which sums up the table."))
+        columns = [column.rpartition("\0")[0] for column in columns]
+    used = [i for i, cells in enumerate(columns) if given[i] or cells.strip("\0")]
+    has_header = any(given)
+    # For a model, an empty column may be a gap, and then it holds its position.
+    if has_header or not coding or len(used) == len(coding.file_columns):
+        given, columns = [given[i] for i in used], [columns[i] for i in used]
+    unnamed = {index for index, name in enumerate(given) if has_header and not name}
     # R puts quotes around the numbers of its rows, and around no other numbers.
     last = lines[numbers[-1] - 1]
-    if not top.names and re.match(r'"\d+"', last) and re.search(r"\d", re.sub('".*?"', "", last)):
+    if not has_header and re.match(r'"\d+"', last) and re.search(r"\d", re.sub('".*?"', "", last)):
         unnamed = {0}
-    kept = [columns[index] for index in used]
-    return Sheet(names, kept, numbers, layout, bool(top.names), unnamed, top.types, notes)
+    names = _name_columns(given, notes)
+    return Sheet(names, columns, numbers, layout, notes, has_header, unnamed, types)
 
 
 def _read_csv(
-    lines: list[str], layout: Layout, coding: Coding | None
-) -> tuple[Layout, Top | None, Iterator[Record]]:
+    lines: list[str], layout: Layout, coding: Coding | None, notes: list[str]
+) -> tuple[Layout, list[str], Iterator[Record]]:
     separator, skip = layout.separator, layout.skip or 0
     if not skip and lines and re.fullmatch(r"sep=.\n", lines[0]):
         separator, skip = separator or lines[0][4], 1  # Excel's way to name the separator
@@ -131,9 +81,9 @@ def _read_csv(
     uncut = last.startswith('"') or (separator != "," and not re.search(r"[^\W\d] [^\W\d]", last))
     if not (coding and coding.file_columns[0].startswith("#")):
         opening = _without_comments(opening, lines)
-    top = find_top(opening, layout, coding, uncut)
-    start = [record for record in opening if top and record[0] >= top.line]
-    return replace(layout, separator=separator[0]), top, chain(start, records)
+    names, line = find_top(opening, layout, notes, coding, uncut)
+    start = [record for record in opening if record[0] >= line]
+    return replace(layout, separator=separator[0]), names, chain(start, records)
 
 
 def _without_comments(opening: list[Record], lines: Sequence[str]) -> list[Record]:
@@ -152,19 +102,22 @@ def _without_comments(opening: list[Record], lines: Sequence[str]) -> list[Recor
     return shortened + rows
 
 
-def _pack(rows: Iterator[Record], lines: "array[int]") -> list[str]:
-    """Turn rows into packed columns, and add each row's line number to `lines`."""
-    blocks = []
+def _pack(rows: Iterator[Record]) -> tuple[list[str], MutableSequence[int]]:
+    """Turn rows into a Sheet's columns, and its line numbers."""
+    blocks, lines = [], array("L")
     while block := list(islice(rows, 200)):  # few enough to stay in the processor's cache
         numbers, cells = zip(*block)
         lines.extend(numbers)
-        blocks.append(list(map("\0".join, zip(*cells))))
-    return list(map("\0".join, zip(*blocks)))
+        check_size(len(lines), len(cells[0]))
+        blocks.append(["\0".join(map(str.strip, column)) for column in zip(*cells)])
+    return list(map("\0".join, zip(*blocks))), lines
 
 
-def _fitted(rows: Iterable[Record], top: Top, layout: Layout, keep_blank: bool) -> Iterator[Record]:
+def _fitted(
+    rows: Iterable[Record], names: list[str], layout: Layout, keep_blank: bool
+) -> Iterator[Record]:
     """Yield the rows at the table's width. Only empty cells may be cut off."""
-    width, separator = top.width, layout.separator or ","
+    width, separator = len(names), layout.separator or ","
     blanks: list[Record] = []  # held back, since those at the very end are not rows
     for line, cells in rows:
         if not (cells[0].strip() or any(map(str.strip, cells))):
@@ -174,25 +127,21 @@ def _fitted(rows: Iterable[Record], top: Top, layout: Layout, keep_blank: bool) 
         if len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
             if re.match(r"#( |$)|```", cells[0]):  # a comment, or the end of a pasted code block
                 continue
-            sign = {its: f"{word}s" for word, its in SIGNS.items()}.get(separator, separator)
+            at = {its: f"{word}s" for word, its in SIGNS.items()}.get(separator, separator)
             raise DataError(
                 f"Line {line} has {count(len(cells), 'cell')}, but the "
-                f"{'header has' if top.names else 'other rows have'} {width} when split at {sign}. "
+                f"{'header has' if any(names) else 'other rows have'} {width} when split at {at}. "
                 "Correct or remove that line; a cell with the separator in it needs quotes. "
                 f"If the layout is misread, give {option('separator', 'S')} or {option('skip', 1)}."
             )
-        if blanks:
-            yield from blanks
-            blanks = []
-        yield line, cells if len(cells) == width else cells[:width]
+        yield from blanks
+        yield line, cells[:width]
+        blanks = []
 
 
-def _without_total(columns: list[str], lines: "array[int]", notes: list[str]) -> list[str]:
-    above, _, last = columns[0].rpartition("\0")
-    if not above or not re.fullmatch(TOTAL, last.strip()) or last in above:
-        return columns
-    notes.append(Caution(f"Left out line {lines.pop()}, which sums up the table."))
-    return _without_total([column.rpartition("\0")[0] for column in columns], lines, notes)
+def _ends_in_total(column: str) -> bool:
+    above, _, last = column.rpartition("\0")
+    return bool(above and re.fullmatch(TOTAL, last)) and last not in above
 
 
 def _name_columns(given: Sequence[str], notes: list[str]) -> list[str]:
