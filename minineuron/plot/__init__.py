@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from minineuron.plot.classes import regions as regions
     from minineuron.plot.classes import scatter as scatter
     from minineuron.plot.curves import curve as curve
+    from minineuron.plot.curves import fit as fit
     from minineuron.plot.figure import Figure as Figure
     from minineuron.plot.grids import heatmap as heatmap
     from minineuron.plot.grids import map_labels as map_labels
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from minineuron.plot.grids import u_matrix as u_matrix
     from minineuron.plot.hidden import hidden_units as hidden_units
     from minineuron.plot.plane import plane as plane
-    from minineuron.plot.regression import fit as fit
     from minineuron.plot.surface import loss_surface as loss_surface
     from minineuron.plot.wiring import network as network
 else:
@@ -39,12 +39,11 @@ else:
         "animation": "animation",
         "boundaries": "boundaries",
         "classes": "scatter regions",
-        "curves": "curve",
+        "curves": "curve fit",
         "figure": "Figure",
         "grids": "heatmap patterns u_matrix map_labels",
         "hidden": "hidden_units",
         "plane": "plane",
-        "regression": "fit",
         "surface": "loss_surface",
         "wiring": "network",
     }

@@ -6,22 +6,21 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from minineuron.models.mlp import MLPRegressor
-from minineuron.models.shared.base import Model, Predictor
+from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.models.shared.outputs import check_numbers
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
-from minineuron.plot.answers import AnyClassifier, asking
+from minineuron.plot.answers import asking
 from minineuron.plot.classes import best_view, regions_chart
-from minineuron.plot.curves import learning_curve
+from minineuron.plot.curves import fit_chart, learning_curve
 from minineuron.plot.figure import Figure
-from minineuron.plot.regression import fit_chart, target_rows
 from minineuron.plot.replay import M, Replay, evenly, first_updates
 from minineuron.plot.shapes import FEW_DOTS, Board, Chart, Polyline
 from minineuron.plot.view import View, view_of
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows, column_names, listed, with_names
-from minineuron.vectors import Matrix
 
 MOST_FRAMES, MOST_ROWS = 36, 400
 SCENE, CURVE = (400, 320), (240, 320)  # sizes, which together fit a README
@@ -73,29 +72,31 @@ def frames_of(
     stages = [stages[index] for index in evenly(len(stages), MOST_FRAMES)]
     models, view = [stage.model for stage in stages], whole.sample(MOST_ROWS)
     if regression:
-        scenes = _fits(models, whole, target_rows(y, "y"), y_name)
+        Y = check_numbers(whole.rows, () if y is None else y)
+        kept = evenly(len(Y), MOST_ROWS)
+        rows, targets = [whole.rows[index] for index in kept], [Y[index] for index in kept]
+        scenes = [fit_chart(then, rows, targets, whole.names, y_name) for then in models]
+    elif model.role:
+        view = best_view(models[len(models) // 2 :], view)  # the early guesses may need any plane
+        scenes = [regions_chart(then, view, "") for then in models]
     else:
-        scenes = _regions(models, view) if model.role else _maps(models, view)
+        scenes = [_net(then, view) for then in models]
 
     curve = learning_curve(training, isinstance(model, MLPRegressor) and model.standardize).panel
     assert isinstance(curve, Chart)
-    notes = [f"Showing {len(view.rows)} of {len(whole.rows):,} rows."] if view != whole else []
-    if run.failure:
-        notes.append(run.failure)
+    notes = [run.failure] if run.failure else []
+    if len(whole.rows) > MOST_ROWS:
+        notes.append(f"Showing {MOST_ROWS} of {len(whole.rows):,} rows.")
     frames = []
     for stage, scene in zip(stages, scenes):
         so_far = [
             line._replace(points=[point for point in line.points if point[0] <= stage.epochs])
             for line in curve.lines
         ]
-        charts = [
-            replace(scene, x=scenes[-1].x, y=scenes[-1].y, notes=(), size=SCENE),
-            replace(curve, title="", lines=so_far, notes=(), size=CURVE),
-        ]
-        heading = _heading(stage, training, whole if model.role == "classifier" else None)
-        frames.append(
-            Board(f"{title}. {heading}" if title else heading, [charts], [*scene.notes, *notes])
-        )
+        left = replace(scene, x=scenes[-1].x, y=scenes[-1].y, notes=(), size=SCENE)
+        right = replace(curve, title="", lines=so_far, notes=(), size=CURVE)
+        heading = _heading(title, stage, training, whole)
+        frames.append(Board(heading, [[left, right]], [*scene.notes, *notes]))
     return Figure(frames[-1], earlier=frames[:-1])
 
 
@@ -126,37 +127,22 @@ def _stages(run: Replay[M], view: View) -> list[Stage]:
     return stages
 
 
-def _heading(stage: Stage, training: Training, labelled: View | None) -> str:
-    facts = []
+def _heading(title: str, stage: Stage, training: Training, labelled: View) -> str:
+    when, facts = f"{title}. {stage.when}" if title else stage.when, []
     if stage.epochs and training.measure != "mistakes":
         facts.append(f"{training.measure} {text.number(training.history[stage.epochs - 1], 3)}")
-    if labelled:
+    if stage.model.role == "classifier":
         answers = asking(stage.model, labelled)(labelled.rows).labels
         wrong = sum(answer != label for answer, label in zip(answers, labelled.labels))
         facts.append(f"{text.count(wrong, 'row')} wrong")
-    return f"{stage.when}: {', '.join(facts)}" if facts else stage.when
+    return f"{when}: {', '.join(facts)}" if facts else when
 
 
-def _regions(models: Sequence[AnyClassifier], view: View) -> list[Chart]:
-    view = best_view(models[len(models) // 2 :], view)  # the early guesses may need any plane
-    return [regions_chart(model, view, "") for model in models]
-
-
-def _fits(models: Sequence[Predictor], view: View, targets: Matrix, y_name: str) -> list[Chart]:
-    kept = evenly(len(targets), MOST_ROWS)
-    X, y = [view.rows[index] for index in kept], [targets[index] for index in kept]
-    return [fit_chart(model.predict, X, y, view.names, y_name) for model in models]
-
-
-def _maps(models: Sequence[SOM], view: View) -> list[Chart]:
+def _net(som: SOM, view: View) -> Chart:
     """Draw a self-organising map as a net that is laid over the rows."""
-
-    def net(som: SOM) -> list[Polyline]:
-        grid = [list(map(view.plane.flatten, row)) for row in som.prototypes_]
-        if len(view.names) == 1:
-            grid = [[(x, 0.75) for x, _ in row] for row in grid]
-        threads = [thread for thread in (*grid, *zip(*grid)) if len(thread) > 1]
-        return [Polyline("the map", [p for thread in threads for p in (*thread, GAP)], "net")]
-
-    chart = Chart("", *view.axes(), view.dots(), notes=view.notes())
-    return [replace(chart, lines=net(model)) for model in models]
+    grid = [list(map(view.plane.flatten, row)) for row in som.prototypes_]
+    if len(view.names) == 1:
+        grid = [[(x, 0.75) for x, _ in row] for row in grid]
+    threads = [thread for thread in (*grid, *zip(*grid)) if len(thread) > 1]
+    net = Polyline("the map", [point for thread in threads for point in (*thread, GAP)], "net")
+    return Chart("", *view.axes(), view.dots(), [net], view.notes())

@@ -4,17 +4,19 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from minineuron.backprop import Layer
 from minineuron.gates import Neuron
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.network import Network
 from minineuron.models.shared.base import Predictor
+from minineuron.models.shared.outputs import as_rows, check_numbers
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
-from minineuron.plot.view import Marked, View, has_rows
+from minineuron.plot.view import Marked, View
 from minineuron.rounding import argmax
-from minineuron.support.checks import Values, check_rows, listed
+from minineuron.support.checks import Values, check_rows
 from minineuron.support.labels import Label, check_labels
 from minineuron.vectors import Matrix, Vector
 
@@ -44,7 +46,7 @@ def asking(model: AnyClassifier, view: View) -> Ask:
         case Network():
             return _asking_network(model, view.classes)
         case Neuron():
-            return lambda rows: Answers([_choices(view.classes, 2)[model(row)] for row in rows])
+            return lambda rows: Answers(_likeliest([[model(r)] for r in rows], view.classes).labels)
     if not callable(model):
         raise ValueError(f"{model!r:.60} is not a classifier. Give the model first, then X and y.")
     return _asking_function(model, view)
@@ -55,6 +57,8 @@ def line_of(model: object) -> Line | None:
     match model:
         case Neuron():
             return list(model.weights), model.bias
+        case Network(layers=[Layer([weights], [bias], rule)]) if rule not in ("identity", "relu"):
+            return list(weights), bias
         case SingleUnit() if model.is_linear():
             return model.boundary()
     return None
@@ -76,22 +80,18 @@ def marked_rows(model: object, view: View) -> tuple[Marked, str]:
 def scores(model: AnyClassifier, rows: Matrix, answers: Answers) -> Matrix:
     """Return a number for each class, as nearly a straight line in the features as can be had."""
     if hasattr(model, "decision_function"):
-        found = listed(model.decision_function(rows), "The scores")
-        return check_rows(found if has_rows(found) else [[0.0, score] for score in found])
+        found = check_numbers(rows, model.decision_function(rows))
+        return [row if len(row) > 1 else [0.0, *row] for row in found]
     if answers.probabilities:
         return [[math.log(max(p, LEAST_PROBABILITY)) for p in ps] for ps in answers.probabilities]
     classes = sorted(set(answers.labels))
     return [[float(label == chosen) for chosen in classes] for label in answers.labels]
 
 
-def _choices(classes: Sequence[Label], count: int) -> Sequence[Label]:
-    return classes if len(classes) == count else range(count)
-
-
 def _likeliest(outputs: Matrix, classes: Sequence[Label]) -> Answers:
     """One output is the probability of the second class."""
     rows = [row if len(row) > 1 else [1 - row[0], *row] for row in outputs]
-    choices = _choices(classes, len(rows[0]))
+    choices = classes if len(classes) == len(rows[0]) else range(len(rows[0]))
     return Answers([choices[argmax(row)] for row in rows], rows)
 
 
@@ -112,28 +112,22 @@ def _asking_network(network: Network, classes: Sequence[Label]) -> Ask:
 
 def _asking_function(function: Callable[[Vector], Any], view: View) -> Ask:
     """A function may give a label, the probability of the second class, or a list of them all."""
-    outputs = [function(list(row)) for row in view.rows]
-    if has_rows(outputs):
-        return lambda rows: _probable(check_rows(map(function, rows), "The outputs"), view)
-    if _are_probabilities(check_labels(outputs, "The outputs"), view.classes):
-        return lambda rows: _probable(check_rows([[function(row)] for row in rows]), view)
-    return lambda rows: Answers(check_labels(map(function, rows), "The outputs"))
-
-
-def _are_probabilities(outputs: Sequence[Label], classes: Sequence[Label]) -> bool:
-    floats = {value for value in outputs if isinstance(value, float)}
-    if any(not value.is_integer() for value in floats - set(classes)):
-        return True
+    given = as_rows([function(list(row)) for row in view.rows])
+    floats = {first for first, *_ in given if isinstance(first, float)}
+    fractions = any(not value.is_integer() for value in floats - set(view.classes))
     # A sigmoid may be saturated on every row, and still have fractions to give between them.
-    could_be_labels = floats <= set(classes) and classes != [0, 1]
-    return bool(floats) and len(classes) == 2 and set(outputs) <= {0, 1} and not could_be_labels
+    could_be_labels = floats <= set(view.classes) and view.classes != [0, 1]
+    saturated = floats and floats <= {0, 1} and len(view.classes) == 2 and not could_be_labels
+    if len(given[0]) == 1 and not fractions and not saturated:
+        return lambda rows: Answers(check_labels(map(function, rows), "The outputs"))
 
-
-def _probable(outputs: Matrix, view: View) -> Answers:
-    for row in outputs:
-        if min(row) < 0 or max(row) > 1:
+    def ask(rows: Matrix) -> Answers:
+        outputs = check_rows(as_rows(list(map(function, rows))), "The outputs")
+        if wild := [value for row in outputs for value in row if not 0 <= value <= 1]:
             raise ValueError(
-                f"The function gave {max(row, key=lambda p: abs(p - 0.5)):g}, which is neither a "
-                "label in y nor a probability. Return a label, or a number from 0 to 1."
+                f"The function gave {wild[0]:g}, which is neither a label in y nor a probability. "
+                "Return a label, or a number from 0 to 1."
             )
-    return _likeliest(outputs, view.classes)
+        return _likeliest(outputs, view.classes)
+
+    return ask

@@ -25,6 +25,9 @@ class Axis:
     scale: Scale = "linear"
     names: Sequence[str] = ()  # in place of numbers: of what stands at 1, 2, 3 and so on
 
+    def __str__(self) -> str:
+        return f"{self.name} ({number(self.start, 3)} to {number(self.end, 3)})"
+
     def place(self, value: float) -> float:
         """Return 0 at the start and 1 at the end, or NaN for a value that cannot be shown."""
         if self.scale == "log":

@@ -75,18 +75,13 @@ def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
     chart = Chart(title, x, y, view.dots(marked, answers), marked=meaning)
 
     notes, rows = view.notes(), len(view.rows)
-    if len(view.names) > 2:
-        agreeing = _agreeing(ask, view, answers)
-        if agreeing < FAITHFUL * rows:
-            why = (
-                f"on this plane they would contradict the model for {rows - agreeing:,} of {rows:,}"
-            )
-            return replace(chart, notes=[f"{notes[0]} No regions are drawn: {why} rows."])
-        if agreeing < rows:
-            misled = text.count(rows - agreeing, "row")
-            notes[0] += (
-                f" For {misled} of {rows:,}, the shade underneath is not the model's answer."
-            )
+    misled = rows - _agreeing(ask, view, answers) if len(view.names) > 2 else 0
+    share = f"{text.count(misled, 'row')} of {rows:,}"
+    if rows - misled < FAITHFUL * rows:
+        why = f"on this plane they would contradict the model for {share}"
+        return replace(chart, notes=[f"{notes[0]} No regions are drawn: {why}."])
+    if misled:
+        notes[0] += f" For {share}, the shade underneath is not the model's answer."
 
     lines = []
     if line := line_of(model):

@@ -1,18 +1,31 @@
-"""Curves: any numbers against the epochs, and a run's learning curve."""
+"""Curves: any numbers against the epochs, a run's learning curve, and a regression's fit."""
 
 import math
 from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from minineuron.models.shared.base import Predictor
+from minineuron.models.shared.outputs import check_numbers
 from minineuron.models.shared.training import Training
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Point, Polyline
-from minineuron.support.checks import Values, check_lengths, check_vector, listed
+from minineuron.plot.shapes import Chart, Dots, Point, Polyline
+from minineuron.plot.view import name_features
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_lengths,
+    check_rows,
+    check_vector,
+    column_names,
+    listed,
+)
+from minineuron.vectors import Matrix, transpose
 
-MOST_STRETCHES = 500  # about one for each pixel
+MOST_POINTS = 2000  # about four for each pixel
+STEPS = 120  # along a model's curve
 
 
 def curve(
@@ -57,18 +70,58 @@ def learning_curve(training: Training, scaled: bool = False) -> Figure:
     return curve(shown, log, "Learning curve", y_name=name.get(training.measure, training.measure))
 
 
+def fit(
+    model: Predictor,
+    X: Rows,
+    y: Values | Rows,
+    names: Sequence[str] | None = None,
+    y_name: str = "y",
+    title: str = "The fit",
+) -> Figure:
+    """Draw a regression: its curve for one feature, or predicted against true for more."""
+    if not isinstance(model, Predictor):
+        raise ValueError(f"{model!r:.60} has no predict. Give the model first, then X and y.")
+    rows = check_rows(X)
+    Y = check_numbers(rows, y)
+    if column_names(X):
+        model.predict(X)  # only the model knows whether these are the right columns
+    features = name_features(X, names, len(rows[0]))
+    return Figure(fit_chart(model, rows, Y, features, y_name, title))
+
+
+def fit_chart(
+    model: Predictor, rows: Matrix, Y: Matrix, names: Sequence[str], y_name: str, title: str = ""
+) -> Chart:
+    x_axis = axis_over(names[0], [row[0] for row in rows])
+    asked = rows if len(names) > 1 else [[x_axis.value(n / STEPS)] for n in range(STEPS + 1)]
+    truths, answers = transpose(Y), transpose(check_numbers(asked, model.predict(asked)))
+    if len(truths) != len(answers) or len(truths) > MOST_MARKS:
+        raise ValueError(
+            f"The model gives {len(answers)} numbers for a row, and y has {len(truths)}. "
+            f"Give the same number, up to {MOST_MARKS}."
+        )
+    values = [value for column in (*truths, *answers) for value in column]
+    tags = [f" {n + 1}" if len(truths) > 1 else "" for n in range(len(truths))]
+    if len(names) == 1:
+        [across], [grid] = transpose(rows), transpose(asked)
+        dots = [Dots(f"data{tag}", list(zip(across, ys))) for tag, ys in zip(tags, truths)]
+        lines = [Polyline(f"model{tag}", list(zip(grid, ys))) for tag, ys in zip(tags, answers)]
+        return Chart(title, x_axis, axis_over(y_name, values), dots, lines)
+    true, predicted = (axis_over(f"{side} {y_name}", values) for side in ("true", "predicted"))
+    pairs = [list(zip(truth, answer)) for truth, answer in zip(truths, answers)]
+    dots = [Dots(f"output{tag}" if tag else "rows", points) for tag, points in zip(tags, pairs)]
+    diagonal = Polyline("a perfect fit", [(true.start, true.start), (true.end, true.end)], "faint")
+    return Chart(title, true, predicted, dots, [diagonal])
+
+
 def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[Point]:
     """Return a curve's points. Of a long one, keep each short stretch's ends and extremes."""
-    points, size = list(zip(xs, ys)), math.ceil(len(ys) / MOST_STRETCHES)
-    if size <= 4:
-        return points
-    kept = []
-    for start in range(0, len(points), size):
-        stretch = range(start, min(start + size, len(points)))
-        shown = [index for index in stretch if math.isfinite(ys[index])] or [start]
+    kept, size = [], math.ceil(4 * len(ys) / MOST_POINTS) if len(ys) > MOST_POINTS else 1
+    for start in range(0, len(ys), size):
+        shown = [i for i, y in enumerate(ys[start : start + size], start) if math.isfinite(y)]
         extremes = (pick(shown, key=ys.__getitem__) for pick in (min, max))
-        kept += sorted({shown[0], shown[-1], *extremes})
-    return [points[index] for index in kept]
+        kept += sorted({shown[0], shown[-1], *extremes}) if shown else [start]
+    return [(xs[index], ys[index]) for index in kept]
 
 
 def read_numbers(values: object, name: str) -> list[float]:

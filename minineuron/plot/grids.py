@@ -1,7 +1,7 @@
 """Pictures of grids: any table of numbers, Hopfield patterns, and a self-organising map."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sized
 from dataclasses import replace
 
@@ -10,11 +10,11 @@ from minineuron.models.som import SOM
 from minineuron.plot.axis import Axis
 from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Heatmap, block_means
-from minineuron.plot.view import group
+from minineuron.plot.shapes import Chart, Heatmap
+from minineuron.plot.view import view_of
 from minineuron.support.checks import Rows, Values, check_rows, check_whole, listed
 from minineuron.support.labels import Label, labels_for
-from minineuron.vectors import Matrix
+from minineuron.vectors import Matrix, Vector
 
 MOST_CELLS = 4_000_000
 MOST_ALONG = 140  # cells that are drawn along a side; more are averaged
@@ -38,13 +38,13 @@ def heatmap(
     -3 @=-.+*# 3   . 0
     """
     if isinstance(grid, ConfusionMatrix):
-        true, predicted = (
-            [f"{word} {label}" for label in grid.labels] for word in ("true", "predicted")
-        )
+        true = [f"true {label}" for label in grid.labels]
+        predicted = [f"predicted {label}" for label in grid.labels]
         return heatmap(grid.counts, title, values, true, predicted)
-    _check_cells(getattr(grid, "size", 0))  # an array says so before it is read
-    rows = listed(grid, "grid")
-    _check_cells(sum(len(row) for row in rows if isinstance(row, Sized)))
+    size = getattr(grid, "size", 0)  # an array says how large it is before it is read
+    rows = listed(grid, "grid") if size <= MOST_CELLS else []
+    if (size := size or sum(len(row) for row in rows if isinstance(row, Sized))) > MOST_CELLS:
+        raise ValueError(f"The grid has {size:,} cells. Draw a part of it, up to {MOST_CELLS:,}.")
     cells = [read_numbers(row, f"grid[{index}]") for index, row in enumerate(rows)]
     if len(set(map(len, cells))) != 1 or not cells[0]:
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
@@ -65,19 +65,9 @@ def _names(given: Values, setting: str, wanted: int) -> list[str]:
     return names
 
 
-def _check_cells(cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise ValueError(
-            f"The grid has {cells:,} cells, and the limit is {MOST_CELLS:,}. Draw a part of it."
-        )
-
-
 def _reduced(title: str, cells: Matrix) -> Heatmap:
     down, across = (math.ceil(side / MOST_ALONG) for side in (len(cells), len(cells[0])))
-    if down == across == 1:
-        return Heatmap(title, cells)
-    note = f"The grid is {len(cells):,} x {len(cells[0]):,}, shown as means of {down} x {across}."
-    return Heatmap(title, block_means(cells, down, across), [note])
+    return Heatmap(title, cells).averaged(down, across)
 
 
 def patterns(states: Rows, columns: int, title: str = "") -> Figure:
@@ -87,7 +77,6 @@ def patterns(states: Rows, columns: int, title: str = "") -> Figure:
         raise ValueError(
             f"{len(flat[0])} units do not fold into rows of {columns}. Give the patterns' width."
         )
-    _check_cells(len(flat) * len(flat[0]))
     rows = [
         [value for state in flat for value in (*state[start : start + columns], math.nan)][:-1]
         for start in range(0, len(flat[0]), columns)
@@ -105,12 +94,11 @@ def map_labels(som: SOM, X: Rows, y: Values, title: str = "Labels on the map") -
     """Draw each unit as the commonest label among the rows that it wins."""
     winners = som.predict(X)
     labels = labels_for(winners, y)
-    votes: dict[tuple[int, int], Counter[Label]] = {}
-    for unit, label in zip(winners, labels):
-        votes.setdefault(unit, Counter())[label] += 1
-    points = [(float(column), float(row)) for row, column in votes]
-    commonest = [counts.most_common(1)[0][0] for counts in votes.values()]
+    votes: defaultdict[Vector, Counter[Label]] = defaultdict(Counter)
+    for (row, column), label in zip(winners, labels):
+        votes[column, row][label] += 1
+    view = view_of(list(votes), [counts.most_common(1)[0][0] for counts in votes.values()], None)
     rows, columns = som.shape_
     axes = Axis("column", -0.4, columns - 0.6, "whole"), Axis("row", rows - 0.6, -0.4, "whole")
     note = "Each unit shows its commonest label. A unit that wins no row is blank."
-    return Figure(Chart(title, *axes, group(points, commonest, sorted(set(labels))), notes=[note]))
+    return Figure(Chart(title, *axes, view.including(labels).dots(), notes=[note]))

@@ -1,24 +1,24 @@
 """What each hidden unit responds to, and how the rows look to the layer that comes next."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from minineuron.models.network import Network
 from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.models.shared.outputs import as_given, as_rows
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.axis import axis_over
 from minineuron.plot.classes import regions_chart
 from minineuron.plot.figure import Figure
-from minineuron.plot.projection import segment
 from minineuron.plot.shapes import Board, Caption, Chart, Point, Polyline, Shading
-from minineuron.plot.view import View, has_rows, view_of
-from minineuron.plot.wiring import hidden_names
+from minineuron.plot.view import View, view_of
+from minineuron.plot.wiring import unit_names
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values, listed
+from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, are_measurements, check_labels
-from minineuron.vectors import Matrix, Vector, transpose
+from minineuron.vectors import Matrix, transpose
 
 MOST_UNITS, MOST_ROWS = 24, 150  # of a layer; in a thumbnail
 MOST_LAYERS = 4
@@ -55,7 +55,7 @@ def hidden_units(
     rows: list[Sequence[Chart]] = []
     last = len(net.sizes) - 2
     for depth in range(1, min(last, MOST_LAYERS) + 1):
-        tiles = _thumbnails(layer(depth), hidden_names(net, depth)[:MOST_UNITS], view)
+        tiles = _thumbnails(layer(depth), unit_names(net)[depth - 1][:MOST_UNITS], view)
         across = ACROSS if len(view.names) > 1 else ACROSS - 1
         rows += [tiles[start : start + across] for start in range(0, len(tiles), across)]
     notes = list(_notes(view))
@@ -68,9 +68,7 @@ def hidden_units(
 
 def _notes(view: View) -> Iterator[str]:
     if len(view.names) > 1:
-        across, up = (
-            f"{a.name} ({text.number(a.start, 3)} to {text.number(a.end, 3)})" for a in view.axes()
-        )
+        across, up = view.axes()
         yield f"A unit's panel is darker where its activation is higher: {across} across, {up} up."
         if len(view.rows) > MOST_ROWS:
             yield f"The panels are drawn for {MOST_ROWS} of the {len(view.rows):,} rows."
@@ -80,10 +78,10 @@ def _notes(view: View) -> Iterator[str]:
 
 def _classes(y: Values) -> list[Label] | None:
     """Return each row's class, unless y is for a regression or has a row of targets for each."""
-    targets: list[Any] = listed(y, "y")
-    if has_rows(targets):
+    targets = as_rows(y)
+    if any(len(row) > 1 for row in targets):
         return None
-    labels = check_labels(targets)
+    labels = check_labels(as_given(targets))
     return None if len(set(labels)) > MOST_MARKS or are_measurements(labels) else labels
 
 
@@ -101,12 +99,9 @@ def _thumbnails(respond: Respond, names: Sequence[str], view: View) -> list[Char
     def thumbnail(unit: int, name: str) -> Chart:
         low, high = min(responses[unit]), max(responses[unit])
         if len(view.names) == 1:
-            curve = Polyline(
-                "", [(across, value) for (across, _), value in zip(grid[:61], responses[unit])]
-            )
-            return Chart(
-                name, x, axis_over("", [low, high], pad=0.1), lines=[curve], size=THUMBNAIL
-            )
+            curve = Polyline("", [(at[0], value) for at, value in zip(grid[:61], responses[unit])])
+            up = axis_over("", [low, high], pad=0.1)
+            return Chart(name, x, up, lines=[curve], size=THUMBNAIL)
         ends = dict.fromkeys(text.number(round(end, 2), 3) for end in (low, high))
         chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=size, border="box")
 
@@ -122,26 +117,15 @@ def _thumbnails(respond: Respond, names: Sequence[str], view: View) -> list[Char
 def _hidden_space(net: Network, points: Matrix, view: View, classifies: bool) -> Chart:
     """The output layer sees only these two activations, and draws straight lines among them."""
     title = "The rows, as the output layer sees them"
-    space = view_of(points, view.labels, hidden_names(net, len(net.sizes) - 2))
-    space = replace(space, classes=view.classes)
+    space = replace(view_of(points, view.labels, unit_names(net)[-2]), classes=view.classes)
     chart = Chart(title, *space.axes(), space.dots())
     if classifies:
         chart = regions_chart(Network(net.layers[-1:], net.loss_name), space, title)
-        output = net.layers[-1]
-        if len(output.biases) == 1 and output.activation not in ("identity", "relu"):
-            ends = segment(
-                (list(output.weights[0]), output.biases[0]), space.plane, chart.x, chart.y
-            )
-            chart = replace(chart, lines=[Polyline("boundary", ends, "bold")] if ends else [])
     if len(points) > FEW_CORNERS or len(view.names) > 3:
         return chart
-    spots: dict[Point, list[Vector]] = {}  # rows that land together share a caption
+    spots: dict[Point, list[str]] = {}  # rows that land together share a caption
     for point, row in zip(space.points(), view.rows):
-        across, down = chart.place(point)
-        near = (s for s in spots if abs(s[0] - across) < 0.15 and abs(s[1] - down) < 0.08)
-        spots.setdefault(next(near, (across, down)), []).append(row)
-    captions = [
-        Caption(chart.point((across, down - 0.07)), " ".join(text.vector(row, 3) for row in rows))
-        for (across, down), rows in spots.items()
-    ]
+        near = (spot for spot in spots if math.dist(chart.place(spot), chart.place(point)) < 0.15)
+        spots.setdefault(next(near, point), []).append(text.vector(row, 3))
+    captions = [Caption(chart.moved(spot, 0, -24), " ".join(rows)) for spot, rows in spots.items()]
     return replace(chart, captions=captions)

@@ -8,18 +8,19 @@ from itertools import combinations, product
 from minineuron.gates import Neuron
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.answers import asking, line_of, marked_rows
-from minineuron.plot.axis import axis_over
+from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import centred, crossings, why_unseen, widest_direction
 from minineuron.plot.shapes import Caption, Chart, Point, Polyline
-from minineuron.plot.view import Marked, View, group, view_of
+from minineuron.plot.view import Marked, View, view_of
 from minineuron.quick_forms import add_scaled
 from minineuron.rounding import dot_on_paper
-from minineuron.support import text
 from minineuron.support.checks import Rows, Values
 from minineuron.vectors import Matrix, Vector, distance, dot, mean, norm, transpose, unit_vector
 
-TILT = math.radians(20)
+AXES = "along the plane", "distance from the plane"
+RIGHT, UP = (0.82, 0.57, 0.0), (-0.2, 0.28, 0.94)  # of the page, as directions in the box
+NAMED_AT = (0.5, -0.25, -0.05), (1.25, 0.5, -0.05), (-0.15, -0.1, 0.5)  # beside each feature's edge
 
 
 def plane(
@@ -43,16 +44,13 @@ def plane(
     def flatten(row: Vector) -> Point:
         return dot_on_paper(along, row) - middle, dot_on_paper(normal, row) + bias / norm(weights)
 
-    points, (support, meaning) = list(map(flatten, view.rows)), marked_rows(model, view)
-    marked = [(flatten(row), label) for row, label in support]
-    dots = group(points, view.labels, view.classes, marked, asking(model, view)(view.rows).labels)
-    x_axis = axis_over("along the plane", [across for across, _ in points])
-    y_axis = axis_over("distance from the plane", [0.0, *(up for _, up in points)])
-    edge = Polyline("the plane", [(x_axis.start, 0.0), (x_axis.end, 0.0)], "bold")
-    chart = Chart(title, x_axis, y_axis, dots, [edge], marked=meaning)
-    if len(weights) != 3:
-        return Figure(chart)
-    return Figure(chart, replace(_in_a_box(view, weights, bias, support), marked=meaning))
+    marked, meaning = marked_rows(model, view)
+    edge_on = replace(view, plane=view.plane._replace(names=AXES, flatten=flatten))
+    across, up = edge_on.axes([(0.0, 0.0)])
+    dots = edge_on.dots(marked, asking(model, view)(view.rows).labels)
+    edge = Polyline("the plane", [(across.start, 0.0), (across.end, 0.0)], "bold")
+    box = _in_a_box(view, weights, bias, marked, meaning) if len(weights) == 3 else None
+    return Figure(Chart(title, across, up, dots, [edge], marked=meaning), box)
 
 
 def _along(rows: Matrix, normal: Vector) -> Vector:
@@ -64,16 +62,17 @@ def _along(rows: Matrix, normal: Vector) -> Vector:
     return widest_direction(flat)
 
 
-def _in_a_box(view: View, weights: Vector, bias: float, marked: Marked) -> Chart:
+def _in_a_box(view: View, weights: Vector, bias: float, marked: Marked, meaning: str) -> Chart:
     """Draw three features in a box, with the plane through it, projected onto the page."""
-    columns = transpose(view.rows)
-    sides = [axis_over(name, column) for name, column in zip(view.names, columns)]
-    right, up = _camera([weight * (side.end - side.start) for weight, side in zip(weights, sides)])
+    sides = list(map(axis_over, view.names, transpose(view.rows)))
+    box = [(side.start, side.end) for side in sides]
+    if weights[0] * weights[1] < 0:  # the plane would face the reader, so turn one side around
+        sides[0] = Axis(sides[0].name, sides[0].end, sides[0].start)
 
     def project(place: Vector) -> Point:
         """From the unit cube to the page."""
         offset = [value - 0.5 for value in place]
-        return dot(right, offset), dot(up, offset)
+        return dot(RIGHT, offset), dot(UP, offset)
 
     def flatten(row: Vector) -> Point:
         return project([side.place(value) for side, value in zip(sides, row)])
@@ -81,43 +80,14 @@ def _in_a_box(view: View, weights: Vector, bias: float, marked: Marked) -> Chart
     corners = list(product([0.0, 1.0], repeat=3))
     edges = [(a, b) for a, b in combinations(corners, 2) if distance(a, b) == 1]
     lines = [Polyline("", [project(a), project(b)], "faint") for a, b in edges]
-    if cut := list(map(flatten, crossings(weights, bias, [(s.start, s.end) for s in sides]))):
+    if cut := list(map(flatten, crossings(weights, bias, box))):
         x, y = map(mean, transpose(cut))
         cut.sort(key=lambda point: math.atan2(point[1] - y, point[0] - x))
         lines.append(Polyline("the plane", cut, "sheet"))
 
-    captions = []
-    for feature, side in enumerate(sides):
-        middles = [
-            project([(p + q) / 2 for p, q in zip(a, b)])
-            for a, b in edges
-            if a[feature] != b[feature]
-        ]
-        # The upright feature is named on its leftmost edge, and the others on their lowest.
-        x, y = min(middles, key=lambda point: point[0 if feature == 2 else 1])
-        spot = (x - 0.15, y) if feature == 2 else (1.25 * x, y - 0.12)
-        captions.append(Caption(spot, side.name))
-    ranges = (
-        f"{name} from {text.number(min(column), 3)} to {text.number(max(column), 3)}"
-        for name, column in zip(view.names, columns)
-    )
-    special = [(flatten(row), label) for row, label in marked]
-    dots = group(list(map(flatten, view.rows)), view.labels, view.classes, special)
+    captions = [Caption(project(place), name) for place, name in zip(NAMED_AT, view.names)]
+    dots = replace(view, plane=view.plane._replace(flatten=flatten)).dots(marked)
     page = axis_over("", [-0.8, 0.8]), axis_over("", [-0.72, 0.68])
-    notes = [f"The box holds {', '.join(ranges)}."]
-    return Chart(
-        "The same plane in 3-D", *page, dots, lines, notes, captions=captions, border="none"
-    )
-
-
-def _camera(normal: Vector) -> tuple[Vector, Vector]:
-    """Return the page's right and up, from a spot where the plane is almost edge-on."""
-
-    def facing(turn: float) -> float:
-        eye = [math.sin(turn) * math.cos(TILT), -math.cos(turn) * math.cos(TILT), math.sin(TILT)]
-        return abs(dot(eye, normal)) / norm(normal)
-
-    turns = [math.radians(d) for d in range(0, 360, 5) if 20 <= d % 90 <= 70]  # never face on
-    turn = min(turns, key=lambda turn: abs(facing(turn) - 0.08))
-    right = [math.cos(turn), math.sin(turn), 0.0]
-    return right, [-right[1] * math.sin(TILT), right[0] * math.sin(TILT), math.cos(TILT)]
+    notes = [f"The box holds {', '.join(map(str, sides))}."]
+    title = "The same plane in 3-D"
+    return Chart(title, *page, dots, lines, notes, meaning, captions=captions, border="none")

@@ -4,11 +4,13 @@ Each row is drawn at two coordinates. Going back, a point of the picture stands 
 is typical there: every feature is given its least-squares estimate from the two coordinates.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from minineuron.data.scaling import Standardizer
+from minineuron.models.shared.ridge import ridge
 from minineuron.perceptron import Line
 from minineuron.plot.axis import Axis
 from minineuron.plot.shapes import Point
@@ -19,7 +21,6 @@ from minineuron.vectors import Matrix, Vector, mean, norm, scale, subtract, tran
 
 ALIKE = 0.97  # two features with this correlation are as good as one
 ENOUGH_VALUES = 6  # different ones, for a feature to make a good axis
-MOST_STEPS = 60  # of conjugate gradients; a picture has no use for more exactness
 
 
 class Plane(NamedTuple):
@@ -72,20 +73,18 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
     scaler = Standardizer.of(rows)
     points = scaler.scale(rows)
     scores = centred([[score - mean(row) for score in row] for row in scores])
-    mixes: list[Vector] = []
-    for axis in range(2):
-        if axis < len(scores[0]) - 1:
-            along = transpose(dot_rows(scores, [widest_direction(scores)]))[0]
-            mixes.append(least_squares(points, along))
-            scores = _without(scores, along)
-        else:  # one score decides between two classes, so the other axis just sets the rows apart
-            along = [sumprod(mixes[0], point) for point in points]
-            columns = transpose(_without(points, along))
-            # One-hot columns come in matched sets, which would take over the axis.
-            plain = [len(set(column)) > 2 for column in transpose(points)]
-            kept = [c if keep or not any(plain) else scale(0, c) for keep, c in zip(plain, columns)]
-            mixes.append(widest_direction(transpose(kept)))
-    mixes = [_tidy(mix) for mix in mixes]
+    followed = [widest_spread(scores)]
+    if len(scores[0]) > 2:
+        followed.append(widest_spread(_without(scores, followed[0])))
+    mixes = list(ridge(points, transpose(followed)))
+    if len(mixes) == 1:  # one score decides between two classes; the other axis sets the rows apart
+        columns = transpose(_without(points, [sumprod(mixes[0], point) for point in points]))
+        # One-hot columns come in matched sets, which would take over the axis.
+        plain = [len(set(column)) > 2 for column in transpose(points)]
+        kept = [c if keep or not any(plain) else scale(0, c) for keep, c in zip(plain, columns)]
+        mixes.append(widest_direction(transpose(kept)))
+    # Give each direction length 1, and its largest entry a plus sign.
+    mixes = [scale(math.copysign(1 / (norm(mix) or 1), max(mix, key=abs)), mix) for mix in mixes]
 
     def flatten(row: Vector) -> Point:
         [point] = scaler.scale([row])
@@ -99,11 +98,6 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
     return _fitted(rows, list(map(name, mixes)), flatten, about)
 
 
-def _tidy(mix: Vector) -> Vector:
-    """Give a direction length 1, and its largest entry a plus sign."""
-    return scale(1 if max(mix, key=abs) > 0 else -1, unit_vector(mix)) if any(mix) else mix
-
-
 def _fitted(
     rows: Matrix, names: Sequence[str], flatten: Callable[[Vector], Point], about: str
 ) -> Plane:
@@ -115,10 +109,8 @@ def _fitted(
     offsets = transpose(centred(rows))
     up = [_slope(column, rest) if norm(rest) > 1e-9 * norm(ys) else 0.0 for column in offsets]
     across = add_scaled([_slope(column, xs) for column in offsets], -lean, up)
-    middle = list(map(mean, transpose(rows)))
-    return Plane(
-        names, flatten, add_scaled(add_scaled(middle, -x0, across), -y0, up), across, up, about
-    )
+    origin = [mean(column) - x0 * a - y0 * u for column, a, u in zip(transpose(rows), across, up)]
+    return Plane(names, flatten, origin, across, up, about)
 
 
 def _slope(values: Vector, on: Vector) -> float:
@@ -135,6 +127,11 @@ def centred(rows: Matrix) -> Matrix:
     return [subtract(row, middle) for row in rows]
 
 
+def widest_spread(offsets: Matrix) -> Vector:
+    """Return where each of some centred rows lies along their `widest_direction`."""
+    return dot_rows([widest_direction(offsets)], offsets)[0]
+
+
 def widest_direction(offsets: Matrix) -> Vector:
     """Return the direction in which centred rows vary most, by power iteration."""
     direction = max(offsets, key=norm)
@@ -145,26 +142,6 @@ def widest_direction(offsets: Matrix) -> Vector:
     for _ in range(10):
         [direction] = dot_rows(dot_rows([unit_vector(direction)], offsets), columns)
     return unit_vector(direction)
-
-
-def least_squares(points: Matrix, targets: Vector) -> Vector:
-    """Return the weights whose sums come closest to the targets, by conjugate gradients.
-
-    >>> [round(w, 6) for w in least_squares([[1, 0], [1, 1], [0, 1]], [2, 5, 3])]
-    [2.0, 3.0]
-    """
-    columns, weights = transpose(points), [0.0] * len(points[0])
-    [downhill] = dot_rows([targets], columns)
-    direction, enough = downhill, 1e-7 * norm(downhill)
-    for _ in range(MOST_STEPS):
-        if (size := norm(downhill)) <= enough:
-            break
-        [change] = dot_rows([direction], points)
-        step = (size / norm(change)) ** 2
-        weights = add_scaled(weights, step, direction)
-        downhill = add_scaled(downhill, -step, dot_rows([change], columns)[0])
-        direction = add_scaled(downhill, (norm(downhill) / size) ** 2, direction)
-    return weights
 
 
 def crossings(weights: Vector, bias: float, box: Sequence[Point]) -> list[tuple[float, ...]]:

@@ -4,7 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, starmap
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from minineuron.plot.axis import Axis
@@ -80,13 +80,10 @@ class Chart:
         """Undo `place`."""
         return self.x.value(place[0]), self.y.value(1 - place[1])
 
-    def back_to_front(self, styles: Sequence[str]) -> list[tuple[Polyline, str]]:
-        """Pair the lines with their styles. Paths share a start, so the shortest go on top."""
-
-        def depth(line: Polyline) -> float:
-            return -sum(starmap(math.dist, pairwise(line.points))) if line.kind == "path" else 0.0
-
-        return sorted(zip(self.lines, styles), key=lambda pair: depth(pair[0]))
+    def moved(self, point: Point, right: float, down: float) -> Point:
+        """Return the point that is so many pixels away."""
+        x, y = self.place(point)
+        return self.point((x + right / self.size[0], y + down / self.size[1]))
 
     def strokes(self, line: Polyline) -> Iterator[list[Point]]:
         """Yield the unbroken stretches of a line that lie in the window, placed."""
@@ -148,18 +145,20 @@ class Heatmap:
         low, high = (end / 2 for end in self.ends())  # halves cannot overflow
         return [[(value / 2 - low) / (high - low or 1) for value in row] for row in self.values]
 
+    def averaged(self, down: int, across: int) -> "Heatmap":
+        """Shrink the grid, to the mean of each block of so many rows and columns, less blanks."""
+        if down == across == 1:
+            return self
+        rows, columns = len(self.values), len(self.values[0])
 
-def block_means(grid: Matrix, down: int, across: int) -> list[list[float]]:
-    """Shrink a grid, to the mean of each block of so many rows and columns, less its blanks."""
+        def average(top: int, left: int) -> float:
+            block = (v for row in self.values[top : top + down] for v in row[left : left + across])
+            known = list(filter(math.isfinite, block))
+            return sum(value / len(known) for value in known) if known else math.nan
 
-    def average(rows: Matrix, left: int) -> float:
-        block = [v for row in rows for v in filter(math.isfinite, row[left : left + across])]
-        return sum(value / len(block) for value in block) if block else math.nan
-
-    return [
-        [average(grid[top : top + down], left) for left in range(0, len(grid[0]), across)]
-        for top in range(0, len(grid), down)
-    ]
+        means = [[average(y, x) for x in range(0, columns, across)] for y in range(0, rows, down)]
+        note = f"A grid of {rows:,} x {columns:,}, shown as means of {down} x {across}."
+        return Heatmap(self.title, means, [*self.notes, note], diverging=self.diverging)
 
 
 class Units(NamedTuple):

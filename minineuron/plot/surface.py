@@ -3,7 +3,9 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise, product, takewhile
+from dataclasses import replace
+from heapq import nlargest
+from itertools import pairwise, starmap, takewhile
 from typing import Any, NamedTuple
 
 from minineuron.backprop import forward, mean_loss
@@ -17,11 +19,11 @@ from minineuron.plot.figure import Figure
 from minineuron.plot.replay import Replay, evenly, every_epoch, first_updates
 from minineuron.plot.shapes import Caption, Chart, Point, Polyline, Shading
 from minineuron.plot.view import name_features
-from minineuron.plot.wiring import hidden_names
+from minineuron.plot.wiring import unit_names
 from minineuron.quick_forms import affine, sumprod
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows, listed
-from minineuron.support.labels import Label, labels_for
+from minineuron.support.labels import labels_for
 from minineuron.vectors import Matrix, Vector, transpose
 
 MOST_UPDATES = 600  # that each get a point; a longer run has one for each epoch
@@ -30,9 +32,6 @@ MOST_PATHS = 6
 RUNAWAY = 10  # a diverging path is cut where its loss passes this many times the first
 CONTOURS = 8
 CELLS = 16  # along each side of the grid on which the loss is worked out; even
-SURVEY = list(product(range(41), repeat=2))
-
-Height = Callable[[Point], float]
 
 
 class Descent(NamedTuple):
@@ -42,7 +41,6 @@ class Descent(NamedTuple):
     weights: int  # how many of them come before the biases
     dots: str  # what the points of the path are
     diverged: bool = False
-    bowl: bool = False  # the loss is a quadratic
     notes: Sequence[str] = ()
 
 
@@ -66,60 +64,47 @@ def loss_surface(
             "Draw them one by one, or compare their losses with plot.curve."
         )
     runs = {str(name): _descent_of(each, rows, targets, features) for name, each in models.items()}
-    first = _shared(list(runs.values()))
-    runs = {name: _cut_short(run) for name, run in runs.items()}
+    first, *others = runs.values()
+    probe = [0.1 * (1 + index % 7) for index in range(len(first.names))]
+    if not all(math.isclose(run.loss(probe), first.loss(probe)) for run in others):
+        raise ValueError(
+            "These models have different losses, so they cannot share a surface. "
+            "Vary only how they descend, such as the learning_rate, or draw them one by one."
+        )
     # The last step of a run that has diverged is left to shoot out of the window.
     calm = [values for run in runs.values() for values in run.path[: -1 if run.diverged else None]]
     best = min(reversed([calm[i] for i in evenly(len(calm), 200)]), key=first.loss)
-    across, up = _furthest_moved(first, calm)
+    # The axes are the weights that moved furthest. One feature has only a weight and a bias.
+    moved = [max(column) - min(column) for column in transpose(calm)]
+    across, up = sorted(nlargest(2, range(max(2, first.weights)), key=moved.__getitem__))
 
     def height(point: Point) -> float:
         values = list(best)
         values[across], values[up] = point
         return first.loss(values)
 
-    def window(points: Sequence[Point]) -> list[Axis]:
-        return [
-            axis_over(first.names[weight], values, pad=0.25)
-            for weight, values in zip((across, up), transpose(points))
-        ]
-
-    stops = [(values[across], values[up]) for values in calm]
-    bottom = _bottom(height, *window(stops)) if first.bowl else []
-    x_axis, y_axis = window(stops + bottom)
-    paths = {name: [(v[across], v[up]) for v in run.path] for name, run in runs.items()}
-    starts = dict.fromkeys(path[0] for path in paths.values())
-    lines = [Polyline(_ending(name, runs[name]), path, "path") for name, path in paths.items()]
-    chart = Chart(
-        title,
-        x_axis,
-        y_axis,
-        lines=[*lines, Polyline("lowest loss", bottom, "bold")] if bottom else lines,
-        notes=[" ".join(_notes(runs, best, {across, up}))],
-        shading=_contours(height, x_axis, y_axis, 2 if first.bowl else CELLS),
-        captions=[Caption((x, y_axis.value(y_axis.place(y) - 0.07)), "start") for x, y in starts],
-    )
-    return Figure(chart)
+    axes = [axis_over(first.names[w], transpose(calm)[w], pad=0.3) for w in (across, up)]
+    paths = {_ending(n, run): [(v[across], v[up]) for v in run.path] for n, run in runs.items()}
+    lines = [Polyline(name, path, "path") for name, path in paths.items()]
+    # Paths share a start, so the shortest go on top.
+    lines.sort(key=lambda line: -sum(starmap(math.dist, pairwise(line.points))))
+    notes = list(_notes(runs, best, {across, up}))
+    if getattr(next(iter(models.values())), "standardize", False):
+        notes.insert(1, "The weights are for standardised features.")
+    chart = Chart(title, axes[0], axes[1], lines=lines, notes=[" ".join(notes)])
+    starts = {Caption(chart.moved(path[0], 0, 24), "start") for path in paths.values()}
+    return Figure(replace(chart, shading=_contours(height, *axes), captions=sorted(starts)))
 
 
-def _descent_of(model: object, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
-    match model:
-        case Adaline() | Perceptron():
-            run = _of_unit(model, rows, labels_for(rows, y), features)
-        case MLPBase():
-            run = _of_mlp(model, rows, y, features)
-        case _:
-            raise ValueError(
-                "A loss surface needs an Adaline, a Perceptron or an MLP, not "
-                f"{type(model).__name__}. Give one of those, or a dict of them."
-            )
-    scaled = ["The weights are for standardised features."] if model.standardize else []
-    return run._replace(notes=[*scaled, *run.notes])
-
-
-def _of_unit(
-    model: Adaline | Perceptron, rows: Matrix, labels: list[Label], features: list[str]
-) -> Descent:
+def _descent_of(model: Model, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
+    if isinstance(model, MLPBase):
+        return _of_mlp(model, rows, y, features)
+    if not isinstance(model, Adaline | Perceptron):
+        raise ValueError(
+            "A loss surface needs an Adaline, a Perceptron or an MLP, not "
+            f"{type(model).__name__}. Give one of those, or a dict of them."
+        )
+    labels = labels_for(rows, y)
     run = every_epoch(model, rows, labels)
     neurons = [then.line() for then in run.copies.values()]
     path = [[*neuron.weights, neuron.bias] for neuron in neurons]
@@ -127,17 +112,17 @@ def _of_unit(
     if by_update:
         updates = first_updates(model, rows, labels, MOST_UPDATES)
         path[1:] = [[*update.after[0], update.after[1]] for update in updates]
-    unit, points = run.model, run.model.inputs_.points(rows)
-    targets = unit.targets(labels)[1]
-    return Descent(
-        path=path,
-        loss=lambda values: unit.mean_loss((list(values[:-1]), values[-1]), points, targets),
-        names=[*(f"weight of {name}" for name in features), "bias"],
-        weights=len(features),
-        dots="updates" if by_update else "epochs",
-        diverged=bool(run.failure),
-        bowl=isinstance(model, Adaline) and model.activation == "identity",
-    )
+    points, targets = run.model.inputs_.points(rows), run.model.targets(labels)[1]
+
+    def loss(values: Vector) -> float:
+        return run.model.mean_loss((list(values[:-1]), values[-1]), points, targets)
+
+    if run.failure:  # end the path where it runs away
+        limit = RUNAWAY * loss(path[0])
+        path = path[: 1 + len(list(takewhile(lambda values: loss(values) <= limit, path)))]
+    names = [*(f"weight of {name}" for name in features), "bias"]
+    dots = "updates" if by_update else "epochs"
+    return Descent(path, loss, names, len(features), dots, bool(run.failure))
 
 
 def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
@@ -156,44 +141,15 @@ def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> 
         net_inputs, activations = forward(unflatten(list(values), layers), points, affine)
         return mean_loss(net_inputs, activations[-1], targets, layers[-1].activation, net.loss_name)
 
-    hidden = [hidden_names(net, depth) for depth in range(1, len(layers))]
-    columns = [features, *hidden, [f"o{unit + 1}" for unit in range(net.sizes[-1])]]
+    columns = [features, *unit_names(net)]
     pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]
     names = [f"weight from {a} to {b}" for a, b in pairs]
     names += [f"bias of {unit}" for units in columns[1:] for unit in units]
     return Descent(path, loss, names, len(pairs), "some of the epochs", notes=notes)
 
 
-def _shared(runs: Sequence[Descent]) -> Descent:
-    """Return the first run, if the others are on the same surface."""
-    first = runs[0]
-    probe = [0.1 * (1 + index % 7) for index in range(len(first.names))]
-    for run in runs[1:]:
-        if run.names != first.names or not math.isclose(run.loss(probe), first.loss(probe)):
-            raise ValueError(
-                "These models have different losses, so they cannot share a surface. "
-                "Vary only how they descend, such as the learning_rate, or draw them one by one."
-            )
-    return first
-
-
 def _ending(name: str, run: Descent) -> str:
     return name if run.diverged else f"{name}, to loss {text.number(run.loss(run.path[-1]), 3)}"
-
-
-def _cut_short(run: Descent) -> Descent:
-    """End a diverging path where it runs away."""
-    if not run.diverged:
-        return run
-    limit = RUNAWAY * run.loss(run.path[0])
-    calm = list(takewhile(lambda values: run.loss(values) <= limit, run.path))
-    return run._replace(path=run.path[: len(calm) + 1])
-
-
-def _furthest_moved(run: Descent, stops: Matrix) -> list[int]:
-    """Choose two weights to draw. One feature has only a weight and a bias."""
-    ranges = [max(column) - min(column) for column in transpose(stops)]
-    return sorted(sorted(range(max(2, run.weights)), key=lambda weight: -ranges[weight])[:2])
 
 
 def _notes(runs: Mapping[str, Descent], best: Vector, shown: set[int]) -> Iterator[str]:
@@ -212,30 +168,15 @@ def _notes(runs: Mapping[str, Descent], best: Vector, shown: set[int]) -> Iterat
         yield f"Diverged: {text.some(lost)}." if len(runs) > 1 else "It diverged."
 
 
-def _grid(height: Height, x: Axis, y: Axis, cells: int) -> Matrix:
-    places = [step / cells for step in range(cells + 1)]
-    return [[height((x.value(across), y.value(up))) for across in places] for up in places]
-
-
-def _bottom(height: Height, x: Axis, y: Axis) -> list[Point]:
-    """Return the lowest point of a quadratic bowl, by one step of Newton's method."""
-    (a, south, b), (west, middle, east), (c, north, d) = _grid(height, x, y, 2)
-    slope_x, slope_y = (east - west) / 2, (north - south) / 2
-    xx, yy, xy = east - 2 * middle + west, north - 2 * middle + south, (a - b - c + d) / 4
-    if (determinant := xx * yy - xy * xy) <= 1e-9 * xx * yy:  # a trough has no lowest point
-        return []
-    across, up = xy * slope_y - yy * slope_x, xy * slope_x - xx * slope_y
-    return [(x.value((1 + across / determinant) / 2), y.value((1 + up / determinant) / 2))]
-
-
-def _contours(height: Height, x: Axis, y: Axis, cells: int) -> Shading:
+def _contours(height: Callable[[Point], float], x: Axis, y: Axis) -> Shading:
     """Each value of the loss costs a pass over the rows, so fit parabolas between a few."""
-    grid = _grid(height, x, y, cells)
+    places = [step / CELLS for step in range(CELLS + 1)]
+    grid = [[height((x.value(across), y.value(up))) for across in places] for up in places]
 
     def nearby(place: float) -> tuple[slice, Vector]:
         """Return three neighbouring grid lines, and each one's share in this place."""
-        first = min(cells - 2, max(0, 2 * math.floor(place * cells / 2)))
-        t = place * cells - first - 1
+        first = min(CELLS - 2, max(0, 2 * math.floor(place * CELLS / 2)))
+        t = place * CELLS - first - 1
         return slice(first, first + 3), [t * (t - 1) / 2, 1 - t * t, t * (t + 1) / 2]
 
     def at(points: list[Point]) -> list[tuple[int, float]]:
@@ -245,8 +186,8 @@ def _contours(height: Height, x: Axis, y: Axis, cells: int) -> Shading:
             for columns, acrosses, rows, ups in spots
         ]
 
-    survey = sorted(v for _, v in at([(x.value(i / 40), y.value(j / 40)) for i, j in SURVEY]))
-    low, high = max(0.0, survey[0]), survey[len(survey) * 95 // 100]
+    survey = sorted(value for row in grid for value in row)
+    low, high = survey[0], survey[len(survey) * 95 // 100]
     # Squares make the rings of a bowl evenly spaced, and each level is then rounded for the legend.
     rises = [(high - low) * (ring / CONTOURS) ** 2 for ring in range(1, CONTOURS + 1)]
     edges = {round(low + rise, -math.floor(math.log10(rise / 3))) for rise in rises if rise > 0}

@@ -1,10 +1,10 @@
 """Labelled rows, and the plane that they are drawn on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from minineuron.models.shared.base import Model
+from minineuron.models.shared.outputs import as_given, as_rows
 from minineuron.plot import MOST_MARKS, projection
 from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.shapes import FEW_DOTS, Dots, Point
@@ -22,32 +22,6 @@ def name_features(X: Rows, names: Sequence[str] | None, features: int) -> list[s
     if len(given) != features:
         raise ValueError(f"There are {len(given)} names for {features} features. Give one each.")
     return given
-
-
-def has_rows(y: Sequence[object]) -> bool:
-    """Say whether y has a row of targets for each example, for a model with several outputs."""
-    return any(isinstance(first, Iterable) and not isinstance(first, str) for first in y[:1])
-
-
-def group(
-    points: Sequence[Point],
-    labels: Sequence[Label],
-    classes: Sequence[Label],
-    marked: Sequence[tuple[Point, Label]] = (),
-    answers: Sequence[Label] = (),
-) -> list[Dots]:
-    """Sort points by class. Those whose label is not the model's answer are wrong."""
-    if len(classes) > MOST_MARKS:
-        raise ValueError(
-            f"A picture can tell {MOST_MARKS} classes apart, but there are {len(classes)}. "
-            "Draw some of them or, for a regression, use plot.fit."
-        )
-    wrong = [(p, label) for p, label, answer in zip(points, labels, answers) if answer != label]
-    kinds = list(zip(points, labels)), marked, wrong
-    return [
-        Dots(str(chosen), *([point for point, label in kind if label == chosen] for kind in kinds))
-        for chosen in classes
-    ]
 
 
 @dataclass(frozen=True)
@@ -72,21 +46,33 @@ class View:
         count = min(most, len(self.rows))
         # In order of class, so that no pattern in the order of the rows can leave a class out.
         order = sorted(range(len(self.rows)), key=self.labels.__getitem__)
-        kept = sorted(order[n * len(order) // count] for n in range(count))
-        return replace(
-            self, rows=[self.rows[i] for i in kept], labels=[self.labels[i] for i in kept]
-        )
+        return self.only(sorted(order[n * len(order) // count] for n in range(count)))
+
+    def only(self, kept: Sequence[int]) -> "View":
+        rows, labels = [self.rows[i] for i in kept], [self.labels[i] for i in kept]
+        return replace(self, rows=rows, labels=labels)
 
     def flatten(self, row: Vector, label: Label) -> Point:
         x, y = self.plane.flatten(row)
-        return x, y if len(self.names) > 1 else self.classes.index(label) + 1
+        return x, y if len(self.plane.names) > 1 else self.classes.index(label) + 1
 
     def points(self) -> list[Point]:
         return list(map(self.flatten, self.rows, self.labels))
 
     def dots(self, marked: Marked = (), answers: Sequence[Label] = ()) -> list[Dots]:
-        special = [(self.flatten(row, label), label) for row, label in marked]
-        return group(self.points(), self.labels, self.classes, special, answers)
+        """Sort the rows by class. Those whose label is not the model's answer are wrong."""
+        if len(self.classes) > MOST_MARKS:
+            raise ValueError(
+                f"A picture can tell {MOST_MARKS} classes apart, but there are "
+                f"{len(self.classes)}. Draw some of them or, for a regression, use plot.fit."
+            )
+        rows = list(zip(self.rows, self.labels))
+        wrong = [(row, label) for (row, label), answer in zip(rows, answers) if answer != label]
+
+        def of(chosen: Label, kind: Marked) -> list[Point]:
+            return [self.flatten(row, label) for row, label in kind if label == chosen]
+
+        return [Dots(str(c), of(c, rows), of(c, marked), of(c, wrong)) for c in self.classes]
 
     def axes(self, also: Sequence[Point] = ()) -> tuple[Axis, Axis]:
         """Return a window that holds the rows, and these points too."""
@@ -94,9 +80,8 @@ class View:
         pad = 0.15 if len(self.rows) <= FEW_DOTS else 0.05
         x = axis_over(self.plane.names[0], across, pad=pad)
         if len(self.names) == 1:
-            return x, Axis(
-                "class", 0.5, len(self.classes) + 0.5, names=list(map(str, self.classes))
-            )
+            levels = list(map(str, self.classes))
+            return x, Axis("class", 0.5, len(levels) + 0.5, names=levels)
         return x, axis_over(self.plane.names[1], up, pad=pad)
 
     def notes(self) -> list[str]:
@@ -106,13 +91,13 @@ class View:
 def view_of(X: Rows, y: Values | None, names: Sequence[str] | None, model: object = None) -> View:
     """Choose a view of the rows. If a fitted model is given, they must suit it."""
     rows = check_rows(X)
-    given: list[Any] = [""] * len(rows) if y is None else listed(y, "y")
-    if y is not None and (has_rows(given) or getattr(model, "multilabel_", False)):
+    given = as_rows([""] * len(rows) if y is None else y)
+    if y is not None and (any(row[1:] for row in given) or getattr(model, "multilabel_", False)):
         raise ValueError(
             "This picture needs one label for each row, not several outputs. Draw one of them: "
             "give its column as y, and as the model, lambda x: model.predict_proba([x])[0][column]."
         )
-    labels = labels_for(rows, given)
+    labels = labels_for(rows, as_given(given))
     if isinstance(model, Model):
         model.inputs_.check(len(rows[0]), column_names(X))
     named = name_features(X, names, len(rows[0]))

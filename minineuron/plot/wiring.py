@@ -1,6 +1,7 @@
 """A network's units and weights and, given a row, the values that flow through them."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from minineuron.backprop import Layer
 from minineuron.gates import Neuron
@@ -48,7 +49,10 @@ def network(
             "Draw a few of them, as Network(net.layers[:3])."
         )
     features = name_features([], names or learned, net.sizes[0])
-    outputs, notes = _output_names(model, net.sizes[-1]), []
+    named, notes = unit_names(net), []
+    if isinstance(model, Classifier | MLPClassifier) and not getattr(model, "multilabel_", False):
+        classes = model.classes_[-net.sizes[-1] :]  # of two, the one output speaks for the second
+        named[-1] = [label if isinstance(label, str) else f"class {label}" for label in classes]
     scaler = model.inputs_.scaler if isinstance(model, MLPBase) else None
     if scaler:
         notes.append("The network works on standardised values.")
@@ -70,18 +74,12 @@ def network(
     cut = slice(MOST_UNITS)
     columns = [Units("inputs", features[cut], outputs=flow[0][cut])]
     for depth, layer in enumerate(layers, 1):
-        last = depth == len(layers)
-        units = list(zip(layer.weights[cut], layer.biases[cut]))
-        columns.append(
-            Units(
-                f"{'output' if last else 'hidden'}: {'score' if scoring else layer.activation}",
-                (outputs if last else hidden_names(net, depth))[cut],
-                [weights[cut] for weights, _ in units],
-                [bias for _, bias in units],
-                [net_input(*unit, flow[depth - 1]) for unit in units if x is not None],
-                flow[depth][cut],
-            )
-        )
+        role = "output" if depth == len(layers) else "hidden"
+        heading = f"{role}: {'score' if scoring else layer.activation}"
+        weights, biases = layer.weights[cut], layer.biases[cut]
+        zs = [net_input(w, b, flow[depth - 1]) for w, b in zip(weights, biases) if x is not None]
+        shown = [row[cut] for row in weights]
+        columns.append(Units(heading, named[depth - 1][cut], shown, biases, zs, flow[depth][cut]))
     if max(net.sizes) > MOST_UNITS:
         notes.append(f"Showing the first {MOST_UNITS} units of each layer.")
     usual = f"Network {'-'.join(map(str, net.sizes))}"
@@ -96,35 +94,22 @@ def _network_of(model: object) -> Network:
         case MLPBase():
             return model.network_
         case Neuron():
-            layer = Layer([model.weights], [model.bias], "step")
+            return Network([Layer([model.weights], [model.bias], "step")])
         case MulticlassPerceptron():
-            layer = Layer(model.weights_, model.bias_, "identity")
-        case OneVsRest():
-            layer = _layer_of(model.models_)
-        case SingleUnit() if model.is_linear():
-            layer = _layer_of([model])
-        case _:
-            raise ValueError(
-                f"{model!r:.60} has no layers of weights to draw. Give a Network, an MLP, a "
-                "Neuron or a linear model."
-            )
-    return Network([layer])
+            return Network([Layer(model.weights_, model.bias_, "identity")])
+    units = model.models_ if isinstance(model, OneVsRest) else [model]
+    lines = [unit for unit in units if isinstance(unit, SingleUnit) and unit.is_linear()]
+    if not lines:
+        raise ValueError(
+            f"{model!r:.60} has no layers of weights to draw. Give a Network, an MLP, a Neuron or "
+            "a linear model."
+        )
+    activation = lines[0].activation if isinstance(lines[0], Adaline) else "identity"
+    return Network([Layer([u.weights_ for u in lines], [u.bias_ for u in lines], activation)])
 
 
-def _layer_of(units: Sequence[SingleUnit]) -> Layer:
-    activation = units[0].activation if isinstance(units[0], Adaline) else "identity"
-    return Layer([unit.weights_ for unit in units], [unit.bias_ for unit in units], activation)
-
-
-def hidden_names(net: Network, depth: int) -> list[str]:
-    """Number the hidden units straight through, from the first layer to the last."""
-    before = sum(net.sizes[1:depth])
-    return [f"h{before + unit + 1}" for unit in range(net.sizes[depth])]
-
-
-def _output_names(model: object, outputs: int) -> list[str]:
-    """With two classes, the one output speaks for the second."""
-    match model:
-        case Classifier() | MLPClassifier(multilabel_=False):
-            return [c if isinstance(c, str) else f"class {c}" for c in model.classes_[-outputs:]]
-    return [f"o{unit + 1}" for unit in range(outputs)]
+def unit_names(net: Network) -> list[list[str]]:
+    """Name each layer's units. Hidden ones are numbered straight through, from layer to layer."""
+    numbers = count(1)
+    hidden = [[f"h{next(numbers)}" for _ in range(size)] for size in net.sizes[1:-1]]
+    return [*hidden, [f"o{unit + 1}" for unit in range(net.sizes[-1])]]

@@ -58,11 +58,10 @@ def test_several_classes_get_a_chart_for_each_line():
 
 def test_the_surface_is_the_loss_and_the_path_is_the_updates():
     chart = plot.loss_surface(mn.Adaline(0.1, max_epochs=1), [[0], [1], [2]], [1, 3, 5]).panel
-    path, bottom = chart.lines
+    [path] = chart.lines
     # The errors are 1, then 3 - 0.1 = 2.9, then 5 - (2 * 0.29 + 0.39) = 4.03.
     expected = [(0, 0), (0, 0.1), (0.29, 0.39), (1.096, 0.793)]
     assert path.points == [pytest.approx(point) for point in expected]
-    assert bottom.points == [pytest.approx((2, 1))]  # y = 2x + 1
     # At w = 1, b = 0 the errors are 1, 2 and 3.
     assert chart.shading.at([(1, 0)])[0][1] == pytest.approx((1 + 4 + 9) / 2 / 3)
 

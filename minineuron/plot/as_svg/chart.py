@@ -18,8 +18,7 @@ SHAPES: list[list[Point]] = [  # corners, for a radius of 1
     [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
     [(0, 1.3), (1.15, -0.8), (-1.15, -0.8)],
 ]
-RADII = {FEW_DOTS: 10.0, 60: 6.5, 300: 4.5, 1500: 3.2}  # of a mark, for up to so many rows
-SMALLEST_RADIUS = 2.4
+LARGEST, SMALLEST = 10.0, 2.4  # the radius of a mark, among few rows and among many
 FEW_MARKED = 30  # these are enlarged
 GREEN = "#00805d"  # of arrows
 OF_ARROW = f'fill="{GREEN}" font-weight="bold"'
@@ -32,15 +31,17 @@ SURE = 0.22  # the opacity of a region that has no probability
 def draw(chart: Chart) -> Drawing:
     width, height = chart.size
     rows = sum(len(dots.points) for dots in chart.dots)
-    radius = next((size for most, size in RADII.items() if rows <= most), SMALLEST_RADIUS)
+    radius = min(LARGEST, max(SMALLEST, LARGEST * (FEW_DOTS / (rows or 1)) ** 0.28))
     radius = round(radius * min(1.0, width / FULL_SIZE[0]) ** 0.6, 1)
+    y_ticks = chart.y.ticks(height // 42)
+    margin = round(32 + max(map(svg.room, y_ticks.values()), default=0))
     captions = [
         svg.tag(_pixel(chart, point), words, 15, OF_ARROW if of_arrow else "")
         for point, words, of_arrow in chart.captions
     ]
     layers = [
         "".join(_regions(chart, chart.shading)) if chart.shading else "",
-        "".join(_border(chart)),
+        "".join(_border(chart, y_ticks, margin)),
         "".join(_lines(chart)),
         *_dots(chart, radius),
         "".join(captions),
@@ -48,7 +49,7 @@ def draw(chart: Chart) -> Drawing:
     area = Drawing(layers, width, height)
     if chart.border == "box":
         return area
-    left, below = (_left_margin(chart), 46) if chart.border == "axes" else (40, 0)
+    left, below = (margin, 46) if chart.border == "axes" else (40, 0)
     area = Drawing(area.moved(left, 8), left + width + 18, 8 + height + below)
     return svg.stacked([area, svg.legend(keys(chart), area.width)], gap=4)
 
@@ -73,15 +74,7 @@ def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
         yield path("".join(svg.polyline(loop[1:]) + "z" for loop in loops), style)
 
 
-def _y_ticks(chart: Chart) -> dict[float, str]:
-    return chart.y.ticks(chart.size[1] // 42)
-
-
-def _left_margin(chart: Chart) -> float:
-    return round(32 + max(map(svg.room, _y_ticks(chart).values()), default=0))
-
-
-def _border(chart: Chart) -> Iterator[str]:
+def _border(chart: Chart, y_ticks: dict[float, str], margin: int) -> Iterator[str]:
     width, height = chart.size
     rules = [f"M0 0h{width}v{height}h-{width}z"] if chart.border != "none" else []
     if chart.border == "axes":
@@ -90,12 +83,12 @@ def _border(chart: Chart) -> Iterator[str]:
             x = chart.x.place(value) * width
             rules.append(f"M{xy((x, height))}v5")
             yield write((x, height + 20), label, CENTRED)
-        for value, label in _y_ticks(chart).items():
+        for value, label in y_ticks.items():
             y = (1 - chart.y.place(value)) * height
             rules.append(f"M{xy((0, y))}h-5")
             yield write((-8, y + 5), label, svg.RIGHT)
         yield write((width / 2, height + 41), svg.shortened(chart.x.name, width // 7), CENTRED)
-        upright, left = f'{CENTRED} transform="rotate(-90)"', 13 - _left_margin(chart)
+        upright, left = f'{CENTRED} transform="rotate(-90)"', 13 - margin
         yield write((-height / 2, left), svg.shortened(chart.y.name, height // 7), upright)
     yield path("".join(rules), f'fill="none" stroke="{INK}"')
 
@@ -119,13 +112,13 @@ def _line_styles(chart: Chart) -> list[str]:
 
 def _lines(chart: Chart) -> Iterator[str]:
     width, height = chart.size
-    for line, style in chart.back_to_front(_line_styles(chart)):
+    for line, style in zip(chart.lines, _line_styles(chart)):
         strokes = ([(x * width, y * height) for x, y in stroke] for stroke in chart.strokes(line))
         steps = [_stroke(pixels, line) for pixels in strokes]
         if line.kind == "path":
-            stops = (p for p in line.points if all(0 <= s <= 1 for s in chart.place(p)))
+            stops = [p for p in line.points if all(0 <= s <= 1 for s in chart.place(p))]
             steps += [f"M{pixel}{svg.circle(1.2)}" for pixel in _apart(chart, stops, 5)]
-            if all(0 <= share <= 1 for share in chart.place(line.points[-1])):
+            if line.points[-1] in stops:
                 steps.append(f"M{xy(_pixel(chart, line.points[-1]))}{svg.circle(7)}")
         yield path("".join(steps), style)
 
@@ -174,7 +167,7 @@ def _dots(chart: Chart, radius: float) -> list[str]:
             return point
         drawn[point] += 1
         pixels = 1.1 * radius * (drawn[point] - (sharing[point] + 1) / 2)
-        return chart.x.value(chart.x.place(point[0]) + pixels / chart.size[0]), point[1]
+        return chart.moved(point, pixels, 0)
 
     for index, dots in enumerate(chart.dots):
         points = map(aside, dict.fromkeys(dots.points))

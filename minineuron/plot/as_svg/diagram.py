@@ -11,6 +11,7 @@ TOP = 34  # room for the columns' titles
 HEIGHT, ROOMY, TIGHT = 480, 130, 34  # the usual height, and the most and least between two units
 GAP = 280  # between columns
 MOST_NUMBERS = 16  # of weights, between two columns
+PALE_BLUE, PALE_RED = "#6aaad4", "#ee9a5c"  # of a unit whose output is above 0, or below
 
 
 def draw(diagram: Diagram) -> Drawing:
@@ -76,31 +77,22 @@ def _units(
     column: Units, x: float, ys: Sequence[float], spacing: float, side: int
 ) -> Iterator[str]:
     """Names go inside hidden units, and to the `side` of the others. A value takes their place."""
-    radius = 25 if spacing >= 56 else 15
-    font = f'{CENTRED} font-size="{14 if radius > 20 else 11}"'
+    radius, size, digits = (25, 14, 3) if spacing >= 56 else (15, 11, 2)
     strongest = max([1.0, *map(abs, column.outputs)])
     for unit, (name, y) in enumerate(zip(column.names, ys)):
         fill, inside, above = "#ffffff", "" if side else name, []
         if column.outputs:
             output = column.outputs[unit]
-            fill = svg.blend(
-                [fill, "#ee9a5c" if output < 0 else "#6aaad4"], abs(output) / strongest
-            )
-            inside, above = _fitted(output, 6 if radius > 20 else 4), [] if side else [name]
+            fill = svg.blend([fill, PALE_RED if output < 0 else PALE_BLUE], abs(output) / strongest)
+            inside, above = text.number(round(output, digits), digits), [] if side else [name]
         above += [f"z = {text.number(z, 3)}" for z in column.net_inputs[unit : unit + 1]]
         below = [f"b = {text.number(b, 3)}" for b in column.biases[unit : unit + 1]]
         outline = f'fill="{fill}" stroke="{INK}" stroke-width="1.5"'
         yield path(f"M{xy((x, y))}{svg.circle(radius)}", outline)
-        yield write((x, y + (5 if radius > 20 else 4)), inside, font)
+        yield write((x, y + 0.36 * size), inside, f'{CENTRED} font-size="{size}"')
         if side:
             at = x + side * (radius + 8), y + 5
             yield write(at, svg.shortened(name), svg.RIGHT if side < 0 else "")
         for words, up in (above, -1), (below, 1):
             if words and spacing >= (92 if column.outputs else 76):
                 yield svg.tag((x, y + up * (radius + 11)), ": ".join(words))
-
-
-def _fitted(value: float, letters: int) -> str:
-    """Write a number to as many digits as fit in a unit."""
-    ways = [text.number(value, 3), *(text.number(round(value, places), 3) for places in (3, 2, 1))]
-    return next((way for way in ways if len(way) <= letters), f"{value:.2g}")

@@ -42,10 +42,10 @@ def _named(heatmap: Heatmap, grid: Drawing, wide: float, high: float) -> Drawing
     names = [svg.write((-8, (i + 0.5) * high + 5), name, svg.RIGHT) for i, name in enumerate(rows)]
     for index, name in enumerate(columns):
         x = (index + 0.5) * wide
-        level = svg.write((x, -8), name, svg.CENTRED)
-        names += [
-            level if longest <= wide else svg.write((8, x + 5), name, 'transform="rotate(-90)"')
-        ]
+        if longest <= wide:
+            names.append(svg.write((x, -8), name, svg.CENTRED))
+        else:
+            names.append(svg.write((8, x + 5), name, 'transform="rotate(-90)"'))
     top = min(longest, 24) if longest <= wide else longest
     whole = grid._replace(layers=[*grid.layers, "".join(names)])
     return Drawing(whole.moved(left, top), left + grid.width, top + grid.height)

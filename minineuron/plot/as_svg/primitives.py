@@ -1,43 +1,21 @@
 """What every kind of SVG panel is drawn with: colours, words, legends, and room on the page."""
 
 from collections.abc import Iterable, Sequence
+from colorsys import hls_to_rgb
 from html import escape
 from typing import NamedTuple
 
+from minineuron.plot import MOST_MARKS
 from minineuron.plot.shapes import Point
 from minineuron.quick_forms import towards
 from minineuron.support import text
 
 # The first seven are Okabe and Ito's, which stay distinct under the common kinds of colour
 # blindness. Past those, the shapes of the marks have to help.
-COLOURS = [
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-    "#000000",
-    "#882255",
-    "#999933",
-    "#332288",
-    "#888888",
-    "#e41a1c",
-    "#66cc00",
-    "#9933ff",
-    "#8b4513",
-    "#00cccc",
-    "#ff33cc",
-    "#d4c400",
-    "#005a32",
-    "#ff9980",
-    "#3355ff",
-    "#b39ddb",
-    "#5c4a00",
-    "#7fc9a0",
-    "#4d6b7a",
-    "#660000",
-]
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+for turn in range(MOST_MARKS - len(COLOURS)):  # steps of the golden angle keep the hues apart
+    rgb = hls_to_rgb(0.75 + 0.382 * turn, [0.3, 0.45, 0.65][turn % 3], 0.7)
+    COLOURS.append("#" + bytes(round(255 * share) for share in rgb).hex())
 BLUE, RED = COLOURS[:2]
 INK = "#222"
 

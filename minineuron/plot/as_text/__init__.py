@@ -1,5 +1,6 @@
 """Drawing with ASCII characters."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
@@ -14,6 +15,9 @@ NARROWEST = {"axes": 22, "box": 12, "none": 12}  # a chart that would be any nar
 
 def draw(panel: Panel, width: int, height: int) -> list[str]:
     """Return lines no wider than `width`. A row of charts fits `height`, if that leaves room."""
+    if isinstance(panel, Heatmap):
+        block = math.ceil(len(panel.values[0]) / width)
+        panel = panel.averaged(block, block)
     title, notes = _prose([panel.title], width), _prose(panel.notes, width)
     height -= len(title + notes)
     if isinstance(panel, Chart):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
 
-from minineuron.plot.shapes import FEW_DOTS, Chart, Point, Polyline, Shade, Shading
+from minineuron.plot.shapes import FEW_DOTS, Chart, Point, Polyline, Shade
 from minineuron.support import text
 
 LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"  # a marked dot is the capital
@@ -65,7 +65,7 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
     for y in range(rows) if chart.shading else []:
         shades = chart.shades([(x / (columns - 1), y / (rows - 1)) for x in range(columns)])
         canvas[y] = [_shade(chart, shade, (x + y) % 2 == 0) for x, shade in enumerate(shades)]
-    for line, mark in chart.back_to_front(_line_marks(chart.lines)):
+    for line, mark in zip(chart.lines, _line_marks(chart.lines)):
         for stroke in chart.strokes(line):
             corners = [(cell(x, columns), cell(y, rows)) for x, y in stroke]
             for (x0, y0), (x1, y1) in pairwise([corners[0], *corners]):
@@ -101,20 +101,13 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
     return canvas, MIXED in taken.values()
 
 
-def _heights(shading: Shading) -> str:
-    """Return a mark for each level. Contours alternate, so that the bands between them show."""
-    levels = range(len(shading.edges) + 1)
-    if shading.name:
-        return "".join(" ."[level % 2] for level in levels)
-    return "".join(HEIGHTS[cell(level / (len(levels) - 1 or 1), len(HEIGHTS))] for level in levels)
-
-
 def _shade(chart: Chart, shade: Shade, even: bool) -> str:
     index, level = shade
     if index is None or not chart.shading:
         return " "
     if chart.shading.heights:
-        return _heights(chart.shading)[level]
+        grey = HEIGHTS[cell(level / len(chart.shading.edges), len(HEIGHTS))]
+        return " ."[level % 2] if chart.shading.name else grey  # named contours alternate
     sure = level >= len(chart.shading.edges) - 1
     return SHADES[index] if sure or even else " "
 
@@ -144,11 +137,8 @@ def legend_of(chart: Chart) -> list[str]:
         if dots.label
     ]
     lines = zip(chart.lines, _line_marks(chart.lines))
-    keys += dict.fromkeys(
-        f"{mark}{'>' if line.kind == 'arrow' else ''} {line.label}"
-        for line, mark in lines
-        if line.label
-    )
+    marks = {line.label: f"{mark}>" if line.kind == "arrow" else mark for line, mark in lines}
+    keys += [f"{mark} {label}" for label, mark in marks.items() if label]
     if chart.marked:
         keys.append(f"CAPITALS {chart.marked}")
     if shading and shading.name:

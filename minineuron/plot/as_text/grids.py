@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from minineuron.plot.as_text.chart import cell
-from minineuron.plot.shapes import Diagram, Heatmap, Units, block_means
+from minineuron.plot.shapes import Diagram, Heatmap, Units
 from minineuron.support import text
 
 RISING = ".:-=+*%#"
@@ -14,27 +14,22 @@ DIVERGING = "@=-.+*#"  # 0 is the dot
 
 def heatmap(panel: Heatmap, width: int) -> list[str]:
     ramp = DIVERGING if panel.diverging else RISING
-    shares, notes = panel.shares(), []
-    # Two characters make a cell about square. A grid that is too wide is averaged in blocks.
-    repeats = 2 if 2 * len(shares[0]) <= width else 1
-    if (block := math.ceil(len(shares[0]) / width)) > 1:
-        shares = block_means(shares, block, block)
-        notes = text.wrap(f"Each mark is the mean of {block} x {block} cells.".split(), width)
-    marks = [[_mark(share, ramp) * repeats for share in row] for row in shares]
+    repeats = 2 if 2 * len(panel.values[0]) <= width else 1  # two characters are about square
+    marks = [[_mark(share, ramp) * repeats for share in row] for row in panel.shares()]
     body = ["".join(row) for row in marks]
-    if block == 1 and (panel.numbers or panel.row_names or panel.column_names):
-        table = _table(panel, marks)
+    table = _table(panel, marks) if panel.numbers or panel.row_names or panel.column_names else []
+    spare = width - max(map(text.width, table), default=math.inf)
+    if panel.numbers and spare >= len(body[0]) + 3:
         beside = ["", *body] if panel.column_names else body
-        if panel.numbers and len(body[0]) + 3 + max(map(text.width, table)) <= width:
-            body = [f"{shades:{len(body[0])}}   {row}" for shades, row in zip(beside, table)]
-        elif max(map(text.width, table)) <= width:
-            body = body + table if panel.numbers else table
+        body = [f"{shades:{len(body[0])}}   {row}" for shades, row in zip(beside, table)]
+    elif spare >= 0:
+        body = body + table if panel.numbers else table
 
     levels, (low, high) = panel.levels(), (text.number(end, 3) for end in panel.ends())
     keys = [f"{mark} {text.number(level, 3)}" for mark, level in zip(ramp[0] + ramp[-1], levels)]
     if len(levels) > 2 or panel.diverging:
         keys = [f"{low} {ramp} {high}", ". 0"] if panel.diverging else [f"{low} {ramp} {high}"]
-    return [*body, *text.wrap(keys, width, "   "), *notes]
+    return [*body, *text.wrap(keys, width, "   ")]
 
 
 def _table(panel: Heatmap, marks: list[list[str]]) -> list[str]:
@@ -57,16 +52,10 @@ def _mark(share: float, ramp: str) -> str:
 def diagram(panel: Diagram, width: int) -> list[str]:
     lines = _sketch(panel.columns)
     if max(map(text.width, lines)) > width:
-        lines = [
-            line
-            for units in panel.columns
-            for line in [
-                units.title,
-                *(f"  {row}" for row in text.wrap(_labels(units), max(1, width - 2), "  ")),
-            ]
-        ]
+        listed = ([units.title, *_labels(units)] for units in panel.columns)
+        lines = [line for words in listed for line in text.wrap(words, width, "  ")]
     for before, units in pairwise(panel.columns):
-        lines += ["", *_weights(before, units, panel.largest(), width)]
+        lines += ["", *_weights(before, units, width)]
     return lines
 
 
@@ -96,19 +85,18 @@ def _sketch(columns: Sequence[Units]) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def _weights(before: Units, units: Units, largest: float, width: int) -> list[str]:
-    """Return a row for each unit: its weights as numbers or, if those do not fit, as marks."""
-    more = [["bias", *(f"{bias + 0.0:+.3g}" for bias in units.biases)]]
-    if units.net_inputs:
-        more.append(["net input", *(text.number(z, 3) for z in units.net_inputs)])
+def _weights(before: Units, units: Units, width: int) -> list[str]:
+    """Return a row for each unit's weights. Columns that do not fit go on in a table below."""
     names = ["weights from", *(f"to {text.clip(name, 18)}" for name in units.names)]
-    numbers = [[f"{weight + 0.0:+.3g}" for weight in column] for column in zip(*units.weights)]
-    for longest in 24, 9, 6:
-        named = [[text.clip(n, longest), *column] for n, column in zip(before.names, numbers)]
-        table = text.table(list(zip(names, *named, *more)), align="<").split("\n")
-        if max(map(text.width, table)) <= width:
-            return table
-    marks = ["".join(_mark(0.5 + w / largest / 2, DIVERGING) for w in r) for r in units.weights]
-    rows = list(zip(names, ["each unit before", *marks], *more))
-    table = text.table(rows, align="<<").split("\n")
-    return [*table, f"{-largest:.3g} {DIVERGING} {largest:.3g}   . 0"]
+    columns = [
+        [text.clip(name, 24), *(f"{weight + 0.0:+.3g}" for weight in weights)]
+        for name, weights in zip([*before.names, "bias"], [*zip(*units.weights), units.biases])
+    ]
+    if units.net_inputs:
+        columns.append(["net input", *(text.number(z, 3) for z in units.net_inputs)])
+    tables = [[names]]
+    for column in columns:
+        if sum(2 + max(map(text.width, each)) for each in [*tables[-1], column]) > width + 2:
+            tables.append([["(continued)", *names[1:]]])
+        tables[-1].append(column)
+    return "\n\n".join(text.table(list(zip(*table)), align="<") for table in tables).split("\n")
