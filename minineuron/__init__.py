@@ -53,16 +53,17 @@ if TYPE_CHECKING:
     from minineuron.data.splitting import train_test_split as train_test_split
     from minineuron.gates import Neuron as Neuron
     from minineuron.models.adaline import Adaline as Adaline
+    from minineuron.models.adaline import Hebb as Hebb
     from minineuron.models.diagnosis import diagnose as diagnose
     from minineuron.models.dual import DualPerceptron as DualPerceptron
-    from minineuron.models.hebb import Hebb as Hebb
     from minineuron.models.hopfield import Hopfield as Hopfield
     from minineuron.models.lvq import LVQ as LVQ
     from minineuron.models.mlp import MLPClassifier as MLPClassifier
     from minineuron.models.mlp import MLPRegressor as MLPRegressor
     from minineuron.models.multiclass import MulticlassPerceptron as MulticlassPerceptron
+    from minineuron.models.multiclass import OneVsRest as OneVsRest
     from minineuron.models.network import Network as Network
-    from minineuron.models.one_vs_rest import OneVsRest as OneVsRest
+    from minineuron.models.network import check_gradients as check_gradients
     from minineuron.models.perceptron import Perceptron as Perceptron
     from minineuron.models.shared.evaluation import confusion_matrix as confusion_matrix
     from minineuron.models.shared.evaluation import cross_validate as cross_validate
@@ -71,7 +72,6 @@ if TYPE_CHECKING:
     from minineuron.storage import load as load
     from minineuron.storage import save as save
     from minineuron.storage.export import to_python as to_python
-    from minineuron.theory.gradient_check import check_gradients as check_gradients
     from minineuron.theory.separability import separability as separability
 else:
     _HOMES = {
@@ -83,21 +83,18 @@ else:
         "models.shared.evaluation": "confusion_matrix cross_validate",
         "storage.export": "to_python",
         "gates": "Neuron",
-        "models.adaline": "Adaline",
+        "models.adaline": "Adaline Hebb",
         "models.diagnosis": "diagnose",
         "models.dual": "DualPerceptron",
-        "models.hebb": "Hebb",
         "models.hopfield": "Hopfield",
         "models.lvq": "LVQ",
         "models.mlp": "MLPClassifier MLPRegressor",
-        "models.multiclass": "MulticlassPerceptron",
-        "models.network": "Network",
-        "models.one_vs_rest": "OneVsRest",
+        "models.multiclass": "MulticlassPerceptron OneVsRest",
+        "models.network": "Network check_gradients",
         "models.perceptron": "Perceptron",
         "models.som": "SOM",
         "models.shared.training": "ConvergenceWarning",
         "storage": "load save",
-        "theory.gradient_check": "check_gradients",
         "theory.separability": "separability",
     }
     _MODULES = """vectors activations gates perceptron adaline kernels dual losses backprop descent

@@ -11,16 +11,15 @@ from minineuron.cli.console import tell_notes
 from minineuron.cli.settings import affordable_epochs, flag
 from minineuron.cli.target import ExerciseData
 from minineuron.descent import random_layers
-from minineuron.models.adaline import Adaline
+from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.hebb import Hebb
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.network import Network, flatten, unflatten
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.base import learn_inputs
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.checks import check_seed

@@ -13,8 +13,7 @@ from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import DATE, Coding, Column, on_lines
 from minineuron.data.numerals import DAY_ZERO, is_number
 from minineuron.data.recode import line_up, recode
-from minineuron.models.shared.base import Predictor
-from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.base import Inputs, Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
 from minineuron.support import text

@@ -24,8 +24,7 @@ from minineuron.vectors import mean
 # A run imports only the model that it trains, so this file knows these by what they have.
 if TYPE_CHECKING:
     from minineuron.models.lvq import LVQ
-    from minineuron.models.multiclass import MulticlassPerceptron
-    from minineuron.models.one_vs_rest import OneVsRest
+    from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
     from minineuron.models.shared.single_unit import SingleUnit
 
     Supervised = MLP | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ

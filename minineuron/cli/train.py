@@ -2,17 +2,19 @@
 
 import argparse
 import json
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, get_args
 
 import minineuron as mn  # the single units and LVQ are imported only if one is asked for
 from minineuron.cli import report, watch
 from minineuron.cli.console import check_outputs, deliver, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
+from minineuron.cli.report import Part, Result
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.shared.training import Detail, OnEpoch
 from minineuron.models.som import SOM
 from minineuron.support import text
 
@@ -63,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
 
     result, max_epochs = _untrained(problem, options)
     with progress(max_epochs) as on_epoch:
-        result = watch.fit(result, on_epoch, curve=not options.json, animated=options.watch)
+        result = _fit(result, on_epoch, curve=not options.json, animated=options.watch)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
         mn.save(result.model, options.save, problem.data.coding)
@@ -76,22 +78,44 @@ def run(options: argparse.Namespace) -> None:
         watch.play(result.animation)
 
 
-def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[report.Result, int]:
+def _fit(result: Result, on_epoch: OnEpoch | None, curve: bool, animated: bool) -> Result:
+    """Fit the result's model, and keep what its learning `curve` and its animation will need."""
+    model, train, test = result.model, result.train, result.test
+    detail: Detail = "epochs" if on_epoch or animated else "result"
+    events = model.events(train.X, train.y, detail)
+    if isinstance(model, (MLPClassifier, MLPRegressor)) and test and (curve or animated):
+        # A class that training never sees has no output, and so no loss.
+        known = set(train.y if isinstance(model, MLPClassifier) else test.y)
+        if rows := [row for row, label in enumerate(test.y) if label in known]:
+            held_back = [test.X[row] for row in rows], [test.y[row] for row in rows]
+            events = model.events(train.X, train.y, detail, held_back)
+    if not animated:
+        model.follow(events, on_epoch)
+        return result
+
+    from minineuron.plot.animation import frames_of
+    from minineuron.plot.replay import Replay
+
+    run, data = Replay(model), result.problem.data
+    model.follow(run.noting(events), on_epoch)
+    y = train.y if model.role or report.has_few_classes(result.problem) else None
+    animation = frames_of(run, train.X, y, data.feature_names, y_name=str(data.target_name))
+    return replace(result, animation=animation)
+
+
+def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Result, int]:
     """Return the model with its rows, and the most epochs that it may take."""
+    X, y = problem.data.X, problem.data.y
     if options.model == "som":
-        som, data = configured(SOM(), options), problem.data
-        return report.Result(problem, som, report.Part(data.X, data.y), None), som.max_epochs
-    train, test = _part(problem, problem.train), _part(problem, problem.test)
+        som = configured(SOM(), options)
+        return Result(problem, som, Part(X, y), None), som.max_epochs
+    parts = problem.train, problem.test
+    train, test = (Part([X[row] for row in rows], [y[row] for row in rows]) for rows in parts)
     classes = len(set(train.y)) if problem.task == "classify" else 1
     model = configured(_usual_model(options.model, problem, len(train.X)), options)
     two_only = options.model in ("perceptron", "dual", "adaline")
     learner = mn.OneVsRest(model) if two_only and classes > 2 else model
-    return report.Result(problem, learner, train, test if test.X else None), model.max_epochs
-
-
-def _part(problem: Problem, rows: Sequence[int]) -> report.Part:
-    X, y = problem.data.X, problem.data.y
-    return report.Part([X[row] for row in rows], [y[row] for row in rows])
+    return Result(problem, learner, train, test if test.X else None), model.max_epochs
 
 
 def _usual_model(name: str, problem: Problem, rows: int) -> Any:

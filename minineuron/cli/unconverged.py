@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.multiclass import OneVsRest
 from minineuron.models.perceptron import Perceptron
 from minineuron.support import text
 from minineuron.support.labels import Label

@@ -6,9 +6,8 @@ from minineuron.backprop import Layer
 from minineuron.explain.layout import Block, Cells, Rounding, table_of
 from minineuron.explain.network_steps import BackpropStep, Layers, Recipe
 from minineuron.models.mlp import MLPRegressor
-from minineuron.models.network import Network
+from minineuron.models.network import Network, finite_differences
 from minineuron.support import text
-from minineuron.theory.gradient_check import finite_differences
 
 MOST_CHECKED = 500  # each check of a weight runs the whole network twice
 

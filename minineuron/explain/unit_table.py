@@ -11,8 +11,7 @@ from minineuron.explain import unit_steps as steps
 from minineuron.explain.layout import Block, Cells, Rounding
 from minineuron.explain.quantities import Quantity, earlier, given
 from minineuron.explain.unit_steps import Unit
-from minineuron.models.adaline import Adaline
-from minineuron.models.hebb import Hebb
+from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.shared.training import Training
 from minineuron.support.labels import Label
 from minineuron.vectors import Matrix

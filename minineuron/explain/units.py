@@ -15,9 +15,8 @@ from minineuron.explain.quantities import Quantity, given, within_reason
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.unit_table import AdalineTable, HebbTable, UnitTable
 from minineuron.explain.working import Working
-from minineuron.models.adaline import Adaline
+from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.hebb import Hebb
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.training import Detail, Diverged, Start, Visit, visits

@@ -1,8 +1,9 @@
-"""Adaline as a model: targets for any two labels, a rate that is safe, and when to stop."""
+"""Hebb's rule and Adaline as models: targets for any two labels, a safe rate, and when to stop."""
 
 import math
+import random
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -10,8 +11,8 @@ from minineuron.activations import DERIVATIVES, FUNCTIONS
 from minineuron.adaline import error_signal
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
-from minineuron.models.shared.conventions import epochs, updated
-from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.base import check_results
+from minineuron.models.shared.conventions import fires, row_order, updated
 from minineuron.models.shared.single_unit import PlainUnit, starting_line, two_classes
 from minineuron.models.shared.training import (
     ConvergenceWarning,
@@ -40,6 +41,37 @@ LEAST_GAIN, PATIENCE = 1e-4, 10  # training ends after 10 epochs that gain under
 SLOW, HARM = 0.01, 0.05  # the bias moves under 1% of its way in an epoch; that costs 5% of the rows
 EXACT = 1e-12  # a loss this share of the starting one is as good as 0
 OVERSHOT, EXPLODED = 2, 1e12  # a loss that ends this many times higher; one that cannot go on
+
+
+@dataclass(eq=False)
+class Hebb(PlainUnit):
+    """One pass through the rows, adding rate * y * x for each. It suits inputs of -1 and +1.
+
+    >>> Hebb().fit([[1, 1], [1, -1], [-1, 1], [-1, -1]], [1, -1, -1, -1]).weights_
+    [2.0, 2.0]
+    """
+
+    learning_rate: float = 1.0
+    weights: Vector | None = None
+    bias: float = 0.0
+    learn_bias: bool = True
+    standardize: bool = False
+
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        points = self.begin(X, self.standardize)
+        self.classes_, signs = two_classes(labels_for(points, y), self)
+        line = starting_line(self.weights, self.bias, self.inputs_.features)
+        rate = checks.check_positive("learning_rate", self.learning_rate)
+        self.adopt(line)
+        yield Start(line)
+        for index, (point, sign) in enumerate(zip(points, signs)):
+            before, line = line, updated(line, point, sign, rate, self.learn_bias)
+            if detail in ("updates", "rows"):
+                yield Visit(1, index, before, line)
+        scores = check_results([net_input(*line, point) for point in points])
+        self.adopt(line)
+        wrong = sum(fires(score, "positive") != (sign > 0) for score, sign in zip(scores, signs))
+        yield self.end_epoch(Training("max_epochs", "error rate", [wrong / len(signs)], len(signs)))
 
 
 @dataclass(eq=False)
@@ -89,33 +121,28 @@ class Adaline(PlainUnit):
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)
         self.classes_, targets = self.targets(labels_for(points, y))
-        start = starting_line(self.weights, self.bias, self.inputs_.features)
+        line = starting_line(self.weights, self.bias, self.inputs_.features)
         rate, safe = self._rates(points)
         name, activation, factor = self.activation, FUNCTIONS[self.activation], self.loss_factor()
-
-        def next_update(line: Line, indexes: Iterable[int]) -> tuple[int, Line] | None:
-            for index in indexes:
+        first = max(self.mean_loss(line, points, targets), sumprod(targets, targets) / len(points))
+        history: list[float] = []
+        best, waited, rng = math.inf, 0, random.Random(self.seed)
+        self.neuron_, self.cut_, self.learning_rate_ = Neuron(*line), self._cut(), rate
+        yield Start(line)
+        for epoch in range(1, self.max_epochs + 1):
+            for index in row_order(len(points), self.order, rng):
                 output = activation(net_input(*line, points[index]))
                 error = factor * error_signal(output, targets[index], name)
-                return index, updated(line, points[index], error, rate, self.learn_bias)
-            return None
-
-        first = max(self.mean_loss(start, points, targets), sumprod(targets, targets) / len(points))
-        history: list[float] = []
-        best, waited = math.inf, 0
-        self.neuron_, self.cut_, self.learning_rate_ = Neuron(*start), self._cut(), rate
-        yield Start(start)
-        for event in epochs(next_update, start, len(points), self.order, self.seed, detail):
-            if isinstance(event, Visit):
-                yield event
-                continue
-            epoch, loss = len(history) + 1, self.mean_loss(event[0], points, targets)
+                before, line = line, updated(line, points[index], error, rate, self.learn_bias)
+                if detail in ("updates", "rows"):
+                    yield Visit(epoch, index, before, line)
+            loss = self.mean_loss(line, points, targets)
             if not loss <= EXPLODED * first:
                 yield Diverged(self._overshoot(epoch, safe), exploded=True)
                 return
             history.append(loss)
             best, waited = (loss, 0) if loss < best * (1 - LEAST_GAIN) else (best, waited + 1)
-            self.adopt(event[0])
+            self.adopt(line)
             stop: Stop = "plateau" if waited == PATIENCE and epoch < self.max_epochs else "running"
             if loss <= EXACT * first:
                 stop = "converged"

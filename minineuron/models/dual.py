@@ -18,10 +18,10 @@ from minineuron.models.shared.conventions import (
     Tie,
     doubtful,
     finite,
-    is_wrong,
+    fires,
     mistake_signal,
 )
-from minineuron.models.shared.single_unit import SingleUnit, two_classes
+from minineuron.models.shared.single_unit import SingleUnit, Step, two_classes
 from minineuron.models.shared.training import Detail, Event, visits
 from minineuron.quick_forms import add_scaled
 from minineuron.rounding import net_input, on_paper
@@ -100,17 +100,6 @@ class RunningTally(NamedTuple):
         return KernelNeuron(kernel, support, weights, self.bias)
 
 
-@dataclass(frozen=True, slots=True)
-class DualStep:
-    """One update: row `index` had this `score`, and these are the new alphas and bias."""
-
-    epoch: int
-    index: int
-    score: float
-    alphas: list[float]
-    bias: float
-
-
 @dataclass(eq=False)
 class DualPerceptron(SingleUnit, AnyPerceptron):
     """A perceptron with a kernel: "linear", "polynomial" or "rbf".
@@ -168,7 +157,7 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
 
         def wrong(tally: RunningTally) -> Iterator[bool]:
             for i in doubtful(rows, getitem, tally.sums, tally.bias, rows, signs):
-                yield is_wrong(tally.score(i), signs[i], tie)
+                yield fires(tally.score(i), tie) != (signs[i] > 0)
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
         zeros = [0.0] * len(rows)
@@ -178,11 +167,11 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
     def adopt(self, state: RunningTally) -> None:
         self.alphas_, self.neuron_ = state.alphas, state.neuron()
 
-    def steps(self, X: Rows, y: Values) -> Iterator[DualStep]:
+    def steps(self, X: Rows, y: Values) -> Iterator[Step[float]]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
         for visit in visits(replace(self).events(X, y, "updates")):
             score = visit.before.score(visit.index)
-            yield DualStep(visit.epoch, visit.index, score, visit.after.alphas, visit.after.bias)
+            yield Step(visit.epoch, visit.index, score, visit.after.alphas, visit.after.bias)
 
     def gram_matrix(self, X: Rows) -> list[list[float]]:
         """Return the kernel's value for every pair of rows."""
@@ -214,9 +203,6 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
         if self.neuron_.kernel.name != "linear":
             raise NotFittedError("Only the linear kernel has weights_. See alphas_ and support_.")
         return self.neuron_.primal() if self.support_ else Neuron([0.0] * self.inputs_.features)
-
-    def is_linear(self) -> bool:
-        return self.kernel == "linear"
 
     def _scores(self, points: Matrix) -> list[float]:
         return self.neuron_.net_inputs(points)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from minineuron import hopfield
-from minineuron.models.shared.base import Model
-from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.base import Inputs, Model
 from minineuron.models.shared.training import ConvergenceWarning, Event, Start, Visit, visits
 from minineuron.rounding import net_input
 from minineuron.support import checks
@@ -69,7 +68,15 @@ class Hopfield(Model):
         self.weights_ = store([_states(row, -1) for row in rows])
         self.inputs_, self.off_ = Inputs(units, None, None), off
         if unstable := [index for index, row in enumerate(rows) if any(self._flips(row))]:
-            warnings.warn(self._lost(unstable, len(rows)), ConvergenceWarning, stacklevel=2)
+            advice = 'They are too many or too alike for Hebb\'s rule: try rule="projection".'
+            if self.rule == "projection":
+                advice = 'The projection rule needs states="bipolar".'
+            verb = "is" if len(unstable) == 1 else "are"
+            message = (
+                f"{len(unstable)} of the {len(rows)} patterns {verb} not stable, so recall cannot "
+                f"return them (counting from 0: {some(unstable)}). {advice}"
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
     def recall_events(self, cue: Numbers, every_unit: bool = True) -> Iterator[Event]:
@@ -91,19 +98,19 @@ class Hopfield(Model):
 
     def steps(self, cue: Numbers) -> Iterator[Flip]:
         """Yield each flip of a recall. States are written as the cue is, in 0/1 or -1/+1."""
-        start, written_off = self.read(cue)
+        start, off = self.read(cue)
         energy = hopfield.energy(self.weights_, start)
         for flip in self._flips(start):
             total = net_input(self.weights_[flip.index], 0.0, flip.before)
             energy -= (flip.after[flip.index] - flip.before[flip.index]) * total
-            yield Flip(flip.epoch, flip.index, _written(flip.after, written_off), energy)
+            yield Flip(flip.epoch, flip.index, [*map(int, _states(flip.after, off))], energy)
 
     def recall(self, cue: Numbers) -> list[int]:
         """Return the state that the cue settles into."""
-        state, written_off = self.read(cue)
+        state, off = self.read(cue)
         for flip in self._flips(state):
             state = flip.after
-        return _written(state, written_off)
+        return list(map(int, _states(state, off)))
 
     def energy(self, state: Numbers) -> float:
         return hopfield.energy(self.weights_, self.read(state)[0])
@@ -112,7 +119,7 @@ class Hopfield(Model):
         """Return what a unit that is off counts as in a net input."""
         return 0 if self.states == "binary" else -1
 
-    def read(self, cue: Numbers) -> tuple[list[float], int]:
+    def read(self, cue: Numbers) -> tuple[Vector, int]:
         """Return a cue as the network's own states, and how the cue wrote "off"."""
         self.check_settings()
         units, values = self.inputs_.features, checks.check_vector(cue, "the cue")
@@ -123,7 +130,7 @@ class Hopfield(Model):
             )
         return _states(values, self.off_state()), _off_value([values], "the cue", self.off_)
 
-    def _flips(self, cue: Numbers) -> Iterator[Visit[list[float]]]:
+    def _flips(self, cue: Numbers) -> Iterator[Visit[Vector]]:
         return visits(self.recall_events(cue, every_unit=False))
 
     def _sweeps(self, units: int) -> Iterator[list[int]]:
@@ -138,22 +145,9 @@ class Hopfield(Model):
                 rng.shuffle(order)
             yield order
 
-    def _lost(self, unstable: list[int], stored: int) -> str:
-        advice = 'They are too many or too alike for Hebb\'s rule: try rule="projection".'
-        if self.rule == "projection":
-            advice = 'The projection rule needs states="bipolar".'
-        return (
-            f"{len(unstable)} of the {stored} patterns {'is' if len(unstable) == 1 else 'are'} not "
-            f"stable, so recall cannot return them (counting from 0: {some(unstable)}). {advice}"
-        )
-
 
 def _states(values: Vector, off: int) -> list[float]:
     return [1.0 if value > 0 else float(off) for value in values]
-
-
-def _written(states: Vector, off: int) -> list[int]:
-    return [1 if state > 0 else off for state in states]
 
 
 def _off_value(rows: Matrix, name: str, usual: int) -> int:

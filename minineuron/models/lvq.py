@@ -50,7 +50,6 @@ class LVQ(Classifier):
         yield Start(prototypes)
 
         history: list[float] = []
-        watched = detail in ("updates", "rows")
         indexes = list(range(len(points)))
         plan = schedule(indexes, self.max_epochs, self.learning_rate, self.decay, self.order, rng)
         for epoch, turns in enumerate(plan, start=1):
@@ -58,7 +57,7 @@ class LVQ(Classifier):
             for index, rate in turns:
                 before = prototypes
                 prototypes, right = update(before, owners, points[index], labels[index], rate)
-                if watched:
+                if detail in ("updates", "rows"):
                     yield PrototypeVisit(epoch, index, before, prototypes, rate)
                 wrong += not right
             if not all(map(math.isfinite, map(sum, prototypes))):

@@ -22,7 +22,7 @@ from typing import Literal
 
 from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
-from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.base import check_results
 from minineuron.models.shared.mlp_base import Batch, MLPBase
 from minineuron.models.shared.outputs import (
     Answers,

@@ -1,25 +1,38 @@
-"""The multiclass perceptron as a model: a line for each class, trained together."""
+"""More than two classes: each has a unit, and the highest score wins. The first wins a tie.
+
+MulticlassPerceptron trains its lines together. OneVsRest trains each unit against the rest.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
 
 from minineuron.gates import Neuron
+from minineuron.models.shared.base import Classifier, check_results
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, finite, updated
-from minineuron.models.shared.inputs import check_results
-from minineuron.models.shared.single_unit import Step, named_classes, starting_line
-from minineuron.models.shared.training import Detail, Event, Training, visits
+from minineuron.models.shared.single_unit import SingleUnit, Step, named_classes, starting_line
+from minineuron.models.shared.training import (
+    Detail,
+    Diverged,
+    EpochEnd,
+    Event,
+    Start,
+    Training,
+    visits,
+)
 from minineuron.perceptron import Line, multiclass_errors
 from minineuron.rounding import argmax, net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_classes, labels_for
-from minineuron.support.text import count
+from minineuron.support.text import count, some
 from minineuron.vectors import Matrix, Vector, transpose
 
 
 @dataclass(eq=False)
 class MulticlassPerceptron(AnyPerceptron):
-    """The class with the highest score wins: the first, in a tie.
+    """At a mistake, the row is added to the true class's line and taken from the winner's.
 
     weights   a row for each class to start from, in the order of `classes_`
     bias      where every class's bias starts, or one for each
@@ -49,8 +62,7 @@ class MulticlassPerceptron(AnyPerceptron):
         points = self.begin(X, self.standardize)
         labels = labels_for(points, y)
         self.classes_ = self._classes(labels)
-        index_of = {label: index for index, label in enumerate(self.classes_)}
-        targets = [index_of[label] for label in labels]
+        targets = list(map(self.classes_.index, labels))
         start = self._start(len(self.classes_), self.inputs_.features)
         rate = checks.check_positive("learning_rate", self.learning_rate)
 
@@ -130,3 +142,75 @@ def _scores(lines: list[Line], point: Vector) -> list[float]:
     found = [net_input(weights, bias, point) for weights, bias in lines]
     finite(sum(found))
     return found
+
+
+@dataclass(eq=False)
+class OneVsRest(Classifier):
+    """Fits a copy of `model` for each class. The copies are in `models_`.
+
+    >>> from minineuron import Perceptron
+    >>> OneVsRest(Perceptron()).fit([[0, 0], [5, 0], [0, 5]], ["a", "b", "c"]).predict([[6, 0]])
+    ['b']
+    """
+
+    model: SingleUnit
+
+    models_: list[SingleUnit] = field(init=False, repr=False)
+
+    def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
+        """The units have the visits, so there are none here."""
+        if not isinstance(self.model, SingleUnit):
+            raise ValueError(
+                f"OneVsRest takes Perceptron(), DualPerceptron(), Adaline() or Hebb(), not "
+                f"{self.model!r:.60}. The others handle any number of classes by themselves."
+            )
+        rows = self.begin(X, standardize=False)
+        self.classes_, indices = check_classes(labels_for(rows, y))
+        units = [replace(self.model) for _ in self.classes_]
+        detail = "epochs" if detail in ("updates", "rows") else detail
+        sides = ([index == chosen for index in indices] for chosen in range(len(units)))
+        runs = [unit.events(rows, side, detail) for unit, side in zip(units, sides)]
+        # Side by side, the whole model can be used after each epoch. One after another, only one
+        # unit at a time holds its copy of the rows.
+        stages = [chain(*runs)] if detail == "result" else zip_longest(*runs)
+        for epoch, events in enumerate(stages):
+            if failure := next((event for event in events if isinstance(event, Diverged)), None):
+                yield failure
+                return
+            self.models_ = list(map(copy, units))  # so that a copy of this model stays as it is
+            if epoch == 0 and detail != "result":
+                yield Start(self.models_)
+            else:
+                yield EpochEnd(self.training_.epochs, self.training_)
+
+    def warning(self) -> str:
+        stuck = {label: m.warning() for label, m in zip(self.classes_, self.models_) if m.warning()}
+        if not stuck:
+            return ""
+        names, first = some(map(repr, stuck)), next(iter(stuck.values()))
+        return f"The units for these classes did not converge: {names}. The first says: {first}"
+
+    def decision_function(self, X: Rows) -> list[list[float]]:
+        """Return each row's score for each class."""
+        rows = self.inputs_.points(X)
+        return transpose([model.decision_function(rows) for model in self.models_])
+
+    def predict(self, X: Rows) -> list[Label]:
+        return [self.classes_[argmax(scores)] for scores in self.decision_function(X)]
+
+    @property
+    def training_(self) -> Training:
+        """The runs added together. It has converged only if every one of them has."""
+        runs = [model.training_ for model in self.models_]
+        stops = [run.stop for run in runs if run.stop != "converged"]
+        epochs = max(run.epochs for run in runs)
+        # A unit that has stopped makes no more mistakes, but its loss stays as it was.
+        rests = [0 if run.measure == "mistakes" else run.history[-1] for run in runs]
+        histories = [run.history + [rest] * (epochs - run.epochs) for run, rest in zip(runs, rests)]
+        return Training(
+            stop="running" if "running" in stops else stops[0] if stops else "converged",
+            measure=runs[0].measure,
+            history=list(map(sum, zip(*histories))),
+            updates=sum(run.updates for run in runs),
+            checks=sum(run.checks or 0 for run in runs) or None,
+        )

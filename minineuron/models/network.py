@@ -15,7 +15,7 @@ from minineuron import backprop, descent
 from minineuron.activations import Activation
 from minineuron.backprop import Gradient, Layer
 from minineuron.losses import Loss, check_loss
-from minineuron.models.shared.inputs import check_results
+from minineuron.models.shared.base import check_results
 from minineuron.support.checks import (
     Numbers,
     Rows,
@@ -27,6 +27,8 @@ from minineuron.support.checks import (
     listed,
 )
 from minineuron.vectors import Matrix
+
+NUDGE = 1e-5
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -44,10 +46,7 @@ class Network:
     @property
     def layers(self) -> tuple[Layer, ...]:
         """A copy of the layers. To change a weight, change the copy and make a new Network."""
-        return tuple(
-            Layer(list(map(list, layer.weights)), list(layer.biases), layer.activation)
-            for layer in self._layers
-        )
+        return tuple(unflatten(flatten(self._layers), self._layers))
 
     @property
     def sizes(self) -> list[int]:
@@ -75,11 +74,7 @@ class Network:
 
     def loss(self, X: Rows, Y: Rows) -> float:
         """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
-        points, targets = self.check_batch(X, Y)
-        net_inputs, activations = backprop.forward(self._layers, points)
-        last = self._layers[-1].activation
-        loss = backprop.mean_loss(net_inputs, activations[-1], targets, last, self.loss_name)
-        return _finite([loss])[0]
+        return _finite([_mean_loss(self._layers, *self.check_batch(X, Y), self.loss_name)])[0]
 
     def gradients(self, X: Rows, Y: Rows) -> list[Gradient]:
         """Return the gradient of `loss` for each layer, shaped like its weights and biases."""
@@ -152,6 +147,44 @@ def unflatten(values: list[float], like: Sequence[Layer]) -> list[Layer]:
         layers.append(Layer(weights, values[bias_at : bias_at + units], layer.activation))
         weight_at, bias_at = starts.stop, bias_at + units
     return layers
+
+
+def finite_differences(network: Network, X: Matrix, Y: Matrix) -> list[float]:
+    """Find the gradient the slow way, in the order of `flatten`: nudge each weight in turn.
+
+    dLoss/dw  is about  (loss(w + h) - loss(w - h)) / (2 * h)
+    """
+    layers = network.layers
+    values = flatten(layers)
+
+    def loss_with(index: int, change: float) -> float:
+        nudged = values.copy()
+        nudged[index] += change
+        return _mean_loss(unflatten(nudged, layers), X, Y, network.loss_name)
+
+    return [(loss_with(i, NUDGE) - loss_with(i, -NUDGE)) / (2 * NUDGE) for i in range(len(values))]
+
+
+def check_gradients(network: Network, X: Rows, Y: Rows) -> float:
+    """Return the largest relative error between backprop and finite differences.
+
+    Under 1e-5 is a pass. A relu unit whose net input is within a nudge of 0 can show more,
+    because the loss has a kink there.
+
+    >>> check_gradients(Network([Layer([[2.0]], [0.0], "tanh")]), [[0.3]], [[1.0]]) < 1e-8
+    True
+    """
+    points, targets = network.check_batch(X, Y)
+    exact = flatten(network.gradients(points, targets))
+    estimates = finite_differences(network, points, targets)
+    # An estimate is lost in the rounding of the loss once the gradient is tiny beside it.
+    floor = 1e-4 * max(1.0, network.loss(points, targets))
+    return max(abs(a - b) / max(abs(a), abs(b), floor) for a, b in zip(exact, estimates))
+
+
+def _mean_loss(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
+    net_inputs, activations = backprop.forward(layers, X)
+    return backprop.mean_loss(net_inputs, activations[-1], Y, layers[-1].activation, loss)
 
 
 def _finite(values: list[float]) -> list[float]:

@@ -12,8 +12,8 @@ from minineuron.models.shared.conventions import (
     Tie,
     doubtful,
     finite,
+    fires,
     gap_for,
-    is_wrong,
     mistake_signal,
     updated,
 )
@@ -75,7 +75,7 @@ class Perceptron(PlainUnit, AnyPerceptron):
 
         def wrong(line: Line) -> Iterator[bool]:
             for i in doubtful(rows, sumprod, *line, points, signs):
-                yield is_wrong(finite(net_input(*line, points[i])), signs[i], tie)
+                yield fires(finite(net_input(*line, points[i])), tie) != (signs[i] > 0)
 
         yield from self.until_converged(
             next_update, start, len(rows), lambda line: [*line[0], line[1]], wrong, detail

@@ -9,7 +9,6 @@ from typing import Literal, TypeVar
 
 from minineuron import som
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.inputs import check_results
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
 from minineuron.models.shared.training import Detail, Event, OnEpoch, RowOrder, Start, Training
 from minineuron.quick_forms import distances
@@ -27,6 +26,7 @@ LAST_RADIUS = 0.8  # any narrower, and neighbours stop holding each other in ord
 # A wide radius blurs a small map's few units together, and some never win a row again. So such a
 # map starts spread out and already in order, and its radius is narrow throughout.
 SMALL_MAP, SMALL_RADII = 16, (0.6, 0.3)  # the most units; the first radius and the last
+TANGLES = 1 / 30  # more units tangle more easily, so the last radius is at least this for each
 
 
 @dataclass(eq=False)
@@ -80,15 +80,15 @@ class SOM(Model):
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
         small = rows * columns <= SMALL_MAP and self.prototypes is None
-        radii = self._radii(max(rows, columns), small)
         rng = random.Random(self.seed)
         deck = rng.sample(range(len(points)), len(points))
         prototypes: Matrix = [points[deck[unit % len(deck)]] for unit in range(rows * columns)]
         if self.prototypes is not None:
-            prototypes = self._given_start(rows, columns)
+            prototypes = self._given_start()
         elif small:
             prototypes = _in_order(_far_apart(points, points[deck[0]], rows * columns), columns)
         self.points_ = prototypes
+        radii = self._radii(small)
         yield Start(prototypes)
 
         history: list[float] = []
@@ -129,15 +129,12 @@ class SOM(Model):
 
     def topographic_error(self, X: Rows) -> float:
         """Return the share of points whose two nearest units do not touch, even at a corner."""
-        apart, closest = 0, []
-        for point in self.inputs_.points(X):
+        points, apart = self.inputs_.points(X), 0
+        for point, winner in zip(points, match(points, self.points_)[0]):
             gaps = distances(point, self.points_)
-            closest.append(min(gaps))
-            winner = gaps.index(closest[-1])
             gaps[winner] = math.inf
-            second = gaps.index(min(gaps))
-            apart += second != winner and second not in self._around(winner)
-        return apart / len(check_results(closest))
+            apart += gaps.index(min(gaps)) not in [winner, *self._around(winner)]
+        return apart / len(points)
 
     def u_matrix(self) -> list[list[float]]:
         """Return each unit's mean distance to its neighbours. Ridges run between clusters."""
@@ -163,8 +160,8 @@ class SOM(Model):
         across = range(max(0, column - 1), min(columns, column + 2))
         return [r * columns + c for r in down for c in across if (r, c) != (row, column)]
 
-    def _given_start(self, rows: int, columns: int) -> Matrix:
-        given = checks.listed(self.prototypes, "prototypes")
+    def _given_start(self) -> Matrix:
+        (rows, columns), given = self.shape_, checks.listed(self.prototypes, "prototypes")
         try:  # a grid of them, as in `prototypes_`
             flat = [unit for row in given for unit in checks.check_rows(row)]
         except ValueError:
@@ -176,12 +173,14 @@ class SOM(Model):
             )
         return starting_prototypes(flat, self.inputs_)
 
-    def _radii(self, side: int, small: bool) -> list[float]:
+    def _radii(self, small: bool) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
+        side, epochs = max(self.shape_), self.max_epochs
         first, last = SMALL_RADII if small else (side / 2, min(LAST_RADIUS, side / 8))
+        last = max(last, TANGLES * len(self.points_)) if small else last
         if self.radius is not None:
             first = checks.check_number("radius", self.radius, least=0)
-        last, epochs = min(first, last), self.max_epochs
+        last = min(first, last)
         if self.decay is not None:
             return [first] * epochs
         if epochs == 1 or first == 0:

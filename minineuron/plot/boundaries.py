@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from minineuron.gates import Neuron
-from minineuron.models.multiclass import MulticlassPerceptron
-from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
 from minineuron.plot.axis import Axis

@@ -7,9 +7,8 @@ from minineuron.backprop import Layer
 from minineuron.gates import Neuron
 from minineuron.models.adaline import Adaline
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.multiclass import MulticlassPerceptron
+from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.network import Network
-from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.shared.base import Classifier, Model, Predictor
 from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.models.shared.single_unit import SingleUnit

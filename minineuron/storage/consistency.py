@@ -4,18 +4,15 @@ from collections.abc import Iterator
 
 from minineuron.data.dataset import Coding, Column
 from minineuron.data.scaling import Standardizer
-from minineuron.models.adaline import Adaline
+from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.hebb import Hebb
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.multiclass import MulticlassPerceptron
+from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.network import Network
-from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.base import Model
-from minineuron.models.shared.inputs import Inputs
+from minineuron.models.shared.base import Inputs, Model
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM

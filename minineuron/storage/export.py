@@ -11,8 +11,7 @@
 from minineuron.data.dataset import Coding, Column
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.multiclass import MulticlassPerceptron
-from minineuron.models.one_vs_rest import OneVsRest
+from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.rounding import ROUNDING, SURELY_REAL
 from minineuron.storage.export_rows import Source, add_reading

@@ -20,15 +20,13 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from minineuron.backprop import Layer
 from minineuron.gates import Neuron
 from minineuron.losses import Loss
-from minineuron.models.adaline import Adaline
+from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
-from minineuron.models.hebb import Hebb
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.multiclass import MulticlassPerceptron
+from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.network import Network
-from minineuron.models.one_vs_rest import OneVsRest
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.base import Model
 from minineuron.models.som import SOM

@@ -1,1 +1,1 @@
-"""Evidence about learning: whether a line can split some data, and whether a gradient is right."""
+"""Whether a line can split some data, with evidence that can be checked."""

@@ -33,12 +33,8 @@ def nearest_point(points: Matrix) -> "Nearest":
     span, corral, weights, gap = Span(), list[int](), list[float](), goal
     for _ in range(100 * len(goal) + 1000):  # rounding can make it circle; callers check the result
         leans = [sumprod(point, gap) for point in lifted]
-        best = argmax(leans)
-        if (
-            norm(gap) < ROUNDING
-            or leans[best] <= ROUNDING * norm(gap)
-            or not span.add(lifted[best])
-        ):
+        best, left = argmax(leans), norm(gap)
+        if left < ROUNDING or leans[best] <= ROUNDING * left or not span.add(lifted[best]):
             break
         corral, weights = [*corral, best], [*weights, 0.0]
         dropped = False

@@ -21,12 +21,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.base import learn_inputs
 from minineuron.quick_forms import sumprod
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
 from minineuron.support.labels import check_signs, labels_for
-from minineuron.theory.exact import solve
 from minineuron.theory.hull import Nearest, nearest_point
 from minineuron.vectors import Matrix, Vector, norm, scale, transpose, unit_vector
 
@@ -83,10 +82,9 @@ class Separability:
                 f"of the other (it takes {rows}), so no perceptron can converge."
             )
         if self.margin and self.mistake_bound:
-            bound = self.mistake_bound
-            within = (
-                text.count(int(bound), "mistake") if bound < 1e15 else "a vast number of mistakes"
-            )
+            within = "a vast number of mistakes"
+            if self.mistake_bound < 1e15:
+                within = text.count(int(self.mistake_bound), "mistake")
             return (
                 f"Separable, with a margin of {text.number(self.margin, 3)}: from zero weights, a "
                 f"perceptron converges within {within}."
@@ -123,7 +121,33 @@ def _exact(corral: list[int], signed: Matrix) -> dict[int, float] | None:
     columns = transpose([signed[row] for row in corral])
     for written in float, repr:
         equations = [[Fraction(written(value)) for value in [*column, 0.0]] for column in columns]
-        weights = solve([*equations, [Fraction(1)] * (len(corral) + 1)])
+        weights = _solve([*equations, [Fraction(1)] * (len(corral) + 1)])
         if weights and min(weights) >= 0:
             return dict(zip(corral, map(float, weights)))
     return None
+
+
+def _solve(equations: Sequence[Sequence[Fraction]]) -> list[Fraction] | None:
+    """Return a solution, or None if there is none. Each row is coefficients, then their total.
+
+    Bareiss's elimination works in whole numbers, and its divisions always come out even.
+
+    >>> _solve([[Fraction(1), Fraction(1), Fraction(1)], [Fraction(1), Fraction(-2), Fraction(0)]])
+    [Fraction(2, 3), Fraction(1, 3)]
+    """
+    rows = []
+    for equation in equations:
+        common = math.lcm(*(value.denominator for value in equation))
+        rows.append([int(value * common) for value in equation])
+    unknowns = range(len(rows[0]) - 1)
+    spare, pivots, previous = list(range(len(rows))), dict[int, int](), 1
+    for column in unknowns:
+        chosen = next((index for index in spare if rows[index][column]), None)
+        if chosen is not None:
+            spare.remove(chosen)
+            pivots[column], pivot, top = chosen, rows[chosen], rows[chosen][column]
+            rows = [[(top * a - r[column] * b) // previous for a, b in zip(r, pivot)] for r in rows]
+            rows[chosen], previous = pivot, top
+    if any(rows[index][-1] for index in spare):
+        return None
+    return [Fraction(rows[pivots[c]][-1] if c in pivots else 0, previous) for c in unknowns]

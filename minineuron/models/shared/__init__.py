@@ -1,6 +1,6 @@
 """The plumbing that the models share.
 
-base, inputs, training      what every model has; the events of a run
+base, training              what every model has; the events of a run
 single_unit                 what the perceptrons, Hebb and Adaline have
 conventions                 the perceptrons' loop: row orders, ties, dead zones, cycles, the pocket
 mlp_base, minibatch         an MLP's settings and its training, with the constants in `mlp_defaults`

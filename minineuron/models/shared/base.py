@@ -1,5 +1,7 @@
-"""What every model shares: settings that scikit-learn can read, and an all-or-nothing fit."""
+"""What every model shares: settings that scikit-learn can read, an all-or-nothing fit, and a
+memory of its inputs, so that new rows are treated as the old ones were."""
 
+import math
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -15,7 +17,8 @@ from typing import (
     runtime_checkable,
 )
 
-from minineuron.models.shared.inputs import Inputs, learn_inputs
+from minineuron.data.scaling import Standardizer
+from minineuron.gates import Neuron
 from minineuron.models.shared.scores import accuracy
 from minineuron.models.shared.training import (
     ConvergenceWarning,
@@ -26,10 +29,12 @@ from minineuron.models.shared.training import (
     OnEpoch,
     Training,
 )
-from minineuron.support.checks import Rows, Values, check_choice, check_flag, check_whole
+from minineuron.quick_forms import sumprod
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label
-from minineuron.support.text import some
-from minineuron.vectors import Matrix
+from minineuron.support.text import count, some
+from minineuron.vectors import Matrix, dot
 
 Self = TypeVar("Self", bound="Model")
 Fitted = TypeVar("Fitted", bound="Classifier")
@@ -57,6 +62,66 @@ class Classes(list[Label]):
 
     def tolist(self) -> list[Label]:
         return list(self)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """How many features there are, their names if a frame gave any, their scaling and ranges."""
+
+    features: int
+    names: list[str] | None
+    scaler: Standardizer | None
+    ranges: list[list[float]] | None = None  # each feature's least, greatest and mean
+
+    def points(self, X: Rows) -> list[list[float]]:
+        """Check new rows, and return them in the units trained on."""
+        rows = checks.check_rows(X)
+        self.check(len(rows[0]), checks.column_names(X))
+        return self.scale(rows)
+
+    def scale(self, rows: list[list[float]]) -> list[list[float]]:
+        return self.scaler.scale(rows) if self.scaler else rows
+
+    def check(self, features: int, names: list[str] | None) -> None:
+        if features != self.features:
+            raise ValueError(
+                f"X has {count(features, 'feature')}, but the model was fitted on "
+                f"{self.features}. Give the same features, in the same order."
+            )
+        checks.check_names(names, self.names, "model")
+
+    def restore(self, points: Matrix) -> list[list[float]]:
+        """Return points in the user's units."""
+        return self.scaler.unscale(points) if self.scaler else [list(point) for point in points]
+
+    def restore_line(self, neuron: Neuron) -> tuple[list[float], float]:
+        """Return the weights and bias that give the same scores in the user's units."""
+        if not self.scaler:
+            return list(neuron.weights), neuron.bias
+        # With a standard deviation s:  w * (x - mean) / s + b  =  (w / s) * x + (b - w / s * mean)
+        raw = [weight / s for weight, s in zip(neuron.weights, self.scaler.spreads)]
+        return raw, neuron.bias - dot(raw, self.scaler.means)
+
+
+def learn_inputs(X: Rows, standardize: bool) -> tuple[Inputs, list[list[float]]]:
+    """Check training rows. Return what to remember, and the points to train on."""
+    rows = checks.check_rows(X)
+    scaler = Standardizer.of(rows) if standardize else None
+    shares = [1 / len(rows)] * len(rows)  # a plain sum could overflow
+    ranges = [[min(column), max(column), sumprod(column, shares)] for column in zip(*rows)]
+    inputs = Inputs(len(rows[0]), checks.column_names(X), scaler, ranges)
+    return inputs, inputs.scale(rows)
+
+
+def check_results(results: list[float]) -> list[float]:
+    """Return one result for each row, unless the arithmetic overflowed on the way."""
+    for index, result in enumerate(results):
+        if not math.isfinite(result):
+            raise ValueError(
+                f"The numbers in row {index} are too large: the model's sums overflow. "
+                "Check their units against those of the training rows."
+            )
+    return results
 
 
 @dataclass(eq=False)
@@ -95,11 +160,12 @@ class Model:
         for item in filter(lambda item: item.init, fields(self)):
             name, value = item.name, getattr(self, item.name)
             if get_origin(item.type) is Literal:
-                check_choice(name, value, item.type)
+                checks.check_choice(name, value, item.type)
             elif item.type is bool:
-                check_flag(name, value)
+                checks.check_flag(name, value)
             elif item.type is int:  # one of NumPy's is replaced, since `random` would refuse it
-                setattr(self, name, check_whole(name, value, least=0 if name == "seed" else 1))
+                least = 0 if name == "seed" else 1
+                setattr(self, name, checks.check_whole(name, value, least))
 
     def begin(self, X: Rows, standardize: bool) -> Matrix:
         """Check the settings and the rows, and return the points to train on."""

@@ -13,9 +13,8 @@
 
 import math
 import random
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count, islice, tee
+from itertools import islice, tee
 from typing import Any, Literal, TypeVar
 
 from minineuron.activations import step
@@ -31,9 +30,6 @@ Keep = Literal["best", "last"]
 Tie = Literal["mistake", "positive", "negative"]
 Rule = Literal["sign", "error"]
 Row = TypeVar("Row")
-
-# Checks rows until one calls for an update, and returns its index and the new state.
-NextUpdate = Callable[[State, Iterator[int]], tuple[int, State] | None]
 
 
 def mistake_signal(
@@ -68,13 +64,8 @@ def doubtful(
             yield index
 
 
-def is_wrong(score: float, sign: float, tie: Tie) -> bool:
-    """Say whether a score predicts the wrong class. Unlike training, prediction has no margin."""
-    return fires(score, tie) != (sign > 0)
-
-
 def fires(score: float, tie: Tie) -> int:
-    """Return 1 if a score predicts the second class, and 0 if the first."""
+    """Return 1 if a score predicts the second class, else 0. Only training has a margin."""
     return 1 - step(-score) if tie == "negative" else step(score)
 
 
@@ -83,43 +74,11 @@ def gap_for(rule: Rule, classes: Sequence[Label]) -> float:
     return 2.0 if rule == "error" and list(classes) == [-1, 1] else 1.0
 
 
-def epochs(
-    next_update: NextUpdate[State], state: State, rows: int, order: Order, seed: int, detail: Detail
-) -> Iterator[Visit[State] | tuple[State, int, int, bool]]:
-    """Yield the visits that `detail` asks for.
-
-    After each epoch, yield its state, its updates and checks, and whether a whole pass was clean.
-    """
-    rng, position = random.Random(seed), 0
-    restart, every_row = order == "restart", detail == "rows"
-    watched = every_row or detail == "updates"
-    for epoch in count(1):
-        indexes = list(range(rows))
-        if order == "shuffle":
-            rng.shuffle(indexes)
-        waiting, updates, checks, end = iter(indexes), 0, 0, rows
-        while checks < rows:
-            if restart:
-                end = rows if position >= checks else rows + position - checks
-                waiting = iter(range(position, end))
-            if every_row:
-                waiting, again = tee(waiting)
-            found = next_update(state, waiting)
-            if every_row:
-                for index in again:
-                    if found and index == found[0]:
-                        break
-                    yield Visit(epoch, index, state, state)
-            if not found:
-                checks += end - position
-                position = end if restart else 0
-                break
-            if watched:
-                yield Visit(epoch, found[0], state, found[1])
-            state, updates = found[1], updates + 1
-            if restart:
-                checks, position = checks + found[0] + 1 - position, 0
-        yield state, updates, checks, position == rows if restart else updates == 0
+def row_order(rows: int, order: Order, rng: random.Random) -> list[int]:
+    indexes = list(range(rows))
+    if order == "shuffle":
+        rng.shuffle(indexes)
+    return indexes
 
 
 class AnyPerceptron(Classifier):
@@ -131,14 +90,12 @@ class AnyPerceptron(Classifier):
     standardize: bool
     seed: int
     training_: Training
-
-    @abstractmethod
-    def adopt(self, state: Any) -> None: ...
+    adopt: Callable[[Any], None]  # takes a state of the run as what the model has learned
 
     def until_converged(
         self,
-        next_update: NextUpdate[State],
-        start: State,
+        next_update: Callable[[State, Iterator[int]], tuple[int, State] | None],
+        state: State,
         rows: int,
         numbers: Callable[[State], Vector],
         wrong: Callable[[State], Iterable[bool]],
@@ -146,38 +103,54 @@ class AnyPerceptron(Classifier):
     ) -> Iterator[Event]:
         """Train until it converges. At a cycle or at max_epochs, end on the pocket's state.
 
-        `numbers` lists what in a state decides every later step, and `wrong` says, row by row,
-        whether it predicts wrongly.
+        next_update  checks rows until one is a mistake, and returns its index and the new state
+        numbers      lists what in a state decides every later step
+        wrong        says, row by row, whether a state predicts wrongly
         """
+        rng, restart = random.Random(self.seed), self.order == "restart"
         history: list[float] = []
         ends: list[State] = []
         seen: dict[str, list[Vector]] = {}
-        _seen_before(numbers(start), seen)
-        all_updates = all_checks = 0
+        _seen_before(numbers(state), seen)
+        position = all_updates = checks = 0  # a restart carries its position into the next epoch
         stop: Stop = "running"
-        self.adopt(start)
-        yield Start(start)
-        for event in epochs(next_update, start, rows, self.order, self.seed, detail):
-            if isinstance(event, Visit):
-                yield event
-                continue
-            state, updates, checks, clean = event
+        self.adopt(state)
+        yield Start(state)
+        while stop == "running":
+            epoch, updates = len(history) + 1, 0
+            waiting, end = iter(row_order(rows, self.order, rng)), rows
+            while checks < epoch * rows:
+                if restart:
+                    end = min(rows, position + epoch * rows - checks)
+                    waiting = iter(range(position, end))
+                if detail == "rows":
+                    waiting, again = tee(waiting)
+                index, after = next_update(state, waiting) or (None, state)
+                if detail == "rows":  # the rows that were right, up to the mistake
+                    yield from (Visit(epoch, i, state, state) for i in iter(again.__next__, index))
+                if index is None:
+                    checks, position = checks + end - position, end if restart else 0
+                    break
+                if detail in ("updates", "rows"):
+                    yield Visit(epoch, index, state, after)
+                state, updates = after, updates + 1
+                if restart:
+                    checks, position = checks + index + 1 - position, 0
+
             ends.append(state)
-            if clean:
+            history.append(updates)
+            all_updates += updates
+            if position == rows if restart else updates == 0:
                 stop = "converged"
             elif self.order != "shuffle" and _seen_before(numbers(state), seen):
                 stop = "cycled"
-            elif len(ends) == self.max_epochs:
+            elif epoch == self.max_epochs:
                 stop = "max_epochs"
             if stop in ("cycled", "max_epochs"):
                 state = _pocket(ends if self.keep == "best" else [state], wrong, rows)
-            history.append(updates)
-            all_updates, all_checks = all_updates + updates, all_checks + checks
             if detail != "result" or stop != "running":
                 self.adopt(state)
-                yield self.end_epoch(Training(stop, "mistakes", history, all_updates, all_checks))
-            if stop != "running":
-                return
+                yield self.end_epoch(Training(stop, "mistakes", history, all_updates, checks))
 
     def warning(self) -> str:
         if self.training_.stop == "converged":

@@ -14,8 +14,7 @@ from minineuron.descent import random_layers
 from minineuron.models.network import Network
 from minineuron.models.shared import minibatch
 from minineuron.models.shared import mlp_defaults as usual
-from minineuron.models.shared.base import Model
-from minineuron.models.shared.inputs import learn_inputs
+from minineuron.models.shared.base import Model, learn_inputs
 from minineuron.models.shared.minibatch import Plan
 from minineuron.models.shared.mlp_defaults import OptimizerName, Role
 from minineuron.models.shared.outputs import Targets

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from minineuron.models.shared.inputs import Inputs, check_results
+from minineuron.models.shared.base import Inputs, check_results
 from minineuron.models.shared.training import RowOrder, Visit
 from minineuron.rounding import nearest
 from minineuron.support.checks import Rows, check_fraction, check_rows

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Classifier
+from minineuron.models.shared.base import Classifier, check_results
 from minineuron.models.shared.conventions import Tie, fires
-from minineuron.models.shared.inputs import check_results
 from minineuron.models.shared.training import Training, visits
 from minineuron.perceptron import Line
 from minineuron.rounding import net_input
@@ -32,6 +31,11 @@ class Step(Generic[Number]):
     weights: list[Number]
     bias: Number
 
+    @property
+    def alphas(self) -> list[Number]:
+        """The dual's name for its weights. It has one for each row, not for each feature."""
+        return self.weights
+
 
 @dataclass(eq=False)
 class SingleUnit(Classifier):
@@ -52,7 +56,7 @@ class SingleUnit(Classifier):
         """Return the fitted weights and bias, in the units trained on."""
 
     def is_linear(self) -> bool:
-        return True
+        return getattr(self, "kernel", "linear") == "linear"
 
     def decision_function(self, X: Rows) -> list[float]:
         """Return each row's score. Above zero means the second class."""
