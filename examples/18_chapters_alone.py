@@ -3,7 +3,6 @@
 import _checkout  # noqa: F401
 
 from minineuron import backprop, descent, perceptron
-from minineuron.activations import step
 from minineuron.vectors import dot
 
 X = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -11,7 +10,7 @@ X = [[0, 0], [0, 1], [1, 0], [1, 1]]
 # The perceptron's targets are -1 and +1. It finds a line for AND, but there is none for XOR.
 for name, y in ("AND", [-1, -1, -1, +1]), ("XOR", [-1, +1, +1, -1]):
     weights, bias = perceptron.train(X, y)
-    outputs = [step(dot(weights, x) + bias) for x in X]
+    outputs = [+1 if dot(weights, x) + bias >= 0 else -1 for x in X]
     print(f"A perceptron on {name}: w = {weights}, b = {bias}. It says {outputs}.")
 
 # A sigmoid's targets are 0 and 1. Y has a row for each row of X, with a target for each output.

@@ -14,7 +14,7 @@ back for the rest, and for the derivatives, with Adaline.
     softmax           e^zi / sum of e^zj   ai * (1 - ai) on the diagonal, -ai * aj off it
 
 All but the identity are nonlinear. Without that bend, many layers could do no more than one.
-Each derivative takes the *output* a, which backprop already has in hand.
+Each derivative takes the *output* a, which backprop has already worked out.
 
 >>> sigmoid(0.0), sigmoid_derivative(0.5)
 (0.5, 0.25)
@@ -147,3 +147,10 @@ def activate(name: Activation, net_inputs: Matrix) -> list[list[float]]:
 def slopes(name: Activation, outputs: Matrix) -> list[list[float]]:
     """Return f'(z) for each row of outputs."""
     return apply(DERIVATIVES[name], outputs)
+
+
+def check_trainable(name: str) -> None:
+    """Raise an error unless this names a function of one unit that has a slope to follow."""
+    choices = [choice for choice in DERIVATIVES if choice != "step"]
+    if name not in choices:
+        raise ValueError(f"The activation is {name!r}, but it must be one of {choices}.")

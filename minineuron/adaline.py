@@ -15,10 +15,10 @@ and the rule is called least mean squares (LMS). With a smooth activation it is 
 ([0.2], 0.1)
 """
 
-from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation
-from minineuron.perceptron import Line, update
+from minineuron.activations import DERIVATIVES, FUNCTIONS, Activation, check_trainable
+from minineuron.perceptron import Line, check_targets, update
 from minineuron.rounding import net_input, plus
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, Vector, check_examples
 
 
 def hebb(X: Matrix, y: Vector, learning_rate: float = 1.0) -> Line:
@@ -27,6 +27,7 @@ def hebb(X: Matrix, y: Vector, learning_rate: float = 1.0) -> Line:
     >>> hebb([[1, 1], [1, -1], [-1, 1], [-1, -1]], [+1, -1, -1, -1])     # AND
     ([2.0, 2.0], -2.0)
     """
+    check_targets(X, y)
     weights, bias = [0.0] * len(X[0]), 0.0
     for x, target in zip(X, y):
         weights, bias = update(weights, bias, x, target, learning_rate)
@@ -43,7 +44,10 @@ def train(
     """Take a small step downhill on every row. A sigmoid needs targets that it can reach: 0 and 1.
 
     Too high a rate overshoots, further each time, and the larger x is the lower the rate must be.
+    If the weights come out as nan ("not a number"), lower the rate.
     """
+    check_examples(X, y)
+    check_trainable(activation)
     weights, bias = [0.0] * len(X[0]), 0.0
     for _ in range(epochs):
         for x, target in zip(X, y):
@@ -59,5 +63,5 @@ def error_signal(output: float, target: float, activation: Activation = "identit
     >>> error_signal(0.5, 1.0, "sigmoid")     # (1 - 0.5) * 0.5 * (1 - 0.5)
     0.125
     """
-    difference = plus(target, -output)  # target - output, without rounding error
+    difference = plus(target, -output)  # target - output
     return difference * DERIVATIVES[activation](output)

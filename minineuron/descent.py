@@ -16,15 +16,15 @@ One weight of 2, x = 3, target 1: the last chapter found gradients of 15 and 5.
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from math import sqrt
 
-from minineuron.activations import Activation
+from minineuron.activations import Activation, check_trainable
 from minineuron.backprop import Gradient, Layer, backward, forward
 from minineuron.losses import Loss
 from minineuron.quick_forms import add_scaled
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, Vector, check_examples
 
 
 def train(
@@ -37,7 +37,9 @@ def train(
 ) -> list[Layer]:
     """Plain SGD, one row at a time. Y has a row of targets for each row of X.
 
-    Here is XOR, with two inputs, four hidden units and one output:
+    A sigmoid's targets are 0 and 1. Softmax needs an output for each class, a row of targets such
+    as [0, 1, 0], and loss="cross_entropy". If learning is slow, raise the rate; if the weights come
+    out as nan ("not a number"), lower it. Here is XOR, with 2 inputs, 4 hidden units and 1 output:
 
     >>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [[0], [1], [1], [0]]
     >>> layers = train(random_layers([2, 4, 1]), X, Y, learning_rate=2)
@@ -45,6 +47,7 @@ def train(
     >>> [round(output) for [output] in activations[-1]]
     [0, 1, 1, 0]
     """
+    check_fit(layers, X, Y)
     for _ in range(epochs):
         for x, target in zip(X, Y):
             _, activations = forward(layers, [x])
@@ -125,3 +128,20 @@ def adam(moments: Moments, gradient: Vector) -> tuple[Moments, list[float]]:
     # The 1e-8 saves dividing by zero.
     direction = [bias_correction * m / (sqrt(s) + 1e-8) for m, s in zip(means, squares)]
     return Moments(means, squares, steps), direction
+
+
+def check_fit(layers: Sequence[Layer], X: Matrix, Y: Matrix) -> None:
+    """Raise an error unless these layers can be trained on these rows and targets."""
+    check_examples(X, Y)
+    for layer in layers:
+        if layer is not layers[-1] or layer.activation != "softmax":
+            check_trainable(layer.activation)
+    outputs, last = len(layers[-1].biases), layers[-1].activation
+    for row, targets in enumerate(Y):
+        if not isinstance(targets, Sized) or len(targets) != outputs:
+            raise ValueError(
+                f"Y[{row}] is {targets}, but it must be a list with a target for each of the "
+                f"network's outputs ({outputs}), such as {[1] + [0] * (outputs - 1)}."
+            )
+        if last in ("sigmoid", "softmax") and (min(targets) < 0 or max(targets) > 1):
+            raise ValueError(f"Y[{row}] is {targets}, but these outputs need targets from 0 to 1.")

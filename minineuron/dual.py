@@ -23,7 +23,7 @@ def train(
     X: Matrix, y: Vector, learning_rate: float = 1.0, max_epochs: int = 100, kernel: Kernel = linear
 ) -> Tally:
     """The perceptron's own loop, with a tally in place of the weights."""
-    check_targets(y)
+    check_targets(X, y)
     gram = gram_matrix(X, kernel)
     alphas, bias = [0.0] * len(X), 0.0
     for _ in range(max_epochs):

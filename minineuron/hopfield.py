@@ -18,7 +18,7 @@ from minineuron.vectors import Matrix, Vector, norm, transpose, unit_vector
 
 
 def hebb(patterns: Matrix) -> list[list[float]]:
-    """Return the weights that store these patterns.
+    """Return the weights that store these patterns. Write them with -1 and +1, never 0.
 
     >>> hebb([[1.0, 1.0, -1.0]])
     [[0.0, 1.0, -1.0], [1.0, 0.0, -1.0], [-1.0, -1.0, 0.0]]
@@ -35,7 +35,7 @@ def recall(weights: Matrix, cue: Vector) -> list[float]:
     while True:
         before = list(state)
         for unit in range(len(state)):
-            net_input = dot_on_paper(weights[unit], state)  # w . s, without rounding error
+            net_input = dot_on_paper(weights[unit], state)  # w . s
             state[unit] = next_state(net_input, state[unit])
         if state == before:
             return state

@@ -22,7 +22,7 @@ Kernel = Callable[[Vector, Vector], float]
 
 
 def linear(u: Vector, v: Vector) -> float:
-    return dot_on_paper(u, v)  # u . v, without rounding error
+    return dot_on_paper(u, v)  # u . v, which is exactly 0 where it is 0 by hand
 
 
 def polynomial(u: Vector, v: Vector, degree: int = 2, gamma: float = 1.0) -> float:

@@ -12,13 +12,14 @@ log(1 - 1) would be infinite where the true loss is 40.
 """
 
 from math import exp, log, log1p
-from typing import Literal
+from typing import Literal, get_args
 
 from minineuron.activations import Activation
 from minineuron.quick_forms import sumprod
 from minineuron.vectors import Vector, check_same_length, subtract
 
 Loss = Literal["squared_error", "sum_of_squares", "cross_entropy"]
+LOSSES = get_args(Loss)  # the same three names, as a tuple
 
 
 def squared_error(outputs: Vector, targets: Vector) -> float:
@@ -66,6 +67,8 @@ def softmax_cross_entropy(net_inputs: Vector, targets: Vector) -> float:
 
 def check_loss(loss: Loss, output: Activation) -> None:
     """Raise an error unless the loss suits the activation of the output layer."""
+    if loss not in LOSSES:
+        raise ValueError(f"The loss is {loss!r}, but it must be one of {LOSSES}.")
     if output == "softmax" and loss != "cross_entropy":
         raise ValueError('A softmax output needs loss="cross_entropy".')
     if loss == "cross_entropy" and output not in ("sigmoid", "softmax"):

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from minineuron.quick_forms import towards
 from minineuron.rounding import nearest
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, Vector, check_examples
 
 Labels = Sequence[object]
 
@@ -27,6 +27,7 @@ def train(
     epochs: int = 10,
 ) -> Matrix:
     """`labels` are the prototypes' classes. The rate falls, so that the prototypes can settle."""
+    check_examples(X, y)
     for epoch in range(epochs):
         rate = learning_rate * (1 - epoch / epochs)
         for x, label in zip(X, y):

@@ -11,12 +11,14 @@ mistake at all. Here is AND:
 
 >>> train([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, +1])
 ([3.0, 2.0], -4.0)
+
+To classify a new row, take the sign of its score. For [1, 1], 3*1 + 2*1 - 4 is positive: class +1.
 """
 
 from collections.abc import Sequence
 
 from minineuron.rounding import argmax, net_input, plus
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, Vector, check_examples
 
 Line = tuple[list[float], float]  # weights and a bias, which draw the line w . x + b = 0
 
@@ -27,7 +29,7 @@ def train(X: Matrix, y: Vector, learning_rate: float = 1.0, max_epochs: int = 10
     If no line can split the rows, as with XOR, the epochs run out and the weights returned are
     simply the last ones.
     """
-    check_targets(y)
+    check_targets(X, y)
     weights, bias = [0.0] * len(X[0]), 0.0
     for _ in range(max_epochs):
         mistakes = 0
@@ -57,14 +59,15 @@ def update(weights: Vector, bias: float, x: Vector, error: float, learning_rate:
     >>> update([3.0, 3.0], 1.0, x=[1.0, 1.0], error=-1, learning_rate=1.0)
     ([2.0, 2.0], 0.0)
     """
-    # plus(a, b) is a + b, without rounding error. A bias is a weight on an input of 1.
+    # plus(a, b) is a + b, but where the sum is 0 by hand, it is exactly 0 here too.
     new_weights = [plus(w, learning_rate * error * xi) for w, xi in zip(weights, x)]
-    new_bias = plus(bias, learning_rate * error)
+    new_bias = plus(bias, learning_rate * error)  # a bias is a weight on an input of 1
     return new_weights, new_bias
 
 
-def check_targets(y: Vector) -> None:
+def check_targets(X: Matrix, y: Vector) -> None:
     """The rule multiplies by the target, so a row with a target of 0 could teach it nothing."""
+    check_examples(X, y)
     for row, target in enumerate(y):
         if target not in (-1, +1):
             raise ValueError(
@@ -76,8 +79,8 @@ def check_targets(y: Vector) -> None:
 def multiclass_errors(scores: Vector, target: int) -> Sequence[float]:
     """With more than two classes, each has a line of its own, and the highest score wins.
 
-    If the wrong class wins, the row is added to the true class's weights and taken from the
-    winner's. That is `update` on each line, with these error signals.
+    In a tie, the first class wins. If the wrong class wins, the row is added to the true class's
+    weights and taken from the winner's. That is `update` on each line, with these error signals.
 
     >>> multiclass_errors([11.0, 13.0, 8.0], target=2)
     [0.0, -1.0, 1.0]

@@ -24,7 +24,13 @@ from minineuron.vectors import Matrix, Vector, transpose
 def train(
     prototypes: Matrix, X: Matrix, h: Matrix, learning_rate: float = 0.5, epochs: int = 10
 ) -> Matrix:
-    """Go through the rows, with a rate that falls so that the map can settle."""
+    """Go through the rows, with a rate that falls so that the map can settle.
+
+    Start with one prototype for each unit, such as some of the rows. `h` is a `neighbourhood`. To
+    shrink the radius, call this again with a narrower one.
+    """
+    if len(prototypes) != len(h):
+        raise ValueError(f"The grid has {len(h)} units, so give {len(h)} prototypes.")
     for epoch in range(epochs):
         rate = learning_rate * (1 - epoch / epochs)
         for x in X:

@@ -11,7 +11,7 @@ No function changes its arguments: each returns a new number or a new list.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
@@ -91,3 +91,10 @@ def check_same_length(a: Vector, b: Vector) -> None:
     """Raise an error unless every entry of a has a partner in b."""
     if len(a) != len(b):
         raise ValueError(f"The vectors have lengths {len(a)} and {len(b)}. Make them the same.")
+
+
+def check_examples(X: Matrix, y: Sized) -> None:
+    """Raise an error unless X is a table of rows, and y has a target for each row."""
+    if len(X) != len(y):
+        raise ValueError(f"X has {len(X)} rows but there are {len(y)} targets. Give one for each.")
+    transpose(X)  # this refuses rows of different lengths

@@ -44,7 +44,7 @@ def test_hopfield_and_lvq():
     assert lvq.train([[0], [10]], "ab", [[4]], "a", learning_rate=0.5, epochs=2) == [[2.5], [10]]
 
 
-@pytest.mark.parametrize("train", [perceptron.train, dual.train])
+@pytest.mark.parametrize("train", [perceptron.train, dual.train, adaline.hebb])
 def test_labels_of_0_and_1_are_refused(train):
     with pytest.raises(ValueError, match=r"y\[0\] is 0, but this rule needs targets of -1 and \+1"):
         train(GRID, [0, 0, 0, 1])
@@ -56,6 +56,29 @@ def test_labels_of_0_and_1_are_refused(train):
 def test_a_loss_that_does_not_suit_the_output_is_refused(output, loss):
     with pytest.raises(ValueError, match="needs"):
         descent.train(descent.random_layers([2, 2], output=output), [[0, 1]], [[0, 1]], loss=loss)
+
+
+ONE_OUTPUT = descent.random_layers([2, 2, 1])
+
+
+@pytest.mark.parametrize(
+    ("train", "arguments", "message"),
+    [
+        (perceptron.train, [GRID, [1, -1, 1]], "4 rows but there are 3 targets"),
+        (adaline.train, [[[1, 1], [1]], [1, -1]], r"lengths \[1, 2\]"),
+        (adaline.train, [GRID, [1, -1, 1, 1], 0.1, 1, "step"], "'step', but it must be one of"),
+        (lvq.train, [[[0, 0]], "a", GRID, "aa"], "4 rows but there are 2 targets"),
+        (som.train, [GRID, GRID, som.neighbourhood(1, 2, 1)], "give 2 prototypes"),
+        (descent.train, [ONE_OUTPUT, GRID, [0, 1, 1, 0]], r"Y\[0\] is 0, but it must be a list"),
+        (descent.train, [ONE_OUTPUT, GRID, GRID], "a target for each of the network's outputs"),
+        (descent.train, [ONE_OUTPUT, [[0, 0]], [[-1]]], "targets from 0 to 1"),
+        (descent.train, [ONE_OUTPUT, [[0, 0]], [[1]], 1, 1, "cross-entropy"], "must be one of"),
+        (descent.train, [descent.random_layers([2, 2, 1], "ReLU"), [[0, 0]], [[1]]], "'relu'"),
+    ],
+)
+def test_a_beginners_slip_gets_a_plain_error(train, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        train(*arguments)
 
 
 def test_the_chapter_and_the_network_agree_that_a_sum_is_0():
@@ -139,7 +162,7 @@ def test_the_map_and_lvq_lower_their_rates_as_their_models_do():
 
 
 def visited(action):
-    """Return the package's files and functions that an action runs, outside the appendices."""
+    """Return the package's files and functions that an action runs, apart from appendices and checks."""
     seen, home = set(), Path(mn.__file__).parent
 
     def note(frame, event, _):
@@ -153,6 +176,7 @@ def visited(action):
     finally:
         sys.setprofile(None)
     seen = {place for place in seen if Path(place[0]).stem not in ("quick_forms", "rounding")}
+    seen = {place for place in seen if not place[1].startswith("check_")}
     return {file for file, _ in seen}, seen
 
 
