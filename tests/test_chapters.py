@@ -162,7 +162,7 @@ def test_the_map_and_lvq_lower_their_rates_as_their_models_do():
 
 
 def visited(action):
-    """Return the package's files and functions that an action runs, apart from appendices and checks."""
+    """Return the files and functions that an action runs, apart from appendices and checks."""
     seen, home = set(), Path(mn.__file__).parent
 
     def note(frame, event, _):

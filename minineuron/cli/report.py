@@ -178,7 +178,8 @@ def _advice(result: Result) -> dict[str, str] | None:
         cell = f"{column!r} on line {data.lines[row]}"
     given = [(flag(name), value) for name, value in found.settings.items()]
     options = [f"{name} {_as_typed(value)}" for name, value in given if value is not None]
-    options += [f"without {name}" for name, value in given if value is None]
+    if left_out := [name for name, value in given if value is None]:
+        options.append(f"without {' and '.join(left_out)}")
     advice = found.worded(" ".join(options), cell)
     return {"cause": found.cause, "advice": advice} if found.cause else None
 
@@ -233,4 +234,12 @@ def _scores(result: Result) -> list[str]:
         rows = [[str(label), f"{a}/{b} = {a / b:.3f}"] for label, (a, b) in found.items()]
         title = f"Recall: the share of each class's {name} rows that the model finds"
         tables.append(f"{title}\n{text.table(rows, align='<>')}")
+        can_balance = result.model.get_params().get("class_weight", "") is None
+        if can_balance and any(a < b / 2 for a, b in found.values()):
+            tables.append(
+                "With --class-weight balanced, a rare class counts as much as a common one."
+            )
+    if result.problem.task == "classify" and (untested := set(result.train.y) - set(part.y)):
+        listing = text.printable(text.some(sorted(untested)))
+        tables.append(f"Not tested, because none of their rows was held back: {listing}.")
     return tables

@@ -60,3 +60,19 @@ def test_an_outlier_is_named_by_its_column_and_line_and_emptying_it_works(cli, t
     assert "'depth' on line 53 is 9999" in cli("train", "d.csv")[1]
     write("d.csv", [["depth", "kind"], *rows[:50], [], ["", "b"], *rows[50:]])
     assert train("d.csv")["test_score"] > 0.9
+
+
+def test_two_bad_settings_are_not_blamed_on_the_data(cli):
+    output = " ".join(cli("train", "circles", "--hidden", 1, "--activation", "identity")[1].split())
+    assert "Its settings hold it back. Try without --hidden and --activation:" in output
+
+
+def test_a_class_with_no_test_row_is_named_and_so_is_the_remedy_for_one_that_is_missed(cli):
+    rng = random.Random(0)
+    labels = ["a"] * 186 + ["b"] * 13 + ["c"]
+    Path("rare.csv").write_text("x,y\n" + "".join(f"{rng.random()},{y}\n" for y in labels))
+    output = cli("train", "rare.csv")[1]
+    assert "none of their rows was held back: c." in output
+    assert "With --class-weight balanced" in output
+    for command in ["iris"], ["rare.csv", "--class-weight", "balanced"]:
+        assert "With --class-weight" not in cli("train", *command)[1]

@@ -93,7 +93,7 @@ def examine(parts: Parts) -> Diagnosis:
         no_better = f"On {last.name}, it does not beat the baseline by more than chance could."
     if overfitting := _overfitting(parts):
         return Diagnosis("overfitting", f"{overfitting} {no_better}".strip())
-    if no_better and train.skill < WIDE_GAP:
+    if no_better and max(train.skill, train.by_neighbours().skill) < WIDE_GAP:
         return Diagnosis("no pattern", no_better)
     return Diagnosis(None, "No fault was found.")
 
@@ -148,8 +148,10 @@ def _remedies(parts: Parts) -> Iterator[Diagnosis]:
     usual = type(model)()
     if overfitting := _overfitting(parts):
         yield from (Diagnosis("overfitting", overfitting, {"weight_decay": d}) for d in DECAYS)
-    for name, value in usual.get_params().items():
-        if name not in ("hidden", "seed", "class_weight") and value != getattr(model, name):
+    defaults = {name: v for name, v in usual.get_params().items() if v != getattr(model, name)}
+    changed = {name: defaults[name] for name in defaults if name not in ("seed", "class_weight")}
+    for name, value in changed.items():
+        if name != "hidden":
             yield Diagnosis("setting", "One of its settings holds it back.", {name: value})
     # Only here is a seed a remedy: with rows held back, a better seed is mostly a luckier one.
     if truth_table := fails_a_truth_table(parts):
@@ -167,6 +169,8 @@ def _remedies(parts: Parts) -> Iterator[Diagnosis]:
     for sizes in larger:
         if sum(sizes) > sum(hidden):
             yield Diagnosis("too few units", "A larger network does better.", {"hidden": sizes})
+    if len(changed) > 1:
+        yield Diagnosis("setting", "Its settings hold it back.", changed)
 
 
 def _rare_class(parts: Parts) -> Diagnosis | None:
