@@ -5,7 +5,6 @@
 """
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -70,9 +69,7 @@ class Axis:
 
 def _label(value: float) -> str:
     """Write a tick in full, or as 2e+09 where that is much shorter."""
-    full = number(value, digits=14)
-    short = re.sub(r"\.?0*e", "e", f"{value:.13e}")
-    return short if len(short) + 2 < len(full) else full
+    return f"{value:g}" if abs(value) >= 1e7 and float(f"{value:g}") == value else number(value, 14)
 
 
 def axis_over(

@@ -73,16 +73,14 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
     scaler = Standardizer.of(rows)
     points = scaler.scale(rows)
     scores = centred([[score - mean(row) for score in row] for row in scores])
-    followed = [widest_spread(scores)]
-    if len(scores[0]) > 2:
-        followed.append(widest_spread(_without(scores, followed[0])))
+    followed = []
+    for _ in range(2 if len(scores[0]) > 2 else 1):
+        followed += dot_rows([widest_direction(scores)], scores)
+        scores = _without(scores, followed[-1])
     mixes = list(ridge(points, transpose(followed)))
     if len(mixes) == 1:  # one score decides between two classes; the other axis sets the rows apart
-        columns = transpose(_without(points, [sumprod(mixes[0], point) for point in points]))
-        # One-hot columns come in matched sets, which would take over the axis.
-        plain = [len(set(column)) > 2 for column in transpose(points)]
-        kept = [c if keep or not any(plain) else scale(0, c) for keep, c in zip(plain, columns)]
-        mixes.append(widest_direction(transpose(kept)))
+        rest = _without(points, [sumprod(mixes[0], point) for point in points])
+        mixes.append(widest_direction(rest))
     # Give each direction length 1, and its largest entry a plus sign.
     mixes = [scale(math.copysign(1 / (norm(mix) or 1), max(mix, key=abs)), mix) for mix in mixes]
 
@@ -125,11 +123,6 @@ def _without(rows: Matrix, explained: Vector) -> Matrix:
 def centred(rows: Matrix) -> Matrix:
     middle = list(map(mean, transpose(rows)))
     return [subtract(row, middle) for row in rows]
-
-
-def widest_spread(offsets: Matrix) -> Vector:
-    """Return where each of some centred rows lies along their `widest_direction`."""
-    return dot_rows([widest_direction(offsets)], offsets)[0]
 
 
 def widest_direction(offsets: Matrix) -> Vector:

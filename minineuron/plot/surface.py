@@ -84,15 +84,16 @@ def loss_surface(
         return first.loss(values)
 
     axes = [axis_over(first.names[w], transpose(calm)[w], pad=0.3) for w in (across, up)]
-    paths = {_ending(n, run): [(v[across], v[up]) for v in run.path] for n, run in runs.items()}
-    lines = [Polyline(name, path, "path") for name, path in paths.items()]
+    lines = []
+    for name, run in runs.items():
+        ending = "" if run.diverged else f", to loss {text.number(run.loss(run.path[-1]), 3)}"
+        lines.append(Polyline(name + ending, [(v[across], v[up]) for v in run.path], "path"))
     # Paths share a start, so the shortest go on top.
     lines.sort(key=lambda line: -sum(starmap(math.dist, pairwise(line.points))))
-    notes = list(_notes(runs, best, {across, up}))
-    if getattr(next(iter(models.values())), "standardize", False):
-        notes.insert(1, "The weights are for standardised features.")
-    chart = Chart(title, axes[0], axes[1], lines=lines, notes=[" ".join(notes)])
-    starts = {Caption(chart.moved(path[0], 0, 24), "start") for path in paths.values()}
+    scaled = any(getattr(each, "standardize", False) for each in models.values())
+    notes = " ".join(_notes(runs, best, {across, up}, scaled))
+    chart = Chart(title, axes[0], axes[1], lines=lines, notes=[notes])
+    starts = {Caption(chart.moved(line.points[0], 0, 24), "start") for line in lines}
     return Figure(replace(chart, shading=_contours(height, *axes), captions=sorted(starts)))
 
 
@@ -148,15 +149,13 @@ def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> 
     return Descent(path, loss, names, len(pairs), "some of the epochs", notes=notes)
 
 
-def _ending(name: str, run: Descent) -> str:
-    return name if run.diverged else f"{name}, to loss {text.number(run.loss(run.path[-1]), 3)}"
-
-
-def _notes(runs: Mapping[str, Descent], best: Vector, shown: set[int]) -> Iterator[str]:
+def _notes(runs: dict[str, Descent], best: Vector, shown: set[int], scaled: bool) -> Iterator[str]:
     first = next(iter(runs.values()))
     kinds = {run.dots for run in runs.values()}
     yield f"The dots are {kinds.pop() if len(kinds) == 1 else 'updates or, on a long run, epochs'}."
     yield from first.notes
+    if scaled:
+        yield "The weights are for standardised features."
     others = [weight for weight in range(len(best)) if weight not in shown]
     if len(others) == 1:
         yield f"The {first.names[others[0]]} is held at {text.number(best[others[0]], 3)}."
@@ -179,16 +178,14 @@ def _contours(height: Callable[[Point], float], x: Axis, y: Axis) -> Shading:
         t = place * CELLS - first - 1
         return slice(first, first + 3), [t * (t - 1) / 2, 1 - t * t, t * (t + 1) / 2]
 
-    def at(points: list[Point]) -> list[tuple[int, float]]:
-        spots = ((*nearby(x.place(a)), *nearby(y.place(b))) for a, b in points)
-        return [
-            (0, sumprod(ups, [sumprod(acrosses, row[columns]) for row in grid[rows]]))
-            for columns, acrosses, rows, ups in spots
-        ]
+    def between(point: Point) -> float:
+        (columns, acrosses), (rows, ups) = nearby(x.place(point[0])), nearby(y.place(point[1]))
+        return sumprod(ups, [sumprod(acrosses, row[columns]) for row in grid[rows]])
 
     survey = sorted(value for row in grid for value in row)
     low, high = survey[0], survey[len(survey) * 95 // 100]
     # Squares make the rings of a bowl evenly spaced, and each level is then rounded for the legend.
     rises = [(high - low) * (ring / CONTOURS) ** 2 for ring in range(1, CONTOURS + 1)]
     edges = {round(low + rise, -math.floor(math.log10(rise / 3))) for rise in rises if rise > 0}
-    return Shading(at, sorted(edges) or [low + 1], "loss", heights=True)
+    levels = sorted(edges) or [low + 1]
+    return Shading(lambda points: [(0, between(p)) for p in points], levels, "loss", heights=True)

@@ -3,7 +3,8 @@
 import cmath
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, pairwise
+from math import radians
 
 from minineuron.plot.as_svg import primitives as svg
 from minineuron.plot.as_svg.outlines import outlines
@@ -11,15 +12,9 @@ from minineuron.plot.as_svg.primitives import CENTRED, COLOURS, INK, Drawing, Ke
 from minineuron.plot.shapes import FEW_DOTS, FULL_SIZE, Chart, Point, Polyline, Shading
 from minineuron.support import text
 
-SHAPES: list[list[Point]] = [  # corners, for a radius of 1
-    [],  # a circle
-    [(-0.87, -0.87), (0.87, -0.87), (0.87, 0.87), (-0.87, 0.87)],
-    [(0, -1.3), (1.15, 0.8), (-1.15, 0.8)],
-    [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
-    [(0, 1.3), (1.15, -0.8), (-1.15, -0.8)],
-]
+# A circle, and then polygons: how many corners each has, and the angle of its first in degrees.
+SHAPES = [(0, 0), (4, 45), (3, -90), (4, 0), (3, 90)]
 LARGEST, SMALLEST = 10.0, 2.4  # the radius of a mark, among few rows and among many
-FEW_MARKED = 30  # these are enlarged
 GREEN = "#00805d"  # of arrows
 OF_ARROW = f'fill="{GREEN}" font-weight="bold"'
 DASHES = ["none", "8 4", "2 3", "10 3 2 3"]
@@ -142,8 +137,9 @@ def _apart(chart: Chart, points: Iterable[Point], gap: float) -> list[str]:
 
 
 def _marks(pixels: Sequence[str], index: int, radius: float, edge: str = "white") -> str:
-    corners = [(x * radius, y * radius) for x, y in SHAPES[index % len(SHAPES)]]
-    moves = [(x - x0, y - y0) for (x0, y0), (x, y) in zip([(0.0, 0.0), *corners], corners)]
+    count, first = SHAPES[index % len(SHAPES)]
+    corners = [cmath.rect(1.25 * radius, radians(first + 360 * k / count)) for k in range(count)]
+    moves = [((b - a).real, (b - a).imag) for a, b in pairwise([0, *corners])]
     shape = f"m{' '.join(map(xy, moves))}z" if corners else svg.circle(radius)
     outline = f'stroke="{edge}" stroke-width="{1.4 if edge == "white" else 3}" paint-order="stroke"'
     return path("".join(f"M{at}{shape}" for at in pixels), f'fill="{COLOURS[index]}" {outline}')
@@ -157,7 +153,6 @@ def _rings(pixels: Sequence[str], radius: float) -> str:
 def _dots(chart: Chart, radius: float) -> list[str]:
     """Return three layers: the rows, the marked ones, and the rings."""
     plain = marked = ""
-    larger = 2 if sum(len(dots.marked) for dots in chart.dots) <= FEW_MARKED else 0
     sharing = Counter(point for dots in chart.dots for point in set(dots.points))
     drawn = Counter[Point]()
 
@@ -172,7 +167,7 @@ def _dots(chart: Chart, radius: float) -> list[str]:
     for index, dots in enumerate(chart.dots):
         points = map(aside, dict.fromkeys(dots.points))
         plain += _marks(_apart(chart, points, radius), index, radius)
-        marked += _marks(_apart(chart, dots.marked, radius), index, radius + larger, edge=INK)
+        marked += _marks(_apart(chart, dots.marked, radius), index, 1.25 * radius, edge=INK)
     wrong = (point for dots in chart.dots for point in dots.wrong)
     return [plain, marked, _rings(_apart(chart, wrong, radius), radius)]
 

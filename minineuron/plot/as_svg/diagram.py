@@ -31,11 +31,8 @@ def draw(diagram: Diagram) -> Drawing:
         side = -1 if depth == 0 else 1 if depth == len(columns) - 1 else 0
         units.append(write((xs[depth], 20), column.title, f'{CENTRED} fill="#555"'))
         units += _units(column, xs[depth], ys[depth], spacings[depth], side)
-        strands = [
-            (y0, y, weight)
-            for y, weights in zip(ys[depth], column.weights)
-            for y0, weight in zip(ys[depth - 1], weights)
-        ]
+        fans = zip(ys[depth], column.weights)
+        strands = [(y0, y, weight) for y, row in fans for y0, weight in zip(ys[depth - 1], row)]
         for y0, y, weight in strands:
             share = abs(weight) / diagram.largest()
             wires.append((share, _wire(xs[depth - 1], y0, xs[depth], y, weight < 0, share)))
@@ -69,8 +66,7 @@ def _numbers(strands: Sequence[tuple[float, float, float]], left: float) -> Iter
             spots.append((crowd, -min([24.0, *gaps[1:]]), abs(x - 0.56 * GAP), (x, y)))
         x, y = min(spots)[-1]
         taken.append((x, y))
-        colour = RED if weight < 0 else BLUE
-        yield svg.tag((left + x, y), text.number(weight, 3), 13, edge=colour)
+        yield svg.tag((left + x, y), text.number(weight, 3), 13, edge=RED if weight < 0 else BLUE)
 
 
 def _units(

@@ -1,8 +1,9 @@
 """A heatmap as SVG."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import product
 
 from minineuron.plot.as_svg import primitives as svg
 from minineuron.plot.as_svg.primitives import Drawing, Key, path
@@ -22,13 +23,11 @@ def draw(heatmap: Heatmap) -> Drawing:
     # Cells are square, unless that would leave a long, thin grid too narrow to see.
     side = min(LARGEST_CELL, WIDTH / columns, HEIGHT / rows)
     wide, high = max(side, min(LARGEST_CELL, 200 / columns)), max(side, min(20, 60 / rows))
-    strips: dict[str, list[str]] = {}
-    for row, cells in enumerate(shares):
-        column = 0
-        for fill, run in groupby(svg.blend(colours, s) if math.isfinite(s) else "" for s in cells):
-            start, column = column, column + len(list(run))
-            strips.setdefault(fill, []).append(f"M{start} {row}H{column}v1H{start}z")
-    fills = "".join(path("".join(runs), f'fill="{fill}"') for fill, runs in strips.items() if fill)
+    squares = defaultdict[str, str](str)  # by their colour
+    for row, column in product(range(rows), range(columns)):
+        if math.isfinite(share := shares[row][column]):
+            squares[svg.blend(colours, share)] += f"M{column} {row}h1v1h-1z"
+    fills = "".join(path(steps, f'fill="{fill}"') for fill, steps in squares.items())
     grid = f'<g transform="scale({wide:.3f} {high:.3f})" shape-rendering="crispEdges">{fills}</g>'
     numbers = "".join(_numbers(heatmap, wide, high)) if heatmap.numbers else ""
     body = _named(heatmap, Drawing([grid, numbers], wide * columns, high * rows), wide, high)
