@@ -30,10 +30,10 @@ if TYPE_CHECKING:
     from minineuron.plot.grids import map_labels as map_labels
     from minineuron.plot.grids import patterns as patterns
     from minineuron.plot.grids import u_matrix as u_matrix
-    from minineuron.plot.hidden import hidden_units as hidden_units
+    from minineuron.plot.networks import hidden_units as hidden_units
+    from minineuron.plot.networks import network as network
     from minineuron.plot.plane import plane as plane
     from minineuron.plot.surface import loss_surface as loss_surface
-    from minineuron.plot.wiring import network as network
 else:
     _HOMES = {
         "animation": "animation",
@@ -42,10 +42,9 @@ else:
         "curves": "curve fit",
         "figure": "Figure",
         "grids": "heatmap patterns u_matrix map_labels",
-        "hidden": "hidden_units",
+        "networks": "network hidden_units",
         "plane": "plane",
         "surface": "loss_surface",
-        "wiring": "network",
     }
     __all__ = sorted(" ".join(_HOMES.values()).split())
 

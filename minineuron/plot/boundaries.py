@@ -9,12 +9,11 @@ from minineuron.gates import Neuron
 from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
-from minineuron.plot.axis import Axis
 from minineuron.plot.classes import best_view
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import on_plane, segment, why_unseen
 from minineuron.plot.replay import evenly, every_epoch, first_updates
-from minineuron.plot.shapes import FULL_SIZE, Board, Caption, Chart, Point, Polyline
+from minineuron.plot.shapes import FULL_SIZE, Axis, Board, Caption, Chart, Point, Polyline
 from minineuron.plot.view import View, view_of
 from minineuron.quick_forms import towards
 from minineuron.rounding import dot_on_paper
@@ -39,14 +38,15 @@ def boundaries(
     title: str | None = None,
 ) -> Figure:
     """Train a copy of the model, and draw where its line went. The last one is bold."""
+    view = view_of(X, y, names)
     match model:
         case SingleUnit() if model.is_linear():
-            chart = _one_unit(model, view_of(X, y, names))
+            chart = _one_unit(model, view)
             return Figure(chart if title is None else replace(chart, title=title))
         case OneVsRest(model=SingleUnit() as unit) if unit.is_linear():
-            charts = _each_class(unit, view := view_of(X, y, names))
+            charts = _each_class(unit, view)
         case MulticlassPerceptron():
-            charts = _each_pair(model, view := view_of(X, y, names))
+            charts = _each_pair(model, view)
         case _:
             raise ValueError(
                 "Only a linear model, with no nonlinear kernel, has lines. Use plot.animation."

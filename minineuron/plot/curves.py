@@ -9,19 +9,11 @@ from minineuron.models.shared.base import Predictor
 from minineuron.models.shared.outputs import check_numbers
 from minineuron.models.shared.training import Training
 from minineuron.plot import MOST_MARKS
-from minineuron.plot.axis import axis_over
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Dots, Point, Polyline
+from minineuron.plot.shapes import Chart, Dots, Point, Polyline, axis_over
 from minineuron.plot.view import name_features
-from minineuron.support.checks import (
-    Rows,
-    Values,
-    check_lengths,
-    check_rows,
-    check_vector,
-    column_names,
-    listed,
-)
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values
 from minineuron.vectors import Matrix, transpose
 
 MOST_POINTS = 2000  # about four for each pixel
@@ -45,8 +37,8 @@ def curve(
     if not any(series.values()) or len(series) > MOST_MARKS:
         raise ValueError(f"Give from 1 to {MOST_MARKS} curves, with at least one value.")
     steps = range(1, max(map(len, series.values())) + 1)
-    across = list(map(float, steps)) if x is None else check_vector(x, "x")
-    check_lengths(across, steps, ("x", "the longest curve"))
+    across = list(map(float, steps)) if x is None else checks.check_vector(x, "x")
+    checks.check_lengths(across, steps, ("x", "the longest curve"))
 
     whole = all(value.is_integer() for value in across)
     x_axis = axis_over(x_name, across, "whole" if whole else "linear", pad=0)
@@ -81,9 +73,9 @@ def fit(
     """Draw a regression: its curve for one feature, or predicted against true for more."""
     if not isinstance(model, Predictor):
         raise ValueError(f"{model!r:.60} has no predict. Give the model first, then X and y.")
-    rows = check_rows(X)
+    rows = checks.check_rows(X)
     Y = check_numbers(rows, y)
-    if column_names(X):
+    if checks.column_names(X):
         model.predict(X)  # only the model knows whether these are the right columns
     features = name_features(X, names, len(rows[0]))
     return Figure(fit_chart(model, rows, Y, features, y_name, title))
@@ -126,7 +118,7 @@ def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[Point]:
 
 def read_numbers(values: object, name: str) -> list[float]:
     """Return a list of floats, in which NaN and infinity are allowed."""
-    items: list[Any] = listed(values, name)
+    items: list[Any] = checks.listed(values, name)
     try:
         return array("d", items).tolist()  # this refuses text, which float() would read
     except (TypeError, OverflowError):

@@ -7,10 +7,9 @@ from dataclasses import replace
 
 from minineuron.models.shared.evaluation import ConfusionMatrix
 from minineuron.models.som import SOM
-from minineuron.plot.axis import Axis
 from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Chart, Heatmap
+from minineuron.plot.shapes import Axis, Chart, Heatmap
 from minineuron.plot.view import view_of
 from minineuron.support.checks import Rows, Values, check_rows, check_whole, listed
 from minineuron.support.labels import Label, labels_for

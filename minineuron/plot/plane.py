@@ -8,10 +8,9 @@ from itertools import combinations, product
 from minineuron.gates import Neuron
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot.answers import asking, line_of, marked_rows
-from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import centred, crossings, why_unseen, widest_direction
-from minineuron.plot.shapes import Caption, Chart, Point, Polyline
+from minineuron.plot.shapes import Axis, Caption, Chart, Point, Polyline, axis_over
 from minineuron.plot.view import Marked, View, view_of
 from minineuron.quick_forms import add_scaled
 from minineuron.rounding import dot_on_paper

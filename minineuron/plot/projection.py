@@ -12,8 +12,7 @@ from typing import NamedTuple
 from minineuron.data.scaling import Standardizer
 from minineuron.models.shared.ridge import ridge
 from minineuron.perceptron import Line
-from minineuron.plot.axis import Axis
-from minineuron.plot.shapes import Point
+from minineuron.plot.shapes import Axis, Point
 from minineuron.quick_forms import add_scaled, dot_rows, sumprod
 from minineuron.rounding import dot_on_paper
 from minineuron.support.labels import Label, rows_by_class

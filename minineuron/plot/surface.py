@@ -14,12 +14,11 @@ from minineuron.models.network import flatten, unflatten
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_base import MLPBase
-from minineuron.plot.axis import Axis, axis_over
 from minineuron.plot.figure import Figure
+from minineuron.plot.networks import unit_names
 from minineuron.plot.replay import Replay, evenly, every_epoch, first_updates
-from minineuron.plot.shapes import Caption, Chart, Point, Polyline, Shading
+from minineuron.plot.shapes import Axis, Caption, Chart, Point, Polyline, Shading, axis_over
 from minineuron.plot.view import name_features
-from minineuron.plot.wiring import unit_names
 from minineuron.quick_forms import affine, sumprod
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows, listed

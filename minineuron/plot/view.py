@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.outputs import as_given, as_rows
 from minineuron.plot import MOST_MARKS, projection
-from minineuron.plot.axis import Axis, axis_over
-from minineuron.plot.shapes import FEW_DOTS, Dots, Point
+from minineuron.plot.shapes import FEW_DOTS, Axis, Dots, Point, axis_over
 from minineuron.support.checks import Rows, Values, check_rows, column_names, listed
 from minineuron.support.labels import Label, check_alike, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
@@ -79,7 +78,7 @@ class View:
         across, up = zip(*self.points(), *also)
         pad = 0.15 if len(self.rows) <= FEW_DOTS else 0.05
         x = axis_over(self.plane.names[0], across, pad=pad)
-        if len(self.names) == 1:
+        if len(self.plane.names) == 1:
             levels = list(map(str, self.classes))
             return x, Axis("class", 0.5, len(levels) + 0.5, names=levels)
         return x, axis_over(self.plane.names[1], up, pad=pad)

@@ -45,6 +45,17 @@ def test_a_wide_network_shows_its_first_units():
     assert "first 24" in figure.svg()
 
 
+def test_weights_that_do_not_fit_the_width_go_on_below():
+    drawn = plot.network(mn.Neuron(list(range(101, 121)), 121)).text(width=40)
+    assert re.findall(r"\+(\d+)", drawn) == [str(weight) for weight in range(101, 122)]
+
+
+def test_a_heatmap_that_is_wider_than_the_text_is_averaged_too():
+    drawn = plot.heatmap([[0, 2] * 30 + [4] * 60] * 2).text(width=60)
+    assert drawn.splitlines()[:2] == ["." * 30 + "#" * 30, ". 1   # 4"]
+    assert "means of 2 x 2" in drawn
+
+
 def test_a_long_curve_keeps_its_spike():
     values = [0.0] * 50_000
     values[12_345] = 7

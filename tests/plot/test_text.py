@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import minineuron as mn
 from minineuron import plot
-from minineuron.plot.axis import axis_over
 from minineuron.plot.projection import crossings
+from minineuron.plot.shapes import axis_over
 from minineuron.support import text
 
 WINDOW = [(0, 100), (0, 100)]

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from minineuron.plot.as_svg import chart, diagram, heatmap
+from minineuron.plot.as_svg import chart, grids
 from minineuron.plot.as_svg.primitives import INK, MARGIN, Drawing, escaped, legend, prose, stacked
 from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
 
@@ -45,7 +45,7 @@ def _panel(panel: Panel, size: int = 18) -> Drawing:
     elif isinstance(panel, Chart):
         body = chart.draw(panel)
     else:
-        body = heatmap.draw(panel) if isinstance(panel, Heatmap) else diagram.draw(panel)
+        body = grids.heatmap(panel) if isinstance(panel, Heatmap) else grids.diagram(panel)
     width = body.width if size < 18 else max(body.width, 420)
     title = prose([panel.title], width, size, 'font-weight="bold"')
     return stacked([title, body, prose(panel.notes, width, 13, 'fill="#555"')], gap=4)

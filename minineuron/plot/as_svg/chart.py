@@ -178,8 +178,7 @@ def keys(chart: Chart) -> Iterator[Key]:
             yield svg.key(_marks(["0 0"], index, 6), dots.label)
     for line, style in zip(chart.lines, _line_styles(chart)):
         if line.label:
-            sample = [(-11, 0), (11, 0)] if len(line.points) > 1 else [(0, 0)]
-            yield svg.key(path(_stroke(sample, line), style), line.label)
+            yield svg.key(path(_stroke([(-11, 0), (11, 0)], line), style), line.label)
     if chart.marked:
         yield svg.key(_marks(["0 0"], 0, 6, edge=INK).replace(COLOURS[0], "#bbb"), chart.marked)
     if any(dots.wrong for dots in chart.dots):

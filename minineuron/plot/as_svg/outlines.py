@@ -95,17 +95,11 @@ def simplified(points: Sequence[Point]) -> list[Point]:
     >>> simplified([(0, 0), (1, 1), (2, 2), (3, 0)])
     [(0, 0), (2, 2), (3, 0)]
     """
-    kept, ahead = [0], [len(points) - 1]
-    while ahead:
-        start, end = complex(*points[kept[-1]]), complex(*points[ahead[-1]])
-        between = range(kept[-1] + 1, ahead[-1])
-        detours = [(_distance(complex(*points[i]), start, end), i) for i in between]
-        furthest, index = max(detours, default=(0.0, 0))
-        if furthest > TOLERANCE:
-            ahead.append(index)
-        else:
-            kept.append(ahead.pop())
-    return [points[index] for index in kept]
+    start, end = complex(*points[0]), complex(*points[-1])
+    detour, index = max((_distance(complex(*p), start, end), i) for i, p in enumerate(points))
+    if detour <= TOLERANCE:
+        return [points[0], points[-1]]
+    return simplified(points[: index + 1])[:-1] + simplified(points[index:])
 
 
 def _distance(point: complex, start: complex, end: complex) -> float:

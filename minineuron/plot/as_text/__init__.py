@@ -47,8 +47,6 @@ def _side_by_side(charts: Sequence[Chart], width: int, height: int, most: int) -
         total = places * sizes[0]
     widths = [(width - len(GAP) * (places - 1)) * size // total for size in sizes]
     if widths[-1] < NARROWEST[charts[-1].border]:
-        if len(charts) == 1:
-            return draw(charts[0], width, height)
         return [line for each in charts for line in draw(each, width, height // len(charts))]
     blocks = [draw(each, columns, height) for each, columns in zip(charts, widths)]
     return [

@@ -41,7 +41,8 @@ def draw(chart: Chart, width: int, height: int) -> list[str]:
         label = y_ticks.get(row, "")
         edge = " " * (margin - 1 - text.width(label)) + label + (" +" if row in y_ticks else " |")
         body.append(edge + "".join(cells))
-    name = text.printable(chart.x.name).center(width + margin if len(chart.x.name) < columns else 0)
+    name = text.printable(chart.x.name)
+    name = " " * margin + name.center(columns) if text.width(name) <= columns else name
     needed = compress(maybe, [any(dots.wrong for dots in chart.dots), crowded])
     legend = text.wrap([*keys, *needed], width, "   ")
     return [*above, *body, *_x_axis(chart, margin, columns), name, *legend]

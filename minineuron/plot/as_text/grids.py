@@ -67,10 +67,8 @@ def _labels(units: Units) -> list[str]:
 def _sketch(columns: Sequence[Units]) -> list[str]:
     """Draw each column of units, with a bus that joins all of them to all of the next."""
     height = max(len(units.names) for units in columns)
-    padded = [
-        ([""] * ((height - len(labels)) // 2) + labels + [""] * height)[:height]
-        for labels in map(_labels, columns)
-    ]
+    centred = ([""] * ((height - len(units.names)) // 2) + _labels(units) for units in columns)
+    padded = [labels + [""] * (height - len(labels)) for labels in centred]
     lines = [""] * (1 + height)
     for units, labels, following in zip(columns, padded, [*padded[1:], []]):
         widest = max(map(text.width, [units.title, *labels]))
