@@ -167,7 +167,7 @@ def _dots(chart: Chart, radius: float) -> list[str]:
     for index, dots in enumerate(chart.dots):
         points = map(aside, dict.fromkeys(dots.points))
         plain += _marks(_apart(chart, points, radius), index, radius)
-        marked += _marks(_apart(chart, dots.marked, radius), index, 1.25 * radius, edge=INK)
+        marked += _marks(_apart(chart, dots.marked, radius), index, radius + 2, edge=INK)
     wrong = (point for dots in chart.dots for point in dots.wrong)
     return [plain, marked, _rings(_apart(chart, wrong, radius), radius)]
 
