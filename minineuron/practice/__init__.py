@@ -1,11 +1,11 @@
 """Practice: set an exercise, mark the working, and find the bug in a learner's own code.
 
 variations                another way to do the working, as a change to `explain`'s quantities
-mistakes, conventions     the wrong ways (some are `mixups`) and the right, for sheets and code
-exercises                 `seeded` numbers, worded in `questions`, and filled in on `sheets`
+mistakes, conventions     the wrong ways and the right, for sheets and for code
+exercises                 questions on `seeded` numbers, which are filled in on `sheets`
 marking, rounding         following a learner's numbers through, and how far rounding can move them
-own_code                  runs `watched` code on small `cases`, and gives a `diagnosis`
-workbook                  its `blank` text, and its `workbook_cases`
+own_code                  tries a function on small `cases`, and gives a `diagnosis`
+workbook                  its `workbook_template`, and its `workbook_cases`
 """
 
 from minineuron.practice.diagnosis import Verdict

@@ -2,6 +2,7 @@
 
 from minineuron.explain.quantities import Quantities, Quantity
 from minineuron.models.shared.conventions import Tie, mistake_signal
+from minineuron.practice.mistakes import no_slope, unchanged
 from minineuron.practice.variations import Change, Variation, fixed, gap, many, minus, ruled, times
 
 OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
@@ -63,5 +64,10 @@ CONVENTIONS = [  # those with the same name are choices for one thing, and are n
         "the weights are divided by the number of units"),
     Variation("root", {"distance": ruled(lambda q, **n: q.rule(**n) ** 0.5)},
         "distances are not squared"),
+]
+OTHER_MODELS = [  # right in code, though a sheet's question rules them out
+    Variation("entropy", {"output delta": no_slope}, "the loss is cross-entropy"),
+    Variation("unbiased", {"score, net input": fixed("bias", 0.0), "bias": unchanged},
+        "there is no bias (if you meant to have one, it never changes)"),
 ]
 # fmt: on

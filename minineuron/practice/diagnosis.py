@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from numbers import Real
+from typing import Literal
 
 from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
-from minineuron.practice.conventions import CONVENTIONS
+from minineuron.practice.conventions import CONVENTIONS, OTHER_MODELS
 from minineuron.practice.mistakes import LOOP_MISTAKES, MISTAKES, RUNS_ON, STOPS_EARLY
 from minineuron.practice.variations import (
     Variation,
@@ -22,6 +23,10 @@ from minineuron.practice.variations import (
 from minineuron.support import text
 
 CLOSE = 6e-5  # allows for float32, and for results that are rounded to four decimals
+OUTSIDE = (
+    "I cannot judge this function. These cases need {}. If yours is meant to work in another way, "
+    "check the whole program with `minineuron check FILE.py`. If not, here is where to look."
+)
 PARTS: dict[str, Callable[[Quantity], object]] = {  # a mistake may be in one part of the code only
     "the weights": lambda q: q.role == "weight",
     "the bias": lambda q: q.role == "bias",
@@ -36,15 +41,20 @@ Variations = Sequence[Variation]
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`mistake` is None unless just one known mistake gives the same numbers."""
+    """Print this for the feedback. `mistake` is None unless the evidence singles one out."""
 
-    correct: bool
-    mistake: str | None
-    convention: str | None
-    feedback: str
+    verdict: Literal["right", "wrong", "cannot judge"]
+    message: str
+    mistake: str | None = None
+    line: int | None = None
+    convention: str | None = None
+
+    @property
+    def correct(self) -> bool:
+        return self.verdict == "right"
 
     def __str__(self) -> str:
-        return self.feedback
+        return "\n".join(map(text.visible, self.message.split("\n")))
 
     __repr__ = __str__
 
@@ -52,14 +62,21 @@ class Verdict:
         return self.correct
 
 
-def judge(function: Function, *codings: list[Case], conventions: str = "") -> Verdict:
+def judge(
+    function: Function, *codings: list[Case], conventions: str = "", contract: str = ""
+) -> Verdict:
     """Try cases, from the smallest up. A second list has the same ones with labels of 0 and 1.
 
-    `conventions` names those that the function may follow.
+    `conventions` names those that the function may follow. If it may have been written for some
+    other job than the `contract`, it is wrong only where a known mistake gives its numbers.
     """
     if not callable(function):
         raise ValueError(f"{function!r:.60} is not a function. Give its name, with no brackets.")
-    allowed = [c for c in CONVENTIONS if c.name in conventions and _matters(c, codings[0])]
+    allowed = [
+        c
+        for c in CONVENTIONS + OTHER_MODELS
+        if c.name in conventions.split() and _matters(c, codings[0])
+    ]
     ways = [
         way
         for size in range(4)
@@ -81,7 +98,9 @@ def judge(function: Function, *codings: list[Case], conventions: str = "") -> Ve
     if _passed(trials, way) == len(codings[0]):
         other = words(trials, way)
         under = f", under another convention: {other}" if other else ""
-        return Verdict(True, None, other or None, f"Right on all {len(trials)} cases{under}.")
+        return Verdict(
+            "right", f"Right on all {len(trials)} cases{under}.", convention=other or None
+        )
 
     rivals: list[Variations] = []  # each gives all of the function's numbers
     if _passed(trials, way) < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
@@ -89,11 +108,13 @@ def judge(function: Function, *codings: list[Case], conventions: str = "") -> Ve
     if not rivals and _passed(trials, way) <= max(_passed(runs[0], []), 2):
         trials, way = runs[0], ()  # the smallest cases are too little to show a convention
     other = words(trials, way)
-    lines = _failure(function, trials, way, rivals)
+    lines = _failure(trials, way, rivals)
     if other:
         lines.insert(0, f"I take it that {other}.")
-    feedback = "\n".join(map(text.visible, "\n".join(lines).split("\n")))
-    return Verdict(False, rivals[0][0].name if len(rivals) == 1 else None, other or None, feedback)
+    if contract and not rivals:
+        return Verdict("cannot judge", "\n".join([OUTSIDE.format(contract), *lines]))
+    mistake = rivals[0][0].name if len(rivals) == 1 else None
+    return Verdict("wrong", "\n".join(lines), mistake, convention=other or None)
 
 
 def _explanations(
@@ -103,6 +124,8 @@ def _explanations(
     as_given = readings[0][0]
     for suspects in _suspects(cases):
         for trials, way in readings:
+            if suspects and len(suspects[0]) > 1 and set(way) & set(OTHER_MODELS):
+                continue  # two mistakes, and in another model, would take too long to try
             rivals: dict[frozenset[str], Variations] = {}
             for mistakes in suspects:
                 # Code for -1 and +1, given a label of 0, can look as if it had stopped early.
@@ -197,9 +220,7 @@ def _square(case: Case) -> bool:
     return all(nets.count(x) == len(x) for x in nets)
 
 
-def _failure(
-    code: Function, trials: Trials, way: Variations, rivals: list[Variations]
-) -> list[str]:
+def _failure(trials: Trials, way: Variations, rivals: list[Variations]) -> list[str]:
     case, got = trials[_passed(trials, way)]
     lines = [f"The smallest case that fails is\n    {case}"]
     if got.trouble:
@@ -215,12 +236,7 @@ def _failure(
         elif rivals:
             lines.append(rivals[0][0].blame())
         else:
-            again = attempt(code, case.arguments.values(), case.result)
-            lines.append(
-                "No mistake that I know gives all of your numbers."
-                if repr(again.numbers) == repr(got.numbers)
-                else "A second call gave other numbers. Use nothing random, and nothing left over."
-            )
+            lines.append("No mistake that I know gives all of your numbers.")
         if (trials[-1][1].trouble and not rivals) or "never ends" in trials[-1][1].trouble:
             lines.append(f"Also, given\n    {trials[-1][0]}\nit {trials[-1][1].trouble}")
     return lines + got.run.printout()

@@ -56,6 +56,13 @@ def unweighted(delta: Quantity, _: Quantities) -> Quantity:
     return having(delta, weights=[given(1.0) for _ in many(delta, "deltas")])
 
 
+def raw_errors(delta: Quantity, chain: Quantities) -> Quantity:
+    later = many(delta, "deltas")
+    if later[0].role != "output delta" or later[0].loss == "cross_entropy":
+        raise LookupError
+    return having(delta, deltas=[no_slope(sent, chain) for sent in later])
+
+
 def always_wrong(update: Quantity, _: Quantities) -> Quantity:
     return having(update, error=one(update, "error", "y"))
 
@@ -193,6 +200,9 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "the net input without the activation", "apply it at every unit"),
     Variation("updated_weights_reused", {"hidden delta": updated_weights},
         "using the already updated weight", "use the weight from before the step"),
+    Variation("raw_error_sent_back", {"hidden delta": raw_errors},
+        "sending an error back without its unit's slope",
+        "send back the delta, which is the error times the slope"),
     Variation("weights_transposed", {"hidden delta": transposed},
         "swapping the weights' rows and columns on the way back", ROWS),
     Variation("weights_transposed", {"net input/bias": transposed},

@@ -57,7 +57,9 @@ def check_perceptron(train: Function) -> Verdict:
         replace(case, arguments={**case.arguments, "y": [max(sign, 0) for sign in run[1]]})
         for case, run in zip(cases, RUNS)
     ]
-    return judge(train, cases, binary, conventions="tie rule threshold")
+    conventions = "tie rule threshold unbiased"
+    contract = "a start from zero, the rows in their order, and any number of inputs"
+    return judge(train, cases, binary, conventions=conventions, contract=contract)
 
 
 def training_run(X: Matrix, y: Vector, rate: float, max_epochs: int, dual: bool = False) -> Case:
@@ -93,16 +95,20 @@ def check_backprop(step: Function) -> Verdict:
     The weights are weights[layer][unit][input], every unit is a sigmoid, and the loss is half the
     squared error. `x` and `target` are lists.
     """
+    contract = "sigmoid units, the weights that are given, and layers of any size"
+    return judge_step(step, "half mean threshold entropy unbiased", contract)
+
+
+def judge_step(
+    step: Function, conventions: str = "half mean threshold", contract: str = ""
+) -> Verdict:
     *shallow, deep = cases = [network_step(*numbers) for numbers in STEPS]
-    verdict = judge(step, cases, conventions="half mean threshold")
-    if not verdict.correct:
-        got = attempt(step, deep.arguments.values(), deep.result)
-        if got.trouble or got.value[0][-1] == deep.arguments["weights"][-1]:  # no third layer
-            two_layers = judge(step, shallow, conventions="half mean threshold")
-            if two_layers.correct:
-                only = "These have one hidden layer. Your function cannot yet take more than one."
-                return replace(two_layers, feedback=f"{two_layers} {only}")
-    return verdict
+    got = attempt(step, deep.arguments.values(), deep.result) if callable(step) else None
+    no_third_layer = got and (got.trouble or got.value[0][-1] == deep.arguments["weights"][-1])
+    if no_third_layer and (two_layers := judge(step, shallow, conventions=conventions)):
+        only = "These have one hidden layer. Your function cannot yet take more than one."
+        return replace(two_layers, message=f"{two_layers} {only}")
+    return judge(step, cases, conventions=conventions, contract=contract)
 
 
 def network_step(

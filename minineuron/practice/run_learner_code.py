@@ -20,7 +20,6 @@ T = TypeVar("T")
 
 MOST_LINES = 300_000  # right code needs a few thousand for the largest case
 MOST_PRINTED = 8
-UNWRITTEN = "comes to an unwritten part"
 
 
 class Trouble(ValueError):
@@ -112,7 +111,7 @@ class Run:
         if isinstance(error, SyntaxError) and error.filename == self.home:
             return f"has a syntax error ({error.msg}){self.at(error.lineno)}"
         known = {
-            NotImplementedError: UNWRITTEN,
+            NotImplementedError: "comes to a part that is not written yet",
             RecursionError: "calls itself without end",
             SystemExit: "tries to end the whole program",
             EOFError: "waits for typed input, and there is none,",

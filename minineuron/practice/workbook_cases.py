@@ -113,7 +113,7 @@ TASKS: dict[str, tuple[str, Check]] = {
     "sigmoid": ("06-backprop", _on(_sigmoid, [[0], [1], [-2.5], [8]])),
     "forward": ("06-backprop", _on(_forward, own_code.STEPS)),
     "deltas": ("06-backprop", _on(_deltas, own_code.STEPS, conventions="sign half")),
-    "backprop_step": ("06-backprop", own_code.check_backprop),
+    "backprop_step": ("06-backprop", own_code.judge_step),
     "train_dual": ("08-dual", _on(partial(own_code.training_run, dual=True), own_code.RUNS, "tie")),
     "recall": ("09-hopfield", _on(_recall, RECALLS)),
     "move_winner": ("10-som", _on(_move, MOVES)),

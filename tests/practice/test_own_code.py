@@ -54,6 +54,9 @@ def check(tmp_path):
         (["LAYERS", "(o - t)", "2 * (o - t)"], "no half"),
         (["LAYERS", "(o - t)", "2 / len(target) * (o - t)"], "mean"),
         (["LAYERS", "+ B[l][j]", "- B[l][j]", "B[l][j] -=", "B[l][j] +="], "threshold"),
+        (["LAYERS", " * o * (1 - o)", ""], "cross-entropy"),
+        (["LAYERS", " + B[l][j]", "", "B[l][j] -= rate * delta[j]", "pass"], "no bias"),
+        (["LOOPS", " + b\n", "\n", "b += learning_rate * t", "pass"], "no bias"),
         (["MATRICES"], None),
         (["MATRICES", "float", "np.float32"], None),
         (["MATRICES", "[np.array(w, float) for w in weights]", "weights"], None),
@@ -67,6 +70,7 @@ def test_right_code_passes_however_it_is_written(check, capsys, version, convent
     assert capsys.readouterr() == ("", "")
 
 
+RAW = "r[j] * (v - t) for r, v, t in zip(W2, o, target)"
 BREAK = "if mistakes == 0:"
 MISTAKES = [
     ("tie_ignored", "LOOPS", "<= 0", "< 0"),
@@ -87,8 +91,6 @@ MISTAKES = [
     ("sign_flipped", "LOOPS", "b +=", "b -="),
     ("sign_flipped", "FOLDED", "y[i] - guess", "guess - y[i]"),
     ("sign_flipped", "FOLDED", "y[i] - guess", "guess - y[i]", "else -1", "else 0"),
-    ("bias_not_updated", "LOOPS", "b += learning_rate * t", "pass"),
-    ("bias_not_updated", "ARRAYS", "b += lr * t", "b + lr * t"),
     ("bias_left_out", "LOOPS", " + b\n", "\n"),
     (
         "bias_left_out",
@@ -140,7 +142,7 @@ MISTAKES = [
     ("rate_missing", "LAYERS", "rate * ", "", "(o - t)", "2 * (o - t)"),
     ("hidden_slope_missing", "LAYERS", "e * a * (1 - a)", "e"),
     ("hidden_slope_missing", "TWO_LAYERS", "[a * (1 - a) * sum", "[sum"),
-    ("output_slope_missing", "LAYERS", " * o * (1 - o)", ""),
+    ("raw_error_sent_back", "TWO_LAYERS", "r[j] * d for r, d in zip(W2, d2)", RAW),
     (
         "activation_applied_twice",
         "MATRICES",
@@ -209,8 +211,23 @@ def test_two_mistakes_at_once_are_both_named(check):
 def test_an_unknown_mistake_is_placed_and_not_guessed_at(check, version):
     verdict = check(*version)
     assert (verdict.correct, verdict.mistake) == (False, None), verdict
-    assert verdict.convention is None or version[0] == "FOLDED"
+    assert verdict.convention is None
     assert "it should be" in str(verdict) and "No mistake that I know" in str(verdict)
+
+
+@pytest.mark.parametrize(
+    "version",
+    [
+        ["LOOPS", "b = 0", "import random; b = random.random()"],
+        ["LOOPS", "len(X[0])", "2"],
+        ["TWO_LAYERS", "in enumerate(h)", "in [(0, h[0]), (1, h[1])]"],
+        ["LAYERS", "sigmoid(z) for", "math.tanh(z) for", "o * (1 - o)", "(1 - o * o)"],
+    ],
+)
+def test_code_for_another_job_is_not_called_wrong(check, version):
+    verdict = check(*version)
+    assert (verdict.verdict, verdict.correct) == ("cannot judge", False), verdict
+    assert "minineuron check" in str(verdict)
 
 
 def test_the_feedback_has_the_case_the_number_and_its_arithmetic(check):
@@ -238,7 +255,6 @@ SWALLOWS = "while True:\n        try: b += 1\n        except: pass"
         ("b = 0", "train(X, y, 1, 1)", "calls itself without end at line 4"),
         ("b = 0", "import sys; sys.exit(3)", "end the whole program at line 4"),
         ("b = 0", "b = input()", "typed input"),
-        ("b = 0", "import random; b = random.random()", "nothing random"),
         (", max_epochs):", "):", "TypeError (train() takes 3"),
     ],
 )
