@@ -18,30 +18,26 @@ from minineuron.support.files import descriptor_of, write_text
 @contextmanager
 def standard_streams() -> Iterator[None]:
     """Make standard output and error safe to write to, whatever they are joined to."""
-    with (
-        _prepared(sys.stdout) as results,
-        _prepared(sys.stderr) as remarks,
-        redirect_stdout(results),
-        redirect_stderr(remarks),
-    ):
-        yield
+    results, remarks = _prepared(sys.stdout), _prepared(sys.stderr)
+    try:
+        with redirect_stdout(results), redirect_stderr(remarks):
+            yield
+    finally:
+        for stream in results, remarks:
+            try:
+                stream.flush()
+            except OSError:  # Python flushes once more as it exits, and would complain then
+                with suppress(OSError), open(os.devnull, "wb") as nowhere:
+                    os.dup2(nowhere.fileno(), stream.fileno())
 
 
-@contextmanager
-def _prepared(stream: TextIO | None) -> Iterator[TextIO]:
+def _prepared(stream: TextIO | None) -> TextIO:
     if stream is None or getattr(stream, "closed", False):
-        stream = io.StringIO()
+        return io.StringIO()
     if isinstance(stream, io.TextIOWrapper):
         # Files and pipes get UTF-8 on every system. A terminal knows best what it can show.
         stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    try:
-        yield stream
-    finally:
-        try:
-            stream.flush()
-        except OSError:  # Python flushes once more as it exits, and would complain then
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:
-                os.dup2(nowhere.fileno(), stream.fileno())
+    return stream
 
 
 def say(line: str) -> None:
@@ -88,10 +84,8 @@ def progress(most_epochs: int) -> Iterator[OnEpoch | None]:
     def draw(epoch: int, value: float) -> None:
         nonlocal due, drawn
         if time.monotonic() >= due:
-            bar = "#" * (20 * epoch // most_epochs)
-            line = (
-                f"[{bar:<20}] epoch {epoch:,} of at most {most_epochs:,}: {text.number(value, 3)}"
-            )
+            bar, shown = "#" * (20 * epoch // most_epochs), text.number(value, 3)
+            line = f"[{bar:<20}] epoch {epoch:,} of at most {most_epochs:,}: {shown}"
             line = line[: shutil.get_terminal_size().columns - 1].ljust(drawn)
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
             due, drawn = time.monotonic() + 0.1, len(line)

@@ -31,10 +31,7 @@ QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""  # in ARFF
 ARFF_CELL = rf"{QUOTED}|%.*|[^\s,%]+"
 ATTRIBUTE = rf"(?i)\s*@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{|\w*)"
 TYPES = {"{": "nominal", "real": "numeric", "integer": "numeric"}  # the others keep their names
-NOT_TEXT = {  # how such a file starts, and what to do about it
-    rb"PK\x03\x04.*?(xl/work|\.spreadsheet)|\xd0\xcf\x11\xe0": "a workbook: save it as CSV",
-    rb"PK\x03\x04|\x1f\x8b": "a zip or gzip archive: unpack it, and give the file that is inside",
-}
+PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # how zip, xlsx, xls and gzip start
 
 Record = tuple[int, list[str]]  # a line number, and the cells of the row that starts there
 
@@ -53,11 +50,10 @@ class Layout:
     is_exercise: bool = False  # a textbook's, in which 1/2 is a number and not a date or a score
 
     def __post_init__(self) -> None:
-        header, separator = self.header, self.separator
-        if header is not None and not isinstance(header, bool):
-            raise DataError(f"header is {header!r}, but it must be True, False, or None to guess.")
-        if separator is not None and not re.fullmatch(r'[^"\r\n\0]', f"{separator!s:.2}"):
-            raise DataError(f"separator is {separator!r}, but it must be one character.")
+        if self.header is not None and not isinstance(self.header, bool):
+            raise DataError(f"header is {self.header!r}, but it must be True, False or None.")
+        if self.separator is not None and not re.fullmatch(r'[^"\r\n\0]', str(self.separator)):
+            raise DataError(f"separator is {self.separator!r}, but it must be one character.")
         if self.decimal not in (None, ".", ","):
             raise DataError(f"decimal is {self.decimal!r}, but it must be a point or a comma.")
         check_whole("skip", self.skip or 0, least=0)
@@ -65,9 +61,8 @@ class Layout:
 
 def decode(data: bytes, encoding: str, name: str) -> list[str]:
     """Return the lines of a file, whichever line ends it has."""
-    for start, kind in NOT_TEXT.items():
-        if re.match(start, data, re.DOTALL):
-            raise DataError(f"{name} is {kind}.")
+    if data.startswith(PACKED):
+        raise DataError(f"{name} is a workbook or an archive. Save it as CSV, or unpack it.")
     advice = (
         f"Save it as CSV UTF-8, or name its encoding: {option('encoding', 'gbk')} for Chinese "
         "Windows, cp932 for Japanese, cp1251 for Cyrillic, cp1252 for Western European, or "

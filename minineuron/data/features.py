@@ -119,9 +119,9 @@ def is_count(values: Values, least: int) -> bool:
     >>> is_count([2.0, 0.0, 1.0], 3), is_count([7.0, 8.0, 9.0, 12.0], 3), is_count([5.0, 10.0], 2)
     (True, False, False)
     """
-    if any(isinstance(value, str) or value % 1 for value in filter(None, values)):
-        return False
     different, rows = set(values) - {None}, len(values) - values.count(None)
+    if any(isinstance(value, str) or value % 1 for value in different):
+        return False
     in_step = sum(value + 1 in different for value in different)
     return rows >= least and (in_step == rows - 1 or in_step - 2 > IN_STEP * rows)
 

@@ -6,6 +6,7 @@ Input is checked once, at the edge, so that the learning rules can trust it.
 import math
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized, ValuesView
+from contextlib import suppress
 from typing import Protocol, SupportsIndex, get_args
 
 from minineuron.support.text import some
@@ -27,6 +28,8 @@ class Frame(Protocol):
 Numbers = Iterable[float] | Array
 Rows = Iterable[Numbers] | Array | Frame
 Values = Sequence[float | str] | Iterator[float | str] | ValuesView[float | str] | Array
+
+IN_A_ROW = ". Give a finite number, or leave the row out"
 
 
 def listed(values: object, name: str) -> list[object]:
@@ -76,13 +79,12 @@ def check_rows(X: object, name: str = "X") -> list[list[float]]:
         ]
         for row, values in enumerate(given)
     ]
-    width = len(rows[0])
-    if width == 0:
+    if not rows[0]:
         raise ValueError(f"Row 0 of {name} is empty. Give every row at least one number.")
     for index, row in enumerate(rows):
-        if len(row) != width:
+        if len(row) != len(rows[0]):
             raise ValueError(
-                f"Row {index} of {name} has {len(row)} columns, but row 0 has {width}. "
+                f"Row {index} of {name} has {len(row)} columns, but row 0 has {len(rows[0])}. "
                 "Give every row the same length."
             )
     return rows
@@ -91,21 +93,17 @@ def check_rows(X: object, name: str = "X") -> list[list[float]]:
 def _plain_rows(given: list[object]) -> list[list[float]] | None:
     """Convert the usual input at C speed, or leave it to the slow path that can name a fault."""
     rows = [row for row in given if isinstance(row, (list, tuple))]
-    try:
+    with suppress(TypeError, OverflowError):
         if len(rows) == len(given) and math.isfinite(sum(map(sum, rows))):
             return [list(map(float, row)) for row in rows]
-    except (TypeError, OverflowError):
-        pass
     return None
 
 
-def _float(value: object, place: str) -> float:
-    try:
+def _float(value: object, place: str, advice: str = IN_A_ROW) -> float:
+    with suppress(TypeError, ValueError, OverflowError):
         if hasattr(value, "__float__") and math.isfinite(number := value.__float__()):
             return float(number)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise ValueError(f"{place} is {value!r:.60}. Give a finite number, or leave the row out.")
+    raise ValueError(f"{place} is {value!r:.60}{advice}.")
 
 
 def check_lengths(X: Sized, y: Sized, names: tuple[str, str] = ("X", "y")) -> None:
@@ -123,10 +121,7 @@ def column_names(X: object) -> list[str] | None:
 
 def check_number(name: str, value: object, least: float = -math.inf) -> float:
     """Return a setting that is a finite number, `least` or more."""
-    try:
-        number = _float(value, name)
-    except ValueError:
-        raise ValueError(f"{name} is {value!r}, but it must be a finite number.") from None
+    number = _float(value, name, ", but it must be a finite number")
     if number < least:
         raise ValueError(f"{name} is {value!r}, but it must be {least:g} or more.")
     return number

@@ -1,7 +1,6 @@
 """Reading and writing whole files, so that a failure is explained and loses nothing."""
 
 import os
-import stat
 from typing import BinaryIO
 
 Path = str | os.PathLike[str]
@@ -18,8 +17,7 @@ def read_bytes(source: Path | BinaryIO) -> bytes:
     name = name_of(source)
     try:
         if isinstance(source, (str, os.PathLike)):
-            size = os.path.getsize(source)  # 0 for a pipe
-            _check_size(name, size)
+            size = min(os.path.getsize(source), LARGEST_FILE + 1)  # 0 for a pipe
             with open(source, "rb") as file:
                 data = file.read(size or LARGEST_FILE + 1)
         else:
@@ -28,7 +26,11 @@ def read_bytes(source: Path | BinaryIO) -> bytes:
         raise FileError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
     if not isinstance(data, bytes):
         raise ValueError(f"{name} is open as text. Give its path, or open it with mode 'rb'.")
-    _check_size(name, len(data))
+    if len(data) > LARGEST_FILE:
+        raise ValueError(
+            f"{name} is larger than the limit of {LARGEST_FILE >> 20} MB. "
+            "Use a sample of its rows, or move on to pandas and scikit-learn."
+        )
     return data
 
 
@@ -38,14 +40,6 @@ def name_of(source: Path | BinaryIO) -> str:
     if not hasattr(source, "read"):
         raise ValueError(f"{source!r:.60} is not a file. Give a path.")
     return str(getattr(source, "name", "the input"))
-
-
-def _check_size(name: str, size: int) -> None:
-    if size > LARGEST_FILE:
-        raise ValueError(
-            f"{name} is larger than the limit of {LARGEST_FILE >> 20} MB. "
-            "Use a sample of its rows, or move on to pandas and scikit-learn."
-        )
 
 
 def write_text(path: Path, text: str) -> None:
@@ -86,7 +80,7 @@ def _replace(path: str, data: bytes) -> None:
     try:
         with open(draft, "xb") as file:
             if os.path.exists(path):  # a private file stays private
-                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+                os.chmod(draft, os.stat(path).st_mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
