@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import filterfalse, islice
+from itertools import islice
 from statistics import mode
 from typing import Literal
 
@@ -144,12 +144,15 @@ class Sheet:
         """Read a column as numbers: as the `trained` column was read, if there is one."""
         name, cells = self.names[index], self.cells(index)
         # Cells that repeat are read once each, so that their rows share one float.
-        different = list(filterfalse(self.missing.__contains__, dict.fromkeys(cells)))
-        mark = self._decimal(index, different, trained)
+        repeat = len(set(cells[:1000])) < 0.9 * len(cells[:1000])
+        filled = [c for c in (dict.fromkeys(cells) if repeat else cells) if c not in self.missing]
+        mark = self._decimal(index, filled, trained)
         decimal, unit = mark or ".", trained.unit if trained else None
-        if unit == "%" or not (numbers := plain_numbers(different, decimal)):
-            numbers, unit = self._parse(index, different, decimal, trained)
-        values = list(map(dict(zip(different, numbers)).get, cells))
+        values: Values | None
+        if unit == "%" or not (values := plain_numbers(filled, decimal)):
+            values, unit = self._parse(index, filled, decimal, trained)
+        if len(filled) < len(cells):
+            values = list(map(dict(zip(filled, values)).get, cells))
         if marks := {found[0] for word in self.missing if (found := parse(word, decimal))}:
             values = [None if value in marks else value for value in values]  # -999.0, say
         how = "as fractions, 50% as 0.5" if unit == "%" else f"without their {unit} signs"
@@ -180,7 +183,7 @@ class Sheet:
                     f"{'the training rows' if trained else 'the others'}, which have "
                     f"{f'a {unit}' if unit else 'no'} sign. Write them all alike."
                 )
-        return [value for value, _ in parsed.values()], unit
+        return [parsed[cell][0] for cell in cells], unit
 
     def _decimal(self, index: int, cells: Sequence[str], trained: Column | None) -> str | None:
         """Return a column's decimal mark: as its own cells prove, or else as other cells do."""

@@ -38,8 +38,6 @@ from minineuron.support.text import count, some
 Key = str | int
 Missing = Literal["drop", "fill"]
 
-MOST_NOTES = 5  # of one kind, before they are summed up in one
-
 
 def load_csv(
     path: Path | BinaryIO,
@@ -148,14 +146,8 @@ def _learn(reading: Reading, training: Sequence[int] | None, fills: bool) -> Col
 
 
 def _one_hot_notes(columns: Sequence[Column]) -> list[str]:
-    coded = {column.name: column.categories for column in columns if column.categories}
-    if len(coded) > MOST_NOTES:
-        made = f"{len(coded)} columns as {sum(map(len, coded.values())):,} features"
-        return [f"One-hot encoded {made}: {some(map(repr, coded))}."]
-    return [
-        f"One-hot encoded {name!r} as {count(len(words), 'feature')}: {some(map(repr, words))}."
-        for name, words in coded.items()
-    ]
+    coded = [f"{c.name!r} ({some(map(repr, c.categories))})" for c in columns if c.categories]
+    return [f"One-hot encoded, with a feature for each value: {some(coded, 5)}."] if coded else []
 
 
 def gap_notes(readings: Sequence[Reading]) -> list[str]:

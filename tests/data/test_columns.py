@@ -257,3 +257,9 @@ def test_advice_can_be_pasted_into_any_shell(name, typed):
     with pytest.raises(mn.DataError) as caught:
         load(f"{name},y\n1,0\n2,1\nx,0")
     assert f"(--categories {typed})" in str(caught.value)
+
+
+def test_one_note_lists_the_one_hot_columns_with_their_values():
+    notes = load("k,size,y\np,big,0\nq,big,1\np,small,1\nq,small,0").notes
+    listing = "'k' ('p', 'q'), 'size' ('big', 'small')"
+    assert notes == [f"One-hot encoded, with a feature for each value: {listing}."]
