@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import NotFittedError
+from minineuron.models.shared.base import NotFittedError, check_results
 from minineuron.models.shared.conventions import (
     AnyPerceptron,
     Keep,
@@ -22,7 +22,7 @@ from minineuron.models.shared.conventions import (
     mistake_signal,
 )
 from minineuron.models.shared.single_unit import SingleUnit, Step, two_classes
-from minineuron.models.shared.training import Detail, Event, visits
+from minineuron.models.shared.training import Detail, Event
 from minineuron.quick_forms import add_scaled
 from minineuron.rounding import net_input, on_paper
 from minineuron.support import checks
@@ -169,7 +169,7 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step[float]]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
-        for visit in visits(replace(self).events(X, y, "updates")):
+        for visit, _ in self.each_update(X, y):
             score = visit.before.score(visit.index)
             yield Step(visit.epoch, visit.index, score, visit.after.alphas, visit.after.bias)
 
@@ -204,5 +204,5 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
             raise NotFittedError("Only the linear kernel has weights_. See alphas_ and support_.")
         return self.neuron_.primal() if self.support_ else Neuron([0.0] * self.inputs_.features)
 
-    def _scores(self, points: Matrix) -> list[float]:
-        return self.neuron_.net_inputs(points)
+    def decision_function(self, X: Rows) -> list[float]:
+        return check_results(self.neuron_.net_inputs(self.inputs_.points(X)))

@@ -12,15 +12,7 @@ from minineuron.gates import Neuron
 from minineuron.models.shared.base import Classifier, check_results
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, finite, updated
 from minineuron.models.shared.single_unit import SingleUnit, Step, named_classes, starting_line
-from minineuron.models.shared.training import (
-    Detail,
-    Diverged,
-    EpochEnd,
-    Event,
-    Start,
-    Training,
-    visits,
-)
+from minineuron.models.shared.training import Detail, Diverged, EpochEnd, Event, Start, Training
 from minineuron.perceptron import Line, multiclass_errors
 from minineuron.rounding import argmax, net_input
 from minineuron.support import checks
@@ -90,11 +82,9 @@ class MulticlassPerceptron(AnyPerceptron):
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step[list[float]]]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
-        rows, trial = checks.check_rows(X), replace(self)
-        for visit in visits(trial.events(rows, y, "updates")):
-            scores = _scores(visit.before, *trial.inputs_.scale([rows[visit.index]]))
+        for visit, point in self.each_update(X, y):
             weights, biases = map(list, zip(*visit.after))
-            yield Step(visit.epoch, visit.index, scores, weights, biases)
+            yield Step(visit.epoch, visit.index, _scores(visit.before, point), weights, biases)
 
     def decision_function(self, X: Rows) -> list[list[float]]:
         """Return each row's score for each class."""

@@ -8,7 +8,7 @@
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from minineuron import backprop, descent
@@ -98,7 +98,10 @@ class Network:
 
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
         """Check that rows and targets fit this network."""
-        points, targets = self.check_inputs(check_rows(X)), check_rows(Y, "Y")
+        points, given = self.check_inputs(check_rows(X)), listed(Y, "Y")
+        if given and not isinstance(given[0], Iterable):
+            raise ValueError("Y needs a row of targets for each row of X, such as [[0], [1], [1]].")
+        targets = check_rows(given, "Y")
         check_lengths(points, targets, ("X", "Y"))
         last = self._layers[-1]
         if len(targets[0]) != len(last.biases):
@@ -195,7 +198,6 @@ def _finite(values: list[float]) -> list[float]:
 
 def _check_layers(given: Sequence[Layer], loss: Loss) -> tuple[Layer, ...]:
     """Return copies of the layers, if each fits the one before and the last fits the loss."""
-    check_choice("loss", loss, Loss)
     layers: list[Layer] = []
     for depth, layer in enumerate(listed(given, "layers")):
         name = f"layers[{depth}]"

@@ -27,6 +27,7 @@ LAST_RADIUS = 0.8  # any narrower, and neighbours stop holding each other in ord
 # map starts spread out and already in order, and its radius is narrow throughout.
 SMALL_MAP, SMALL_RADII = 16, (0.6, 0.3)  # the most units; the first radius and the last
 TANGLES = 1 / 30  # more units tangle more easily, so the last radius is at least this for each
+CLEAR = 0.7  # clusters this narrow beside their gaps get a radius of 0, since any pull joins some
 
 
 @dataclass(eq=False)
@@ -79,16 +80,17 @@ class SOM(Model):
             )
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
-        small = rows * columns <= SMALL_MAP and self.prototypes is None
+        first, last = max(rows, columns) / 2, min(LAST_RADIUS, max(rows, columns) / 8)
         rng = random.Random(self.seed)
         deck = rng.sample(range(len(points)), len(points))
         prototypes: Matrix = [points[deck[unit % len(deck)]] for unit in range(rows * columns)]
         if self.prototypes is not None:
             prototypes = self._given_start()
-        elif small:
-            prototypes = _in_order(_far_apart(points, points[deck[0]], rows * columns), columns)
-        self.points_ = prototypes
-        radii = self._radii(small)
+        elif rows * columns <= SMALL_MAP:
+            chosen, clear = _far_apart(points, points[deck[0]], rows * columns)
+            prototypes = _in_order(chosen, columns)
+            first, last = 0 if clear else SMALL_RADII[0], max(SMALL_RADII[1], TANGLES * len(chosen))
+        self.points_, radii = prototypes, self._radii(first, last)
         yield Start(prototypes)
 
         history: list[float] = []
@@ -173,28 +175,24 @@ class SOM(Model):
             )
         return starting_prototypes(flat, self.inputs_)
 
-    def _radii(self, small: bool) -> list[float]:
+    def _radii(self, first: float, last: float) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
-        side, epochs = max(self.shape_), self.max_epochs
-        first, last = SMALL_RADII if small else (side / 2, min(LAST_RADIUS, side / 8))
-        last = max(last, TANGLES * len(self.points_)) if small else last
         if self.radius is not None:
             first = checks.check_number("radius", self.radius, least=0)
-        last = min(first, last)
-        if self.decay is not None:
-            return [first] * epochs
+        last, epochs = min(first, last) if self.decay is None else first, self.max_epochs
         if epochs == 1 or first == 0:
             return [last] * epochs
         return [first * (last / first) ** (epoch / (epochs - 1)) for epoch in range(epochs)]
 
 
-def _far_apart(points: Matrix, first: Vector, count: int) -> list[Vector]:
-    """Choose rows one by one, each as far as it can be from those before it."""
-    chosen, gaps = [first], distances(first, points)
+def _far_apart(points: Matrix, first: Vector, count: int) -> tuple[Matrix, bool]:
+    """Choose each row as far as it can be from those before. Say if each has a clear cluster."""
+    chosen, gaps, apart = [first], distances(first, points), 0.0
     while len(chosen) < count:
-        chosen.append(points[gaps.index(max(gaps))])
+        apart = max(gaps)
+        chosen.append(points[gaps.index(apart)])
         gaps = list(map(min, gaps, distances(chosen[-1], points)))
-    return chosen
+    return chosen, max(gaps) < CLEAR * apart
 
 
 def _in_order(prototypes: Matrix, columns: int) -> Matrix:

@@ -109,3 +109,22 @@ def test_a_multiclass_step_worked_by_hand():
 @each_model
 def test_every_setting_can_be_given_by_name_or_in_order(model):
     assert repr(type(model)(*model.get_params(deep=False).values())) == repr(model)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        mn.Perceptron,
+        mn.DualPerceptron,
+        mn.MulticlassPerceptron,
+        mn.Hebb,
+        mn.Adaline,
+        mn.LVQ,
+        mn.SOM,
+    ],
+)
+def test_every_choice_flag_and_whole_number_is_checked(kind):
+    for name, default in kind().get_params().items():
+        if isinstance(default, (str, int)):
+            with pytest.raises(ValueError, match=f"{name} is 'wrong', but it must be"):
+                kind(**{name: "wrong"}).fit([[0], [1]], [0, 1])

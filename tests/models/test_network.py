@@ -113,3 +113,9 @@ def test_adam_worked_by_hand():
 def test_what_does_not_fit_is_an_error(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def test_flat_targets_are_told_to_be_rows():
+    network = mn.Network([mn.Layer([[1.0]], [0.0], "identity")])
+    with pytest.raises(ValueError, match="a row of targets for each row of X"):
+        network.loss([[0], [1]], [0, 1])

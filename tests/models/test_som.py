@@ -134,3 +134,20 @@ def test_a_small_map_gives_each_clear_cluster_a_unit_of_its_own(shape, method):
         X = [[rng.gauss(value, 0.2) for value in centre] for centre in centres * 5]
         units = mn.SOM(*shape, method, seed=seed).fit(X).predict(X)
         assert len(set(units)) == count and units == units[:count] * 5
+
+
+@pytest.mark.parametrize("method", ["batch", "online"])
+@pytest.mark.parametrize(
+    ("shape", "centres"),
+    [((1, 3), [0, 1, 10]), ((2, 2), [0, 1, 2, 30]), ((2, 3), [0, 1, 9, 10, 11, 50])],
+)
+def test_clusters_with_uneven_gaps_each_keep_a_unit(shape, centres, method):
+    X = [[centre + offset] for centre in centres for offset in (-0.1, 0, 0.1)]
+    grid = mn.SOM(*shape, method).fit(X).prototypes_
+    assert sorted(unit for row in grid for [unit] in row) == pytest.approx(centres, abs=0.05)
+
+
+def test_a_small_map_without_clear_clusters_stays_in_order():
+    X = mn.datasets.iris().X
+    errors = [mn.SOM(4, 4, seed=seed).fit(X).topographic_error(X) for seed in range(5)]
+    assert sum(errors) / 5 < 0.08  # MiniSom's mean on the same rows

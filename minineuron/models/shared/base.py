@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from types import SimpleNamespace
 from typing import (
     TYPE_CHECKING,
+    Any,
     ClassVar,
     Literal,
     Protocol,
@@ -28,13 +29,15 @@ from minineuron.models.shared.training import (
     Event,
     OnEpoch,
     Training,
+    Visit,
+    visits,
 )
 from minineuron.quick_forms import sumprod
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label
+from minineuron.support.labels import Label, labels_for
 from minineuron.support.text import count, some
-from minineuron.vectors import Matrix, dot
+from minineuron.vectors import Matrix, Vector, dot
 
 Self = TypeVar("Self", bound="Model")
 Fitted = TypeVar("Fitted", bound="Classifier")
@@ -237,6 +240,14 @@ class Classifier(Model, ABC):
         if message := self.warning():
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
+
+    def each_update(self, X: Rows, y: Values) -> Iterator[tuple[Visit[Any], Vector]]:
+        """Fit a copy, and yield each update with its row, in the units trained on."""
+        rows = checks.check_rows(X)
+        labels = labels_for(rows, y)
+        trial = self.copy_for(labels)
+        for visit in visits(trial.events(rows, labels, "updates")):
+            yield visit, trial.inputs_.scale([rows[visit.index]])[0]
 
     def warning(self) -> str:
         """Say what went wrong and what to try, if training ended badly."""

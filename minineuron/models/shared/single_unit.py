@@ -9,13 +9,13 @@ from typing import Any, Generic, TypeVar
 from minineuron.gates import Neuron
 from minineuron.models.shared.base import Classifier, check_results
 from minineuron.models.shared.conventions import Tie, fires
-from minineuron.models.shared.training import Training, visits
+from minineuron.models.shared.training import Training
 from minineuron.perceptron import Line
 from minineuron.rounding import net_input
-from minineuron.support.checks import Rows, Values, check_number, check_rows, check_vector
-from minineuron.support.labels import Label, check_classes, check_labels, check_two, labels_for
+from minineuron.support.checks import Rows, Values, check_number, check_vector
+from minineuron.support.labels import Label, check_classes, check_labels, check_two
 from minineuron.support.text import count, some
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Vector
 
 Self = TypeVar("Self", bound="SingleUnit")
 Number = TypeVar("Number", float, list[float])  # one, or one for each class
@@ -60,7 +60,8 @@ class SingleUnit(Classifier):
 
     def decision_function(self, X: Rows) -> list[float]:
         """Return each row's score. Above zero means the second class."""
-        return check_results(self._scores(self.inputs_.points(X)))
+        line, points = self.deciding_line(), self.inputs_.points(X)
+        return check_results([net_input(line.weights, line.bias, point) for point in points])
 
     def predict(self, X: Rows) -> list[Label]:
         tie: Tie = getattr(self, "tie", "positive")
@@ -83,10 +84,6 @@ class SingleUnit(Classifier):
         """Return the neuron whose net input is `decision_function`, in the units trained on."""
         return self.line()
 
-    def _scores(self, points: Matrix) -> list[float]:
-        neuron = self.deciding_line()
-        return [net_input(neuron.weights, neuron.bias, point) for point in points]
-
 
 @dataclass(eq=False)
 class PlainUnit(SingleUnit):
@@ -102,11 +99,8 @@ class PlainUnit(SingleUnit):
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step[float]]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
-        rows = check_rows(X)
-        labels = labels_for(rows, y)
-        trial = self.copy_for(labels)
-        for visit in visits(trial.events(rows, labels, "updates")):
-            [point], (weights, bias) = trial.inputs_.scale([rows[visit.index]]), visit.before
+        for visit, point in self.each_update(X, y):
+            weights, bias = visit.before
             yield Step(visit.epoch, visit.index, net_input(weights, bias, point), *visit.after)
 
 
