@@ -26,6 +26,8 @@ ROW_NUMBER = (  # but "NO" is nitric oxide
     r"(?i)(?!(?-i:NO)$)(row|case|sample|serial|record|s|sr|sl)?[ _.-]*(no|nr|num|number)\.?"
     r"|index|idx|row|row[ _.]?names?|obs|#|unnamed: \d+|\.\.\.1"
 )
+# A last word that marks an id if no value repeats, as in "Patient No" and "SampleNumber".
+LIKE_AN_ID = r"(?!NO$)(.*[\W_]|.*[a-z](?=[A-Z]))?(?i:id|no|number|code|key)\.?"
 FRACTION = r"-?\d*[.,]\d*[1-9].*"
 TIME = r"(?i)(.*[\W_])?(t|time|(year|quarter|month|week|day|hour|minute|second)s?|age)([\W_].*)?"
 LIST_IT = f"list it in {option('features', ['A', 'B'])}"
@@ -95,7 +97,9 @@ def is_named_id(sheet: Sheet, index: int) -> bool:
 def _is_row_counter(sheet: Sheet, index: int, targets: Sequence[Reading]) -> bool:
     """Say whether a column, under whatever name, counts the rows and does not measure them."""
     values = sheet.read(index).values
-    if not is_count(values, least=PATTERN_ROWS):
+    if _is_numbered_id(sheet, index):
+        return not sheet.layout.is_exercise
+    if not is_count(values, least=PATTERN_ROWS) or min(set(values) - {None}) < 0:
         return False
     if index == 0 and not sheet.has_header and min(set(values) - {None}) in (0, 1):
         return True
@@ -109,6 +113,16 @@ def _is_row_counter(sheet: Sheet, index: int, targets: Sequence[Reading]) -> boo
     steps = [abs(after - before) for before, after in pairwise(labels)]
     uneven = sum(after < before / 5 for before, after in pairwise(steps)) > len(steps) / 12
     return uneven and sorted(labels) in (labels, labels[::-1])
+
+
+def _is_numbered_id(sheet: Sheet, index: int) -> bool:
+    name, reading = sheet.folded[index], sheet.read(index)
+    if reading.kind != "numbers" or not re.fullmatch(LIKE_AN_ID, sheet.names[index]):
+        return False
+    if name.endswith("no") and f"{name[:-2]}yes" in sheet.folded:  # votes_no, beside votes_yes
+        return False
+    ids = {value for value in reading.values if value is not None and value.is_integer()}
+    return len(ids) == len(reading.values) - reading.gaps >= PATTERN_ROWS
 
 
 def is_count(values: Values, least: int) -> bool:

@@ -130,3 +130,10 @@ def test_an_exercise_is_taken_as_typed(exercise):
     )
     assert exercise("1,-1\n1,1", labelled=False) == ([[1, -1], [1, 1]], [])
     assert exercise("1/2,-1/4,+\n1,0,-") == ([[0.5, -0.25], [1, 0]], [["+", "-"]])
+
+
+@pytest.mark.parametrize("letters", ["TLXO", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"])
+def test_each_row_of_a_small_table_of_pixels_may_be_a_class_of_its_own(cli, letters):
+    write("p1,p2,p3,p4,p5,letter", [[*f"{n:05b}", letter] for n, letter in enumerate(letters)])
+    status, output, _ = cli("train", "d.csv")
+    assert status == 0 and f"{len(letters)} rows, {len(letters)} classes" in output

@@ -30,6 +30,9 @@ def is_kept(name, values, labels):
         ("shuffled", random.Random(0).sample(range(ROWS), ROWS), MIXED),
         ("rank", range(1, 41), sorted(random.Random(0).sample(range(9999), ROWS))),
         ("a block deleted", [*range(20), *range(100, 120)], SORTED),
+        ("Patient No", range(1000, 2480, 37), SORTED),
+        ("SampleNumber", range(1000, 2480, 37), SORTED),
+        ("item_key", range(1000, 2480, 37), TREND),
         ("one slip", [7 if n == 8 else n for n in range(ROWS)], SORTED),
         ("one deleted", [*range(5), *range(6, 12)], SORTED[15:]),
     ],
@@ -49,6 +52,10 @@ def test_a_row_counter_is_left_out_under_any_name(name, values, labels):
         ("year", range(1980, 2020), SORTED),
         ("wavelength", range(400, 800, 10), SORTED),
         ("score", sorted(random.Random(0).sample(range(80), ROWS)), SORTED),
+        ("temperature", range(-5, 35), SORTED),
+        ("room number", [n // 2 for n in range(ROWS)], SORTED),
+        ("Mach number", TREND, SORTED),
+        ("casino", range(1000, 2480, 37), SORTED),
         ("hours", range(1, 41), SORTED),
         ("visits", sorted(random.Random(0).choices(range(ROWS), k=ROWS)), SORTED),
     ],
@@ -106,3 +113,8 @@ def test_one_of_them_can_be_the_target_without_the_others():
 def test_a_row_of_zeros_among_them_has_no_label():
     text = one_hot() + "\n" + one_hot().partition("\n")[2] + "\n9,1,0,0,0"
     assert load(text).y == ["cod", "eel", "ray"] * 8
+
+
+def test_no_beside_yes_is_an_answer_and_not_a_number():
+    rows = "".join(f"{900 - 7 * n},{100 + 9 * n},{label}\n" for n, label in enumerate(SORTED))
+    assert load("votes_yes,votes_no,y\n" + rows).feature_names == ["votes_yes", "votes_no"]
