@@ -71,6 +71,27 @@ def test_noise_is_not_learned(rows, features):
     assert model.score(X[rows:], y[rows:]) > -0.2  # the true mean gets 0
 
 
+def test_a_table_that_is_pasted_twice_is_no_evidence_of_a_curve():
+    rng = random.Random(0)
+    X = gaussian(60, 5, rng)
+    y = [2 * row[0] + rng.gauss(0, 1) for row in X]
+    once, twice = (mn.MLPRegressor().fit(X * times, y * times) for times in (1, 2))
+    assert not twice.curved_
+    assert twice.predict(X) == pytest.approx(once.predict(X))
+
+
+def test_repeats_that_chance_explains_all_count():
+    # Each x has three 0s for every 4, so its mean is 1. The different rows alone would give 2.
+    X, y = [[x] for x in range(3)] * 40, [0] * 90 + [4] * 30
+    assert mn.MLPRegressor().fit(X, y).predict([[1]]) == pytest.approx([1], abs=0.1)
+
+
+def test_nothing_is_added_to_a_line_that_is_exact():
+    model = mn.MLPRegressor().fit([[0], [100]], [32, 212])
+    assert not model.curved_
+    assert model.predict([[37]]) == pytest.approx([98.6], abs=0.01)
+
+
 def test_with_no_weight_decay_it_overfits():
     rng = random.Random(0)
     X, y = gaussian(240, 5, rng), [rng.gauss(0, 1) for _ in range(240)]
@@ -92,6 +113,8 @@ def test_rare_categories_do_not_swamp_a_table():
         (GRID, lambda a, b: a ^ b),
         (GRID, lambda a, b: 3 * a * b + a),
         ([[x] for x in range(-2, 3)], lambda x: x * x),
+        ([[x] for x in range(1, 6)], lambda x: x * x),
+        ([[x] for x in range(6)], lambda x: 2**x),
         (list(itertools.product([-1, 0, 1], repeat=2)), lambda a, b: a * b),
         (list(itertools.product(range(1, 6), repeat=2)), lambda a, b: a * b),
     ],

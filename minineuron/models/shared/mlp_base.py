@@ -142,7 +142,11 @@ class MLPBase(Model):
         self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation, baseline: float
     ) -> Plan:
         check_choice("optimizer", self.optimizer, OptimizerName)
-        max_epochs, exact = check_whole("max_epochs", self.max_epochs), usual.is_truth_table(X, Y)
+        max_epochs = check_whole("max_epochs", self.max_epochs)
+        left = baseline_loss(Y, output)  # less than the baseline, if a line has been fitted
+        solved = self.role == "regressor" and left < usual.TOLERANCE["regressor"] * baseline
+        curve = self.role == "regressor" and usual.bends_one_way(X, Y)
+        exact = (curve or usual.is_truth_table(X, Y)) and not solved
 
         # Even a few rows make two batches: what their gradients disagree on, weight decay removes.
         batches = max(
@@ -164,9 +168,9 @@ class MLPBase(Model):
             decay = most if self.optimizer == "adam" else 0.0
             if self.role == "regressor" and self.standardize:
                 # Decay eases as the root of the loss, so one that was capped starts to ease later.
-                noisy_loss = (baseline_loss(Y, output) or 1e-6) * (most / wanted) ** 2
+                noisy_loss = (left or 1e-6) * (most / wanted) ** 2
 
-        tolerance = usual.tolerance(self.role, baseline, Y, output)
+        tolerance = usual.tolerance(self.role, baseline if solved or not left else left, Y, output)
         if self.tolerance is not None:
             tolerance = check_number("tolerance", self.tolerance, least=0)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from minineuron.activations import Activation
@@ -108,6 +109,16 @@ def is_truth_table(X: Matrix, Y: Matrix) -> bool:
     # With more features than rows, the rows can only be a few examples of many.
     small = len(X[0]) <= len(X) <= TRUTH_TABLE_ROWS
     return small and all(len(set(column)) <= 2 for column in zip(*Y))
+
+
+def bends_one_way(X: Matrix, Y: Matrix) -> bool:
+    """Say whether the slope only rises, or only falls, along one feature. Noise seldom does that,
+    so even a few such rows, such as 1, 4, 9, 16, are a curve to be learned exactly."""
+    if len(X[0]) > 1 or len(Y[0]) > 1 or len({x for [x] in X}) < max(4, len(X)):
+        return False
+    points = sorted((x, y) for [x], [y] in zip(X, Y))
+    slopes = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in pairwise(points)]
+    return slopes in (sorted(slopes), sorted(slopes, reverse=True))
 
 
 def rate(role: Role, optimizer: OptimizerName, sizes: Sequence[int], batches: int) -> float:

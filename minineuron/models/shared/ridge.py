@@ -14,11 +14,9 @@ import math
 from minineuron.quick_forms import add_scaled, dot_rows, sumprod
 from minineuron.vectors import Matrix, Vector, transpose
 
-PENALTIES = [4.0**power for power in range(3, -11, -1)]  # for each row: from a flat line to exact
+PENALTIES = [4.0**power for power in range(-10, 4)]  # for each row: from exact to a flat line
 
-Triangle = list[
-    tuple[Vector, float]
-]  # for each row: what is left of the diagonal, and what is on it
+Triangle = list[tuple[Vector, float]]  # each row's entries left of the diagonal, and the one on it
 
 
 def ridge(X: Matrix, Y: Matrix) -> Matrix:
@@ -38,7 +36,8 @@ def ridge(X: Matrix, Y: Matrix) -> Matrix:
         left = [sumprod(y, y) - sumprod(y, fit) for y, fit in zip(targets, dot_rows(weights, X))]
         costs = [freedom + (len(X) - 1) * math.log(max(each, 1e-300)) for each in left]
         tried.append(list(zip(costs, weights)))
-    return [min(lines)[1] for lines in zip(*tried)]
+    # Two rows make every penalty equally likely. The first, which fits them, is then taken.
+    return [min(lines, key=lambda line: round(line[0], 6))[1] for lines in zip(*tried)]
 
 
 def _cholesky(gram: Matrix, penalty: float) -> Triangle:
