@@ -1,9 +1,11 @@
 """Marking by following through: each number is judged against the learner's own earlier ones.
 
-A number that follows from a wrong one earns a carried mark, but only on a sheet that shows work.
-Zeros follow from zeros, and half of a neighbour's sheet follows from its other half.
+A number that follows from a wrong one earns a carried mark, as far as the sheet shows work.
+No one number can show that: zeros follow from zeros, and half of a neighbour's sheet follows from
+its other half. So the steps that use this question's own numbers are counted, right and wrong.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,10 +14,13 @@ from minineuron.practice import rounding
 from minineuron.practice.conventions import CONVENTIONS
 from minineuron.practice.mistakes import MISTAKES
 from minineuron.practice.rounding import Span
-from minineuron.practice.variations import Variation, varied, written_out
+from minineuron.practice.variations import Variation, many, varied, written_out
 from minineuron.support import text
 
-WORK_PER_BREAK = 4  # numbers really worked out; a key with every sign changed has fewer
+# Steps worked out for each break: a neighbour's sheet has about the first, which carries nothing.
+# From there the carried marks rise evenly, and at the second they are all given.
+LUCKY_WORK, FULL_WORK = 0.6, 1.5
+GUESSABLE = {"rate", "y"}  # inputs that a neighbour's question often has too
 SUMS = {"score", "net input", "distance", "loss"}  # whose terms may each have been rounded
 EARLY_SLIPS = 3  # a convention shows itself early, though perhaps after a real slip or two
 MOST_SLIPS_SHOWN = 10
@@ -94,16 +99,19 @@ class Marker:
     def trail(self, variations: list[Variation], written: dict[Quantity, Span]) -> Trail:
         return Trail(self.chain, self.conventions + variations, written, self.habit.decimals)
 
-    def shows_work(self) -> bool:
-        """Say whether each break in the working, after the first, is outweighed by real work.
+    def share_carried(self) -> float:
+        """Return how much of the carried marks the sheet's work earns, from 0 to 1.
 
-        A known mistake may be repeated on every row. So if such mistakes give all the breaks, or
-        all but one, they count as two.
+        The first break is free, and a known mistake counts twice however often it is repeated.
         """
-        breaks = len(self.breaks)
-        if breaks > 2 and sum(not self.causes(place) for place in self.breaks) <= 1:
-            breaks = 2
-        return sum(map(self._is_worked_out, self.mended.written)) >= WORK_PER_BREAK * (breaks - 1)
+        if len(self.breaks) <= 1:
+            return 1.0
+        work = sum(_uses_the_question(q) and self._is_worked_out(q) for q in self.mended.written)
+        breaks = [place for place in self.breaks if _uses_the_question(self.chain[place])]
+        habits = Counter(cause for place in breaks for cause in self.causes(place))
+        repeats = max([2, *habits.values()]) - 2
+        ratio = work / max(1, len(breaks) - repeats - 1)
+        return min(1.0, max(0.0, (ratio - LUCKY_WORK) / (FULL_WORK - LUCKY_WORK)))
 
     def gains_from(self, convention: Variation) -> bool:
         trail = self.trail([convention], self.own.written)
@@ -126,19 +134,24 @@ class Marker:
         return {cause.name for cause in map(self.cause, places) if cause}
 
     def _is_worked_out(self, quantity: Quantity) -> bool:
-        """A 0, or a copy of an earlier answer, can follow from the sheet with no work at all."""
+        """A 0, a copy of an earlier answer, or minus the key can follow with no work at all."""
+        number = self.numbers[quantity]
         earlier = [abs(self.own.span(part).value) for part in quantity.parts() if part.inputs]
-        return abs(self.numbers[quantity]) not in [0, *earlier]
+        negated = Span.at(-quantity.value).allows(number, self._slack(quantity))
+        return abs(number) not in [0, *earlier] and not negated
+
+    def _slack(self, quantity: Quantity) -> float:
+        number = self.numbers[quantity]
+        return rounding.tight_slack(number, self.habit.kept(quantity, number))
 
     def _gives(self, mistake: Variation, place: int) -> bool:
-        if (number := self.numbers.get(self.chain[place])) is None:
+        quantity, trail = self.chain[place], self.mistaken[mistake]
+        if quantity not in self.numbers:
             return False
-        slack = rounding.tight_slack(number, self.habit.kept(self.chain[place], number))
-        return self.mistaken[mistake].due(place).allows(number, slack)
+        return trail.due(place).allows(self.numbers[quantity], self._slack(quantity))
 
     def _mark(self, place: int, quantity: Quantity, number: float) -> None:
-        kept = self.habit.kept(quantity, number)
-        tight = rounding.tight_slack(number, kept)
+        kept, tight = self.habit.kept(quantity, number), self._slack(quantity)
         loose = rounding.loose_slack(number, kept, quantity.role in SUMS)
         own, mended, key = (trail.due(place) for trail in (self.own, self.mended, self.key))
         slack = loose
@@ -155,15 +168,22 @@ class Marker:
             self.breaks.append(place)
 
 
+def _uses_the_question(quantity: Quantity) -> bool:
+    names = quantity.inputs.keys() - GUESSABLE
+    return any(not part.inputs for name in names for part in many(quantity, name))
+
+
 def mark(chain: Quantities, numbers: Numbers) -> Marks:
     plain = Marker(chain, numbers, [])
     marker = _best_convention(plain)
     slips = marker.slips
     convention = ", and ".join(other.words for other in marker.conventions) or None
     blanks = [quantity.name for quantity in chain if quantity not in numbers]
-    match_key, carried = len(plain.key.written), marker.shows_work()
-    right = len(numbers) - len(slips) if carried else match_key
-    shown = slips[: MOST_SLIPS_SHOWN if carried else 1]
+    match_key, share = len(plain.key.written), marker.share_carried()
+    following = len(numbers) - len(slips) - match_key
+    carried = round(share * following)
+    right = match_key + carried
+    shown = slips[: MOST_SLIPS_SHOWN if share else 1]
     causes = list(map(marker.cause, shown))
 
     lines = [f"{right} of {len(chain)} right. Numbers that match the answer key: {match_key}."]
@@ -174,8 +194,11 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
         lines += _about(marker, place, cause)
     if len(slips) > len(shown):
         lines.append(f"There are {len(slips):,} wrong steps in all.")
-    if not carried:
-        lines.append("So many steps are wrong that only numbers which match the key earn a mark.")
+    if carried < following:
+        lines.append(
+            "So many steps are wrong that following from your own earlier numbers earns only "
+            f"{carried} of {text.count(following, 'mark')}."
+        )
     elif slips:
         lines.append("A number that follows from your own earlier ones is marked right.")
     if blanks:
@@ -193,7 +216,7 @@ def _best_convention(marker: Marker) -> Marker:
     for other in CONVENTIONS:
         if other.suits(chain) and other.name not in taken and marker.gains_from(other):
             rival = _best_convention(Marker(chain, marker.numbers, [*marker.conventions, other]))
-            if len(rival.slips) < len(best.slips) and rival.shows_work():
+            if len(rival.slips) < len(best.slips) and rival.share_carried():
                 # What is called a mistake in one place is not forgiven in another.
                 forgiven = marker.mistakes(n for n in marker.slips if n not in rival.slips)
                 if forgiven.isdisjoint(rival.mistakes(rival.slips)):

@@ -24,6 +24,7 @@ def main(seeds=100):
     )
 
     rng, found, gains = random.Random(0), defaultdict(list), defaultdict(list)
+    costs = defaultdict(list)
     for kind, seed in product(KINDS, range(seeds)):
         task = exercise(kind, seed)
         for rounds, calculator in product(ROUNDINGS, [False, True]):
@@ -36,11 +37,10 @@ def main(seeds=100):
                 marks = task.mark(slipped)
                 as_it_should = (marks.first_wrong, marks.right) == (name, marks.total - 1)
                 found["one slip is found, and costs one mark"].append(as_it_should)
-        for count in 2, 3, 4:
+        for count in 2, 3, 4, 5, 6, 8, 10:
             marks = task.mark(with_slips(task, kind, rng.sample(list(task.answers), count)))
-            found[f"{count} slips cost no more than {count}"].append(
-                marks.right >= marks.total - count
-            )
+            costs[count].append(marks.total - marks.right)
+            found[f"{count} slips cost no more than {count}"].append(costs[count][-1] <= count)
         for how, fill in NO_WORK.items():
             gains[kind, how].append(unearned(kind, seed, fill))
             found["no work gets at most 10 points above its luck"].append(
@@ -53,6 +53,8 @@ def main(seeds=100):
             found["a mistake is not also called a convention"].append(not marks.convention)
     for claim, results in found.items():
         print(f"{claim}: {sum(results):,} of {len(results):,}")
+    for count, lost in costs.items():
+        print(f"{count} slips cost {sum(lost) / len(lost):.1f} on average")
     worst = max(gains, key=lambda case: sum(gains[case]))
     print(f"the most that no work gains on average: {sum(gains[worst]) / seeds:.1%}, for", *worst)
 

@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from statistics import mean
 
 import pytest
@@ -175,11 +176,22 @@ def test_one_slip_costs_one_mark_whether_or_not_it_is_carried_forward(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_three_slips_cost_three_marks(kind):
+def test_four_slips_cost_four_marks(kind):
     task, rng = exercise(kind, 0), random.Random(0)
     for _ in range(5):
-        marks = task.mark(with_slips(task, kind, rng.sample(list(task.answers), 3)))
-        assert marks.right >= marks.total - 3, marks
+        marks = task.mark(with_slips(task, kind, rng.sample(list(task.answers), 4)))
+        assert marks.right >= marks.total - 4, marks
+
+
+def test_carried_marks_fade_as_more_steps_go_wrong():
+    # The nine first coordinates go wrong one by one, and then the nine distances.
+    task = exercise("som", 0)
+    names = [name for name in task.answers if "p1" in name]
+    names += [name for name in task.answers if "distance" in name]
+    marks = [task.mark(with_slips(task, "som", names[:count])) for count in range(len(names) + 1)]
+    assert [m.total - m.right for m in marks[:9]] == list(range(9))
+    assert all(more.right >= fewer.right - 3 for fewer, more in pairwise(marks))
+    assert "So many steps are wrong" in str(marks[-1])
 
 
 def with_slips(task, kind, names):
