@@ -39,17 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", choices=MODELS, default="perceptron", help="(perceptron)")
 
     add = parser.add_argument_group("the start").add_argument
-    add(
-        "--weights",
-        type=numbers,
-        metavar="W,...",
-        help="one flat list: unit by unit, layer by layer",
-    )
+    add("--weights", type=numbers, metavar="W,...", help="one list: unit by unit, layer by layer")
     add("--bias", type=numbers, metavar="B,...", help="one for each unit")
     add("--threshold", type=numbers, metavar="T,...", help="in place of --bias: it is subtracted")
-    add(
-        "--classes", type=names, metavar="A,B", help="all the classes, if the rows do not show them"
-    )
+    add("--classes", type=names, metavar="A,B", help="all the classes, if the rows lack some")
     add("--prototype-labels", type=names, metavar="A,B", help="lvq: each prototype's class")
     add("--cue", type=numbers, metavar="S,...", help="hopfield: the state to recall from")
 

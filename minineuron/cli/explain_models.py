@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Any
 
@@ -53,10 +53,20 @@ class Options:
         for name in self.left:
             raise ValueError(f"{flag(name)} is not used by {cause}. Leave it out.")
 
-    def order(self) -> dict[str, Any]:
-        """A seed has something to decide only when the rows are shuffled."""
-        order = self.take("order", "sweep")
-        return {"order": order} | (self.settings("seed") if order == "shuffle" else {})
+    def build(self, kind: type, /, **usual: Any) -> Any:
+        """Make a model, from the options that are among its settings, and else from `usual`."""
+        given = usual | self.left
+        matters = {  # an option that would change nothing is left over, and so is refused
+            "seed": given.get("order") == "shuffle" or usual.get("prototypes", ()) is None,
+            "tie": not given.get("margin"),  # a dead zone leaves no tie to settle
+            "degree": given.get("kernel") == "polynomial",
+            "gamma": given.get("kernel") in ("polynomial", "rbf"),
+            "neighbourhood": given.get("radius"),
+            "prototypes_per_class": not given.get("prototypes"),
+        }
+        names = [setting.name for setting in fields(kind)]
+        chosen = self.settings(*(name for name in names if matters.get(name, True)))
+        return kind(**{name: usual[name] for name in names if name in usual} | chosen)
 
     def biases(self, units: int) -> tuple[list[float] | None, bool]:
         """Return the biases that were given, if any, and whether they were given as thresholds."""
@@ -88,7 +98,10 @@ def _labels(exercise: ExerciseData, options: Options) -> list[Label]:
             f"--model {options.model} takes one --target. Units side by side learn apart, so work "
             "each in turn, with --features to leave the other targets out."
         )
-    return exercise.targets[0]
+    [y] = exercise.targets
+    for name in {"classes", "prototype_labels"} & options.left.keys():
+        options.left[name] = _like(options.left[name], y)
+    return y
 
 
 def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
@@ -105,42 +118,25 @@ def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
 
 def _units(exercise: ExerciseData, options: Options) -> Call:
     name, y, features = options.model, _labels(exercise, options), len(exercise.X[0])
-    settings = options.settings("learning_rate", "standardize")
-    settings["learn_bias"] = not options.take("fixed_bias")
-    if name != "hebb":
-        usual = 1 if name == "adaline" else affordable_epochs(name, len(y))
-        settings |= {"max_epochs": options.take("max_epochs", usual)} | options.order()
-    if name in ("perceptron", "multiclass") and "classes" in options.left:
-        settings["classes"] = _like(options.take("classes"), y)
-    if name in ("perceptron", "dual"):
-        settings |= options.settings("margin")
-        if not settings.get("margin"):  # a dead zone leaves no tie to settle
-            settings |= options.settings("tie")
-    if name == "perceptron":
-        settings |= options.settings("rule")
+    epochs = 1 if name == "adaline" else affordable_epochs(name, len(y))
+    start: dict[str, Any]
     if name == "adaline":
-        settings |= options.settings("loss")
-        settings["activation"] = ",".join(options.take("activation", ["identity"]))
-
+        options.left["activation"] = ",".join(options.take("activation", ["identity"]))
     if name == "multiclass":
         weights = options.rows_of_weights(features)
-        biases, threshold = options.biases(len(weights or settings.get("classes") or set(y)))
-        settings |= {"weights": weights, "bias": biases or 0.0}
+        biases, threshold = options.biases(len(weights or options.left.get("classes") or set(y)))
+        start = {"weights": weights, "bias": biases or 0.0}
     else:
         biases, threshold = options.biases(units=1)
-        [bias] = biases or [0.0]
-        if name != "dual":
-            settings |= {"weights": options.take("weights", [0.0] * features), "bias": bias}
-        elif bias:
+        start = {"weights": [0.0] * features, "bias": biases[0] if biases else 0.0}
+        if name == "dual" and start["bias"]:
             raise ValueError("The dual perceptron starts from zero. Use --model perceptron.")
         options.take("task")
         if name != "adaline" or isinstance(y[0], str) or "positive" in options.left:
             y = _two_classes(y, exercise.task, options.take("positive"))
-    if name == "dual":
-        settings |= options.settings("kernel")
-        uses = {"polynomial": ["degree", "gamma"], "rbf": ["gamma"]}
-        settings |= options.settings(*uses.get(settings.get("kernel", ""), []))
-    arguments = {"model": UNITS[name](**settings), "X": exercise.X, "y": y, "threshold": threshold}
+    learn_bias = not options.take("fixed_bias")
+    model = options.build(UNITS[name], max_epochs=epochs, learn_bias=learn_bias, **start)
+    arguments = {"model": model, "X": exercise.X, "y": y, "threshold": threshold}
     return name if name in ("hebb", "adaline") else "perceptron", arguments
 
 
@@ -182,23 +178,17 @@ def _hopfield(exercise: ExerciseData, options: Options) -> Call:
 def _prototypes(exercise: ExerciseData, options: Options) -> Call:
     """A book's exercise is one epoch at a steady rate, unless it says otherwise."""
     start = options.rows_of_weights(len(exercise.X[0]))
-    settings: dict[str, Any] = {"max_epochs": 1, "decay": 1.0, "standardize": False}
-    settings |= options.settings("max_epochs", "decay", "standardize", "learning_rate")
-    settings |= options.order()
-    settings |= {"prototypes": start} if start else options.settings("seed")
+    usual = {"max_epochs": 1, "decay": 1.0, "standardize": False, "order": "sweep"}
     if options.model == "lvq":
-        y, owners = _labels(exercise, options), options.take("prototype_labels")
-        settings["prototypes_per_class"] = 1 if start else options.take("prototypes_per_class", 1)
-        model = LVQ(prototype_labels=owners and _like(owners, y), **settings)
+        y = _labels(exercise, options)
+        model = options.build(LVQ, **usual, prototypes=start, prototypes_per_class=1)
         return "lvq", {"model": model, "X": exercise.X, "y": y}
-    columns = options.take("columns")
+    columns = options.left.get("columns")
     rows = options.take("rows", math.ceil(len(start) / columns) if start and columns else 1)
-    if columns is None:
-        columns = math.ceil(len(start) / max(1, rows)) if start else 2
-    radius = options.take("radius", 0.0)
-    settings |= options.settings("neighbourhood") if radius else {}
-    grid = SOM(rows, columns, "online", radius=radius, **settings)
-    return "som", {"model": grid, "X": exercise.X}
+    columns = math.ceil(len(start) / max(1, rows)) if start else 2
+    grid = {"rows": rows, "columns": columns, "method": "online", "radius": 0.0}
+    model = options.build(SOM, **usual, prototypes=start, **grid)
+    return "som", {"model": model, "X": exercise.X}
 
 
 def _network(exercise: ExerciseData, options: Options) -> Call:

@@ -19,7 +19,6 @@ EXAMPLES = """examples:
 
 MOST_QUESTIONS = 1000
 SEEDS_FOR_A_CLASS = 10_000  # each --seed has so many of its own, and no two classes share one
-ENDINGS = {"text": "txt", "markdown": "md", "latex": "tex"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,11 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--count", type=int, default=1, metavar="N", help="how many different questions (1)")
     add("--output", metavar="FOLDER", help="write each question, sheet and solution here")
     styles = parser.add_mutually_exclusive_group()
-    for style, words in [("markdown", "write Markdown"), ("latex", "write LaTeX documents")]:
-        styles.add_argument(
-            f"--{style}", dest="style", action="store_const", const=style, help=words
-        )
-    parser.set_defaults(style="text")
+    styles.add_argument("--markdown", action="store_true", help="write Markdown")
+    styles.add_argument("--latex", action="store_true", help="write LaTeX documents")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -47,7 +43,7 @@ def run(options: argparse.Namespace) -> None:
     if options.sheet is not None:
         write_new(options.sheet, blank_sheet(task))
     blocks = [*task.question.blocks, *(task.solution.blocks if options.solution else [])]
-    print(_written(Working(blocks), options.style), end="", flush=True)
+    print(_written(Working(blocks), options), end="", flush=True)
     if sheet := options.sheet:
         tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
 
@@ -58,15 +54,16 @@ def _for_a_class(options: argparse.Namespace) -> None:
     wanted = check_whole("--count", options.count, most=MOST_QUESTIONS)
     files: dict[str, str] = {}
     first = check_seed(options.seed) * SEEDS_FOR_A_CLASS if wanted > 1 else options.seed
-    asked, ending, seeds = set[str](), ENDINGS[options.style], count(first)
+    ending = "tex" if options.latex else "md" if options.markdown else "txt"
+    asked, seeds = set[str](), count(first)
     while len(asked) < wanted:
         task = exercise(options.kind, seed := next(seeds))
         question = task.question
         if (body := str(Working(question.blocks[1:]))) not in asked:
             asked.add(body)
             stem = os.path.join(options.output, f"{options.kind}-{seed:03}")
-            files[f"{stem}-question.{ending}"] = _written(question, options.style)
-            files[f"{stem}-solution.{ending}"] = _written(task.solution, options.style)
+            files[f"{stem}-question.{ending}"] = _written(question, options)
+            files[f"{stem}-solution.{ending}"] = _written(task.solution, options)
             files[f"{stem}-sheet.csv"] = blank_sheet(task)
     for path in files:
         check_new(path)
@@ -78,5 +75,7 @@ def _for_a_class(options: argparse.Namespace) -> None:
     tell(f"Wrote {text.count(wanted, 'question')}, with sheets and solutions, in {options.output}")
 
 
-def _written(working: Working, style: str) -> str:
-    return f"{working}\n" if style == "text" else str(getattr(working, style)())
+def _written(working: Working, options: argparse.Namespace) -> str:
+    if options.latex:
+        return working.latex()
+    return working.markdown() if options.markdown else f"{working}\n"

@@ -4,10 +4,10 @@ A piece of working is a list of named `quantities`, each computed from earlier o
 own function. The tables lay those out, and `practice` marks a learner's against them.
 
 quantities, layout     a named number; tables, and how numbers and long runs are shown
-working, latex         the whole, as text, Markdown or LaTeX
+working                the whole, as text, Markdown or LaTeX
 units                  the perceptrons, Hebb and Adaline: each has a `unit_table` of `unit_steps`
-networks               backprop: its `network_steps`, laid out in `network_tables`
-memory, prototypes     Hopfield; the SOM and LVQ, with their `prototype_steps`
+networks               backprop: the tables of its `network_steps`
+memory, prototypes     Hopfield; the SOM and LVQ
 """
 
 from minineuron.explain.memory import hopfield

@@ -65,30 +65,23 @@ class Rounding:
         return f"{quantity.arithmetic(self.term)} = {self.result(quantity.value)}"
 
     def vector(self, values: Iterable[float]) -> str:
-        return f"({', '.join(shortened(list(map(self.result, values))))})"
+        return f"({', '.join(shortened(map(self.result, values)))})"
 
     def terms(self, quantities: Iterable[Quantity]) -> str:
-        return f"({', '.join(shortened(list(map(self.term, quantities))))})"
+        return f"({', '.join(shortened(map(self.term, quantities)))})"
 
 
 class Ends(Generic[T]):
-    """Keeps the first and the last of what it is given, `limit` in all; or all, for 0 or None."""
+    """Numbers the items, and keeps the first and the last, `limit` in all. 0 or None keeps all."""
 
-    def __init__(self, limit: int | None) -> None:
-        self.limit = 0 if limit is None else check_whole("limit", limit, least=0)
+    def __init__(self, items: Iterable[T], limit: int | None) -> None:
+        limit = 0 if limit is None else check_whole("limit", limit, least=0)
         self.head: list[tuple[int, T]] = []
-        self.tail: deque[tuple[int, T]] = deque(maxlen=self.limit // 2)
+        self.tail: deque[tuple[int, T]] = deque(maxlen=limit // 2)
         self.total = 0
-
-    def append(self, item: T) -> None:
-        self.total += 1
-        self.last = item
-        early = not self.limit or self.total <= self.limit - self.limit // 2
-        (self.head if early else self.tail).append((self.total, item))
-
-    @property
-    def first(self) -> T:
-        return self.head[0][1]
+        for self.total, self.last in enumerate(items, start=1):
+            early = not limit or self.total <= limit - limit // 2
+            (self.head if early else self.tail).append((self.total, self.last))
 
     def left_out(self, noun: str) -> list[str]:
         hidden = self.total - len(self.head) - len(self.tail)
@@ -120,6 +113,11 @@ def check_model(model: object, *kinds: type) -> None:
 
 
 def about_rows(rows: int, standardized: bool) -> str:
-    return (
-        f"{text.count(rows, 'row')}, numbered from 1{' and standardised' if standardized else ''}"
-    )
+    scaled = " and standardised" if standardized else ""
+    return f"{text.count(rows, 'row')}, numbered from 1{scaled}"
+
+
+def matrix(corner: str, shown: Sequence[int], entry: Callable[[int, int], str]) -> Table:
+    """Lay out some rows and the same columns of a square matrix, numbered from 1."""
+    rows = [[i + 1, *(entry(i, j) for j in shown)] for i in shown]
+    return Table([[corner, *(i + 1 for i in shown)], *rows], ">" * (len(shown) + 1))

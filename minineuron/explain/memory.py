@@ -5,16 +5,8 @@ from functools import cache
 from itertools import combinations
 
 from minineuron import hopfield as chapter
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Table, check_model
-from minineuron.explain.quantities import (
-    Quantities,
-    Quantity,
-    derive,
-    earlier,
-    given,
-    products,
-    within_reason,
-)
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, check_model, matrix
+from minineuron.explain.quantities import Quantity, derive, earlier, given, products, within_reason
 from minineuron.explain.working import Working
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.shared.training import Visit, visits
@@ -45,7 +37,7 @@ def hopfield(
     values, show, off = check_vector(cue, "the cue"), Rounding(digits), fitted.off_state()
     start, written_off = fitted.read(values)
     weights, units = fitted.weights_, range(len(start))
-    signs = transpose([[1.0 if value > 0 else -1.0 for value in row] for row in stored])
+    signs = [[given(1.0 if value > 0 else -1.0) for value in unit] for unit in zip(*stored)]
 
     @cache
     def weight(i: int, j: int) -> Quantity:
@@ -53,16 +45,10 @@ def hopfield(
             return weight(j, i)
         if not stored or fitted.rule != "hebb":
             return earlier(weights[i][j])
-        return derive(
-            f"w({i + 1} {j + 1})",
-            "connection",
-            lambda a, b: chapter.hebb(transpose([a, b]))[0][1],
-            lambda a, b: products(a, b),
-            a=list(map(given, signs[i])),
-            b=list(map(given, signs[j])),
-        )
+        name, a, b = f"w({i + 1} {j + 1})", signs[i], signs[j]
+        return derive(name, "connection", _hebb, lambda a, b: products(a, b), a=a, b=b)
 
-    def visit(tag: str, unit: int, state: Quantities) -> tuple[Quantity, Quantity]:
+    def visit(tag: str, unit: int, state: list[Quantity]) -> tuple[Quantity, Quantity]:
         others = [other for other in units if other != unit]
         net = derive(
             f"{tag} net input",
@@ -81,12 +67,16 @@ def hopfield(
             old=state[unit],
         )
 
+    @cache
+    def energy(*state: float) -> str:
+        return show.result(chapter.energy(weights, state))
+
     def lines(_: int, event: Visit[Vector]) -> list[Cells]:
         sweep, unit, before, after = event.epoch, event.index, event.before, event.after
         net, new = visit("", unit, list(map(given, before)))
         line: Cells = {"sweep": sweep, "unit": unit + 1, "net input = sum of w*s": show.worked(net)}
         line["unit is"] = f"{'still' if new.value == before[unit] else 'now'} {new.value:g}"
-        return [line | {"state": _pattern(after), "energy": show.result(energy(tuple(after)))}]
+        return [line | {"state": _pattern(after), "energy": energy(*after)}]
 
     def quantities() -> list[Quantity]:
         within_reason(len(units) ** 2 // 2)
@@ -98,14 +88,10 @@ def hopfield(
             found += [net, state[unit]]
         return [*found, _energy("last energy", pairs, state)]
 
-    energy = cache(lambda state: chapter.energy(weights, state))
-    ends = Ends[Visit[Vector]](limit)
-    for event in visits(fitted.recall_events(values, every_row)):
-        ends.append(event)
+    ends = Ends(visits(fitted.recall_events(values, every_row)), limit)
     state = ends.last.after if ends.total else start
 
     shown = units[:MOST_UNITS_SHOWN]
-    matrix = [[i + 1, *(show.term(earlier(weights[i][j])) for j in shown)] for i in shown]
     order = "a new random order each sweep"
     if fitted.order is not None:
         order = f"the order {text.some((int(unit) + 1 for unit in fitted.order), 20)}"
@@ -115,15 +101,19 @@ def hopfield(
     blocks: list[Block] = [
         Heading("The Hopfield network"),
         _about_weights(fitted, stored, len(shown)),
-        Table([["w", *(i + 1 for i in shown)], *matrix], ">" * (len(shown) + 1)),
+        matrix("w", shown, lambda i, j: show.term(earlier(weights[i][j]))),
         f"Units are visited in {order}. A unit becomes 1 if its net input is above 0, becomes "
         f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. {coded}"
-        f"Start from s = {_pattern(start)}, whose energy is {show.result(energy(tuple(start)))}.",
+        f"Start from s = {_pattern(start)}, whose energy is {energy(*start)}.",
         *(ends.table(lines, "visits") if ends.total else []),
         "A whole sweep changed nothing, so it ends at "
         f"{_pattern([1 if value > 0 else written_off for value in state])}.",
     ]
     return Working(blocks, quantities)
+
+
+def _hebb(a: Vector, b: Vector) -> float:
+    return chapter.hebb(transpose([a, b]))[0][1]
 
 
 def _about_weights(model: Hopfield, patterns: list[list[float]], shown: int) -> str:
@@ -144,15 +134,15 @@ def _pattern(state: Vector) -> str:
     return marks if len(marks) <= 64 else f"{marks[:61]}..."
 
 
-def _energy(name: str, weights: Quantities, state: Quantities) -> Quantity:
+def _energy(name: str, weights: list[Quantity], state: list[Quantity]) -> Quantity:
     """`weights` has each pair of units once, which is what the half in the energy is for."""
     pairs = list(combinations(range(len(state)), 2))
 
     def rule(weights: Vector, state: Vector) -> float:
-        matrix = [[0.0] * len(state) for _ in state]
+        full = [[0.0] * len(state) for _ in state]
         for (i, j), weight in zip(pairs, weights):
-            matrix[i][j] = matrix[j][i] = weight
-        return chapter.energy(matrix, state)
+            full[i][j] = full[j][i] = weight
+        return chapter.energy(full, state)
 
     def formula(weights: list[str], state: list[str]) -> str:
         return f"-({products(weights, (state[i] for i, _ in pairs), (state[j] for _, j in pairs))})"

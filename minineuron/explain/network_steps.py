@@ -1,15 +1,22 @@
-"""One step of backpropagation on one row, as quantities."""
+"""One step of backpropagation on one row, as quantities: from its scaling to the new weights."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from minineuron import backprop, descent
 from minineuron.activations import Activation, softmax
-from minineuron.explain.quantities import Quantities, Quantity, derive, given, products
+from minineuron.data.scaling import Standardizer
+from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
 from minineuron.explain.unit_steps import SLOPES, Unit, output
 from minineuron.losses import Loss
+from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.network import Network
+from minineuron.support import checks, text
+from minineuron.vectors import Vector
 
+Model = Network | MLPClassifier | MLPRegressor
 Layers = list[list[Unit]]
+Example = tuple[list[Quantity], list[Quantity]]  # a row and its targets
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,8 @@ class BackpropStep:
     ):
         self.recipe, self.tag, self.targets = recipe, tag, targets
         self.before, self.after = layers, list(layers)
-        self.quantities: list[Quantity] = []  # in the order of working
+        self.scaled = [quantity for quantity in (*x, *targets) if quantity.inputs]
+        self.quantities = list(self.scaled)  # in the order of working
         self.net_inputs: list[Quantities] = []
         self.outputs = [x]
         self.deltas: list[Quantities] = []
@@ -131,12 +139,11 @@ class BackpropStep:
     def _update(self, n: int, index: int, last_changes: Mapping[str, Quantity]) -> Unit:
         unit, name, learned = self.before[n][index], self.recipe.names[n + 1][index], []
         labels = [f"{source} to {name}" for source in self.recipe.names[n]]
-        labels.append(f"{'threshold' if unit.threshold else 'bias'} of {name}")
+        labels.append(f"{unit.noun} of {name}")
         for label, old, x in zip(labels, unit.learned(), [*self.outputs[n], given(unit.sign)]):
-            role = "bias" if old is unit.bias else "weight"
             step = self._step(label, self.deltas[n][index], x, last_changes.get(label, given(0.0)))
-            step = replace(step, on_a_weight=role == "weight")
-            learned.append(self._new(f"{self.tag}new {label}", role, old, step))
+            step = replace(step, on_a_weight=old is not unit.bias)
+            learned.append(self._new(f"{self.tag}new {label}", old, step))
             self.updates[label] = old, step, learned[-1]
             self.quantities += [step, learned[-1]]
         bias = learned.pop() if unit.learn_bias else unit.bias
@@ -161,10 +168,11 @@ class BackpropStep:
         inputs = {"rate": rate, "delta": delta, "x": x, "momentum": momentum, "last": last}
         return derive(f"{self.tag}change in {label}", "change", change, formula.format, **inputs)
 
-    def _new(self, name: str, role: str, old: Quantity, step: Quantity) -> Quantity:
+    def _new(self, name: str, old: Quantity, step: Quantity) -> Quantity:
         def descend(old: float, rate: float, gradient: float) -> float:
             return descent.descend([old], [gradient], rate)[0]
 
+        role = "weight" if step.on_a_weight else "bias"
         if self.recipe.by_gradient:
             formula, rate = "{old} - {rate}*{gradient}".format, self.recipe.rate
             return derive(name, role, descend, formula, old=old, rate=rate, gradient=step)
@@ -180,3 +188,69 @@ def _softmax(name: str, net_inputs: Quantities, unit: int) -> Quantity:
         lambda nets: f"exp({nets[unit]})/({' + '.join(map('exp({})'.format, nets))})",
         nets=net_inputs,
     )
+
+
+def examples_for(
+    model: Model, network: Network, x: object, target: object
+) -> tuple[list[Example], MLPRegressor | None]:
+    """Take a row and its target, or several of each. Also return any regressor that scales them."""
+    items = checks.listed(x, "x")
+    several = bool(items) and isinstance(items[0], Iterable)
+    rows = checks.check_rows(items, "x") if several else [checks.check_vector(items, "x")]
+    scaler = None
+    if not isinstance(model, Network):
+        model.inputs_.check(len(rows[0]), checks.column_names(x))
+        scaler = model.inputs_.scaler
+    regressor = model if isinstance(model, MLPRegressor) and scaler else None
+    wanted: list[Vector] = [[] for _ in network.check_inputs(rows)]
+    if target is not None:
+        each = _as_list(target) if several else [target]
+        checks.check_lengths(rows, each, ("x", "target"))
+        wanted = [_targets(model, _as_list(item)) for item in each]
+        network.check_batch(rows, wanted)
+    examples = []
+    for n, (row, targets) in enumerate(zip(rows, wanted), start=1):
+        tag = f"row {n} " if several else ""
+        inputs = _scaled(f"{tag}x", row, scaler)
+        line = regressor.trend([[q.value for q in inputs]])[0] if regressor else ()
+        target_scaler = regressor.target_ if regressor else None
+        examples.append((inputs, _scaled(f"{tag}target", targets, target_scaler, line)))
+    return examples, regressor
+
+
+def _as_list(target: object) -> list[object]:
+    is_list = isinstance(target, Iterable) and not isinstance(target, str)
+    return checks.listed(target, "target") if is_list else [target]
+
+
+def _targets(model: Model, items: list[object]) -> Vector:
+    """A classifier takes a label, which is turned into the outputs that it calls for."""
+    if not isinstance(model, MLPClassifier) or len(items) != 1:
+        return checks.check_vector(items, "target")
+    matches = [label for label in model.classes_ if label == items[0]]
+    if not matches:
+        raise ValueError(
+            f"The target is {items[0]!r}, but the model's classes are "
+            f"{text.some(map(repr, model.classes_))}. Give one of those."
+        )
+    return model.targets(matches)[0]
+
+
+def _scaled(
+    stem: str, values: Vector, scaler: Standardizer | None, line: Vector = ()
+) -> list[Quantity]:
+    """Standardise some values, and subtract what a regressor's `line` already gives for them."""
+    if not scaler:
+        return list(map(given, values))
+
+    def rule(x: float, mean: float, spread: float, line: float) -> float:
+        return Standardizer([mean], [spread]).scale([[x]])[0][0] - line
+
+    formula, found = "({x} - {mean})/{spread}", []
+    if any(line):
+        formula += " - {line}"
+    for n, value in enumerate(values):
+        inputs = {"mean": earlier(scaler.means[n]), "spread": earlier(scaler.spreads[n])}
+        inputs |= {"x": given(value), "line": earlier(line[n] if line else 0.0)}
+        found.append(derive(f"{stem}{n + 1}", "scaling", rule, formula.format, **inputs))
+    return found

@@ -1,38 +1,28 @@
 """Backpropagation with every number written out: forward, back and update, a step for each row."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from functools import partial
 from typing import Literal
 
-from minineuron.data.scaling import Standardizer
-from minineuron.explain.layout import Block, Ends, Heading, Rounding
-from minineuron.explain.network_steps import BackpropStep, Recipe
-from minineuron.explain.network_tables import sections
-from minineuron.explain.quantities import (
-    MOST_QUANTITIES,
-    Quantities,
-    Quantity,
-    derive,
-    earlier,
-    given,
-    within_reason,
-)
+from minineuron.backprop import Layer
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, check_model, table_of
+from minineuron.explain.network_steps import BackpropStep, Layers, Model, Recipe, examples_for
+from minineuron.explain.quantities import Quantity, earlier, given, within_reason
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.working import Working
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
-from minineuron.models.network import Network
+from minineuron.models.network import Network, finite_differences
 from minineuron.support import checks, text
 from minineuron.support.checks import Numbers, Rows, Values
-from minineuron.vectors import Vector
 
 Delta = Literal["output-target", "target-output"]
-Example = tuple[Quantities, Quantities]  # a row and its targets
 
 MOST_UPDATES = 200_000  # weights times steps: a few seconds of work
+MOST_CHECKED = 500  # each check of a weight runs the whole network twice
 
 
 def backprop(
-    network: Network | MLPClassifier | MLPRegressor,
+    network: Model,
     x: Numbers | Rows,
     target: Values | Rows | float | str | None = None,
     learning_rate: float = 0.5,
@@ -51,10 +41,9 @@ def backprop(
     A fitted MLP takes its row and target in your own units. With no target, or with "step" units,
     only the forward pass is shown. Numbers have four decimals, unless `digits` says otherwise.
     """
-    if not isinstance(network, (Network, MLPClassifier, MLPRegressor)):
-        raise ValueError(f"{network!r:.60} is not a Network or an MLP. Give one of those first.")
+    check_model(network, Network, MLPClassifier, MLPRegressor)
     net = network if isinstance(network, Network) else network.network_
-    examples, regressor = _examples(network, net, x, target)
+    examples, regressor = examples_for(network, net, x, target)
     checks.check_choice("delta", delta, Delta)
     checks.check_flag("threshold", threshold)
     checks.check_flag("learn_bias", learn_bias)
@@ -70,13 +59,8 @@ def backprop(
             "With step units or no target, a network only runs forward. "
             "Leave out the learning rate, epochs, momentum and delta."
         )
-    layers = [
-        [
-            Unit.of(w, b, threshold, learn_bias, net is network)
-            for w, b in zip(layer.weights, layer.biases)
-        ]
-        for layer in net.layers
-    ]
+    unit_of = partial(Unit.of, threshold=threshold, learn_bias=learn_bias, typed=net is network)
+    layers = [list(map(unit_of, layer.weights, layer.biases)) for layer in net.layers]
     count = checks.check_whole("epochs", epochs) * len(examples)
     size = sum(len(unit.learned()) for layer in layers for unit in layer)
     if count * size > MOST_UPDATES:
@@ -85,27 +69,23 @@ def backprop(
             "Use fewer rows or epochs, or a smaller network."
         )
 
-    ends, show = Ends[BackpropStep](limit), Rounding(4 if digits is None else digits)
-    found: list[Quantity] = []
-    changes: dict[str, Quantity] = {}
-    for number, (row, targets) in enumerate(examples * epochs, start=1):
-        step = BackpropStep(recipe, f"step {number} " if count > 1 else "", layers, row, targets)
-        if learns:
-            step.learn(changes)
-        if not all(abs(quantity.value) < 1e150 for quantity in step.quantities):
-            raise ValueError(
-                f"The network's sums overflow in step {number}. "
-                "Scale the inputs, or lower the rate."
-            )
-        ends.append(step)
-        layers, changes = step.after, {label: u[1] for label, u in step.updates.items()}
-        if 2 * count * size <= MOST_QUANTITIES:
-            found += [
-                quantity for quantity in (*row, *targets) if quantity.inputs
-            ] + step.quantities
-        elif learns:  # too long for a sheet, so forget how each number came about, to stay small
-            layers = [[_detached(unit) for unit in layer] for layer in layers]
-            changes = {label: earlier(change.value) for label, change in changes.items()}
+    def run(linked: bool) -> Iterator[BackpropStep]:
+        """Unless the steps are `linked`, each forgets the one before, to keep a long run small."""
+        now, changes = layers, dict[str, Quantity]()
+        for number, example in enumerate(examples * epochs, start=1):
+            step = BackpropStep(recipe, f"step {number} " if count > 1 else "", now, *example)
+            if learns:
+                step.learn(changes)
+            if not all(abs(quantity.value) < 1e150 for quantity in step.quantities):
+                raise ValueError(
+                    f"The network's sums overflow in step {number}. "
+                    "Scale the inputs, or lower the rate."
+                )
+            yield step
+            now, changes = step.after, {label: u[1] for label, u in step.updates.items()}
+            if learns and not linked:
+                now = [[unit.detached() for unit in layer] for layer in now]
+                changes = {label: earlier(change.value) for label, change in changes.items()}
 
     def shown(kept: Iterable[tuple[int, BackpropStep]]) -> Iterator[Block]:
         for number, step in kept:
@@ -113,13 +93,15 @@ def backprop(
             where = f"epoch {epoch + 1}, row {row + 1}" if epochs > 1 else f"row {row + 1}"
             if count > 1:
                 yield Heading(f"Step {number}: {where}" if learns else f"Row {row + 1}")
-            for n, (title, blocks) in enumerate(sections(step, show, regressor, number == 1)):
+            for n, (title, blocks) in enumerate(_sections(step, show, regressor, number == 1)):
                 yield from blocks if count > 1 else [Heading(f"{n + 1}. {title}"), *blocks]
 
     def quantities() -> list[Quantity]:
         within_reason(2 * count * size)
+        found = (quantity for step in run(linked=True) for quantity in step.quantities)
         return list(dict.fromkeys(found))  # a row is scaled only once
 
+    show, ends = Rounding(4 if digits is None else digits), Ends(run(linked=False), limit)
     blocks = [*shown(ends.head), *ends.left_out("steps"), *shown(ends.tail)]
     if "step" in activations:
         blocks.append("A step has no slope, so backpropagation cannot train this network.")
@@ -133,72 +115,112 @@ def unit_names(network: Network) -> list[list[str]]:
     return [[f"{stem}{n + 1}" for n in range(size)] for stem, size in zip(stems, network.sizes)]
 
 
-def _detached(unit: Unit) -> Unit:
-    bias = earlier(unit.bias.value) if unit.learn_bias else unit.bias
-    return replace(unit, weights=[earlier(weight.value) for weight in unit.weights], bias=bias)
+def _sections(
+    step: BackpropStep, show: Rounding, regressor: MLPRegressor | None, in_words: bool
+) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the title and the blocks of each part of a step."""
+    X, Y = ([[q.value for q in row]] for row in (step.outputs[0], step.targets))
+    if step.scaled:
+        heading = "(value - mean)/spread"
+        table = table_of([{"number": q.name, heading: show.worked(q)} for q in step.scaled])
+        words = "The model standardises each number, as it did the rows that it was fitted on."
+        yield "Scaling", [words, table]
 
-
-def _examples(
-    model: Network | MLPClassifier | MLPRegressor, network: Network, x: object, target: object
-) -> tuple[list[Example], MLPRegressor | None]:
-    """Take a row and its target, or several of each. Also return any regressor that scales them."""
-    items = checks.listed(x, "x")
-    several = bool(items) and isinstance(items[0], Iterable)
-    rows = checks.check_rows(items, "x") if several else [checks.check_vector(items, "x")]
-    scaler = None
-    if not isinstance(model, Network):
-        model.inputs_.check(len(rows[0]), checks.column_names(x))
-        scaler = model.inputs_.scaler
-    regressor = model if isinstance(model, MLPRegressor) and scaler else None
-    wanted: list[Vector] = [[] for _ in network.check_inputs(rows)]
-    if target is not None:
-        each = _as_list(target) if several else [target]
-        checks.check_lengths(rows, each, ("x", "target"))
-        wanted = [_targets(model, _as_list(item)) for item in each]
-        network.check_batch(rows, wanted)
-    tags = [f"row {n + 1} " if several else "" for n in range(len(rows))]
-    inputs = [_scaled(f"{tag}x", row, scaler) for tag, row in zip(tags, rows)]
-    targets = [_scaled("", row, None) for row in wanted]
+    target = f", and the target is {show.terms(step.targets)}" if step.targets else ""
+    blocks: list[Block] = [f"The inputs are x = {show.terms(step.outputs[0])}{target}."]
+    blocks.append(table_of(list(_forward(step, show))))
     if regressor:
-        lines = regressor.trend([[quantity.value for quantity in row] for row in inputs])
-        for n, (tag, line) in enumerate(zip(tags, lines)):
-            targets[n] = _scaled(f"{tag}target", wanted[n], regressor.target_, line)
-    return list(zip(inputs, targets)), regressor
+        [line] = regressor.trend(X)
+        if regressor.line_:
+            blocks.append(
+                "The model fits a straight line first, and its network learns what is left. For "
+                f"this row the line gives {show.vector(line)}. That is subtracted from the target, "
+                "and added to the network's output."
+            )
+        total = [part + output.value for part, output in zip(line, step.outputs[-1])]
+        [answer] = regressor.target_.unscale([total])
+        blocks.append(f"In your own units, the output is {show.vector(answer)}.")
+    yield "Forward", blocks
+
+    if step.loss:
+        name = step.recipe.loss.replace("cross_", "cross-").replace("_", " ")
+        yield "Loss", [f"{name} = {show.worked(step.loss)}"]
+    if not step.loss or not step.updates:
+        return
+
+    chain: list[Cells] = [
+        {"unit": unit, "chain rule": q.arithmetic(show.term), "delta": show.result(q.value)}
+        for units, deltas in reversed(list(zip(step.recipe.names[1:], step.deltas)))
+        for unit, q in zip(units, deltas)
+    ]
+    checked = step.recipe.by_gradient and len(step.updates) <= MOST_CHECKED
+    estimates = finite_differences(_network(step.recipe, step.before), X, Y) if checked else []
+    deltas, updates = table_of(chain), table_of(list(_updates(step, estimates, show)))
+    yield "Backward", [_about_deltas(step.recipe), deltas] if in_words else [deltas]
+    yield "Update", [_about_updates(step, checked), updates] if in_words else [updates]
+    losses = step.loss.value, _network(step.recipe, step.after).loss(X, Y)
+    yield "Result", ["The loss goes from {} to {}.".format(*map(show.result, losses))]
 
 
-def _as_list(target: object) -> list[object]:
-    is_list = isinstance(target, Iterable) and not isinstance(target, str)
-    return checks.listed(target, "target") if is_list else [target]
+def _network(recipe: Recipe, layers: Layers) -> Network:
+    weights = ([[weight.value for weight in unit.weights] for unit in units] for units in layers)
+    biases = ([unit.sign * unit.bias.value for unit in units] for units in layers)
+    return Network(list(map(Layer, weights, biases, recipe.activations)), recipe.loss)
 
 
-def _targets(model: Network | MLPClassifier | MLPRegressor, items: list[object]) -> Vector:
-    """A classifier takes a label, which is turned into the outputs that it calls for."""
-    if not isinstance(model, MLPClassifier) or len(items) != 1:
-        return checks.check_vector(items, "target")
-    matches = [label for label in model.classes_ if label == items[0]]
-    if not matches:
-        raise ValueError(
-            f"The target is {items[0]!r}, but the model's classes are "
-            f"{text.some(map(repr, model.classes_))}. Give one of those."
+def _forward(step: BackpropStep, show: Rounding) -> Iterator[Cells]:
+    heading = f"net input = w.x {'- threshold' if step.before[0][0].threshold else '+ b'}"
+    for n, activation in enumerate(step.recipe.activations):
+        for name, net, a in zip(step.recipe.names[n + 1], step.net_inputs[n], step.outputs[n + 1]):
+            value = f"{a.value:g}" if activation == "step" else show.result(a.value)
+            yield {
+                "unit": name,
+                heading: show.worked(net),
+                "activation": activation,
+                "output": value,
+            }
+
+
+def _updates(step: BackpropStep, estimates: list[float], show: Rounding) -> Iterator[Cells]:
+    """`estimates` has the gradients of all the weights and then of all the biases, or is empty."""
+    units = [unit for layer in step.before for unit in layer]
+    signs = {weight: 1.0 for unit in units for weight in unit.weights}
+    signs |= {unit.bias: unit.sign for unit in units}
+    checks = {old: signs[old] * estimate for old, estimate in zip(signs, estimates)}
+    for label, (old, middle, new) in step.updates.items():
+        line: Cells = {"weight": label, middle.role: show.worked(middle)}
+        if checks:
+            line["check"] = show.result(checks[old])
+        yield line | {"old": show.term(old), "new": show.result(new.value)}
+
+
+def _about_deltas(recipe: Recipe) -> str:
+    error, moves = ("output - target", "grows") if recipe.sign > 0 else ("target - output", "falls")
+    output = {
+        "squared_error": f"({error}) times the slope of its activation function",
+        "sum_of_squares": f"2 times ({error}) times the slope of its activation function",
+        "cross_entropy": f"just {error}, because cross-entropy cancels the slope",
+    }[recipe.loss]
+    words = f"A unit's delta is how fast the loss {moves} as its net input rises."
+    words += f" For an output it is {output}."
+    if len(recipe.activations) > 1:
+        words += (
+            " For a hidden unit it is the sum of weight*delta over the units that it feeds, with "
+            "the weights as they were before the step, times its own slope."
         )
-    return model.targets(matches)[0]
+    return words
 
 
-def _scaled(
-    stem: str, values: Vector, scaler: Standardizer | None, line: Vector = ()
-) -> Quantities:
-    """Standardise some values, and subtract what a regressor's `line` already gives for them."""
-    if not scaler:
-        return list(map(given, values))
-
-    def rule(x: float, mean: float, spread: float, line: float) -> float:
-        return Standardizer([mean], [spread]).scale([[x]])[0][0] - line
-
-    formula, found = "({x} - {mean})/{spread}", []
-    if any(line):
-        formula += " - {line}"
-    for n, value in enumerate(values):
-        inputs = {"mean": earlier(scaler.means[n]), "spread": earlier(scaler.spreads[n])}
-        inputs |= {"x": given(value), "line": earlier(line[n] if line else 0.0)}
-        found.append(derive(f"{stem}{n + 1}", "scaling", rule, formula.format, **inputs))
-    return found
+def _about_updates(step: BackpropStep, checked: bool) -> str:
+    recipe, unit = step.recipe, step.before[0][0]
+    signal, bias = "its unit's delta times the input on it", f"No {unit.noun} is learned."
+    if unit.learn_bias:
+        bias = f"A {unit.noun} has an input of {unit.sign:g}."
+    if recipe.by_gradient:
+        check = " The check nudges the weight and watches the loss." if checked else ""
+        new = f"Each new weight is old - {text.number(recipe.rate.value)}*gradient."
+        return f"A weight's gradient is {signal}. {bias}{check} {new}"
+    change = f"{text.number(-recipe.sign * recipe.rate.value)} times {signal}"
+    if recipe.momentum.value:
+        change += f", plus {text.number(recipe.momentum.value)} times its last change"
+    return f"A weight's change is {change}. {bias}"

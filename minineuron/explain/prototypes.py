@@ -1,21 +1,15 @@
 """The SOM and LVQ, row by row: the distances, the winner, and the move."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
+from heapq import nsmallest
+from typing import Any
 
 from minineuron import lvq as lvq_chapter
 from minineuron import som as som_chapter
 from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows, check_model
-from minineuron.explain.quantities import (
-    Quantities,
-    Quantity,
-    derive,
-    earlier,
-    given,
-    shortened,
-    within_reason,
-)
+from minineuron.explain.quantities import Quantity, derive, earlier, given, shortened, within_reason
 from minineuron.explain.working import Working
 from minineuron.losses import sum_of_squares
 from minineuron.models.lvq import LVQ
@@ -26,38 +20,22 @@ from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
 from minineuron.support.labels import Label, labels_for
 
+Row = list[Quantity]
+
 MOST_UNITS_SHOWN = 8
 
 
-def som(
-    model: SOM,
-    X: Rows,
-    y: object = None,
-    limit: int | None = 30,
-    *,
-    every_row: bool = True,
-    digits: int | None = None,
-    threshold: bool = False,
-) -> Working:
-    """Work through `model.fit(X)`. A map needs no `y`. The model is left as it is."""
+def som(model: SOM, X: Rows, y: object = None, limit: int | None = 30, **shown: Any) -> Working:
+    """Work through `model.fit(X)`, with no `y`. Takes `digits`. The model is left as it is."""
     check_model(model, SOM)
-    return _work(replace(model), check_rows(X), [], limit, digits, threshold)
+    return _work(replace(model), check_rows(X), [], limit, **shown)
 
 
-def lvq(
-    model: LVQ,
-    X: Rows,
-    y: Values,
-    limit: int | None = 30,
-    *,
-    every_row: bool = True,
-    digits: int | None = None,
-    threshold: bool = False,
-) -> Working:
-    """Work through `model.fit(X, y)`. The model is left as it is."""
+def lvq(model: LVQ, X: Rows, y: Values, limit: int | None = 30, **shown: Any) -> Working:
+    """Work through `model.fit(X, y)`. Takes `digits`. The model is left as it is."""
     check_model(model, LVQ)
     rows = check_rows(X)
-    return _work(replace(model), rows, labels_for(rows, y), limit, digits, threshold)
+    return _work(replace(model), rows, labels_for(rows, y), limit, **shown)
 
 
 def _work(
@@ -65,19 +43,14 @@ def _work(
     rows: list[list[float]],
     labels: list[Label],
     limit: int | None,
-    digits: int | None,
-    threshold: bool,
+    every_row: bool = True,  # every row moves a prototype, so every row is shown anyway
+    digits: int | None = None,
 ) -> Working:
-    if threshold:
-        raise ValueError("A prototype has no threshold. Leave that option out.")
-
     def run() -> Iterator[PrototypeVisit]:
         return (e for e in model.events(rows, labels, "rows") if isinstance(e, PrototypeVisit))
 
-    ends, show = Ends[PrototypeVisit](limit), Rounding(digits)
-    for visit in run():
-        ends.append(visit)
-    points, first = model.inputs_.scale(rows), ends.first
+    ends, show = Ends(run(), limit), Rounding(digits)
+    points, (_, first) = model.inputs_.scale(rows), ends.head[0]
     number = earlier if model.standardize else given
     start = [list(map(number, prototype)) for prototype in first.before]
     batch = isinstance(model, SOM) and model.method == "batch"
@@ -98,9 +71,8 @@ def _work(
         x = list(map(number, points[visit.index]))
         squares, winner = _compete("", before, x)
         won, found = int(winner.value) - 1, list[Cells]()
-        for unit in sorted(
-            sorted(range(len(before)), key=lambda u: squares[u].value)[:MOST_UNITS_SHOWN]
-        ):
+        nearest = nsmallest(MOST_UNITS_SHOWN, range(len(before)), key=lambda u: squares[u].value)
+        for unit in sorted(nearest):
             line: Cells = {"unit": unit + 1, **({"its class": owners[unit]} if owners else {})}
             line["squared distance = sum of (x - p)^2"] = show.worked(squares[unit])
             line["distance"] = show.result(squares[unit].value ** 0.5)
@@ -135,14 +107,8 @@ def _work(
             found += [*squares, winner, *(coordinate for p in now for coordinate in p)]
         return found
 
-    def listing(prototypes: list[str]) -> list[Block]:
-        kept = Ends[str](limit)
-        for prototype in prototypes:
-            kept.append(prototype)
-        return kept.table(
-            lambda n, p: [{"unit": n, **({"class": owners[n - 1]} if owners else {}), "p": p}],
-            "units",
-        )
+    def listed(number: int, p: str) -> list[Cells]:
+        return [{"unit": number, **({"class": owners[number - 1]} if owners else {}), "p": p}]
 
     nearest = ""
     if len(start) > MOST_UNITS_SHOWN:
@@ -152,11 +118,11 @@ def _work(
         f"{about_rows(len(rows), model.standardize)}. "
         f"The unit whose prototype p is nearest wins: the first, in a tie.{nearest} "
         f"{_about_moves(model, first)} Start from:",
-        *listing(list(map(show.terms, start))),
+        *Ends(map(show.terms, start), limit).table(listed, "units"),
         *ends.table(lines, "rows presented"),
         f"After {text.count(model.training_.epochs, 'epoch')} it ends with"
         f"{', in your own units' if model.standardize else ''}:",
-        *listing(list(map(show.vector, model.inputs_.restore(model.points_)))),
+        *Ends(map(show.vector, model.inputs_.restore(model.points_)), limit).table(listed, "units"),
     ]
     return Working(blocks, quantities)
 
@@ -183,15 +149,13 @@ def _about_moves(model: SOM | LVQ, first: PrototypeVisit) -> str:
     return f"Each unit moves by rate*h*(x - p), where {h} {rate}"
 
 
-def _compete(
-    tag: str, prototypes: Sequence[Quantities], x: Quantities
-) -> tuple[list[Quantity], Quantity]:
+def _compete(tag: str, prototypes: list[Row], x: Row) -> tuple[Row, Quantity]:
     squares = [
         derive(
             f"{tag} unit {n} squared distance",
             "distance",
             lambda x, p: sum_of_squares(x, p),
-            lambda x, p: " + ".join(shortened(list(map("({} - {})^2".format, x, p)))),
+            lambda x, p: " + ".join(shortened(map("({} - {})^2".format, x, p))),
             x=x,
             p=prototype,
         )
@@ -207,8 +171,8 @@ def _compete(
 
 
 def _moved(
-    tag: str, h: Callable[[float], float], rate: float, p: Quantities, x: Quantities, won: Quantity
-) -> list[Quantity]:
+    tag: str, h: Callable[[float], float], rate: float, p: Row, x: Row, won: Quantity
+) -> Row:
     """`h` gives this unit's share of the rate, for any winner."""
 
     def rule(old: float, rate: float, x: float, winner: float) -> float:
@@ -221,16 +185,8 @@ def _moved(
         times = "" if abs(part) == 1 else f"{text.number(part, 4)}*"
         return f"{old} {'-' if part < 0 else '+'} {rate}*{times}({x} - {old})" if part else old
 
+    same = {"rate": given(rate), "winner": won}
     return [
-        derive(
-            f"{tag} new p{n}",
-            "prototype",
-            rule,
-            formula,
-            old=old,
-            rate=given(rate),
-            x=value,
-            winner=won,
-        )
+        derive(f"{tag} new p{n}", "prototype", rule, formula, old=old, x=value, **same)
         for n, (old, value) in enumerate(zip(p, x), start=1)
     ]

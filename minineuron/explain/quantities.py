@@ -106,10 +106,11 @@ def products(*factors: Iterable[str]) -> str:
     >>> products(["3", "(-2)"], ["1", "4"])
     '3*1 + (-2)*4'
     """
-    return " + ".join(shortened(["*".join(term) for term in zip(*factors)]))
+    return " + ".join(shortened(map("*".join, zip(*factors))))
 
 
-def shortened(items: list[str]) -> list[str]:
+def shortened(terms: Iterable[str]) -> list[str]:
+    items = list(terms)
     if len(items) <= MOST_TERMS:
         return items
     return [*items[:3], f"...{len(items) - 4:,} more...", items[-1]]

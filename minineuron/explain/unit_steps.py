@@ -45,6 +45,10 @@ class Unit:
         return "threshold" if self.threshold else "b"
 
     @property
+    def noun(self) -> str:
+        return "threshold" if self.threshold else "bias"
+
+    @property
     def unbiased(self) -> bool:
         return not self.learn_bias and self.bias.value == 0
 
@@ -53,6 +57,11 @@ class Unit:
 
     def learned(self) -> list[Quantity]:
         return [*self.weights, self.bias] if self.learn_bias else list(self.weights)
+
+    def detached(self) -> "Unit":
+        """Return the same numbers, without the working that led to them."""
+        bias = earlier(self.bias.value) if self.learn_bias else self.bias
+        return replace(self, weights=[earlier(weight.value) for weight in self.weights], bias=bias)
 
     def score(self, name: str, x: Quantities, epoch: int = 0) -> Quantity:
         score = derive(

@@ -1,61 +1,132 @@
-"""What the table of any single-unit rule has, and the two plainest: Hebb's and Adaline's.
+"""The run of any single-unit rule, row by row. Each rule fills in its own part, in `units`.
 
 A table starts each row from the numbers that training really had there. An answer sheet starts
 from the quantities of the row before, so that a slip can be carried forward.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Any
 
-from minineuron.explain import unit_steps as steps
-from minineuron.explain.layout import Block, Cells, Rounding
-from minineuron.explain.quantities import Quantity, earlier, given
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows
+from minineuron.explain.quantities import Quantity, earlier, given, within_reason
 from minineuron.explain.unit_steps import Unit
-from minineuron.models.adaline import Adaline, Hebb
-from minineuron.models.shared.training import Training
-from minineuron.support.labels import Label
-from minineuron.vectors import Matrix
+from minineuron.explain.working import Working
+from minineuron.models.shared.training import Diverged, Start, Visit, visits
+from minineuron.support.checks import Rows, Values, check_flag, check_rows
+from minineuron.support.labels import labels_for
+
+# One row's working: the units after it, its new quantities, and its lines in the table.
+Presented = tuple[list[Unit], list[Quantity], list[Cells]]
+
+ORDERS = {
+    "sweep": "taken in order",
+    "restart": "taken from the first again after each update",
+    "shuffle": "shuffled for each epoch",
+}
 
 
-@dataclass(frozen=True)
-class Presented:
-    """One row's working: the units after it, its new quantities, and its lines in the table."""
-
-    units: list[Unit]
-    quantities: list[Quantity]
-    lines: list[Cells]
-
-
-@dataclass
 class UnitTable(ABC):
-    """`points` are the rows in the units trained on, and `classes` are in the model's order."""
-
-    points: Matrix
-    labels: list[Label]
-    classes: list[Label]
-    rate: Quantity
-    scaled: bool
-    every_row: bool
-    show: Rounding
+    """Fits a copy of the model. `points` are the rows in the units that it was trained on."""
 
     title = ""
+    change = "rate*{}*x to w"  # what an update adds, given the name of its signal
+    always_updates = False  # if so, every row is shown
+
+    def __init__(
+        self,
+        model: Any,
+        X: Rows,
+        y: Values,
+        limit: int | None,
+        every_row: bool = False,
+        digits: int | None = None,
+        threshold: bool = False,
+    ) -> None:
+        self.every_row = check_flag("every_row", every_row) or self.always_updates
+        self.threshold, self.show = check_flag("threshold", threshold), Rounding(digits)
+        self.rows = check_rows(X)
+        self.labels = labels_for(self.rows, y)
+        self.model, self.failure = model.copy_for(self.labels), list[Block]()
+        self.ends = Ends(self._fit(), limit)
+        self.points, self.classes = self.model.inputs_.scale(self.rows), self.model.classes_
+        self.rate = given(self.model.learning_rate or self.model.learning_rate_)
+        self.start = self.units(self.first, typed=True)
+        self.end = self.units(self.ends.last.after if self.ends.total else self.first)
+        self.prepare()
+
+    def prepare(self) -> None:  # noqa: B027
+        """Work out whatever else the table needs from the fitted model."""
+
+    def _fit(self) -> Iterator[Visit[Any]]:
+        detail = "rows" if self.every_row else "updates"
+        for event in self.model.events(self.rows, self.labels, detail):
+            match event:
+                case Start():
+                    self.first = event.state
+                case Visit():
+                    yield event
+                case Diverged(message, exploded):
+                    if exploded:
+                        raise ValueError(message)
+                    self.failure.append(message)
+
+    def working(self) -> Working:
+        training, settings = self.model.training_, self.model.get_params()
+        rows = about_rows(len(self.rows), self.model.standardize)
+        order, (conventions, update) = ORDERS[settings.get("order", "sweep")], self.rule()
+        opening = f"{rows}, {order}. {conventions} {self.about_start()} {update}"
+        body: list[Block] = ["No row is a mistake, so there are no updates."]
+        if self.ends.total:
+            body = self.ends.table(self._lines, "rows presented" if self.every_row else "updates")
+        ends_with = f"It ends with {self.state(self.end)}."
+        if training.stop != "converged" and training.epochs > 1 and settings.get("keep") == "best":
+            ends_with += " A fitted model keeps its best epoch instead."
+        blocks = [Heading(self.title), opening, *self.above(), *body, self.outcome(), ends_with]
+        return Working([*blocks, *self.failure], self._quantities)
+
+    def _lines(self, number: int, visit: Visit[Any]) -> list[Cells]:
+        before = self.start if visit.before is self.first else self.units(visit.before)
+        _, _, (top, *rest) = self.present("", before, visit.index, visit.epoch)
+        where: Cells = {} if self.every_row else {"update": number}
+        return [where | {"epoch": visit.epoch, "row": visit.index + 1} | top, *rest]
+
+    def _quantities(self) -> list[Quantity]:
+        found, units, tags = self.first_quantities(), self.start, set[str]()
+        again = self.model.copy_for(self.labels)
+        for visit in visits(again.events(self.rows, self.labels, "rows")):
+            tag = f"epoch {visit.epoch} row {visit.index + 1}"
+            while tag in tags:  # a restart can come back to a row within an epoch
+                tag += " again"
+            tags.add(tag)
+            units, quantities, _ = self.present(tag, units, visit.index, visit.epoch)
+            found += quantities
+            within_reason(len(found))
+        return found
 
     @abstractmethod
-    def rule(self, start: list[Unit]) -> str:
-        """State the conventions, the start and the update."""
+    def rule(self) -> tuple[str, str]:
+        """State the conventions, and the update."""
 
     @abstractmethod
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int = 0) -> Presented: ...
+    def present(self, tag: str, units: list[Unit], index: int, epoch: int) -> Presented: ...
 
-    def before(self, end: list[Unit]) -> list[Block]:
+    def about_start(self) -> str:
+        return f"Start from {self.state(self.start, typed=True)}."
+
+    def above(self) -> list[Block]:
         """Return anything that goes above the table."""
         return []
 
-    def outcome(self, training: Training) -> str:
-        return str(training)
+    def outcome(self) -> str:
+        return str(self.model.training_)
 
     def first_quantities(self) -> list[Quantity]:
         return []
+
+    def units(self, state: Any, typed: bool = False) -> list[Unit]:
+        weights, bias, *_ = state
+        return [Unit.of(weights, bias, self.threshold, self.model.learn_bias, typed)]
 
     def state(self, units: list[Unit], typed: bool = False) -> str:
         [unit] = units
@@ -67,7 +138,7 @@ class UnitTable(ABC):
         return f"w = {weights}, {unit.symbol} = {write(unit.bias)}{fixed}"
 
     def x(self, index: int) -> list[Quantity]:
-        return list(map(earlier if self.scaled else given, self.points[index]))
+        return list(map(earlier if self.model.standardize else given, self.points[index]))
 
     def sign(self, index: int) -> float:
         return 1.0 if self.labels[index] == self.classes[1] else -1.0
@@ -76,11 +147,11 @@ class UnitTable(ABC):
         first, second = self.classes
         return f"{name} is {high} for class {second!r} and {low} for class {first!r}."
 
-    def add(self, signal: str, unit: Unit, to_w: str = "") -> str:
-        to_w = to_w or f"rate*{signal}*x to w"
-        if not unit.learn_bias:
+    def add(self, signal: str) -> str:
+        to_w = self.change.format(signal)
+        if not self.model.learn_bias:
             return f"add {to_w}."
-        if unit.threshold:
+        if self.threshold:
             return f"add {to_w}, and take rate*{signal} from the threshold."
         return f"add {to_w}, and rate*{signal} to b."
 
@@ -93,68 +164,3 @@ class UnitTable(ABC):
 
     def _weights(self, unit: Unit) -> str:
         return self.show.vector(weight.value for weight in unit.weights)
-
-
-@dataclass
-class HebbTable(UnitTable):
-    model: Hebb
-
-    title = "Hebb's rule"
-
-    def rule(self, start: list[Unit]) -> str:
-        return (
-            f"{self.coded('y')} The rate is {self.show.term(self.rate)}. Start from "
-            f"{self.state(start, typed=True)}. At every row, {self.add('y', start[0])}"
-        )
-
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int = 0) -> Presented:
-        x, y = self.x(index), self.sign(index)
-        after = units[0].updated(tag, x, given(y), self.rate)
-        change = self.show.vector(self.rate.value * y * value.value for value in x)
-        line: Cells = {"x": self.show.terms(x), "y": f"{y:+.0f}", "rate*y*x": change}
-        return Presented([after], after.learned(), [line | self.new(after)])
-
-
-@dataclass
-class AdalineTable(UnitTable):
-    model: Adaline
-
-    title = "Adaline"
-
-    def __post_init__(self) -> None:
-        self.targets = self.model.targets(self.labels)[1]
-
-    def rule(self, start: list[Unit]) -> str:
-        activation, factor = self.model.activation, self.model.loss_factor()
-        output = "the net input" if activation == "identity" else f"{activation}(net input)"
-        delta = "2*error" if factor == 2 else "error"
-        if activation != "identity":
-            delta += f" * {steps.SLOPES[activation].format(output='output')}"
-        signal, about_delta = (
-            ("error", "") if delta == "error" else ("delta", f" Its delta is {delta}.")
-        )
-        high, low = f"{max(self.targets):g}", f"{min(self.targets):g}"
-        coded = "" if self.targets == self.labels else f"{self.coded('The target', high, low)} "
-        return (
-            f"{coded}The rate is {self.show.term(self.rate)}. The output is {output}, and a row's "
-            f"error is target - output.{about_delta} Start from {self.state(start, typed=True)}. "
-            f"At every row, {self.add(signal, start[0])}"
-        )
-
-    def outcome(self, training: Training) -> str:
-        half = "/2" if self.model.loss_factor() == 1 else ""
-        return f"{training} That is the mean of error^2{half} over the rows, at the last weights."
-
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int = 0) -> Presented:
-        x, [unit], target = self.x(index), units, given(self.targets[index])
-        score = unit.score(f"{tag} net input", x, epoch)
-        working = steps.lms(tag, score, target, self.model.activation, self.model.loss_factor())
-        after = unit.updated(tag, x, working.get("delta", working["error"]), self.rate)
-        line: Cells = {"x": self.show.terms(x), "target": self.show.term(target)}
-        line |= self.scored(unit, score, "net input = w.x")
-        for column, quantity in working.items():
-            line[column] = self.show.result(quantity.value)
-            if quantity.role == "error":
-                line["error^2"] = self.show.result(quantity.value * quantity.value)
-        quantities = [score, *working.values(), *after.learned()]
-        return Presented([after], quantities, [line | self.new(after)])

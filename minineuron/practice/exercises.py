@@ -16,9 +16,8 @@ from minineuron.explain.layout import Block, Heading, Table
 from minineuron.explain.networks import unit_names
 from minineuron.explain.quantities import MOST_QUANTITIES, Quantities, within_reason
 from minineuron.explain.working import Working
-from minineuron.models.dual import DualPerceptron
 from minineuron.models.hopfield import Hopfield
-from minineuron.models.network import Network, flatten
+from minineuron.models.network import Network
 from minineuron.practice import marking
 from minineuron.practice.seeded import KINDS, Arguments, Dice, suits
 from minineuron.support import text
@@ -79,9 +78,8 @@ class Exercise:
         return marking.mark(self.chain, {q: given[q.name] for q in self.chain if q.name in given})
 
     def _work(self, arguments: Arguments, limit: int | None) -> Working:
-        digits = 4 if self.function == "backprop" else None
         work: Callable[..., Working] = getattr(explain, self.function)
-        return work(**arguments, limit=limit, every_row=True, digits=digits)
+        return work(**arguments, limit=limit, every_row=True)
 
     def __repr__(self) -> str:
         return f"<Exercise {self.title!r}: print its .question>"
@@ -89,16 +87,10 @@ class Exercise:
 
 def _cut_short(arguments: Arguments) -> Arguments:
     """Leave out the epochs that no sheet has room for, so that a long run is refused at once."""
-    if isinstance(network := arguments.get("network"), Network):
-        rows = len(arguments["x"]) if isinstance(arguments["x"][0], list) else 1
-        within_reason(arguments.get("epochs", 1) * rows * len(flatten(network.layers)))
-    model, X = arguments.get("model"), arguments.get("X")
-    if model is None or X is None:
-        return arguments
-    each_epoch = len(X) if isinstance(model, DualPerceptron) else len(X) * len(X[0])  # at least
-    within_reason(each_epoch)
-    too_many = MOST_QUANTITIES // each_epoch + 1
-    if (getattr(model, "max_epochs", None) or 1) <= too_many:
+    rows, model = len(arguments.get("X") or arguments.get("x") or [0]), arguments.get("model")
+    within_reason(rows * arguments.get("epochs", 1))  # each row has at least one number to find
+    too_many = MOST_QUANTITIES // rows + 1
+    if model is None or (getattr(model, "max_epochs", None) or 1) <= too_many:
         return arguments
     return arguments | {"model": replace(model, max_epochs=too_many)}
 

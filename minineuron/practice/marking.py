@@ -86,6 +86,7 @@ class Marker:
     def __init__(self, chain: Quantities, numbers: Numbers, conventions: list[Variation]) -> None:
         self.chain, self.numbers, self.conventions = chain, numbers, conventions
         self.habit = rounding.Habit(numbers)
+        self.tight = {q: rounding.tight_slack(n, self.habit.kept(q, n)) for q, n in numbers.items()}
         self.own = self.trail([], {})  # has every number on the sheet
         self.mended = self.trail([], {})  # all but the breaks: a slip in copying goes no further
         self.key = self.trail([], {})  # only those that owe nothing to a slip
@@ -137,21 +138,15 @@ class Marker:
         """A 0, a copy of an earlier answer, or minus the key can follow with no work at all."""
         number = self.numbers[quantity]
         earlier = [abs(self.own.span(part).value) for part in quantity.parts() if part.inputs]
-        negated = Span.at(-quantity.value).allows(number, self._slack(quantity))
+        negated = Span.at(-quantity.value).allows(number, self.tight[quantity])
         return abs(number) not in [0, *earlier] and not negated
 
-    def _slack(self, quantity: Quantity) -> float:
-        number = self.numbers[quantity]
-        return rounding.tight_slack(number, self.habit.kept(quantity, number))
-
     def _gives(self, mistake: Variation, place: int) -> bool:
-        quantity, trail = self.chain[place], self.mistaken[mistake]
-        if quantity not in self.numbers:
-            return False
-        return trail.due(place).allows(self.numbers[quantity], self._slack(quantity))
+        q, trail = self.chain[place], self.mistaken[mistake]
+        return q in self.numbers and trail.due(place).allows(self.numbers[q], self.tight[q])
 
     def _mark(self, place: int, quantity: Quantity, number: float) -> None:
-        kept, tight = self.habit.kept(quantity, number), self._slack(quantity)
+        kept, tight = self.habit.kept(quantity, number), self.tight[quantity]
         loose = rounding.loose_slack(number, kept, quantity.role in SUMS)
         own, mended, key = (trail.due(place) for trail in (self.own, self.mended, self.key))
         slack = loose

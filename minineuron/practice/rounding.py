@@ -40,9 +40,8 @@ class Span(NamedTuple):
         """Widen the span of a number that was not written down, and may have been rounded."""
         low, high = round(self.low - 1e-12, places), round(self.high + 1e-12, places)
         wide = Span(min(self.low, low), self.value, max(self.high, high))
-        return wide.near(
-            self.value, 2 * 10**-places
-        )  # or a long run of blanks would allow anything
+        # Without this bound, a long run of blanks would allow anything.
+        return wide.near(self.value, 2 * 10**-places)
 
 
 def reach(quantity: Quantity, span: Callable[[Quantity], Span]) -> Span:

@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from minineuron import dual
@@ -52,7 +54,7 @@ class Dice:
         return list(map(list, points))
 
 
-def _two_epochs(dice: Dice, rows: int) -> Arguments:
+def _two_epochs(model: Perceptron | DualPerceptron, rows: int, dice: Dice) -> Arguments:
     """Return rows that the perceptron gets right after two epochs, and three to five updates.
 
     The first two are of one class, so that a slip at a score of 0 does not look like a convention.
@@ -62,17 +64,7 @@ def _two_epochs(dice: Dice, rows: int) -> Arguments:
         y = [sign, sign, *dice.row([-1, 1], rows - 3), -sign]
         tally = dual.train(X, y, max_epochs=2)
         if 3 <= sum(tally[0]) <= 5 and tally == dual.train(X, y, max_epochs=3):
-            return {"X": X, "y": y}
-
-
-def _perceptron(dice: Dice) -> Arguments:
-    return {"model": Perceptron(learning_rate=0.5, max_epochs=2, keep="last")} | _two_epochs(
-        dice, 4
-    )
-
-
-def _dual(dice: Dice) -> Arguments:
-    return {"model": DualPerceptron(max_epochs=2, keep="last")} | _two_epochs(dice, 3)
+            return {"model": replace(model), "X": X, "y": y}
 
 
 def _adaline(dice: Dice) -> Arguments:
@@ -124,8 +116,8 @@ def _lvq(dice: Dice) -> Arguments:
 
 # For each kind: the function in `explain` that works it out, and what draws its numbers.
 KINDS: dict[str, tuple[str, Callable[[Dice], Arguments]]] = {
-    "perceptron": ("perceptron", _perceptron),
-    "dual": ("perceptron", _dual),
+    "perceptron": ("perceptron", partial(_two_epochs, Perceptron(0.5, 2, keep="last"), 4)),
+    "dual": ("perceptron", partial(_two_epochs, DualPerceptron(max_epochs=2, keep="last"), 3)),
     "adaline": ("adaline", _adaline),
     "backprop": ("backprop", _backprop),
     "hopfield": ("hopfield", _hopfield),

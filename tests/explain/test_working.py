@@ -197,7 +197,6 @@ def test_a_batch_map_shows_its_winners_and_where_it_ends():
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: mn.explain.som(mn.SOM(), GRID, threshold=True), "no threshold"),
         (lambda: mn.explain.adaline(mn.Perceptron(), GRID, AND_Y), r"for Adaline\(...\)"),
         (lambda: mn.explain.backprop(MAZUR, [0, 1], momentum=0.5), "only runs forward"),
         (lambda: mn.explain.backprop(MAZUR, GRID, [[0, 1]]), "4 rows but target has 1"),
