@@ -6,7 +6,7 @@ its other half. So the steps that use this question's own numbers are counted, r
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from minineuron.explain.quantities import Quantities, Quantity
@@ -21,6 +21,7 @@ from minineuron.support import text
 # From there the carried marks rise evenly, and at the second they are all given.
 LUCKY_WORK, FULL_WORK = 0.6, 1.5
 GUESSABLE = {"rate", "y"}  # inputs that a neighbour's question often has too
+QUIET_LINES = 7  # an honest last row can be this long, and only repeat what does not change
 SUMS = {"score", "net input", "distance", "loss"}  # whose terms may each have been rounded
 EARLY_SLIPS = 3  # a convention shows itself early, though perhaps after a real slip or two
 MOST_SLIPS_SHOWN = 10
@@ -80,7 +81,7 @@ class Marker:
     """One pass down a sheet, under some conventions.
 
     `breaks` has the places of the numbers that do not follow from earlier ones. Those that do not
-    match the key either are `slips`.
+    match the key either are `slips`. `work` has the places of the numbers that were worked out.
     """
 
     def __init__(self, chain: Quantities, numbers: Numbers, conventions: list[Variation]) -> None:
@@ -96,6 +97,11 @@ class Marker:
             if quantity in numbers:
                 self._mark(place, quantity, numbers[quantity])
         self.slips = [place for place in self.breaks if chain[place] not in self.key.written]
+        self.work = list(self._worked_out())
+        # One slip can come after the last of the work. With two, a long ending is only filled in.
+        late = [place for place in self.breaks if place > max(self.work, default=-1)]
+        ending = range(late[0], len(chain)) if late[1:] else range(0)
+        self.filled_in = ending if len(ending) > QUIET_LINES else range(0)
 
     def trail(self, variations: list[Variation], written: dict[Quantity, Span]) -> Trail:
         return Trail(self.chain, self.conventions + variations, written, self.habit.decimals)
@@ -107,7 +113,7 @@ class Marker:
         """
         if len(self.breaks) <= 1:
             return 1.0
-        work = sum(_uses_the_question(q) and self._is_worked_out(q) for q in self.mended.written)
+        work = sum(_uses_the_question(self.chain[place]) for place in self.work)
         breaks = [place for place in self.breaks if _uses_the_question(self.chain[place])]
         habits = Counter(cause for place in breaks for cause in self.causes(place))
         repeats = max([2, *habits.values()]) - 2
@@ -123,6 +129,10 @@ class Marker:
         )
 
     def causes(self, place: int) -> list[Variation]:
+        """A number that is out by less than its last digit is no sign of any mistake."""
+        quantity = self.chain[place]
+        if self.own.due(place).allows(self.numbers[quantity], 2 * self.tight[quantity]):
+            return []
         return [mistake for mistake in self.mistaken if self._gives(mistake, place)]
 
     def cause(self, place: int) -> Variation | None:
@@ -131,15 +141,29 @@ class Marker:
         around = range(len(self.chain))[max(0, place - 40) : place + 40] if found[1:] else []
         return max(found, key=lambda m: sum(self._gives(m, n) for n in around), default=None)
 
+    def blame(self, place: int) -> Variation | None:
+        """Where there is no work, one number fits a mistake by luck. So it must give every slip."""
+        cause = self.cause(place)
+        if cause and (place in self.filled_in or not self.share_carried()):
+            return cause if all(self._gives(cause, slip) for slip in self.slips) else None
+        return cause
+
     def mistakes(self, places: Iterable[int]) -> set[str]:
         return {cause.name for cause in map(self.cause, places) if cause}
 
-    def _is_worked_out(self, quantity: Quantity) -> bool:
-        """A 0, a copy of an earlier answer, or minus the key can follow with no work at all."""
-        number = self.numbers[quantity]
-        earlier = [abs(self.own.span(part).value) for part in quantity.parts() if part.inputs]
-        negated = Span.at(-quantity.value).allows(number, self.tight[quantity])
-        return abs(number) not in [0, *earlier] and not negated
+    def _worked_out(self) -> Iterator[int]:
+        """A 0, a copied answer or step, or minus the key can follow with no work at all."""
+        steps = set()
+        for place, quantity in enumerate(self.chain):
+            if (number := self.numbers.get(quantity)) is None:
+                continue
+            earlier = [abs(self.own.span(part).value) for part in quantity.parts() if part.inputs]
+            step = quantity.role, number, *(self.own.span(part).value for part in quantity.parts())
+            copied = abs(number) in [0, *earlier] or step in steps
+            negated = Span.at(-quantity.value).allows(number, self.tight[quantity])
+            steps.add(step)
+            if quantity in self.mended.written and not copied and not negated:
+                yield place
 
     def _gives(self, mistake: Variation, place: int) -> bool:
         q, trail = self.chain[place], self.mistaken[mistake]
@@ -176,10 +200,11 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
     blanks = [quantity.name for quantity in chain if quantity not in numbers]
     match_key, share = len(plain.key.written), marker.share_carried()
     following = len(numbers) - len(slips) - match_key
-    carried = round(share * following)
+    filler = {chain[n] for n in marker.filled_in if n not in slips} - plain.key.written.keys()
+    carried = round(share * max(0, following - len(filler & numbers.keys())))
     right = match_key + carried
     shown = slips[: MOST_SLIPS_SHOWN if share else 1]
-    causes = list(map(marker.cause, shown))
+    causes = list(map(marker.blame, shown))
 
     lines = [f"{right} of {len(chain)} right. Numbers that match the answer key: {match_key}."]
     if convention:
@@ -212,9 +237,10 @@ def _best_convention(marker: Marker) -> Marker:
         if other.suits(chain) and other.name not in taken and marker.gains_from(other):
             rival = _best_convention(Marker(chain, marker.numbers, [*marker.conventions, other]))
             if len(rival.slips) < len(best.slips) and rival.share_carried():
+                forgiven = [place for place in marker.slips if place not in rival.slips]
                 # What is called a mistake in one place is not forgiven in another.
-                forgiven = marker.mistakes(n for n in marker.slips if n not in rival.slips)
-                if forgiven.isdisjoint(rival.mistakes(rival.slips)):
+                fair = marker.mistakes(forgiven).isdisjoint(rival.mistakes(rival.slips))
+                if fair and forgiven[0] not in rival.filled_in:
                     best = rival
     return best
 

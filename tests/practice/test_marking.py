@@ -237,6 +237,32 @@ def test_a_sheet_with_no_work_earns_only_its_luck(kind, how):
     assert mean(unearned(kind, seed, NO_WORK[how]) for seed in range(5)) <= 0.10
 
 
+@pytest.mark.parametrize("honest", [5, 10, 13])
+def test_zeros_after_an_honest_start_earn_nothing(honest):
+    task = exercise("perceptron", 17)
+    marks = task.mark(dict.fromkeys(task.answers, 0) | dict(list(task.answers.items())[:honest]))
+    assert (marks.right, marks.mistake, marks.convention) == (marks.match_key, None, None)
+
+
+def test_an_epoch_copied_from_the_one_before_earns_nothing():
+    task = exercise("perceptron", 15)
+    marks = task.mark({n: task.answers[n.replace("epoch 2", "epoch 1")] for n in task.answers})
+    assert marks.right == marks.match_key < 38
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed", "number"), [("backprop", 0, 1), ("adaline", 1, 0), ("adaline", 2, 0)]
+)
+def test_no_mistake_is_named_on_a_sheet_with_no_work(kind, seed, number):
+    task = exercise(kind, seed)
+    assert task.mark(dict.fromkeys(task.answers, number)).mistake is None
+
+
+def test_a_number_cut_short_is_not_blamed_on_a_mistake():
+    task = exercise("backprop", 8)  # the delta is 0.05319
+    assert task.mark(task.answers | {"h1 delta": 0.0531}).mistake is None
+
+
 @pytest.mark.parametrize("bug", ["sign_flipped", "rate_missing", "bias_not_updated"])
 def test_a_known_mistake_on_every_row_is_still_work(bug):
     for seed in range(4):  # the eight scores and errors follow from the weights, right or wrong
