@@ -201,11 +201,11 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
     features, outputs = len(points[0]), len(Y[0])
     hidden = options.take("hidden")
     if hidden is None and weights:  # the hidden layer, if any, that so many weights make
-        units = max(1, round(len(weights) / (features + outputs)))
-        hidden = () if len(weights) == features * outputs else (units,)
+        width = max(1, round(len(weights) / (features + outputs)))
+        hidden = () if len(weights) == features * outputs else (width,)
     sizes = MLPClassifier((2,) if hidden is None else hidden).layer_sizes(features, outputs)
 
-    depth = len(sizes) - 1
+    depth, units = len(sizes) - 1, sum(sizes[1:])
     if len(activations) not in (0, 1, depth):
         raise ValueError(f"--activation needs one name, or one for each of the {depth} layers.")
     last = "identity" if exercise.task == "regress" and not as_typed else "sigmoid"
@@ -213,18 +213,18 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
         each = activations[0] if activations else "sigmoid"
         activations = [each] * (depth - 1) + [each if as_typed or each == "step" else last]
 
-    biases, threshold = options.biases(units=sum(sizes[1:]))
+    biases, threshold = options.biases(units)
     if weights is None:
         drawn = flatten(random_layers(sizes, seed=check_seed(options.take("seed", 0))))
         values = [round(value, 2) for value in drawn]
-        weights, biases = values[: -sum(sizes[1:])], biases or values[-sum(sizes[1:]) :]
+        weights, biases = values[:-units], biases or values[-units:]
     elif len(weights) != (wanted := sum(a * b for a, b in pairwise(sizes))):
         raise ValueError(
             f"--weights has {len(weights)} numbers, but a {'-'.join(map(str, sizes))} network has "
             f"{wanted} weights. Check --hidden and --target, and give biases with --bias."
         )
     shape = [Layer([[0] * a] * b, [0] * b, f) for (a, b), f in zip(pairwise(sizes), activations)]
-    layers = unflatten([*weights, *(biases or [0.0] * sum(sizes[1:]))], shape)
+    layers = unflatten([*weights, *(biases or [0.0] * units)], shape)
 
     whole_file = as_typed or {"max_epochs", "every_row", "momentum"} & set(options.left)
     chosen = range(len(points) if whole_file else 1)

@@ -8,6 +8,7 @@ its other half. So the steps that use this question's own numbers are counted, r
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from minineuron.explain.quantities import Quantities, Quantity
 from minineuron.practice import rounding
@@ -21,7 +22,7 @@ from minineuron.support import text
 # From there the carried marks rise evenly, and at the second they are all given.
 LUCKY_WORK, FULL_WORK = 0.6, 1.5
 GUESSABLE = {"rate", "y"}  # inputs that a neighbour's question often has too
-QUIET_LINES = 7  # an honest last row can be this long, and only repeat what does not change
+ROW_LINES = 7  # about one row of working, which may honestly do no more than repeat numbers
 SUMS = {"score", "net input", "distance", "loss"}  # whose terms may each have been rounded
 EARLY_SLIPS = 3  # a convention shows itself early, though perhaps after a real slip or two
 MOST_SLIPS_SHOWN = 10
@@ -98,10 +99,10 @@ class Marker:
                 self._mark(place, quantity, numbers[quantity])
         self.slips = [place for place in self.breaks if chain[place] not in self.key.written]
         self.work = list(self._worked_out())
-        # One slip can come after the last of the work. With two, a long ending is only filled in.
+        # An ending is only `filled_in` if it is long, has no work, and breaks twice in one row.
         late = [place for place in self.breaks if place > max(self.work, default=-1)]
-        ending = range(late[0], len(chain)) if late[1:] else range(0)
-        self.filled_in = ending if len(ending) > QUIET_LINES else range(0)
+        starts = [a for a, b in pairwise(late) if b - a <= ROW_LINES < len(chain) - a]
+        self.filled_in = range(min(starts, default=len(chain)), len(chain))
 
     def trail(self, variations: list[Variation], written: dict[Quantity, Span]) -> Trail:
         return Trail(self.chain, self.conventions + variations, written, self.habit.decimals)
