@@ -122,7 +122,7 @@ def stratified_folds(rows: Table, targets: Sequence[Any], folds: int, seed: int)
 def _classes(rows: Table, targets: Sequence[Any], rng: random.Random) -> list[deque[Copies]]:
     """Return the shuffled groups of copies in each class. Continuous targets make one class."""
     labels: list[Any] = [tuple(t) if isinstance(t, list) else t for t in targets]
-    by_first = {copies[0]: copies for copies in _copies(list(map(tuple, rows)), labels)}
+    by_first = {copies[0]: copies for copies in find_copies(list(map(tuple, rows)), labels)}
     order = list(range(len(rows)))
     rng.shuffle(order)
     groups = deque(by_first[index] for index in order if index in by_first)
@@ -135,7 +135,7 @@ def _classes(rows: Table, targets: Sequence[Any], rng: random.Random) -> list[de
     return list(classes.values())
 
 
-def _copies(rows: Table, labels: Sequence[Hashable]) -> list[Copies]:
+def find_copies(rows: Table, labels: Sequence[Hashable]) -> list[Copies]:
     """Group the repeats that chance does not explain, and leave every other row alone."""
     same: dict[Sequence[Hashable], dict[Hashable, Copies]] = defaultdict(dict)
     for index, (row, label) in enumerate(zip(rows, labels)):

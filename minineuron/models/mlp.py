@@ -22,7 +22,7 @@ from typing import Literal
 
 from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
-from minineuron.data.splitting import _copies
+from minineuron.data.splitting import find_copies
 from minineuron.models.shared.base import check_results
 from minineuron.models.shared.mlp_base import Batch, MLPBase
 from minineuron.models.shared.outputs import (
@@ -154,7 +154,7 @@ class MLPRegressor(MLPBase):
         Y = self.target_.scale(Y)
         if self.standardize and self.weight_decay is None:
             # A row that was pasted twice would make its noise look like a pattern.
-            groups = _copies([(*x, *target) for x, target in zip(points, Y)], [0] * len(Y))
+            groups = find_copies([(*x, *target) for x, target in zip(points, Y)], [0] * len(Y))
             points, Y = [points[group[0]] for group in groups], [Y[group[0]] for group in groups]
         self.line_ = ridge(points, Y) if self.standardize else None
         residuals = differences(Y, self.trend(points))
