@@ -6,13 +6,17 @@ import shutil
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import TextIO
 
 from minineuron.models.shared.training import OnEpoch
 from minineuron.support import text
 from minineuron.support.files import descriptor_of, write_text
+
+FRAME_SECONDS, SHORTEST_SECONDS = 0.12, 2.5  # a few frames are shown for longer each
+HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+CLEAR_LINE, CLEAR_BELOW = "\x1b[K", "\x1b[J"  # from the cursor on
 
 
 @contextmanager
@@ -95,6 +99,38 @@ def progress(most_epochs: int) -> Iterator[OnEpoch | None]:
     finally:
         if drawn:
             print("\r" + " " * drawn + "\r", end="", file=sys.stderr, flush=True)
+
+
+def play(frames: Sequence[object]) -> None:
+    """Draw each frame over the one before. A pipe or a file gets only the last."""
+    print()
+    if not _has_cursor():
+        print(frames[-1])
+        return
+    pause = min(0.5, max(FRAME_SECONDS, SHORTEST_SECONDS / len(frames)))
+    back = HIDE_CURSOR  # what to print before a frame: later, the way back to its first line
+    try:
+        for number, frame in enumerate(frames, start=1):
+            due, lines = time.monotonic() + pause, str(frame).split("\n")
+            if more := number < len(frames):
+                # The cursor cannot go back to a line that has scrolled off the screen.
+                lines = lines[: shutil.get_terminal_size().lines - 1]
+            drawn = "".join(f"{line}{CLEAR_LINE}\n" for line in lines)
+            print(back + drawn, end=CLEAR_BELOW, flush=True)
+            back = f"\x1b[{len(lines)}A" if lines else ""
+            if more:
+                time.sleep(max(0.0, due - time.monotonic()))
+    finally:
+        print(SHOW_CURSOR, end="", flush=True)
+
+
+def _has_cursor() -> bool:
+    """IDLE says that it is a terminal, but has no descriptor and shows the codes as text."""
+    if not isinstance(sys.stdout, io.TextIOWrapper) or not sys.stdout.isatty():
+        return False
+    if sys.platform == "win32":  # of its consoles, only these are sure to follow the codes
+        return "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
+    return os.environ.get("TERM") != "dumb"
 
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:

@@ -147,7 +147,7 @@ def _two_classes(y: list[Label], task: str | None, positive: str | None) -> list
         )
     if positive is None and len(set(y)) <= 2:
         return y
-    classes = [str(label) for label in (check_classes(y)[0] if len(set(y)) > 1 else y[:1])]
+    classes = [str(label) for label in (check_classes(y) if len(set(y)) > 1 else y[:1])]
     if positive is None:
         positive = classes[0]
     elif positive not in classes:
@@ -252,7 +252,7 @@ def _targets(exercise: ExerciseData, as_typed: bool) -> list[list[float]]:
         return [list(map(float, row)) for row in zip(*exercise.targets)]
     if len(exercise.targets) > 1:
         raise ValueError("Several --target columns must all hold numbers, one for each output.")
-    classes = check_classes(exercise.targets[0])[0]
+    classes = check_classes(exercise.targets[0])
     units = classes[1:] if len(classes) == 2 else classes
     return [[float(label == unit) for unit in units] for label in exercise.targets[0]]
 

@@ -13,7 +13,8 @@ from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import DATE, Coding, Column, on_lines
 from minineuron.data.numerals import DAY_ZERO, is_number
 from minineuron.data.recode import line_up, recode
-from minineuron.models.shared.base import Inputs, Predictor
+from minineuron.models.shared.base import Inputs
+from minineuron.models.shared.outputs import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
 from minineuron.support import text
@@ -41,7 +42,9 @@ def run(options: argparse.Namespace) -> None:
     model, coding = load_with_coding(options.model)
     if not isinstance(model, (Predictor, SOM)):
         raise ValueError(f"A {type(model).__name__} has no predict. Use it in Python, with load.")
-    coding = coding or _plain_coding(model.inputs_)
+    if not coding:  # it was saved from Python without one
+        columns = model.inputs_.names or [f"c{n + 1}" for n in range(model.inputs_.features)]
+        coding = Coding([Column(name) for name in columns], None, columns)
     sheet = line_up(read_data(options, coding), coding, getattr(model, "classes_", ()))
     coded, kept = recode(sheet, coding), list(map(sheet.find, options.keep))
     tell_notes(sheet.notes + _far_notes(coded, sheet.lines, coding, model.inputs_))
@@ -59,12 +62,6 @@ def run(options: argparse.Namespace) -> None:
         outputs = [f"{name}{n + 1 if width > 1 else ''}" for n in range(width)]
         rows.insert(0, header + (["row", "column"] if isinstance(model, SOM) else outputs))
     deliver(_as_csv(rows), options.output, is_csv=True)
-
-
-def _plain_coding(inputs: Inputs) -> Coding:
-    """Stand in for the coding of a model that was saved from Python without one."""
-    columns = inputs.names or [f"c{index + 1}" for index in range(inputs.features)]
-    return Coding([Column(name) for name in columns], None, columns)
 
 
 def _far_notes(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import minineuron as mn  # a run imports only the models that it needs
 from minineuron import plot
 from minineuron.cli.settings import flag
 from minineuron.cli.target import Problem
@@ -19,17 +20,14 @@ from minineuron.models.shared.scores import count_right, r_squared, recalls
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.labels import Label
-from minineuron.vectors import mean
+from minineuron.vectors import Matrix, mean
 
-# A run imports only the model that it trains, so this file knows these by what they have.
 if TYPE_CHECKING:
-    from minineuron.models.lvq import LVQ
-    from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
-    from minineuron.models.shared.single_unit import SingleUnit
-
-    Supervised = MLP | SingleUnit | OneVsRest | MulticlassPerceptron | LVQ
+    Unit = mn.Perceptron | mn.DualPerceptron | mn.Adaline
+    Trained = MLP | Unit | mn.OneVsRest | mn.MulticlassPerceptron | mn.LVQ | SOM
 
 ADVICE_WIDTH = 80
+QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
 UNEVEN = 2  # with one class this many times the size of another, accuracy can hide a failure
 
 
@@ -42,7 +40,7 @@ class Part:
 @dataclass(frozen=True)
 class Result:
     problem: Problem
-    model: Supervised | SOM
+    model: Trained
     train: Part
     test: Part | None
     animation: plot.Figure | None = None  # if there is one, it stands in for the other pictures
@@ -95,9 +93,7 @@ def as_text(result: Result) -> str:
     model, training = result.model, result.model.training_
     lines = [_describe(result), str(training)]
     if training.measure == "mistakes" and training.stop != "converged":
-        from minineuron.cli.unconverged import why_unconverged
-
-        lines += why_unconverged(model, result.train.X, result.train.y)
+        lines += _why_unconverged(model, result.train.X, result.train.y)
     if isinstance(model, MLPRegressor) and model.line_ and not model.curved_:
         lines.append("It found no curve that noise could not explain, so it uses the line alone.")
     parts = ["\n".join(map(text.printable, lines))]
@@ -161,6 +157,36 @@ def _describe(result: Result) -> str:
     if result.test:
         return f"Trained {name} on {rows}, holding {len(result.test.X):,} back to test it."
     return f"Trained {name} on all {rows}. None is held back, so there is no test score."
+
+
+def _why_unconverged(model: object, X: Matrix, y: Sequence[Label]) -> Iterator[str]:
+    """For a perceptron that stopped short, say whether it could ever have converged."""
+    yield "It keeps the weights of its best epoch."
+    units = (
+        zip(model.classes_, model.models_) if isinstance(model, mn.OneVsRest) else [(None, model)]
+    )
+    stuck = [
+        (chosen, unit)
+        for chosen, unit in units
+        if isinstance(unit, (mn.Perceptron, mn.DualPerceptron))
+        and unit.is_linear()  # a nonlinear kernel is not bound by what a line can do
+        and unit.training_.stop != "converged"
+    ]
+    if len(stuck) * max(len(X), 300) * (len(X[0]) + 5) ** 2 > QUICK_PROOF:
+        return
+    overlapping = []
+    for chosen, unit in stuck:
+        labels = y if chosen is None else [label == chosen for label in y]
+        answer = mn.separability(unit.inputs_.points(X), labels)
+        note = " The margin is measured on standardised features." if answer.separable else ""
+        if chosen is None:
+            yield f"{answer}{note}"
+        elif answer.separable is False:
+            overlapping.append(chosen)
+        else:
+            yield f"{chosen} against the rest. {answer}{note}"
+    if overlapping:
+        yield f"Not separable from the rest, so it can never converge: {text.some(overlapping)}."
 
 
 def _advice(result: Result) -> dict[str, str] | None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, get_args
 
 import minineuron as mn  # the single units and LVQ are imported only if one is asked for
-from minineuron.cli import report, watch
-from minineuron.cli.console import check_outputs, deliver, progress, say, tell, tell_notes
+from minineuron.cli import report
+from minineuron.cli.console import check_outputs, deliver, play, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.report import Part, Result
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> None:
         tell(f"Saved the picture in {options.svg}.")
     print(json.dumps(report.as_json(result)) if options.json else report.as_text(result))
     if result.animation and not options.json:
-        watch.play(result.animation)
+        play(result.animation.frames)
 
 
 def _fit(result: Result, on_epoch: OnEpoch | None, curve: bool, animated: bool) -> Result:

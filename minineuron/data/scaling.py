@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass, replace
 
 from minineuron.rounding import on_paper, tidy
-from minineuron.support.checks import Rows, check_names, check_rows, column_names, with_names
+from minineuron.support.checks import Rows, check_columns, check_rows, column_names, with_names
 from minineuron.vectors import Matrix, distance, mean, transpose
 
 
@@ -28,12 +28,7 @@ class Standardizer:
 
     def transform(self, X: Rows) -> list[list[float]]:
         rows = check_rows(X)
-        if len(rows[0]) != len(self.means):
-            raise ValueError(
-                f"X has {len(rows[0])} features, but the Standardizer was fitted on "
-                f"{len(self.means)}. Give the same features, in the same order."
-            )
-        check_names(column_names(X), self.names, "Standardizer")
+        check_columns(len(rows[0]), column_names(X), len(self.means), self.names)
         return with_names(self.scale(rows), column_names(X))
 
     @classmethod

@@ -19,18 +19,8 @@ from itertools import chain
 from statistics import median, pvariance
 from typing import Any
 
-from minineuron.support.checks import (
-    Rows,
-    Values,
-    check_lengths,
-    check_number,
-    check_rows,
-    check_seed,
-    check_whole,
-    column_names,
-    listed,
-    with_names,
-)
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import are_measurements, check_labels, labels_for
 
 FEWEST_TO_SPLIT = 10  # different rows
@@ -48,12 +38,12 @@ def train_test_split(
     X: Rows, y: Values | Rows, test_size: float = 0.25, seed: int = 0
 ) -> tuple[list[list[float]], list[list[float]], list[Any], list[Any]]:
     """Return X_train, X_test, y_train, y_test, shuffled. `test_size` is a share of the rows."""
-    rows, names = check_rows(X), column_names(X)
+    rows, names = checks.check_rows(X), checks.column_names(X)
     targets = check_targets(rows, y)
     train, test = split_indexes(rows, targets, test_size, seed)
     return (
-        with_names([rows[index] for index in train], names),
-        with_names([rows[index] for index in test], names),
+        checks.with_names([rows[index] for index in train], names),
+        checks.with_names([rows[index] for index in test], names),
         [targets[index] for index in train],
         [targets[index] for index in test],
     )
@@ -61,10 +51,10 @@ def train_test_split(
 
 def check_targets(rows: Sequence[object], y: Values | Rows) -> list[Any]:
     """Return a label for each row or, for a model with several outputs, a list of them."""
-    given: list[Any] = listed(y, "y")
+    given: list[Any] = checks.listed(y, "y")
     if not given or isinstance(given[0], str) or not isinstance(given[0], Iterable):
         return labels_for(rows, given)
-    check_lengths(rows, check_rows(given, "y"))
+    checks.check_lengths(rows, checks.check_rows(given, "y"))
     return [check_labels(targets) for targets in given]
 
 
@@ -72,11 +62,11 @@ def split_indexes(
     rows: Table, targets: Sequence[Any], test_size: float, seed: int, notes: list[str] | None = None
 ) -> tuple[list[int], list[int]]:
     """Return the indexes of the training rows and of the test rows. Copies are told in `notes`."""
-    if not 0 < check_number("test_size", test_size) < 1:
+    if not 0 < checks.check_number("test_size", test_size) < 1:
         raise ValueError(f"test_size is {test_size}, but it must be a share between 0 and 1.")
     if len(rows) < 2:
         raise ValueError("One row cannot be split. Give at least two.")
-    rng = random.Random(check_seed(seed))
+    rng = random.Random(checks.check_seed(seed))
     classes = _classes(rows, targets, rng)
     quotas = _quotas([sum(map(len, groups)) for groups in classes], test_size)
     held: list[Copies] = []
@@ -111,10 +101,10 @@ def _quotas(sizes: Sequence[int], test_size: float) -> list[int]:
 
 def stratified_folds(rows: Table, targets: Sequence[Any], folds: int, seed: int) -> list[list[int]]:
     """Deal the row indexes to the folds, one class after another."""
-    if check_whole("folds", folds, least=2) > len(rows):
+    if checks.check_whole("folds", folds, least=2) > len(rows):
         raise ValueError(f"{len(rows)} rows cannot fill {folds} folds. Ask for fewer folds.")
     held: list[list[int]] = [[] for _ in range(folds)]
-    for copies in chain(*_classes(rows, targets, random.Random(check_seed(seed)))):
+    for copies in chain(*_classes(rows, targets, random.Random(checks.check_seed(seed)))):
         min(held, key=len).extend(copies)
     return [fold for fold in held if fold]  # copies can leave too few rows to go round
 

@@ -10,17 +10,9 @@ from typing import Literal, NamedTuple
 
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
+from minineuron.models.shared import conventions
 from minineuron.models.shared.base import NotFittedError, check_results
-from minineuron.models.shared.conventions import (
-    AnyPerceptron,
-    Keep,
-    Order,
-    Tie,
-    doubtful,
-    finite,
-    fires,
-    mistake_signal,
-)
+from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Tie
 from minineuron.models.shared.single_unit import SingleUnit, Step, two_classes
 from minineuron.models.shared.training import Detail, Event
 from minineuron.quick_forms import add_scaled
@@ -87,7 +79,7 @@ class RunningTally(NamedTuple):
 
     def score(self, row: int) -> float:
         """A running sum gathers rounding error, so one that may be a tie is added up afresh."""
-        running = finite(self.sums[row] + self.bias)
+        running = conventions.finite(self.sums[row] + self.bias)
         if on_paper(running, self.size) or not self.size:
             return running
         neuron, (kernel, points, _) = self.neuron(), self.problem
@@ -142,13 +134,13 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
 
         def next_update(old: RunningTally, left: Iterator[int]) -> tuple[int, RunningTally] | None:
             # The sums are already added up, so a row's is only looked up.
-            for i in doubtful(left, getitem, old.sums, old.bias, rows, signs, margin):
-                if mistake_signal(old.score(i), signs[i], tie, margin):
+            for i in conventions.doubtful(left, getitem, old.sums, old.bias, rows, signs, margin):
+                if conventions.mistake_signal(old.score(i), signs[i], tie, margin):
                     values, largest = gram_row(i)
                     alphas, bias = dual.update(old.alphas, old.bias, i, signs[i], rate)
                     bias = bias if self.learn_bias else old.bias
                     sums = add_scaled(old.sums, rate * signs[i], values)
-                    size = finite(old.size + rate * (largest + 1))
+                    size = conventions.finite(old.size + rate * (largest + 1))
                     return i, RunningTally(alphas, bias, sums, size, old.problem)
             return None
 
@@ -156,8 +148,8 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
             return list(map(tally.score, rows))
 
         def wrong(tally: RunningTally) -> Iterator[bool]:
-            for i in doubtful(rows, getitem, tally.sums, tally.bias, rows, signs):
-                yield fires(tally.score(i), tie) != (signs[i] > 0)
+            for i in conventions.doubtful(rows, getitem, tally.sums, tally.bias, rows, signs):
+                yield conventions.fires(tally.score(i), tie) != (signs[i] > 0)
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
         zeros = [0.0] * len(rows)

@@ -83,7 +83,7 @@ class LVQ(Classifier):
     ) -> tuple[Matrix, list[Label]]:
         if self.prototypes is None and self.prototype_labels is None:
             members, starts = rows_by_class(labels, range(len(labels))), []
-            for chosen in check_classes(labels)[0]:
+            for chosen in check_classes(labels):
                 wanted = min(self.prototypes_per_class, len(members[chosen]))
                 starts += rng.sample(members[chosen], wanted)
             return [points[index] for index in starts], [labels[index] for index in starts]

@@ -37,7 +37,7 @@ from minineuron.models.shared.ridge import ridge
 from minineuron.models.shared.scores import accuracy, baseline_loss, count_right, r_squared
 from minineuron.quick_forms import differences, dot_rows
 from minineuron.rounding import argmax
-from minineuron.support.checks import Rows, check_choice, check_seed
+from minineuron.support.checks import Rows
 from minineuron.support.labels import Label, check_classes
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, add, mean
@@ -66,9 +66,8 @@ class MLPClassifier(MLPBase):
         if self.multilabel_:
             self.classes_ = list(range(len(answers[0])))
         else:
-            self.classes_, _ = check_classes(answers)
+            self.classes_ = check_classes(answers)
         if self.class_weight is not None:
-            check_choice("class_weight", self.class_weight, ClassWeight)
             chosen = self._balanced(answers)
             points, answers = [points[i] for i in chosen], [answers[i] for i in chosen]
         output: Activation = "sigmoid" if self.multilabel_ or len(self.classes_) == 2 else "softmax"
@@ -80,7 +79,7 @@ class MLPClassifier(MLPBase):
         if self.multilabel_:
             raise ValueError("class_weight needs one label for each row. Leave it out.")
         classes = [[i for i, label in enumerate(labels) if label == c] for c in self.classes_]
-        largest, rng, chosen = max(map(len, classes)), random.Random(check_seed(self.seed)), []
+        largest, rng, chosen = max(map(len, classes)), random.Random(self.seed), []
         for members in classes:
             copies, extra = divmod(largest, len(members))
             chosen += members * copies + rng.sample(members, extra)

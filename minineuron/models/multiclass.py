@@ -112,7 +112,7 @@ class MulticlassPerceptron(AnyPerceptron):
         for first in (0, 1) if len(set(labels)) < units else ():
             if set(labels) <= set(range(first, first + units)):
                 return list(range(first, first + units))
-        return sorted(set(labels)) if units > 1 else check_classes(labels)[0]
+        return sorted(set(labels)) if units > 1 else check_classes(labels)
 
     def _start(self, units: int, features: int) -> list[Line]:
         given = [[0.0] * features] * units if self.weights is None else self.weights
@@ -155,10 +155,11 @@ class OneVsRest(Classifier):
                 f"{self.model!r:.60}. The others handle any number of classes by themselves."
             )
         rows = self.begin(X, standardize=False)
-        self.classes_, indices = check_classes(labels_for(rows, y))
+        labels = labels_for(rows, y)
+        self.classes_ = check_classes(labels)
         units = [replace(self.model) for _ in self.classes_]
         detail = "epochs" if detail in ("updates", "rows") else detail
-        sides = ([index == chosen for index in indices] for chosen in range(len(units)))
+        sides = ([label == chosen for label in labels] for chosen in self.classes_)
         runs = [unit.events(rows, side, detail) for unit, side in zip(units, sides)]
         # Side by side, the whole model can be used after each epoch. One after another, only one
         # unit at a time holds its copy of the rows.

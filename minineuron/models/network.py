@@ -16,16 +16,8 @@ from minineuron.activations import Activation
 from minineuron.backprop import Gradient, Layer
 from minineuron.losses import Loss, check_loss
 from minineuron.models.shared.base import check_results
-from minineuron.support.checks import (
-    Numbers,
-    Rows,
-    check_choice,
-    check_lengths,
-    check_positive,
-    check_rows,
-    check_vector,
-    listed,
-)
+from minineuron.support import checks
+from minineuron.support.checks import Numbers, Rows
 from minineuron.vectors import Matrix
 
 NUDGE = 1e-5
@@ -59,7 +51,9 @@ class Network:
 
     def activations(self, x: Numbers) -> list[list[float]]:
         """Return every layer's outputs for one row of inputs."""
-        _, activations = backprop.forward(self._layers, self.check_inputs([check_vector(x, "x")]))
+        _, activations = backprop.forward(
+            self._layers, self.check_inputs([checks.check_vector(x, "x")])
+        )
         check_results([sum(activations[-1][0])])
         return [list(rows[0]) for rows in activations[1:]]
 
@@ -91,18 +85,18 @@ class Network:
 
     def step(self, X: Rows, Y: Rows, learning_rate: float = 0.5) -> "Network":
         """Return the network that one step of gradient descent leads to."""
-        rate = check_positive("learning_rate", learning_rate)
+        rate = checks.check_positive("learning_rate", learning_rate)
         moved = descent.step(self._layers, self.gradients(X, Y), rate)
         _finite(flatten(moved))
         return Network(moved, self.loss_name)
 
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
         """Check that rows and targets fit this network."""
-        points, given = self.check_inputs(check_rows(X)), listed(Y, "Y")
+        points, given = self.check_inputs(checks.check_rows(X)), checks.listed(Y, "Y")
         if given and not isinstance(given[0], Iterable):
             raise ValueError("Y needs a row of targets for each row of X, such as [[0], [1], [1]].")
-        targets = check_rows(given, "Y")
-        check_lengths(points, targets, ("X", "Y"))
+        targets = checks.check_rows(given, "Y")
+        checks.check_lengths(points, targets, ("X", "Y"))
         last = self._layers[-1]
         if len(targets[0]) != len(last.biases):
             raise ValueError(
@@ -199,14 +193,14 @@ def _finite(values: list[float]) -> list[float]:
 def _check_layers(given: Sequence[Layer], loss: Loss) -> tuple[Layer, ...]:
     """Return copies of the layers, if each fits the one before and the last fits the loss."""
     layers: list[Layer] = []
-    for depth, layer in enumerate(listed(given, "layers")):
+    for depth, layer in enumerate(checks.listed(given, "layers")):
         name = f"layers[{depth}]"
         if not isinstance(layer, Layer):
             raise ValueError(f"{name} is {layer!r:.60}, but it must be a Layer.")
-        check_choice(f"{name}.activation", layer.activation, Activation)
-        weights = check_rows(layer.weights, f"{name}.weights")
-        biases = check_vector(layer.biases, f"{name}.biases")
-        check_lengths(weights, biases, (f"{name}.weights", f"{name}.biases"))
+        checks.check_choice(f"{name}.activation", layer.activation, Activation)
+        weights = checks.check_rows(layer.weights, f"{name}.weights")
+        biases = checks.check_vector(layer.biases, f"{name}.biases")
+        checks.check_lengths(weights, biases, (f"{name}.weights", f"{name}.biases"))
         if layers and len(weights[0]) != len(layers[-1].biases):
             raise ValueError(
                 f"Each unit of {name} has {len(weights[0])} weights, but the layer before has "

@@ -4,19 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from minineuron.models.shared.conventions import (
-    AnyPerceptron,
-    Keep,
-    Order,
-    Rule,
-    Tie,
-    doubtful,
-    finite,
-    fires,
-    gap_for,
-    mistake_signal,
-    updated,
-)
+from minineuron.models.shared import conventions
+from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Rule, Tie
 from minineuron.models.shared.single_unit import PlainUnit, starting_line, two_classes
 from minineuron.models.shared.training import Detail, Event
 from minineuron.perceptron import Line
@@ -63,19 +52,25 @@ class Perceptron(PlainUnit, AnyPerceptron):
         start = starting_line(self.weights, self.bias, self.inputs_.features)
         rate = check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, check_number("margin", self.margin, least=0)
-        gap, calls, rows = gap_for(self.rule, self.classes_), count(1), range(len(points))
+        gap, calls, rows = (
+            conventions.gap_for(self.rule, self.classes_),
+            count(1),
+            range(len(points)),
+        )
 
         def next_update(line: Line, waiting: Iterator[int]) -> tuple[int, Line] | None:
             weights, bias = line = _tidied(line) if next(calls) % TIDY_EVERY == 0 else line
-            for i in doubtful(waiting, sumprod, weights, bias, points, signs, margin):
-                score = finite(net_input(weights, bias, points[i]))
-                if error := mistake_signal(score, signs[i], tie, margin, gap):
-                    return i, updated(line, points[i], error, rate, self.learn_bias)
+            for i in conventions.doubtful(waiting, sumprod, weights, bias, points, signs, margin):
+                score = conventions.finite(net_input(weights, bias, points[i]))
+                if error := conventions.mistake_signal(score, signs[i], tie, margin, gap):
+                    return i, conventions.updated(line, points[i], error, rate, self.learn_bias)
             return None
 
         def wrong(line: Line) -> Iterator[bool]:
-            for i in doubtful(rows, sumprod, *line, points, signs):
-                yield fires(finite(net_input(*line, points[i])), tie) != (signs[i] > 0)
+            for i in conventions.doubtful(rows, sumprod, *line, points, signs):
+                yield conventions.fires(conventions.finite(net_input(*line, points[i])), tie) != (
+                    signs[i] > 0
+                )
 
         yield from self.until_converged(
             next_update, start, len(rows), lambda line: [*line[0], line[1]], wrong, detail

@@ -10,8 +10,7 @@ from minineuron.models.dual import DualPerceptron
 from minineuron.models.lvq import LVQ
 from minineuron.models.mlp import MLPClassifier
 from minineuron.models.network import Network
-from minineuron.models.shared.base import Predictor
-from minineuron.models.shared.outputs import as_rows, check_numbers
+from minineuron.models.shared.outputs import Predictor, as_rows, check_numbers
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
 from minineuron.plot.view import Marked, View

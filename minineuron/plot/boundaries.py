@@ -19,7 +19,7 @@ from minineuron.quick_forms import towards
 from minineuron.rounding import dot_on_paper
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label, check_signs
+from minineuron.support.labels import Label, check_two
 from minineuron.vectors import norm, subtract
 
 MOST_UPDATES, MOST_EPOCHS = 20, 30  # that each get a line
@@ -61,8 +61,7 @@ def boundaries(
 
 
 def _one_unit(model: SingleUnit, view: View) -> Chart:
-    if len(view.classes) > 2:
-        check_signs(view.labels, f"Use OneVsRest({type(model).__name__}()).")
+    check_two(view.classes, f"Use OneVsRest({type(model).__name__}()).")
     run = every_epoch(model, view.rows, view.labels)
     if run.failure or not 0 < run.training.updates <= MOST_UPDATES:
         history = [then.boundary() for then in run.epochs().values()]

@@ -5,8 +5,7 @@ from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from minineuron.models.shared.base import Predictor
-from minineuron.models.shared.outputs import check_numbers
+from minineuron.models.shared.outputs import Predictor, check_numbers
 from minineuron.models.shared.training import Training
 from minineuron.plot import MOST_MARKS
 from minineuron.plot.figure import Figure

@@ -12,9 +12,9 @@ from minineuron.models.adaline import Adaline
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.network import Network
-from minineuron.models.shared.base import Classifier, Model, Predictor
+from minineuron.models.shared.base import Classifier, Model
 from minineuron.models.shared.mlp_base import MLPBase
-from minineuron.models.shared.outputs import as_given, as_rows
+from minineuron.models.shared.outputs import Predictor, as_given, as_rows
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot import MOST_MARKS, shapes
 from minineuron.plot.classes import regions_chart

@@ -76,7 +76,7 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
     for _ in range(2 if len(scores[0]) > 2 else 1):
         followed += dot_rows([widest_direction(scores)], scores)
         scores = _without(scores, followed[-1])
-    mixes = list(ridge(points, transpose(followed)))
+    mixes = list(ridge(points, transpose(followed), penalties=[1e-6]))  # nearly least squares
     if len(mixes) == 1:  # one score decides between two classes; the other axis sets the rows apart
         rest = _without(points, [sumprod(mixes[0], point) for point in points])
         mixes.append(widest_direction(rest))

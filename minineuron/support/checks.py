@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized, V
 from contextlib import suppress
 from typing import Protocol, SupportsIndex, get_args
 
-from minineuron.support.text import some
+from minineuron.support.text import count, some
 
 
 class Array(Protocol):
@@ -180,9 +180,17 @@ def with_names(rows: list[list[float]], names: list[str] | None) -> list[list[fl
     return named
 
 
-def check_names(names: list[str] | None, fitted: list[str] | None, owner: str) -> None:
-    if names and fitted and names != fitted:
+def check_columns(
+    features: int, names: list[str] | None, fitted: int, known: list[str] | None
+) -> None:
+    """Check that new rows have the columns that something was fitted on."""
+    if features != fitted:
         raise ValueError(
-            f"X has the columns {some(names)}, but the {owner} was fitted on {some(fitted)}. "
+            f"X has {count(features, 'feature')}, but the model was fitted on {fitted}. "
+            "Give the same features, in the same order."
+        )
+    if names and known and names != known:
+        raise ValueError(
+            f"X has the columns {some(names)}, but the model was fitted on {some(known)}. "
             "Give the same columns, in the same order."
         )

@@ -39,17 +39,6 @@ def labels_for(rows: Sized, y: Values) -> list[Label]:
     return labels
 
 
-def number_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
-    """Return the sorted classes, and each row's class index.
-
-    >>> number_classes(["yes", "no", "yes"])
-    (['no', 'yes'], [1, 0, 1])
-    """
-    classes = sorted(set(labels))
-    indexes = {label: index for index, label in enumerate(classes)}
-    return classes, [indexes[label] for label in labels]
-
-
 def rows_by_class(labels: Sequence[Label], order: Iterable[int]) -> dict[Label, list[int]]:
     """Sort row indexes into their classes, keeping them in the order given.
 
@@ -71,9 +60,9 @@ def check_alike(one: Sequence[Label], other: Sequence[Label], name: str, rival: 
         )
 
 
-def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
-    """Number the classes, as long as there is something in them to learn."""
-    classes, indexes = number_classes(labels)
+def check_classes(labels: Sequence[Label]) -> list[Label]:
+    """Return the sorted classes, as long as there is something in them to learn."""
+    classes = sorted(set(labels))
     if len(classes) < 2:
         raise ValueError(
             f"Every row has the label {classes[0]!r}, so there is only one class. "
@@ -89,18 +78,7 @@ def check_classes(labels: Sequence[Label]) -> tuple[list[Label], list[int]]:
             f"There are {len(classes):,} classes, and the limit is {CLASS_LIMIT:,}. "
             "Check that y holds classes, and not names or ids."
         )
-    return classes, indexes
-
-
-def check_signs(labels: Sequence[Label], advice: str) -> tuple[list[Label], list[int]]:
-    """Return the two classes, and -1 for each row of the first or +1 for each of the second.
-
-    >>> check_signs(["yes", "no", "yes"], advice="")
-    (['no', 'yes'], [1, -1, 1])
-    """
-    classes, indexes = check_classes(labels)
-    check_two(classes, advice)
-    return classes, [2 * index - 1 for index in indexes]
+    return classes
 
 
 def check_two(classes: Sized, advice: str) -> None:

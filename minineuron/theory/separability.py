@@ -25,7 +25,7 @@ from minineuron.models.shared.base import learn_inputs
 from minineuron.quick_forms import sumprod
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows
-from minineuron.support.labels import check_signs, labels_for
+from minineuron.support.labels import check_classes, check_two, labels_for
 from minineuron.theory.hull import Nearest, nearest_point
 from minineuron.vectors import Matrix, Vector, norm, scale, transpose, unit_vector
 
@@ -33,7 +33,9 @@ from minineuron.vectors import Matrix, Vector, norm, scale, transpose, unit_vect
 def separability(X: Rows, y: Values) -> "Separability":
     """Say whether a line can split two classes, with evidence that can be checked."""
     rows = check_rows(X)
-    _, signs = check_signs(labels_for(rows, y), "Ask about one class against the rest.")
+    labels = labels_for(rows, y)
+    check_two(classes := check_classes(labels), "Ask about one class against the rest.")
+    signs = [1 if label == classes[1] else -1 for label in labels]
     raw = _signed(rows, signs)
 
     # Scaling changes the margin but never the answer, and it keeps rounding small.

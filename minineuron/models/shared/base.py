@@ -4,19 +4,10 @@ memory of its inputs, so that new rows are treated as the old ones were."""
 import math
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from types import SimpleNamespace
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    ClassVar,
-    Literal,
-    Protocol,
-    TypeVar,
-    get_origin,
-    runtime_checkable,
-)
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 from minineuron.data.scaling import Standardizer
 from minineuron.gates import Neuron
@@ -36,24 +27,11 @@ from minineuron.quick_forms import sumprod
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, labels_for
-from minineuron.support.text import count, some
+from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector, dot
 
 Self = TypeVar("Self", bound="Model")
 Fitted = TypeVar("Fitted", bound="Classifier")
-
-
-@runtime_checkable
-class Predictor(Protocol):
-    """What the rest of the library asks of a model. Any object with this method will do."""
-
-    def predict(self, X: Rows, /) -> Sequence[Label]: ...
-
-
-class Learner(Predictor, Protocol):
-    def fit(self, X: Rows, y: Values, /) -> object: ...
-
-    def score(self, X: Rows, y: Values, /) -> float: ...
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -86,12 +64,7 @@ class Inputs:
         return self.scaler.scale(rows) if self.scaler else rows
 
     def check(self, features: int, names: list[str] | None) -> None:
-        if features != self.features:
-            raise ValueError(
-                f"X has {count(features, 'feature')}, but the model was fitted on "
-                f"{self.features}. Give the same features, in the same order."
-            )
-        checks.check_names(names, self.names, "model")
+        checks.check_columns(features, names, self.features, self.names)
 
     def restore(self, points: Matrix) -> list[list[float]]:
         """Return points in the user's units."""
@@ -162,15 +135,18 @@ class Model:
         """Check each setting that is a choice, a flag or a whole number, by its annotation."""
         for item in filter(lambda item: item.init, fields(self)):
             name, value = item.name, getattr(self, item.name)
-            if get_origin(item.type) is Literal:
-                checks.check_choice(name, value, item.type)
-            elif item.type is bool:
+            kind = item.type
+            if value is not None and get_args(kind)[1:] == (type(None),):  # such as int | None
+                kind = get_args(kind)[0]
+            if get_origin(kind) is Literal:
+                checks.check_choice(name, value, kind)
+            elif kind is bool:
                 checks.check_flag(name, value)
-            elif item.type is int:  # one of NumPy's is replaced, since `random` would refuse it
+            elif kind is int:  # one of NumPy's is replaced, since `random` would refuse it
                 least = 0 if name == "seed" else 1
                 setattr(self, name, checks.check_whole(name, value, least))
 
-    def begin(self, X: Rows, standardize: bool) -> Matrix:
+    def begin(self, X: Rows, standardize: bool) -> list[list[float]]:
         """Check the settings and the rows, and return the points to train on."""
         self.check_settings()
         self.inputs_, points = learn_inputs(X, standardize)

@@ -9,21 +9,20 @@ dog                 0    1
 import copy
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from minineuron.data.splitting import check_targets, stratified_folds
-from minineuron.models.shared.base import Learner
+from minineuron.models.shared.outputs import Predictor
 from minineuron.models.shared.scores import count_right
-from minineuron.support import text
-from minineuron.support.checks import (
-    Rows,
-    Values,
-    check_lengths,
-    check_rows,
-    column_names,
-    with_names,
-)
+from minineuron.support import checks, text
+from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_alike, check_labels
+
+
+class Learner(Predictor, Protocol):
+    def fit(self, X: Rows, y: Values, /) -> object: ...
+
+    def score(self, X: Rows, y: Values, /) -> float: ...
 
 
 def cross_validate(
@@ -33,11 +32,11 @@ def cross_validate(
 
     Scaling is part of the model, so it too is learned without the rows held out.
     """
-    rows, names = check_rows(X), column_names(X)
+    rows, names = checks.check_rows(X), checks.column_names(X)
     targets = check_targets(rows, y)
 
     def part(indexes: list[int]) -> tuple[list[list[float]], list[Any]]:
-        return with_names([rows[i] for i in indexes], names), [targets[i] for i in indexes]
+        return checks.with_names([rows[i] for i in indexes], names), [targets[i] for i in indexes]
 
     held_out = stratified_folds(rows, targets, folds, seed)
     fewest = min(len({str(targets[i]) for i in held}) for held in held_out)
@@ -74,7 +73,7 @@ class ConfusionMatrix:
 
 def confusion_matrix(y_true: Values, y_predicted: Values) -> ConfusionMatrix:
     truth, guesses = check_labels(y_true, "y_true"), check_labels(y_predicted, "y_predicted")
-    check_lengths(truth, guesses, ("y_true", "y_predicted"))
+    checks.check_lengths(truth, guesses, ("y_true", "y_predicted"))
     check_alike(truth, guesses, "y_true", "y_predicted has")
     labels, pairs = sorted({*truth, *guesses}), Counter(zip(truth, guesses))
     return ConfusionMatrix(labels, [[pairs[true, guess] for guess in labels] for true in labels])

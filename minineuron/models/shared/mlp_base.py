@@ -14,21 +14,13 @@ from minineuron.descent import random_layers
 from minineuron.models.network import Network
 from minineuron.models.shared import minibatch
 from minineuron.models.shared import mlp_defaults as usual
-from minineuron.models.shared.base import Model, learn_inputs
+from minineuron.models.shared.base import Model
 from minineuron.models.shared.minibatch import Plan
 from minineuron.models.shared.mlp_defaults import OptimizerName, Role
 from minineuron.models.shared.outputs import Targets
 from minineuron.models.shared.scores import baseline_loss
 from minineuron.models.shared.training import Detail, EpochEnd, Event, OnEpoch, Start, Training
-from minineuron.support.checks import (
-    Rows,
-    check_choice,
-    check_flag,
-    check_number,
-    check_positive,
-    check_seed,
-    check_whole,
-)
+from minineuron.support.checks import Rows, check_number, check_positive, check_whole
 from minineuron.vectors import Matrix, scale
 
 HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
@@ -97,8 +89,8 @@ class MLPBase(Model):
         self, X: Rows, y: Targets, detail: Detail = "epochs", validation: Validation | None = None
     ) -> Iterator[Event]:
         """Fit, and yield the start and then the end of each epoch, or only of the last."""
-        self.inputs_, rows = learn_inputs(X, standardize=False)
-        if check_flag("standardize", self.standardize):
+        rows = self.begin(X, standardize=False)
+        if self.standardize:
             self.inputs_ = replace(self.inputs_, scaler=Standardizer.of(rows, floor=True))
         (points, Y), output, baseline = self._learn_targets(self.inputs_.scale(rows), y)
         held_back = None if validation is None else self.batch(*check_pair(validation))
@@ -107,7 +99,7 @@ class MLPBase(Model):
         plan = self._plan(points, Y, sizes, output, baseline or 1e-6)
         self.network_ = start = self._start(points, Y, sizes, output)
         yield Start(start)
-        rng = random.Random(check_seed(self.seed))
+        rng = random.Random(self.seed)
         for layers, training in minibatch.train(start, points, Y, plan, rng, held_back):
             if detail != "result" or training.stop != "running":
                 self.network_, self.training_ = Network(layers, start.loss_name), training
@@ -127,11 +119,8 @@ class MLPBase(Model):
         return sizes
 
     def _start(self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation) -> Network:
-        hidden = usual.hidden_activation(self.role, sizes)
-        if self.activation is not None:
-            check_choice("activation", self.activation, HiddenActivation)
-            hidden = self.activation
-        *layers, last = random_layers(sizes, hidden, output, check_seed(self.seed))
+        hidden = self.activation or usual.hidden_activation(self.role, sizes)
+        *layers, last = random_layers(sizes, hidden, output, self.seed)
         weights = [scale(usual.OUTPUT_GAIN, row) for row in last.weights]
         layers.append(Layer(weights, usual.baseline_biases(Y, output), output))
         if len(layers) > 1:
@@ -141,8 +130,6 @@ class MLPBase(Model):
     def _plan(
         self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation, baseline: float
     ) -> Plan:
-        check_choice("optimizer", self.optimizer, OptimizerName)
-        max_epochs = check_whole("max_epochs", self.max_epochs)
         left = baseline_loss(Y, output)  # less than the baseline, if a line has been fitted
         solved = self.role == "regressor" and left < usual.TOLERANCE["regressor"] * baseline
         curve = self.role == "regressor" and usual.bends_one_way(X, Y)
@@ -153,7 +140,7 @@ class MLPBase(Model):
             math.ceil(len(X) / usual.BATCH_SIZE[self.role]), 1 if exact else min(2, len(X))
         )
         if self.batch_size is not None:
-            batches = math.ceil(len(X) / check_whole("batch_size", self.batch_size))
+            batches = math.ceil(len(X) / self.batch_size)
 
         rate = usual_rate = usual.rate(self.role, self.optimizer, sizes, batches)
         if self.learning_rate is not None:
@@ -180,16 +167,16 @@ class MLPBase(Model):
         waits = wait, wait if noisy_loss else usual.PATIENCE["slow"]
         pace = batches * min(1.0, rate / usual_rate)  # shorter steps take longer to show progress
         epochs = usual.PATIENT_STEPS[self.optimizer] / pace
-        patience, early = (math.ceil(min(max_epochs, times * epochs)) for times in waits)
+        patience, early = (math.ceil(min(self.max_epochs, times * epochs)) for times in waits)
         if self.patience is not None:
-            patience = early = check_whole("patience", self.patience)
+            patience = early = self.patience
 
         return Plan(
             optimizer=self.optimizer,
             rate=rate,
             batches=batches,
             weight_decay=decay,
-            max_epochs=max_epochs,
+            max_epochs=self.max_epochs,
             tolerance=tolerance,
             least_gain=usual.LEAST_GAIN if self.patience is None else 0.0,
             patience=patience,

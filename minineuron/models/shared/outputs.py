@@ -7,7 +7,7 @@ As in scikit-learn, rows of just one target are taken for a plain list.
 """
 
 from collections.abc import Iterable, Sequence, Sized
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
 from minineuron.support.labels import Label, labels_for
@@ -15,6 +15,13 @@ from minineuron.support.text import count
 
 Targets = Values | Rows
 Answers = list[Any]  # a label or a number for each row; with several outputs, a list of them
+
+
+@runtime_checkable
+class Predictor(Protocol):
+    """What the rest of the library asks of a model. Any object with this method will do."""
+
+    def predict(self, X: Rows, /) -> Sequence[Label]: ...
 
 
 def as_rows(y: Targets) -> list[list[Any]]:

@@ -19,14 +19,14 @@ PENALTIES = [4.0**power for power in range(-10, 4)]  # for each row: from exact 
 Triangle = list[tuple[Vector, float]]  # each row's entries left of the diagonal, and the one on it
 
 
-def ridge(X: Matrix, Y: Matrix) -> Matrix:
+def ridge(X: Matrix, Y: Matrix, penalties: Vector = PENALTIES) -> Matrix:
     """Return a row of weights for each column of Y."""
     columns, targets, wide = transpose(X), transpose(Y), len(X[0]) > len(X)
     # With more features than rows, the dual has fewer equations: w = X' (XX' + penalty * I)^-1 y.
     vectors, totals = (X, targets) if wide else (columns, dot_rows(targets, columns))
     gram = [dot_rows([vector], vectors[: i + 1])[0] for i, vector in enumerate(vectors)]
     tried = []
-    for penalty in (len(X) * share for share in PENALTIES):
+    for penalty in (len(X) * share for share in penalties):
         L = _cholesky(gram, penalty)
         weights = [_solve(L, total) for total in totals]
         if wide:

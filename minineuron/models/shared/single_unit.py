@@ -126,7 +126,7 @@ def two_classes(labels: Sequence[Label], model: SingleUnit) -> tuple[list[Label]
     elif has_start and len(seen) == 1 and labels[0] in (-1, 0, 1):
         classes = [-1 if labels[0] == -1 else 0, 1]
     else:
-        classes, _ = check_classes(labels)
+        classes = check_classes(labels)
     advice = f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
     regress = "" if isinstance(classes[0], str) else " To predict a number, use MLPRegressor."
     check_two(classes, advice + regress)
