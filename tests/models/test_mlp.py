@@ -36,7 +36,7 @@ def test_every_optimizer_and_activation_learns_xor(optimizer, activation):
 def test_the_defaults_generalise_whatever_the_units(make):
     data = make()
     X = [[1000 * first + 5e4, *rest] for first, *rest in data.X]
-    assert sum(mn.cross_validate(mn.MLPClassifier(), X, data.y)) / 5 >= 0.94
+    assert math.fsum(mn.cross_validate(mn.MLPClassifier(), X, data.y)) / 5 >= 0.94
 
 
 def test_noisy_bands_reach_the_honest_limit():
