@@ -22,7 +22,7 @@ from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.base import learn_inputs
 from minineuron.models.som import SOM
 from minineuron.support import text
-from minineuron.support.checks import check_seed
+from minineuron.support.checks import check_count, check_seed, check_whole
 from minineuron.support.labels import Label, check_classes
 
 Call = tuple[str, dict[str, Any]]
@@ -73,11 +73,8 @@ class Options:
         biases, thresholds = self.take("bias"), self.take("threshold")
         if biases and thresholds:
             raise ValueError("A threshold is minus a bias. Give --bias or --threshold, not both.")
-        if len(given := biases or thresholds or [0] * units) != units:
-            raise ValueError(
-                f"{'--bias' if biases else '--threshold'} has {text.count(len(given), 'number')}, "
-                f"but it needs {units}: one for each unit."
-            )
+        if given := biases or thresholds:
+            check_count("--bias" if biases else "--threshold", given, units, each="unit")
         if thresholds:
             return [0.0 - threshold for threshold in thresholds], True
         return biases, False
@@ -229,9 +226,7 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
     whole_file = as_typed or {"max_epochs", "every_row", "momentum"} & set(options.left)
     chosen = range(len(points) if whole_file else 1)
     if (row := options.take("row")) is not None:
-        if not 1 <= row <= len(points):
-            raise ValueError(f"There is no row {row}. Choose one from 1 to {len(points):,}.")
-        chosen = range(row - 1, row)
+        chosen = range(check_whole("--row", row, most=len(points)) - 1, row)
     return "backprop", {
         "network": Network(layers, options.take("loss", "squared_error")),
         "x": [points[index] for index in chosen],

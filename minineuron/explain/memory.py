@@ -34,7 +34,7 @@ def hopfield(
     check_model(model, Hopfield)
     stored = [] if patterns is None else check_rows(patterns, "patterns")
     fitted = replace(model).fit(stored) if stored else model
-    values, show, off = check_vector(cue, "the cue"), Rounding(digits), fitted.off_state()
+    values, show, off = check_vector(cue, "The cue"), Rounding(digits), fitted.off_state()
     start, written_off = fitted.read(values)
     weights, units = fitted.weights_, range(len(start))
     signs = [[given(1.0 if value > 0 else -1.0) for value in unit] for unit in zip(*stored)]

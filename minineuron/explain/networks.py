@@ -63,11 +63,8 @@ def backprop(
     layers = [list(map(unit_of, layer.weights, layer.biases)) for layer in net.layers]
     count = checks.check_whole("epochs", epochs) * len(examples)
     size = sum(len(unit.learned()) for layer in layers for unit in layer)
-    if count * size > MOST_UPDATES:
-        raise ValueError(
-            f"{text.count(count, 'step')} on {size:,} weights is too much to write out. "
-            "Use fewer rows or epochs, or a smaller network."
-        )
+    advice = "Use fewer rows or epochs, or a smaller network."
+    checks.check_limit(count * size, MOST_UPDATES, "weight updates to write out", advice)
 
     def run(linked: bool) -> Iterator[BackpropStep]:
         """Unless the steps are `linked`, each forgets the one before, to keep a long run small."""

@@ -173,11 +173,8 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
 
     def kernel_for(self, points: Matrix) -> NamedKernel:
         """Return the kernel that these settings give on these points."""
-        if len(points) > MOST_ROWS:
-            raise ValueError(
-                f"The dual perceptron takes at most {MOST_ROWS:,} rows, and X has "
-                f"{len(points):,}. Use a sample of them, a Perceptron or an MLPClassifier."
-            )
+        advice = "Use a sample of them, a Perceptron or an MLPClassifier."
+        checks.check_limit(len(points), MOST_ROWS, "rows for the dual perceptron", advice)
         usual = 1 / len(points[0]) if self.kernel == "rbf" else 1.0
         gamma = usual if self.gamma is None else checks.check_positive("gamma", self.gamma)
         return NamedKernel(self.kernel, self.degree, gamma)

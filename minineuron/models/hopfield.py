@@ -56,11 +56,7 @@ class Hopfield(Model):
         """Store the patterns, and warn of any that is not stable. A `y` is ignored."""
         rows = checks.check_rows(patterns, "patterns")
         units = len(rows[0])
-        if units > MOST_UNITS:
-            raise ValueError(
-                f"A Hopfield network has at most {MOST_UNITS:,} units, and these patterns have "
-                f"{units:,}. Use smaller patterns."
-            )
+        checks.check_limit(units, MOST_UNITS, "units in the network", "Use smaller patterns.")
         self.check_settings()
         next(self._sweeps(units))  # a bad order is better found now than at the first recall
         off = _off_value(rows, "the patterns", usual=-1)
@@ -122,12 +118,7 @@ class Hopfield(Model):
     def read(self, cue: Numbers) -> tuple[Vector, int]:
         """Return a cue as the network's own states, and how the cue wrote "off"."""
         self.check_settings()
-        units, values = self.inputs_.features, checks.check_vector(cue, "the cue")
-        if len(values) != units:
-            raise ValueError(
-                f"The cue has {len(values)} values, but the network has {units} units. "
-                "Give one value for each unit."
-            )
+        values = checks.check_vector(cue, "The cue", self.inputs_.features, each="unit")
         return _states(values, self.off_state()), _off_value([values], "the cue", self.off_)
 
     def _flips(self, cue: Numbers) -> Iterator[Visit[Vector]]:

@@ -124,7 +124,7 @@ class MulticlassPerceptron(AnyPerceptron):
                 "classes in their order: classes=['a', 'b', 'c'] (--classes a,b,c)."
             )
         biases = self.bias if isinstance(self.bias, Iterable) else [self.bias] * units
-        pairs = zip(rows, checks.check_vector(biases, "bias", length=units))
+        pairs = zip(rows, checks.check_vector(biases, "bias", units, each="class"))
         return [starting_line(weights, bias, features) for weights, bias in pairs]
 
 

@@ -74,10 +74,7 @@ class SOM(Model):
     def events(self, X: Rows, y: object = None, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)
         self.shape_ = rows, columns = self.rows, self.columns
-        if rows * columns > MOST_UNITS:
-            raise ValueError(
-                f"A map has at most {MOST_UNITS:,} units, not {rows} x {columns}. Use fewer."
-            )
+        checks.check_limit(rows * columns, MOST_UNITS, "units on the map", "Use a smaller map.")
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
         first, last = max(rows, columns) / 2, min(LAST_RADIUS, max(rows, columns) / 8)

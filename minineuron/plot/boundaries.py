@@ -18,7 +18,7 @@ from minineuron.plot.view import View, view_of
 from minineuron.quick_forms import towards
 from minineuron.rounding import dot_on_paper
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, check_limit
 from minineuron.support.labels import Label, check_two
 from minineuron.vectors import norm, subtract
 
@@ -51,10 +51,7 @@ def boundaries(
             raise ValueError(
                 "Only a linear model, with no nonlinear kernel, has lines. Use plot.animation."
             )
-    if len(view.classes) > MOST_CLASSES:
-        raise ValueError(
-            f"{len(view.classes)} classes have too many lines to follow. Use plot.animation."
-        )
+    check_limit(len(view.classes), MOST_CLASSES, "classes to follow", "Use plot.animation.")
     small = [replace(chart, size=SMALL) for chart in charts]
     rows = [small[start : start + 2] for start in range(0, len(small), 2)]
     return Figure(Board("The lines after each epoch" if title is None else title, rows))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from minineuron.models.shared.base import Model
-from minineuron.plot import MOST_MARKS, projection
+from minineuron.plot import projection
 from minineuron.plot.answers import AnyClassifier, Ask, asking, line_of, marked_rows, scores
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import segment, why_unseen
-from minineuron.plot.shapes import Chart, Point, Polyline, Shading
+from minineuron.plot.shapes import MOST_MARKS, Chart, Point, Polyline, Shading
 from minineuron.plot.view import View, view_of
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values

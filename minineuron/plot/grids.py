@@ -11,7 +11,15 @@ from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
 from minineuron.plot.shapes import Axis, Chart, Heatmap
 from minineuron.plot.view import view_of
-from minineuron.support.checks import Rows, Values, check_rows, check_whole, listed
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_count,
+    check_limit,
+    check_rows,
+    check_whole,
+    listed,
+)
 from minineuron.support.labels import Label, labels_for
 from minineuron.vectors import Matrix, Vector
 
@@ -42,25 +50,25 @@ def heatmap(
         return heatmap(grid.counts, title, values, true, predicted)
     size = getattr(grid, "size", 0)  # an array says how large it is before it is read
     rows = listed(grid, "grid") if size <= MOST_CELLS else []
-    if (size := size or sum(len(row) for row in rows if isinstance(row, Sized))) > MOST_CELLS:
-        raise ValueError(f"The grid has {size:,} cells. Draw a part of it, up to {MOST_CELLS:,}.")
+    size = size or sum(len(row) for row in rows if isinstance(row, Sized))
+    check_limit(size, MOST_CELLS, "cells in the grid", "Draw a part of it.")
     cells = [read_numbers(row, f"grid[{index}]") for index, row in enumerate(rows)]
     if len(set(map(len, cells))) != 1 or not cells[0]:
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
     panel = _reduced(title, cells)
     low, high = panel.ends()
     panel = replace(panel, diverging=low < 0 < high)
-    down = _names(row_names, "row_names", len(cells))
-    across = _names(column_names, "column_names", len(cells[0]))
+    down = _names(row_names, "row_names", len(cells), "row")
+    across = _names(column_names, "column_names", len(cells[0]), "column")
     if max(len(cells), len(cells[0])) > MOST_NAMES:
         return Figure(panel)
     return Figure(replace(panel, numbers=values, row_names=down, column_names=across))
 
 
-def _names(given: Values, setting: str, wanted: int) -> list[str]:
+def _names(given: Values, setting: str, wanted: int, each: str) -> list[str]:
     names = [str(name) for name in listed(given, setting)]
-    if names and len(names) != wanted:
-        raise ValueError(f"There are {len(names)} {setting}, but the grid needs {wanted}.")
+    if names:
+        check_count(setting, names, wanted, each, noun="name")
     return names
 
 

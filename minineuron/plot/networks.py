@@ -16,14 +16,23 @@ from minineuron.models.shared.base import Classifier, Model
 from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.models.shared.outputs import Predictor, as_given, as_rows
 from minineuron.models.shared.single_unit import SingleUnit
-from minineuron.plot import MOST_MARKS, shapes
+from minineuron.plot import shapes
 from minineuron.plot.classes import regions_chart
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Board, Chart, Diagram, Point, Polyline, Units, axis_over
+from minineuron.plot.shapes import (
+    MOST_MARKS,
+    Board,
+    Chart,
+    Diagram,
+    Point,
+    Polyline,
+    Units,
+    axis_over,
+)
 from minineuron.plot.view import View, name_features, view_of
 from minineuron.rounding import net_input
 from minineuron.support import text
-from minineuron.support.checks import Numbers, Rows, Values, check_vector
+from minineuron.support.checks import Numbers, Rows, Values, check_limit, check_vector
 from minineuron.support.labels import are_measurements, check_labels
 from minineuron.vectors import Matrix, Vector, transpose
 
@@ -53,11 +62,8 @@ def network(
     """
     net = _network_of(model)
     layers, learned = net.layers, model.inputs_.names if isinstance(model, Model) else None
-    if len(layers) > MOST_LAYERS:
-        raise ValueError(
-            f"A picture holds {MOST_LAYERS} layers, but there are {len(layers):,}. "
-            "Draw a few of them, as Network(net.layers[:3])."
-        )
+    advice = "Draw a few of them, as Network(net.layers[:3])."
+    check_limit(len(layers), MOST_LAYERS, "layers to draw", advice)
     features = name_features([], names or learned, net.sizes[0])
     named, notes = unit_names(net), []
     if isinstance(model, Classifier | MLPClassifier) and not getattr(model, "multilabel_", False):

@@ -14,6 +14,7 @@ Scale = Literal["linear", "whole", "log"]  # "whole" has ticks on whole numbers 
 Point = tuple[float, float]
 Shade = tuple[int | None, int]  # a class, as an index into a chart's `dots`, and a level
 
+MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each letter
 FEW_DOTS = 12  # these get large marks, which need room at the edges
 FULL_SIZE = 480, 340  # of a chart's plotting area, in pixels
 

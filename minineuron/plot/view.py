@@ -5,9 +5,17 @@ from dataclasses import dataclass, replace
 
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.outputs import as_given, as_rows
-from minineuron.plot import MOST_MARKS, projection
-from minineuron.plot.shapes import FEW_DOTS, Axis, Dots, Point, axis_over
-from minineuron.support.checks import Rows, Values, check_rows, column_names, listed
+from minineuron.plot import projection
+from minineuron.plot.shapes import FEW_DOTS, MOST_MARKS, Axis, Dots, Point, axis_over
+from minineuron.support.checks import (
+    Rows,
+    Values,
+    check_count,
+    check_limit,
+    check_rows,
+    column_names,
+    listed,
+)
 from minineuron.support.labels import Label, check_alike, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
 
@@ -18,8 +26,7 @@ def name_features(X: Rows, names: Sequence[str] | None, features: int) -> list[s
     if names is None:
         return column_names(X) or [f"x{index + 1}" for index in range(features)]
     given = [str(name) for name in listed(names, "names")]
-    if len(given) != features:
-        raise ValueError(f"There are {len(given)} names for {features} features. Give one each.")
+    check_count("names", given, features, "feature", noun="name")
     return given
 
 
@@ -60,11 +67,8 @@ class View:
 
     def dots(self, marked: Marked = (), answers: Sequence[Label] = ()) -> list[Dots]:
         """Sort the rows by class. Those whose label is not the model's answer are wrong."""
-        if len(self.classes) > MOST_MARKS:
-            raise ValueError(
-                f"A picture can tell {MOST_MARKS} classes apart, but there are "
-                f"{len(self.classes)}. Draw some of them or, for a regression, use plot.fit."
-            )
+        advice = "Draw some of them or, for a regression, use plot.fit."
+        check_limit(len(self.classes), MOST_MARKS, "classes to tell apart", advice)
         rows = list(zip(self.rows, self.labels))
         wrong = [(row, label) for (row, label), answer in zip(rows, answers) if answer != label]
 

@@ -43,15 +43,17 @@ def listed(values: object, name: str) -> list[object]:
     return list(values)
 
 
-def check_vector(values: object, name: str, length: int | None = None) -> list[float]:
-    """Return one row of finite floats.
+def check_vector(
+    values: object, name: str, length: int | None = None, each: str = "weight"
+) -> list[float]:
+    """Return one row of finite floats. With a `length`, it has one for `each` of something.
 
     >>> check_vector((1, 2), "x")
     [1.0, 2.0]
     """
     items = listed(values, name)
-    if length not in (None, len(items)):
-        raise ValueError(f"{name} has {len(items)} numbers, but it must have {length}.")
+    if length is not None:
+        check_count(name, items, length, each)
     if plain := _plain_rows([items]):
         return plain[0]
     return [_float(item, f"{name}[{index}]") for index, item in enumerate(items)]
@@ -111,6 +113,17 @@ def check_lengths(X: Sized, y: Sized, names: tuple[str, str] = ("X", "y")) -> No
         raise ValueError(
             f"{names[0]} has {len(X)} rows but {names[1]} has {len(y)}. Give one for each row."
         )
+
+
+def check_count(name: str, items: Sized, wanted: int, each: str, noun: str = "number") -> None:
+    if len(items) != wanted:
+        found = count(len(items), noun)
+        raise ValueError(f"{name} has {found}, but it must have {wanted}: one for each {each}.")
+
+
+def check_limit(amount: int, most: int, things: str, advice: str) -> None:
+    if amount > most:
+        raise ValueError(f"There are {amount:,} {things}, and the limit is {most:,}. {advice}")
 
 
 def column_names(X: object) -> list[str] | None:

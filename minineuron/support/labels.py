@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence, Sized
 
-from minineuron.support.checks import Values, check_lengths, listed
+from minineuron.support.checks import Values, check_lengths, check_limit, listed
 
 Label = bool | int | float | str
 
@@ -73,11 +73,8 @@ def check_classes(labels: Sequence[Label]) -> list[Label]:
             f"The {len(labels)} rows have {len(classes)} different numbers as labels: these are "
             "measurements, not classes. Predict them with MLPRegressor (--task regress)."
         )
-    if len(classes) > CLASS_LIMIT:
-        raise ValueError(
-            f"There are {len(classes):,} classes, and the limit is {CLASS_LIMIT:,}. "
-            "Check that y holds classes, and not names or ids."
-        )
+    advice = "Check that y holds classes, and not names or ids."
+    check_limit(len(classes), CLASS_LIMIT, "classes", advice)
     return classes
 
 

@@ -200,7 +200,7 @@ def test_a_batch_map_shows_its_winners_and_where_it_ends():
         (lambda: mn.explain.adaline(mn.Perceptron(), GRID, AND_Y), r"for Adaline\(...\)"),
         (lambda: mn.explain.backprop(MAZUR, [0, 1], momentum=0.5), "only runs forward"),
         (lambda: mn.explain.backprop(MAZUR, GRID, [[0, 1]]), "4 rows but target has 1"),
-        (lambda: mn.explain.backprop(MAZUR, GRID, GRID, epochs=10**6), "too much"),
+        (lambda: mn.explain.backprop(MAZUR, GRID, GRID, epochs=10**6), "limit is 200,000"),
         (lambda: mn.explain.hebb(mn.Hebb(), GRID, AND_Y, digits=-1), "digits is -1"),
     ],
 )

@@ -186,7 +186,7 @@ def test_an_rbf_kernel_fits_the_spirals():
 
 
 def test_too_many_rows_for_a_gram_matrix_are_refused():
-    with pytest.raises(ValueError, match="at most 5,000 rows"):
+    with pytest.raises(ValueError, match=r"5,001 rows .* the limit is 5,000"):
         mn.DualPerceptron().fit([[n] for n in range(5001)], [n % 2 for n in range(5001)])
 
 

@@ -170,7 +170,7 @@ def test_inputs_are_never_changed(X):
         (mn.Perceptron(order="random"), "one of 'sweep', 'restart', 'shuffle'"),
         (mn.Perceptron(learning_rate=0), "learning_rate is 0"),
         (mn.Perceptron(max_epochs=2.5), "whole number"),
-        (mn.Perceptron(weights=[1]), "1 weight, but X has 2"),
+        (mn.Perceptron(weights=[1]), "1 number, but it must have 2: one for each feature"),
         (mn.DualPerceptron("gauss"), "kernel is 'gauss'"),
         (mn.MLPClassifier(hidden=(0,)), "hidden size is 0"),
         (mn.MLPClassifier(hidden=(9999, 9999)), "fewer units"),

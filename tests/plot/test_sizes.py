@@ -83,7 +83,10 @@ def test_marks_are_large_when_few_and_hidden_ones_are_left_out():
         (lambda: plot.curve([1]).text(height=10**9), "height is 1000000000.*200"),
         (lambda: plot.heatmap([[0] * 10**5] * 10**5), "10,000,000,000 cells"),
         (lambda: plot.heatmap([[0, "1"]]), r"grid\[0\]\[1\] is '1'"),
-        (lambda: plot.network(mn.Network([mn.Layer([[1]], [0])] * 11)), "holds 10 layers"),
+        (
+            lambda: plot.network(mn.Network([mn.Layer([[1]], [0])] * 11)),
+            "11 layers to draw, and the limit is 10",
+        ),
     ],
 )
 def test_too_large_a_figure_is_an_error(attempt, message):

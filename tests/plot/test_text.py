@@ -177,7 +177,7 @@ def test_a_map_shows_each_units_commonest_label():
     [
         (lambda: plot.curve([]), "at least one value"),
         (lambda: plot.heatmap([[1, 2], [3]]), "Row 1 of grid"),
-        (lambda: plot.scatter(GRID, AND_Y, names=["a"]), "1 names for 2 features"),
+        (lambda: plot.scatter(GRID, AND_Y, names=["a"]), "1 name, but it must have 2"),
         (lambda: plot.regions(mn.Perceptron(), GRID, AND_Y), "not fitted"),
         (lambda: plot.regions(mn.LVQ().fit(GRID, AND_Y), [[1]], [0]), "fitted on 2"),
         (lambda: plot.regions(mn.MLPRegressor(), GRID, AND_Y), "plot.fit"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from minineuron.models.shared.base import Inputs, check_results
 from minineuron.models.shared.training import RowOrder, Visit
 from minineuron.rounding import nearest
-from minineuron.support.checks import Rows, check_fraction, check_rows
+from minineuron.support.checks import Rows, check_count, check_fraction, check_rows
 from minineuron.vectors import Matrix
 
 
@@ -29,11 +29,7 @@ def match(points: Matrix, prototypes: Matrix) -> tuple[list[int], list[float]]:
 def starting_prototypes(given: Rows, inputs: Inputs) -> Matrix:
     """Check prototypes given in the units of X, and return them in the units trained on."""
     rows = check_rows(given, "prototypes")
-    if len(rows[0]) != inputs.features:
-        raise ValueError(
-            f"Each prototype has {len(rows[0])} numbers, but X has {inputs.features} features. "
-            "Give one number for each feature."
-        )
+    check_count("Each prototype", rows[0], inputs.features, each="feature")
     return inputs.scale(rows)
 
 

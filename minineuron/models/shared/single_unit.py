@@ -14,7 +14,7 @@ from minineuron.perceptron import Line
 from minineuron.rounding import net_input
 from minineuron.support.checks import Rows, Values, check_number, check_vector
 from minineuron.support.labels import Label, check_classes, check_labels, check_two
-from minineuron.support.text import count, some
+from minineuron.support.text import some
 from minineuron.vectors import Vector
 
 Self = TypeVar("Self", bound="SingleUnit")
@@ -105,13 +105,8 @@ class PlainUnit(SingleUnit):
 
 
 def starting_line(weights: Vector | None, bias: float, features: int) -> Line:
-    start = check_vector([0] * features if weights is None else weights, "weights")
-    if len(start) != features:
-        raise ValueError(
-            f"The start has {count(len(start), 'weight')}, but X has {count(features, 'feature')}. "
-            "Give one weight for each feature."
-        )
-    return start, check_number("bias", bias)
+    start = [0] * features if weights is None else weights
+    return check_vector(start, "weights", features, each="feature"), check_number("bias", bias)
 
 
 def two_classes(labels: Sequence[Label], model: SingleUnit) -> tuple[list[Label], list[float]]:

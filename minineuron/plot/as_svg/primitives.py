@@ -5,8 +5,7 @@ from colorsys import hls_to_rgb
 from html import escape
 from typing import NamedTuple
 
-from minineuron.plot import MOST_MARKS
-from minineuron.plot.shapes import Point
+from minineuron.plot.shapes import MOST_MARKS, Point
 from minineuron.quick_forms import towards
 from minineuron.support import text
 
