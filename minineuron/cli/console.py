@@ -1,15 +1,19 @@
 """Talking to the terminal. Results go to standard output, and the rest to standard error."""
 
+import csv
 import io
 import os
+import re
 import shutil
 import stat
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from itertools import chain
 from typing import TextIO
 
+from minineuron.data.numerals import is_number
 from minineuron.models.shared.training import OnEpoch
 from minineuron.support import text
 from minineuron.support.files import descriptor_of, write_text
@@ -60,16 +64,31 @@ def tell_notes(notes: Iterable[str]) -> None:
         tell(f"note: {note}")
 
 
-def deliver(result: str, path: str | None, is_csv: bool = False) -> None:
+def deliver(result: str, path: str | None) -> None:
     """Write a result to the file that was asked for. None and - stand for standard output."""
-    to_output = path is None or path == "-" or descriptor_of(path) == 1
-    is_csv = is_csv or str(path).lower().endswith(".csv")
-    if is_csv and not result.isascii() and (not to_output or _output_starts_a_file()):
-        result = "\ufeff" + result  # without a byte order mark, Excel does not expect UTF-8
-    if to_output:
+    if _is_output(path):
         print(result, end="")
     else:
         write_text(str(path), result)
+
+
+def deliver_csv(rows: Sequence[Sequence[str]], path: str | None) -> None:
+    """Write rows that are safe to open in a spreadsheet."""
+    safe = {cell: text.visible(cell) for cell in set(chain(*rows))}
+    # A spreadsheet would run a cell such as =1+1. An apostrophe keeps it as text.
+    formulas = sorted(c for c in safe if re.match(r"\s*(=|[-+@].)", safe[c]) and not is_number(c))
+    if formulas:
+        safe |= {cell: f"'{safe[cell]}" for cell in formulas}
+        tell_notes([f"Put ' before {text.some(formulas, 3)}, which a spreadsheet would run."])
+    output = io.StringIO()
+    if not "".join(safe.values()).isascii() and (not _is_output(path) or _output_starts_a_file()):
+        output.write("\ufeff")  # without a byte order mark, Excel does not expect UTF-8
+    csv.writer(output, lineterminator="\n").writerows(map(safe.get, row) for row in rows)
+    deliver(output.getvalue(), path)
+
+
+def _is_output(path: str | None) -> bool:
+    return path is None or path == "-" or descriptor_of(path) == 1
 
 
 def _output_starts_a_file() -> bool:

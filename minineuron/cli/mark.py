@@ -1,15 +1,13 @@
 """`mark`: feedback on one answer sheet, or a CSV of the marks of many."""
 
 import argparse
-import csv
 import glob
-import io
 import os
 import re
 import warnings
 from collections.abc import Iterator
 
-from minineuron.cli.console import check_outputs, deliver
+from minineuron.cli.console import check_outputs, deliver_csv
 from minineuron.practice.sheets import mark_sheet
 from minineuron.support import text
 from minineuron.support.files import read_bytes
@@ -40,9 +38,7 @@ def run(options: argparse.Namespace) -> None:
             task, marks, _ = mark_sheet(paths[0])
             print(f"{text.visible(task.title)}: {marks}")
             return
-        output = io.StringIO()
-        csv.writer(output, lineterminator="\n").writerows([HEADER.split(","), *map(_line, paths)])
-    deliver(output.getvalue(), options.output, is_csv=True)
+        deliver_csv([HEADER.split(","), *map(_line, paths)], options.output)
 
 
 def _found(given: str, output: str | None) -> Iterator[str]:
@@ -63,6 +59,4 @@ def _line(path: str) -> list[str]:
         cells += [m.convention, " ".join(notes), m.match_key]
     except ValueError as error:
         cells = [path, *[None] * 7, str(error), None]
-    line = ["" if cell is None else text.visible(cell) for cell in cells]
-    # Students name their own files, and a spreadsheet would run one called =1+1.csv.
-    return [f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell for cell in line]
+    return ["" if cell is None else str(cell) for cell in cells]

@@ -1,17 +1,13 @@
 """`predict`: a saved model's answer for each row of a file, as CSV."""
 
 import argparse
-import csv
-import io
-import re
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import chain
 
-from minineuron.cli.console import check_outputs, deliver, tell_notes
+from minineuron.cli.console import check_outputs, deliver_csv, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import DATE, Coding, Column, on_lines
-from minineuron.data.numerals import DAY_ZERO, is_number
+from minineuron.data.numerals import DAY_ZERO
 from minineuron.data.recode import line_up, recode
 from minineuron.models.shared.base import Inputs
 from minineuron.models.shared.outputs import Predictor
@@ -61,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
         name = coding.target if kept and coding.target not in [None, *header] else "prediction"
         outputs = [f"{name}{n + 1 if width > 1 else ''}" for n in range(width)]
         rows.insert(0, header + (["row", "column"] if isinstance(model, SOM) else outputs))
-    deliver(_as_csv(rows), options.output, is_csv=True)
+    deliver_csv(rows, options.output)
 
 
 def _far_notes(
@@ -97,15 +93,3 @@ def _outputs(answer: object, coding: Coding) -> list[str]:
     if isinstance(answer, (list, tuple)):
         return list(map(str, answer))
     return [coding.spellings.get(str(answer), str(answer))]
-
-
-def _as_csv(rows: Sequence[Sequence[str]]) -> str:
-    safe = {cell: text.visible(cell) for cell in set(chain(*rows))}
-    # A spreadsheet would run a cell such as =1+1. An apostrophe keeps it as text.
-    formulas = sorted(c for c in safe if re.match(r"\s*(=|[-+@].)", safe[c]) and not is_number(c))
-    if formulas:
-        safe |= {cell: f"'{safe[cell]}" for cell in formulas}
-        tell_notes([f"Put ' before {text.some(formulas, 3)}, which a spreadsheet would run."])
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(map(safe.get, row) for row in rows)
-    return output.getvalue()
