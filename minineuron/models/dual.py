@@ -147,9 +147,9 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
         def scores(tally: RunningTally) -> list[float]:
             return list(map(tally.score, rows))
 
-        def wrong(tally: RunningTally) -> Iterator[bool]:
-            for i in conventions.doubtful(rows, getitem, tally.sums, tally.bias, rows, signs):
-                yield conventions.fires(tally.score(i), tie) != (signs[i] > 0)
+        def wrong(tally: RunningTally) -> int:
+            doubtful = conventions.doubtful(rows, getitem, tally.sums, tally.bias, rows, signs)
+            return sum(conventions.fires(tally.score(i), tie) != (signs[i] > 0) for i in doubtful)
 
         # The alphas only ever grow, so it is the scores that come round in a cycle.
         zeros = [0.0] * len(rows)

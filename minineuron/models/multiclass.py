@@ -72,8 +72,8 @@ class MulticlassPerceptron(AnyPerceptron):
         def numbers(lines: list[Line]) -> list[float]:
             return [number for weights, bias in lines for number in (*weights, bias)]
 
-        def wrong(lines: list[Line]) -> Iterator[bool]:
-            return (argmax(_scores(lines, x)) != target for x, target in zip(points, targets))
+        def wrong(lines: list[Line]) -> int:
+            return sum(argmax(_scores(lines, x)) != target for x, target in zip(points, targets))
 
         yield from self.until_converged(next_update, start, len(points), numbers, wrong, detail)
 

@@ -52,11 +52,8 @@ class Perceptron(PlainUnit, AnyPerceptron):
         start = starting_line(self.weights, self.bias, self.inputs_.features)
         rate = check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, check_number("margin", self.margin, least=0)
-        gap, calls, rows = (
-            conventions.gap_for(self.rule, self.classes_),
-            count(1),
-            range(len(points)),
-        )
+        gap = conventions.gap_for(self.rule, self.classes_)
+        calls, rows = count(1), range(len(points))
 
         def next_update(line: Line, waiting: Iterator[int]) -> tuple[int, Line] | None:
             weights, bias = line = _tidied(line) if next(calls) % TIDY_EVERY == 0 else line
@@ -66,15 +63,15 @@ class Perceptron(PlainUnit, AnyPerceptron):
                     return i, conventions.updated(line, points[i], error, rate, self.learn_bias)
             return None
 
-        def wrong(line: Line) -> Iterator[bool]:
-            for i in conventions.doubtful(rows, sumprod, *line, points, signs):
-                yield conventions.fires(conventions.finite(net_input(*line, points[i])), tie) != (
-                    signs[i] > 0
-                )
+        def wrong(line: Line) -> int:
+            doubtful = conventions.doubtful(rows, sumprod, *line, points, signs)
+            scores = {i: conventions.finite(net_input(*line, points[i])) for i in doubtful}
+            return sum(conventions.fires(scores[i], tie) != (signs[i] > 0) for i in scores)
 
-        yield from self.until_converged(
-            next_update, start, len(rows), lambda line: [*line[0], line[1]], wrong, detail
-        )
+        def numbers(line: Line) -> Vector:
+            return [*line[0], line[1]]
+
+        yield from self.until_converged(next_update, start, len(rows), numbers, wrong, detail)
 
     def adopt(self, state: Line) -> None:
         super().adopt(_tidied(state))

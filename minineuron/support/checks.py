@@ -132,33 +132,29 @@ def column_names(X: object) -> list[str] | None:
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
-def check_number(name: str, value: object, least: float = -math.inf) -> float:
-    """Return a setting that is a finite number, `least` or more."""
+def check_number(
+    name: str, value: object, least: float = -math.inf, most: float = math.inf
+) -> float:
+    """Return a setting that is a finite number, from `least` to `most`."""
     number = _float(value, name, ", but it must be a finite number")
     if number < least:
         raise ValueError(f"{name} is {value!r}, but it must be {least:g} or more.")
+    if number > most:
+        raise ValueError(f"{name} is {value!r}, but it must be {most:,} or less.")
     return number
 
 
-def check_positive(name: str, value: object) -> float:
-    number = check_number(name, value)
+def check_positive(name: str, value: object, most: float = math.inf) -> float:
+    number = check_number(name, value, most=most)
     if number <= 0:
         raise ValueError(f"{name} is {value!r}, but it must be above 0.")
-    return number
-
-
-def check_fraction(name: str, value: object) -> float:
-    number = check_positive(name, value)
-    if number > 1:
-        raise ValueError(f"{name} is {value!r}, but it must be above 0 and at most 1.")
     return number
 
 
 def check_whole(name: str, value: object, least: float = 1, most: float = math.inf) -> int:
     if isinstance(value, bool) or not isinstance(value, SupportsIndex):
         raise ValueError(f"{name} is {value!r}, but it must be a whole number.")
-    if check_number(name, value, least) > most:
-        raise ValueError(f"{name} is {value!r}, but it must be {most:,} or less.")
+    check_number(name, value, least, most)
     return operator.index(value)
 
 

@@ -175,7 +175,7 @@ def test_inputs_are_never_changed(X):
         (mn.MLPClassifier(hidden=(0,)), "hidden size is 0"),
         (mn.MLPClassifier(hidden=(9999, 9999)), "fewer units"),
         (mn.MLPClassifier(learning_rate=NAN), "finite"),
-        (mn.LVQ(learning_rate=2), "at most 1"),
+        (mn.LVQ(learning_rate=2), "1 or less"),
         (mn.OneVsRest(mn.Perceptron), r"takes Perceptron\(\)"),
     ],
 )

@@ -14,7 +14,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, tee
+from itertools import tee
 from typing import Any, Literal, TypeVar
 
 from minineuron.activations import step
@@ -98,14 +98,14 @@ class AnyPerceptron(Classifier):
         state: State,
         rows: int,
         numbers: Callable[[State], Vector],
-        wrong: Callable[[State], Iterable[bool]],
+        count_wrong: Callable[[State], int],
         detail: Detail,
     ) -> Iterator[Event]:
         """Train until it converges. At a cycle or at max_epochs, end on the pocket's state.
 
         next_update  checks rows until one is a mistake, and returns its index and the new state
         numbers      lists what in a state decides every later step
-        wrong        says, row by row, whether a state predicts wrongly
+        count_wrong  says how many rows a state predicts wrongly
         """
         rng, restart = random.Random(self.seed), self.order == "restart"
         history: list[float] = []
@@ -146,8 +146,8 @@ class AnyPerceptron(Classifier):
                 stop = "cycled"
             elif epoch == self.max_epochs:
                 stop = "max_epochs"
-            if stop in ("cycled", "max_epochs"):
-                state = _pocket(ends if self.keep == "best" else [state], wrong, rows)
+            if stop in ("cycled", "max_epochs") and self.keep == "best":
+                state = min(ends, key=count_wrong)  # the earliest, in a tie
             if detail != "result" or stop != "running":
                 self.adopt(state)
                 yield self.end_epoch(Training(stop, "mistakes", history, all_updates, checks))
@@ -166,15 +166,6 @@ class AnyPerceptron(Classifier):
         if linear and len(self.classes_) == 2:
             return f"{tip}; separability(X, y) tells whether a line can split these rows."
         return f"{tip}, or an MLPClassifier."
-
-
-def _pocket(states: list[State], wrong: Callable[[State], Iterable[bool]], rows: int) -> State:
-    """Return the earliest state with the fewest rows wrong. Counting stops once one cannot win."""
-    best, fewest = states[0], rows
-    for state in states:
-        if (found := sum(islice(filter(None, wrong(state)), fewest))) < fewest:
-            best, fewest = state, found
-    return best
 
 
 def _seen_before(numbers: Vector, seen: dict[str, list[Vector]]) -> bool:

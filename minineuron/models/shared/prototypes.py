@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from minineuron.models.shared.base import Inputs, check_results
 from minineuron.models.shared.training import RowOrder, Visit
 from minineuron.rounding import nearest
-from minineuron.support.checks import Rows, check_count, check_fraction, check_rows
+from minineuron.support.checks import Rows, check_count, check_positive, check_rows
 from minineuron.vectors import Matrix
 
 
@@ -45,13 +45,13 @@ def schedule(
 
     The rate is multiplied by `decay` after each epoch. Without one, it falls evenly to zero.
     """
-    first, rows = check_fraction("learning_rate", learning_rate), len(indexes)
+    first, rows = check_positive("learning_rate", learning_rate, most=1), len(indexes)
     for epoch in range(epochs):
         if decay is None:
             steps = range(epoch * rows, (epoch + 1) * rows)
             rates = [first * (1 - step / (epochs * rows)) for step in steps]
         else:
-            rates = [first * check_fraction("decay", decay) ** epoch] * rows
+            rates = [first * check_positive("decay", decay, most=1) ** epoch] * rows
         if order == "shuffle":
             rng.shuffle(indexes)
         yield list(zip(indexes if order == "shuffle" else range(rows), rates))
