@@ -79,10 +79,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(namespace: argparse.Namespace) -> None:
     check_outputs([namespace.output, namespace.sheet], [namespace.data])
-    labelled = namespace.model not in ("hopfield", "som")
-    if labelled and namespace.target == "none":
-        raise ValueError(f"--model {namespace.model} learns from a target. Name its column.")
-    exercise = read_exercise(namespace, labelled)
+    exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
     tell(exercise.headline)
     tell_notes(exercise.notes)
 

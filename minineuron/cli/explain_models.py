@@ -240,8 +240,6 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
 
 def _targets(exercise: ExerciseData, as_typed: bool) -> list[list[float]]:
     """An exercise's numbers are its targets. Otherwise classes are one-hot, or 0 and 1 for two."""
-    if not exercise.targets:
-        raise ValueError("--model mlp needs a --target column.")
     numeric = not any(isinstance(labels[0], str) for labels in exercise.targets)
     if numeric and (as_typed or exercise.task == "regress" or len(exercise.X) == 1):
         return [list(map(float, row)) for row in zip(*exercise.targets)]

@@ -10,11 +10,11 @@ lines. The one that gives the most rows of one length, and leaves no cells stuck
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, dropwhile, takewhile
+from statistics import mode
 
 from minineuron.data.dataset import MISSING_MARKS, DataError, option
 from minineuron.data.numerals import UNITS, days, is_number
@@ -162,7 +162,7 @@ def _even_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
 
 def commonest(lengths: Iterable[int]) -> int:
     """Return the commonest length. In a tie it is the later one: titles come first."""
-    return max(Counter([*lengths][::-1]).items(), key=lambda pair: pair[1], default=(0, 0))[0]
+    return mode([*lengths][::-1] or [0])
 
 
 def read_arff(lines: Sequence[str]) -> tuple[list[str], list[str], Iterator[Record]]:

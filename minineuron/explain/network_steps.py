@@ -227,13 +227,12 @@ def _targets(model: Model, items: list[object]) -> Vector:
     """A classifier takes a label, which is turned into the outputs that it calls for."""
     if not isinstance(model, MLPClassifier) or len(items) != 1:
         return checks.check_vector(items, "target")
-    matches = [label for label in model.classes_ if label == items[0]]
-    if not matches:
+    if items[0] not in model.classes_:
         raise ValueError(
             f"The target is {items[0]!r}, but the model's classes are "
             f"{text.some(map(repr, model.classes_))}. Give one of those."
         )
-    return model.targets(matches)[0]
+    return model.targets(items)[0]
 
 
 def _scaled(

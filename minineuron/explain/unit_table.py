@@ -12,7 +12,7 @@ from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, abo
 from minineuron.explain.quantities import Quantity, earlier, given, within_reason
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.working import Working
-from minineuron.models.shared.training import Diverged, Start, Visit, visits
+from minineuron.models.shared.training import Diverged, Event, Start, Visit, visits
 from minineuron.support.checks import Rows, Values, check_flag, check_rows
 from minineuron.support.labels import labels_for
 
@@ -48,7 +48,7 @@ class UnitTable(ABC):
         self.rows = check_rows(X)
         self.labels = labels_for(self.rows, y)
         self.model, self.failure = model.copy_for(self.labels), list[Block]()
-        self.ends = Ends(self._fit(), limit)
+        self.ends = Ends(visits(self._fit()), limit)
         self.points, self.classes = self.model.inputs_.scale(self.rows), self.model.classes_
         self.rate = given(self.model.learning_rate or self.model.learning_rate_)
         self.start = self.units(self.first, typed=True)
@@ -58,18 +58,14 @@ class UnitTable(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Work out whatever else the table needs from the fitted model."""
 
-    def _fit(self) -> Iterator[Visit[Any]]:
+    def _fit(self) -> Iterator[Event]:
         detail = "rows" if self.every_row else "updates"
         for event in self.model.events(self.rows, self.labels, detail):
-            match event:
-                case Start():
-                    self.first = event.state
-                case Visit():
-                    yield event
-                case Diverged(message, exploded):
-                    if exploded:
-                        raise ValueError(message)
-                    self.failure.append(message)
+            if isinstance(event, Start):
+                self.first = event.state
+            elif isinstance(event, Diverged):
+                self.failure.append(event.message)
+            yield event
 
     def working(self) -> Working:
         training, settings = self.model.training_, self.model.get_params()

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
 from minineuron.models.shared import conventions
-from minineuron.models.shared.base import NotFittedError, check_results
+from minineuron.models.shared.base import NotFittedError, check_results, finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Tie
 from minineuron.models.shared.single_unit import SingleUnit, Step, two_classes
 from minineuron.models.shared.training import Detail, Event
@@ -79,7 +79,7 @@ class RunningTally(NamedTuple):
 
     def score(self, row: int) -> float:
         """A running sum gathers rounding error, so one that may be a tie is added up afresh."""
-        running = conventions.finite(self.sums[row] + self.bias)
+        running = finite(self.sums[row] + self.bias)
         if on_paper(running, self.size) or not self.size:
             return running
         neuron, (kernel, points, _) = self.neuron(), self.problem
@@ -140,7 +140,7 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
                     alphas, bias = dual.update(old.alphas, old.bias, i, signs[i], rate)
                     bias = bias if self.learn_bias else old.bias
                     sums = add_scaled(old.sums, rate * signs[i], values)
-                    size = conventions.finite(old.size + rate * (largest + 1))
+                    size = finite(old.size + rate * (largest + 1))
                     return i, RunningTally(alphas, bias, sums, size, old.problem)
             return None
 

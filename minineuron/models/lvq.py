@@ -1,12 +1,11 @@
 """LVQ as a model: where the prototypes start, and how the rate falls."""
 
-import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from minineuron.lvq import update
-from minineuron.models.shared.base import Classifier
+from minineuron.models.shared.base import Classifier, finite
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
 from minineuron.models.shared.training import Detail, Event, RowOrder, Start, Training
 from minineuron.support.checks import Rows, Values, check_lengths
@@ -60,11 +59,7 @@ class LVQ(Classifier):
                 if detail in ("updates", "rows"):
                     yield PrototypeVisit(epoch, index, before, prototypes, rate)
                 wrong += not right
-            if not all(map(math.isfinite, map(sum, prototypes))):
-                raise ValueError(
-                    f"The prototypes were pushed out of range in epoch {epoch}. "
-                    "Try a lower learning_rate, with standardize=True."
-                )
+            finite(sum(map(sum, prototypes)))  # a prototype can be pushed away without end
             history.append(wrong / len(points))
             self.points_ = prototypes
             yield self.end_epoch(Training("running", "error rate", history, epoch * len(points)))
@@ -82,7 +77,7 @@ class LVQ(Classifier):
         self, points: Matrix, labels: list[Label], rng: random.Random
     ) -> tuple[Matrix, list[Label]]:
         if self.prototypes is None and self.prototype_labels is None:
-            members, starts = rows_by_class(labels, range(len(labels))), []
+            members, starts = rows_by_class(labels), []
             for chosen in check_classes(labels):
                 wanted = min(self.prototypes_per_class, len(members[chosen]))
                 starts += rng.sample(members[chosen], wanted)

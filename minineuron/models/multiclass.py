@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Classifier, check_results
-from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, finite, updated
+from minineuron.models.shared.base import Classifier, check_results, finite
+from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, updated
 from minineuron.models.shared.single_unit import SingleUnit, Step, named_classes, starting_line
 from minineuron.models.shared.training import Detail, Diverged, EpochEnd, Event, Start, Training
 from minineuron.perceptron import Line, multiclass_errors

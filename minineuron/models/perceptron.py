@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from minineuron.models.shared import conventions
+from minineuron.models.shared.base import finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Rule, Tie
 from minineuron.models.shared.single_unit import PlainUnit, starting_line, two_classes
 from minineuron.models.shared.training import Detail, Event
@@ -58,14 +59,14 @@ class Perceptron(PlainUnit, AnyPerceptron):
         def next_update(line: Line, waiting: Iterator[int]) -> tuple[int, Line] | None:
             weights, bias = line = _tidied(line) if next(calls) % TIDY_EVERY == 0 else line
             for i in conventions.doubtful(waiting, sumprod, weights, bias, points, signs, margin):
-                score = conventions.finite(net_input(weights, bias, points[i]))
+                score = finite(net_input(weights, bias, points[i]))
                 if error := conventions.mistake_signal(score, signs[i], tie, margin, gap):
                     return i, conventions.updated(line, points[i], error, rate, self.learn_bias)
             return None
 
         def wrong(line: Line) -> int:
             doubtful = conventions.doubtful(rows, sumprod, *line, points, signs)
-            scores = {i: conventions.finite(net_input(*line, points[i])) for i in doubtful}
+            scores = {i: finite(net_input(*line, points[i])) for i in doubtful}
             return sum(conventions.fires(scores[i], tie) != (signs[i] > 0) for i in scores)
 
         def numbers(line: Line) -> Vector:

@@ -12,7 +12,6 @@ from minineuron.models.shared.outputs import check_numbers
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
-from minineuron.plot.answers import asking
 from minineuron.plot.classes import best_view, regions_chart
 from minineuron.plot.curves import fit_chart, learning_curve
 from minineuron.plot.figure import Figure
@@ -132,7 +131,7 @@ def _heading(title: str, stage: Stage, training: Training, labelled: View) -> st
     if stage.epochs and training.measure != "mistakes":
         facts.append(f"{training.measure} {text.number(training.history[stage.epochs - 1], 3)}")
     if stage.model.role == "classifier":
-        answers = asking(stage.model, labelled)(labelled.rows).labels
+        answers = stage.model.predict(labelled.rows)
         wrong = sum(answer != label for answer, label in zip(answers, labelled.labels))
         facts.append(f"{text.count(wrong, 'row')} wrong")
     return f"{when}: {', '.join(facts)}" if facts else when

@@ -85,11 +85,8 @@ def fit_chart(
     x_axis = axis_over(names[0], [row[0] for row in rows])
     asked = rows if len(names) > 1 else [[x_axis.value(n / STEPS)] for n in range(STEPS + 1)]
     truths, answers = transpose(Y), transpose(check_numbers(asked, model.predict(asked)))
-    if len(truths) != len(answers) or len(truths) > MOST_MARKS:
-        raise ValueError(
-            f"The model gives {len(answers)} numbers for a row, and y has {len(truths)}. "
-            f"Give the same number, up to {MOST_MARKS}."
-        )
+    checks.check_count("Each row of y", truths, len(answers), each="output of the model")
+    checks.check_limit(len(truths), MOST_MARKS, "outputs to tell apart", "Draw some of them.")
     values = [value for column in (*truths, *answers) for value in column]
     tags = [f" {n + 1}" if len(truths) > 1 else "" for n in range(len(truths))]
     if len(names) == 1:

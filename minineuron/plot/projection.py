@@ -51,7 +51,7 @@ def of_features(rows: Matrix, labels: Sequence[Label], names: Sequence[str]) -> 
 def most_telling(rows: Matrix, labels: Sequence[Label]) -> list[int]:
     """Return the two features whose class means lie the most standard deviations apart."""
     columns = transpose(Standardizer.of(rows).scale(rows))
-    groups = rows_by_class(labels, range(len(labels))).values()
+    groups = rows_by_class(labels).values()
 
     def merit(feature: int) -> tuple[int, float]:
         """A one-hot column piles the rows onto two lines, so any with more values comes first."""

@@ -178,8 +178,7 @@ class Chart:
             yield stroke
 
     def shades(self, places: Sequence[Point]) -> list[Shade]:
-        if not self.shading:
-            return [(None, 0)] * len(places)
+        assert self.shading
         found = self.shading.at(list(map(self.point, places)))
         return [(index, bisect(self.shading.edges, value)) for index, value in found]
 

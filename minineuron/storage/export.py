@@ -123,8 +123,6 @@ def _add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
         answer = "[1 if score > 0 else 0 for score in scores]"
     else:
         source.constants["CLASSES"] = model.classes_
-        one_score = len(output) == 1
-        answer = (
-            f"CLASSES[{'1 if scores[0] > 0 else 0' if one_score else 'scores.index(max(scores))'}]"
-        )
+        index = "1 if scores[0] > 0 else 0" if len(output) == 1 else "scores.index(max(scores))"
+        answer = f"CLASSES[{index}]"
     source.body.append(f"return {answer}")

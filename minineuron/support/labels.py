@@ -1,7 +1,7 @@
 """Labels: ints, floats, bools or strings. They come back from a model as they were given."""
 
 import math
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Sequence, Sized
 
 from minineuron.support.checks import Values, check_lengths, check_limit, listed
 
@@ -39,15 +39,15 @@ def labels_for(rows: Sized, y: Values) -> list[Label]:
     return labels
 
 
-def rows_by_class(labels: Sequence[Label], order: Iterable[int]) -> dict[Label, list[int]]:
-    """Sort row indexes into their classes, keeping them in the order given.
+def rows_by_class(labels: Sequence[Label]) -> dict[Label, list[int]]:
+    """Sort row indexes into their classes.
 
-    >>> rows_by_class(["yes", "no", "yes"], order=range(3))
+    >>> rows_by_class(["yes", "no", "yes"])
     {'yes': [0, 2], 'no': [1]}
     """
     groups: dict[Label, list[int]] = {}
-    for index in order:
-        groups.setdefault(labels[index], []).append(index)
+    for index, label in enumerate(labels):
+        groups.setdefault(label, []).append(index)
     return groups
 
 

@@ -278,7 +278,7 @@ def test_an_option_that_the_table_does_not_use_is_an_error(options, cli):
     ("options", "message"),
     [
         ("--bias 1 --threshold 1", "not both"),
-        ("--model hebb --target none", "learns from a target"),
+        ("--model hebb --target none", "needs a target"),
         ("--bias 1,2", "must have 1: one for each unit"),
         ("--model mlp --weights 1,2,3,4,5", "2-2-1 network has 6 weights"),
         ("--model mlp --activation tanh,tanh,tanh", "each of the 2 layers"),

@@ -100,6 +100,16 @@ def check_results(results: list[float]) -> list[float]:
     return results
 
 
+def finite(value: float) -> float:
+    """Return a number from a training run, unless it overflowed."""
+    if not math.isfinite(value):
+        raise ValueError(
+            "The model's sums overflowed: the numbers are too large. "
+            "Set standardize=True, or lower the learning rate."
+        )
+    return value
+
+
 @dataclass(eq=False)
 class Model:
     """Settings are given when a model is made, by name or in order, and are checked by `fit`.

@@ -18,7 +18,7 @@ from itertools import tee
 from typing import Any, Literal, TypeVar
 
 from minineuron.activations import step
-from minineuron.models.shared.base import Classifier
+from minineuron.models.shared.base import Classifier, finite
 from minineuron.models.shared.training import Detail, Event, Start, State, Stop, Training, Visit
 from minineuron.perceptron import Line, is_mistake, update
 from minineuron.rounding import SURELY_REAL, on_paper
@@ -146,8 +146,8 @@ class AnyPerceptron(Classifier):
                 stop = "cycled"
             elif epoch == self.max_epochs:
                 stop = "max_epochs"
-            if stop in ("cycled", "max_epochs") and self.keep == "best":
-                state = min(ends, key=count_wrong)  # the earliest, in a tie
+            if stop in ("cycled", "max_epochs"):  # in a tie, min gives the earliest
+                state = min(ends if self.keep == "best" else [state], key=count_wrong)
             if detail != "result" or stop != "running":
                 self.adopt(state)
                 yield self.end_epoch(Training(stop, "mistakes", history, all_updates, checks))
@@ -174,12 +174,3 @@ def _seen_before(numbers: Vector, seen: dict[str, list[Vector]]) -> bool:
     alike = seen.setdefault(f"{size:.9g}", [])
     alike.append(numbers)
     return any(not any(on_paper(a - b, size) for a, b in zip(numbers, old)) for old in alike[:-1])
-
-
-def finite(value: float) -> float:
-    if not math.isfinite(value):
-        raise ValueError(
-            "The scores overflowed: the numbers are too large. "
-            "Set standardize=True, or lower the learning rate."
-        )
-    return value
