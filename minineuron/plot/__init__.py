@@ -18,11 +18,10 @@ from minineuron.plot.figure import Figure
 from minineuron.plot.grids import heatmap, map_labels, patterns, u_matrix
 from minineuron.plot.networks import hidden_units, network
 from minineuron.plot.plane import plane
-from minineuron.plot.shapes import MOST_MARKS
+from minineuron.plot.shapes import MOST_MARKS as MOST_MARKS
 from minineuron.plot.surface import loss_surface
 
 __all__ = [
-    "MOST_MARKS",
     "Figure",
     "animation",
     "boundaries",

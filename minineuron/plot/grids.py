@@ -11,15 +11,8 @@ from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
 from minineuron.plot.shapes import Axis, Chart, Heatmap
 from minineuron.plot.view import view_of
-from minineuron.support.checks import (
-    Rows,
-    Values,
-    check_count,
-    check_limit,
-    check_rows,
-    check_whole,
-    listed,
-)
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values, check_rows, listed
 from minineuron.support.labels import Label, labels_for
 from minineuron.vectors import Matrix, Vector
 
@@ -51,7 +44,7 @@ def heatmap(
     size = getattr(grid, "size", 0)  # an array says how large it is before it is read
     rows = listed(grid, "grid") if size <= MOST_CELLS else []
     size = size or sum(len(row) for row in rows if isinstance(row, Sized))
-    check_limit(size, MOST_CELLS, "cells in the grid", "Draw a part of it.")
+    checks.check_limit(size, MOST_CELLS, "cells in the grid", "Draw a part of it.")
     cells = [read_numbers(row, f"grid[{index}]") for index, row in enumerate(rows)]
     if len(set(map(len, cells))) != 1 or not cells[0]:
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
@@ -68,7 +61,7 @@ def heatmap(
 def _names(given: Values, setting: str, wanted: int, each: str) -> list[str]:
     names = [str(name) for name in listed(given, setting)]
     if names:
-        check_count(setting, names, wanted, each, noun="name")
+        checks.check_count(setting, names, wanted, each, noun="name")
     return names
 
 
@@ -80,7 +73,7 @@ def _reduced(title: str, cells: Matrix) -> Heatmap:
 def patterns(states: Rows, columns: int, title: str = "") -> Figure:
     """Draw flat patterns side by side, each folded into rows of `columns` units."""
     flat = check_rows(states, "states")
-    if len(flat[0]) % check_whole("columns", columns):
+    if len(flat[0]) % checks.check_whole("columns", columns):
         raise ValueError(
             f"{len(flat[0])} units do not fold into rows of {columns}. Give the patterns' width."
         )

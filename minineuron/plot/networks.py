@@ -19,16 +19,7 @@ from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.plot import shapes
 from minineuron.plot.classes import regions_chart
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import (
-    MOST_MARKS,
-    Board,
-    Chart,
-    Diagram,
-    Point,
-    Polyline,
-    Units,
-    axis_over,
-)
+from minineuron.plot.shapes import Board, Chart, Diagram, Point, Polyline, Units, axis_over
 from minineuron.plot.view import View, name_features, view_of
 from minineuron.rounding import net_input
 from minineuron.support import text
@@ -148,7 +139,8 @@ def hidden_units(
     # The rows have classes, unless y is for a regression or has several targets for each.
     targets = as_rows(y)
     labels = [] if any(row[1:] for row in targets) else check_labels(as_given(targets))
-    if len(set(labels)) > MOST_MARKS or are_measurements(labels) or isinstance(mlp, MLPRegressor):
+    too_many = len(set(labels)) > shapes.MOST_MARKS
+    if too_many or are_measurements(labels) or isinstance(mlp, MLPRegressor):
         labels = []
     view = view_of(X, labels or None, names, model)
     net.check_inputs(view.rows)

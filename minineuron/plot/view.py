@@ -7,15 +7,8 @@ from minineuron.models.shared.base import Model
 from minineuron.models.shared.outputs import as_given, as_rows
 from minineuron.plot import projection
 from minineuron.plot.shapes import FEW_DOTS, MOST_MARKS, Axis, Dots, Point, axis_over
-from minineuron.support.checks import (
-    Rows,
-    Values,
-    check_count,
-    check_limit,
-    check_rows,
-    column_names,
-    listed,
-)
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values, check_rows, listed
 from minineuron.support.labels import Label, check_alike, check_labels, labels_for
 from minineuron.vectors import Matrix, Vector
 
@@ -24,9 +17,9 @@ Marked = Sequence[tuple[Vector, Label]]
 
 def name_features(X: Rows, names: Sequence[str] | None, features: int) -> list[str]:
     if names is None:
-        return column_names(X) or [f"x{index + 1}" for index in range(features)]
+        return checks.column_names(X) or [f"x{index + 1}" for index in range(features)]
     given = [str(name) for name in listed(names, "names")]
-    check_count("names", given, features, "feature", noun="name")
+    checks.check_count("names", given, features, "feature", noun="name")
     return given
 
 
@@ -68,7 +61,7 @@ class View:
     def dots(self, marked: Marked = (), answers: Sequence[Label] = ()) -> list[Dots]:
         """Sort the rows by class. Those whose label is not the model's answer are wrong."""
         advice = "Draw some of them or, for a regression, use plot.fit."
-        check_limit(len(self.classes), MOST_MARKS, "classes to tell apart", advice)
+        checks.check_limit(len(self.classes), MOST_MARKS, "classes to tell apart", advice)
         rows = list(zip(self.rows, self.labels))
         wrong = [(row, label) for (row, label), answer in zip(rows, answers) if answer != label]
 
@@ -102,7 +95,7 @@ def view_of(X: Rows, y: Values | None, names: Sequence[str] | None, model: objec
         )
     labels = labels_for(rows, as_given(given))
     if isinstance(model, Model):
-        model.inputs_.check(len(rows[0]), column_names(X))
+        model.inputs_.check(len(rows[0]), checks.column_names(X))
     named = name_features(X, names, len(rows[0]))
     classes = ["-", "+"] if set(labels) == {"-", "+"} else sorted(set(labels))  # as a unit has them
     view = View(rows, labels, list(classes), named, projection.of_features(rows, labels, named))
