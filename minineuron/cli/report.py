@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import minineuron as mn  # a run imports only the models that it needs
 from minineuron import plot
 from minineuron.cli.settings import flag
 from minineuron.cli.target import Problem
-from minineuron.models.diagnosis import examine
-from minineuron.models.diagnosis.trials import Scored
+from minineuron.models.diagnosis import Part, examine
 from minineuron.models.mlp import MLP, MLPRegressor
 from minineuron.models.shared.evaluation import confusion_matrix
 from minineuron.models.shared.scores import count_right, r_squared, recalls
 from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.labels import Label
-from minineuron.vectors import Matrix, mean
+from minineuron.vectors import Matrix
 
 if TYPE_CHECKING:
     Unit = mn.Perceptron | mn.DualPerceptron | mn.Adaline
@@ -32,26 +30,12 @@ UNEVEN = 2  # with one class this many times the size of another, accuracy can h
 
 
 @dataclass(frozen=True)
-class Part:
-    X: list[list[float]]
-    y: list[Label]
-
-
-@dataclass(frozen=True)
 class Result:
     problem: Problem
     model: Trained
     train: Part
-    test: Part | None
+    test: Part  # if no row is held back, this is `train`
     animation: plot.Figure | None = None  # if there is one, it stands in for the other pictures
-
-    @cached_property
-    def predictions(self) -> list[tuple[str, Part, list[Label]]]:
-        """The name of each part of the rows, the part, and the model's answers. A map has none."""
-        if isinstance(self.model, SOM):
-            return []
-        parts = ("train", self.train), ("test", self.test)
-        return [(name, part, self.model.predict(part.X)) for name, part in parts if part]
 
 
 def what_was_read(problem: Problem) -> str:
@@ -76,16 +60,14 @@ def as_json(result: Result) -> dict[str, object]:
         "epochs": model.training_.epochs,
     }
     facts |= dict.fromkeys(["train_score", "train_baseline", "test_score", "test_baseline"])
-    for name, part, predicted in result.predictions:
-        facts[f"{name}_score"] = _score(result, part, predicted)[0]
-        facts[f"{name}_baseline"] = _score(result, part, [_guess(result)] * len(part.y))[0]
-    facts["recall"] = {
-        label: found / rows for label, (found, rows) in _recalls(result).items()
-    } or None
-    facts["diagnosis"] = _advice(result)
+    facts |= {"recall": None, "diagnosis": _advice(result)}
     if isinstance(model, SOM):
         facts["quantization_error"] = model.quantization_error(data.X)
         facts["topographic_error"] = model.topographic_error(data.X)
+        return facts
+    for name, scores in _scores(result).items():
+        facts[f"{name}_score"], facts[f"{name}_baseline"] = (score for score, _ in scores)
+    facts["recall"] = {label: a / b for label, (a, b) in _recalls(result).items()} or None
     return facts
 
 
@@ -103,11 +85,10 @@ def as_text(result: Result) -> str:
             f"topographic error   {model.topographic_error(result.train.X):.3f}"
         )
     else:
-        parts += _scores(result)
+        parts += _tables(result)
         if found := _advice(result):
-            parts.append(
-                "\n".join(text.wrap(text.printable(found["advice"]).split(), ADVICE_WIDTH))
-            )
+            words = text.printable(found["advice"]).split()
+            parts.append("\n".join(text.wrap(words, ADVICE_WIDTH)))
     if not result.animation:
         from minineuron.plot.curves import learning_curve  # --json draws nothing
 
@@ -154,7 +135,7 @@ def _describe(result: Result) -> str:
         name = f"an {name} ({shape})"
     else:
         name = f"{'an' if name in ('LVQ', 'Adaline') else 'a'} {name}"
-    if result.test:
+    if result.test.held_back:
         return f"Trained {name} on {rows}, holding {len(result.test.X):,} back to test it."
     return f"Trained {name} on all {rows}. None is held back, so there is no test score."
 
@@ -194,9 +175,7 @@ def _advice(result: Result) -> dict[str, str] | None:
     model, problem, data = result.model, result.problem, result.problem.data
     if not isinstance(model, MLP):
         return None
-    found = examine(
-        [Scored(model, p.X, p.y, answers, p is result.test) for _, p, answers in result.predictions]
-    )
+    found = examine(result.train, result.test)
     cell = ""
     if outlier := found.outlier:
         row = (problem.test if outlier.held_back else problem.train)[outlier.row]
@@ -217,25 +196,22 @@ def _as_typed(value: object) -> str:
 def _recalls(result: Result) -> dict[Label, tuple[int, int]]:
     """Return each class's recall on the last part of the rows, if the classes are uneven."""
     sizes = Counter(result.problem.data.y).values()
-    if (
-        result.problem.task == "regress"
-        or not result.predictions
-        or max(sizes) < UNEVEN * min(sizes)
-    ):
+    if result.problem.task == "regress" or max(sizes) < UNEVEN * min(sizes):
         return {}
-    _, part, predicted = result.predictions[-1]
-    return recalls(part.y, predicted)
+    return recalls(result.test.y, result.test.predicted)
 
 
-def _guess(result: Result) -> Label:
-    """Return the best single answer for every row: the baseline that a model has to beat."""
-    if result.problem.task == "regress":
-        return mean([float(value) for value in result.train.y])
-    return Counter(sorted(result.train.y)).most_common(1)[0][0]
+def _scores(result: Result) -> dict[str, list[tuple[float | None, str]]]:
+    """Return the model's score and the baseline's, for each part of the rows."""
+    scores = {}
+    for part in result.train, result.test:
+        both = part.predicted, [result.train.guess] * len(part.y)
+        scores["test" if part.held_back else "train"] = [_score(part, each) for each in both]
+    return scores
 
 
-def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[float | None, str]:
-    if result.problem.task == "regress":
+def _score(part: Part, predicted: Sequence[Label]) -> tuple[float | None, str]:
+    if part.model.role == "regressor":
         if len(set(part.y)) == 1:
             return None, "no R squared: one value"
         score = r_squared(part.y, [float(value) for value in predicted])
@@ -244,28 +220,22 @@ def _score(result: Result, part: Part, predicted: Sequence[Label]) -> tuple[floa
     return right / rows, f"{right}/{rows} = {right / rows:.3f}"
 
 
-def _scores(result: Result) -> list[str]:
-    guess = _guess(result)
-    always = (
-        f"the mean, {text.number(float(guess), 4)}" if result.problem.task == "regress" else guess
-    )
+def _tables(result: Result) -> Iterator[str]:
+    guess, test, regress = result.train.guess, result.test, result.problem.task == "regress"
+    always = f"the mean, {text.number(guess, 4)}" if regress else guess
     rows = [["", "this model", f"baseline: always {always}"]]
-    for name, part, predicted in result.predictions:
-        both = (_score(result, part, answers)[1] for answers in (predicted, [guess] * len(part.y)))
-        rows.append([name, *both])
-    tables = [text.table(rows, align="<>>")]
+    for name, scores in _scores(result).items():
+        rows.append([name, *(written for _, written in scores)])
+    yield text.table(rows, align="<>>")
     if has_few_classes(result.problem):
-        tables.append(f"Confusion matrix of the {name} rows\n{confusion_matrix(part.y, predicted)}")
+        yield f"Confusion matrix of the {name} rows\n{confusion_matrix(test.y, test.predicted)}"
     if found := _recalls(result):
         rows = [[str(label), f"{a}/{b} = {a / b:.3f}"] for label, (a, b) in found.items()]
         title = f"Recall: the share of each class's {name} rows that the model finds"
-        tables.append(f"{title}\n{text.table(rows, align='<>')}")
+        yield f"{title}\n{text.table(rows, align='<>')}"
         can_balance = result.model.get_params().get("class_weight", "") is None
         if can_balance and any(a < b / 2 for a, b in found.values()):
-            tables.append(
-                "With --class-weight balanced, a rare class counts as much as a common one."
-            )
-    if result.problem.task == "classify" and (untested := set(result.train.y) - set(part.y)):
+            yield "With --class-weight balanced, a rare class counts as much as a common one."
+    if not regress and (untested := set(result.train.y) - set(test.y)):
         listing = text.printable(text.some(sorted(untested)))
-        tables.append(f"Not tested, because none of their rows was held back: {listing}.")
-    return tables
+        yield f"Not tested, because none of their rows was held back: {listing}."

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -9,11 +10,12 @@ import minineuron as mn  # the single units and LVQ are imported only if one is 
 from minineuron.cli import report
 from minineuron.cli.console import check_outputs, deliver, play, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
-from minineuron.cli.report import Part, Result
+from minineuron.cli.report import Result
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
-from minineuron.models.mlp import MLPClassifier, MLPRegressor
+from minineuron.models.diagnosis import Part
+from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
 from minineuron.models.shared.training import Detail, OnEpoch
 from minineuron.models.som import SOM
 from minineuron.support import text
@@ -83,7 +85,7 @@ def _fit(result: Result, on_epoch: OnEpoch | None, curve: bool, animated: bool) 
     model, train, test = result.model, result.train, result.test
     detail: Detail = "epochs" if on_epoch or animated else "result"
     events = model.events(train.X, train.y, detail)
-    if isinstance(model, (MLPClassifier, MLPRegressor)) and test and (curve or animated):
+    if isinstance(model, MLP) and test.held_back and (curve or animated):
         # A class that training never sees has no output, and so no loss.
         known = set(train.y if isinstance(model, MLPClassifier) else test.y)
         if rows := [row for row, label in enumerate(test.y) if label in known]:
@@ -108,14 +110,18 @@ def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Result, i
     X, y = problem.data.X, problem.data.y
     if options.model == "som":
         som = configured(SOM(), options)
-        return Result(problem, som, Part(X, y), None), som.max_epochs
-    parts = problem.train, problem.test
-    train, test = (Part([X[row] for row in rows], [y[row] for row in rows]) for rows in parts)
-    classes = len(set(train.y)) if problem.task == "classify" else 1
-    model = configured(_usual_model(options.model, problem, len(train.X)), options)
+        return Result(problem, som, Part(som, X, y), Part(som, X, y)), som.max_epochs
+    model = configured(_usual_model(options.model, problem, len(problem.train)), options)
     two_only = options.model in ("perceptron", "dual", "adaline")
-    learner = mn.OneVsRest(model) if two_only and classes > 2 else model
-    return Result(problem, learner, train, test if test.X else None), model.max_epochs
+    many = len({y[row] for row in problem.train}) > 2
+    learner = mn.OneVsRest(model) if two_only and many else model
+
+    def part(rows: Sequence[int], held_back: bool) -> Part:
+        return Part(learner, [X[row] for row in rows], [y[row] for row in rows], held_back)
+
+    train = part(problem.train, held_back=False)
+    test = part(problem.test, held_back=True) if problem.test else train
+    return Result(problem, learner, train, test), model.max_epochs
 
 
 def _usual_model(name: str, problem: Problem, rows: int) -> Any:

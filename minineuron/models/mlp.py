@@ -120,9 +120,7 @@ class MLPClassifier(MLPBase):
 
     def score(self, X: Rows, y: Targets) -> float:
         """Return the share of rows predicted right. With several outputs, all must be right."""
-        return self.score_of(self.predict(X), y)
-
-    def score_of(self, predicted: Answers, y: Targets) -> float:
+        predicted = self.predict(X)
         answers = self._answers(predicted, y)
         if self.multilabel_:
             return count_right(answers, predicted) / len(answers)
@@ -184,9 +182,7 @@ class MLPRegressor(MLPBase):
 
     def score(self, X: Rows, y: Targets) -> float:
         """Return R squared, averaged over the outputs: 1 is perfect, and 0 is the mean's score."""
-        return self.score_of(self.predict(X), y)
-
-    def score_of(self, predicted: Answers, y: Targets) -> float:
+        predicted = self.predict(X)
         Y = check_numbers(predicted, y, len(self.target_.means))
         return mean(list(map(r_squared, zip(*Y), zip(*as_rows(predicted)))))
 

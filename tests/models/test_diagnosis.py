@@ -7,7 +7,8 @@ import pytest
 from helpers import GRID, XOR_Y
 
 import minineuron as mn
-from minineuron.models.diagnosis import diagnose, trials
+from minineuron.models import diagnosis
+from minineuron.models.diagnosis import diagnose, surely_lower
 
 
 def examined(model, X, y):
@@ -141,9 +142,9 @@ def test_without_rows_held_back_a_real_fault_is_still_found():
 def test_a_gain_must_be_larger_after_more_tries():
     # 5 rows gained and none lost is 5 / sqrt(5) = 2.24 standard errors. Normal tables give 1.64
     # for a chance of 0.05, and 2.58 for a tenth of that.
-    scored = trials.Scored(mn.MLPClassifier(), [[0]] * 8, [0, 1] * 4, [0, 1] * 4, held_back=True)
-    other = [1] * 5 + [0] * 3
-    assert (scored.beats(other, tries=1), scored.beats(other, tries=10)) == (True, False)
+    errors, others = [0] * 8, [1] * 5 + [0] * 3
+    assert surely_lower(errors, others, tries=1)
+    assert not surely_lower(errors, others, tries=10)
 
 
 def test_pure_noise_has_no_pattern():
@@ -189,14 +190,14 @@ def test_a_rare_class_that_is_scattered_gets_no_false_hope():
 
 
 def test_with_no_allowance_for_trials_nothing_untried_is_promised(monkeypatch):
-    monkeypatch.setattr(trials, "TRIAL_WORK", 0)
+    monkeypatch.setattr(diagnosis, "TRIAL_WORK", 0)
     data = mn.datasets.spirals()
     found = diagnose(mn.MLPClassifier().fit(data.X, data.y), data.X, data.y)
     assert found.settings == {}
 
 
 def test_a_trial_that_is_cut_short_says_so_in_its_settings(monkeypatch):
-    monkeypatch.setattr(trials, "TRIAL_WORK", 250_000)
+    monkeypatch.setattr(diagnosis, "TRIAL_WORK", 250_000)
     data = mn.datasets.circles()
     found, _, after = examined(mn.MLPClassifier(hidden=1), data.X, data.y)
     assert list(found.settings) == ["hidden", "max_epochs"]
