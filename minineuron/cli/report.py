@@ -1,11 +1,8 @@
 """What `train` has to say about a fitted model."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import minineuron as mn  # a run imports only the models that it needs
 from minineuron import plot
@@ -13,16 +10,10 @@ from minineuron.cli.settings import flag
 from minineuron.cli.target import Problem
 from minineuron.models.diagnosis import Part, examine
 from minineuron.models.mlp import MLP, MLPRegressor
-from minineuron.models.shared.evaluation import confusion_matrix
+from minineuron.models.shared.outputs import Answers
 from minineuron.models.shared.scores import count_right, r_squared, recalls
-from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.labels import Label
-from minineuron.vectors import Matrix
-
-if TYPE_CHECKING:
-    Unit = mn.Perceptron | mn.DualPerceptron | mn.Adaline
-    Trained = MLP | Unit | mn.OneVsRest | mn.MulticlassPerceptron | mn.LVQ | SOM
 
 ADVICE_WIDTH = 80
 QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
@@ -32,10 +23,9 @@ UNEVEN = 2  # with one class this many times the size of another, accuracy can h
 @dataclass(frozen=True)
 class Result:
     problem: Problem
-    model: Trained
-    train: Part
+    train: Part  # this also has the model
     test: Part  # if no row is held back, this is `train`
-    animation: plot.Figure | None = None  # if there is one, it stands in for the other pictures
+    animation: "plot.Figure | None" = None  # if there is one, it stands in for the other pictures
 
 
 def what_was_read(problem: Problem) -> str:
@@ -48,10 +38,10 @@ def what_was_read(problem: Problem) -> str:
 
 
 def as_json(result: Result) -> dict[str, object]:
-    model, data = result.model, result.problem.data
+    model, data = result.train.model, result.problem.data
     facts: dict[str, object] = {
         "target": data.target_name,
-        "task": "map" if isinstance(model, SOM) else result.problem.task,
+        "task": "map" if isinstance(model, mn.SOM) else result.problem.task,
         "model": type(model).__name__,
         "rows": len(data.X),
         "features": data.feature_names,
@@ -61,7 +51,7 @@ def as_json(result: Result) -> dict[str, object]:
     }
     facts |= dict.fromkeys(["train_score", "train_baseline", "test_score", "test_baseline"])
     facts |= {"recall": None, "diagnosis": _advice(result)}
-    if isinstance(model, SOM):
+    if isinstance(model, mn.SOM):
         facts["quantization_error"] = model.quantization_error(data.X)
         facts["topographic_error"] = model.topographic_error(data.X)
         return facts
@@ -72,14 +62,14 @@ def as_json(result: Result) -> dict[str, object]:
 
 
 def as_text(result: Result) -> str:
-    model, training = result.model, result.model.training_
+    model, training = result.train.model, result.train.model.training_
     lines = [_describe(result), str(training)]
     if training.measure == "mistakes" and training.stop != "converged":
-        lines += _why_unconverged(model, result.train.X, result.train.y)
+        lines += _why_unconverged(result.train)
     if isinstance(model, MLPRegressor) and model.line_ and not model.curved_:
         lines.append("It found no curve that noise could not explain, so it uses the line alone.")
     parts = ["\n".join(map(text.printable, lines))]
-    if isinstance(model, SOM):
+    if isinstance(model, mn.SOM):
         parts.append(
             f"quantization error  {model.quantization_error(result.train.X):.3f}\n"
             f"topographic error   {model.topographic_error(result.train.X):.3f}"
@@ -93,18 +83,18 @@ def as_text(result: Result) -> str:
         from minineuron.plot.curves import learning_curve  # --json draws nothing
 
         parts.append(learning_curve(training, scaled=model.role == "regressor").text(height=14))
-        if has_picture(result.problem, is_map=isinstance(model, SOM)):
+        if has_picture(result.problem, is_map=isinstance(model, mn.SOM)):
             parts += map(str, pictures(result))
     return "\n\n".join(parts)
 
 
-def pictures(result: Result) -> list[plot.Figure]:
+def pictures(result: Result) -> "list[plot.Figure]":
     """Return the model's pictures, with the main one last."""
-    model, data = result.model, result.problem.data
+    model, data = result.train.model, result.problem.data
     X, y, names = data.X, data.y, data.feature_names
     if result.animation:
         return [result.animation]
-    if isinstance(model, SOM):
+    if isinstance(model, mn.SOM):
         labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []
         return [plot.u_matrix(model), *labelled]
     if model.role == "regressor":
@@ -122,9 +112,9 @@ def has_picture(problem: Problem, is_map: bool) -> bool:
 
 
 def _describe(result: Result) -> str:
-    model, rows = result.model, text.count(len(result.train.X), "row")
+    model, rows = result.train.model, text.count(len(result.train.X), "row")
     name = type(model).__name__
-    if isinstance(model, SOM):
+    if isinstance(model, mn.SOM):
         return f"Trained a {model.rows} x {model.columns} self-organising map on {rows}."
     if hasattr(model, "model"):
         name = f"one {type(model.model).__name__} for each class"
@@ -140,12 +130,11 @@ def _describe(result: Result) -> str:
     return f"Trained {name} on all {rows}. None is held back, so there is no test score."
 
 
-def _why_unconverged(model: object, X: Matrix, y: Sequence[Label]) -> Iterator[str]:
+def _why_unconverged(train: Part) -> Iterator[str]:
     """For a perceptron that stopped short, say whether it could ever have converged."""
     yield "It keeps the weights of its best epoch."
-    units = (
-        zip(model.classes_, model.models_) if isinstance(model, mn.OneVsRest) else [(None, model)]
-    )
+    model, X, y = train.model, train.X, train.y
+    units = zip(model.classes_, model.models_) if hasattr(model, "model") else [(None, model)]
     stuck = [
         (chosen, unit)
         for chosen, unit in units
@@ -155,24 +144,16 @@ def _why_unconverged(model: object, X: Matrix, y: Sequence[Label]) -> Iterator[s
     ]
     if len(stuck) * max(len(X), 300) * (len(X[0]) + 5) ** 2 > QUICK_PROOF:
         return
-    overlapping = []
     for chosen, unit in stuck:
         labels = y if chosen is None else [label == chosen for label in y]
         answer = mn.separability(unit.inputs_.points(X), labels)
         note = " The margin is measured on standardised features." if answer.separable else ""
-        if chosen is None:
-            yield f"{answer}{note}"
-        elif answer.separable is False:
-            overlapping.append(chosen)
-        else:
-            yield f"{chosen} against the rest. {answer}{note}"
-    if overlapping:
-        yield f"Not separable from the rest, so it can never converge: {text.some(overlapping)}."
+        yield f"{answer}{note}" if chosen is None else f"{chosen} against the rest. {answer}{note}"
 
 
 def _advice(result: Result) -> dict[str, str] | None:
     """Return the cause of an MLP's poor result, in `train`'s own options and the file's lines."""
-    model, problem, data = result.model, result.problem, result.problem.data
+    model, problem, data = result.train.model, result.problem, result.problem.data
     if not isinstance(model, MLP):
         return None
     found = examine(result.train, result.test)
@@ -210,11 +191,11 @@ def _scores(result: Result) -> dict[str, list[tuple[float | None, str]]]:
     return scores
 
 
-def _score(part: Part, predicted: Sequence[Label]) -> tuple[float | None, str]:
+def _score(part: Part, predicted: Answers) -> tuple[float | None, str]:
     if part.model.role == "regressor":
         if len(set(part.y)) == 1:
             return None, "no R squared: one value"
-        score = r_squared(part.y, [float(value) for value in predicted])
+        score = r_squared(part.y, predicted)
         return score, f"R squared = {round(score, 3) + 0.0:.3f}"
     right, rows = count_right(part.y, predicted), len(part.y)
     return right / rows, f"{right}/{rows} = {right / rows:.3f}"
@@ -228,12 +209,12 @@ def _tables(result: Result) -> Iterator[str]:
         rows.append([name, *(written for _, written in scores)])
     yield text.table(rows, align="<>>")
     if has_few_classes(result.problem):
-        yield f"Confusion matrix of the {name} rows\n{confusion_matrix(test.y, test.predicted)}"
+        yield f"Confusion matrix of the {name} rows\n{mn.confusion_matrix(test.y, test.predicted)}"
     if found := _recalls(result):
         rows = [[str(label), f"{a}/{b} = {a / b:.3f}"] for label, (a, b) in found.items()]
         title = f"Recall: the share of each class's {name} rows that the model finds"
         yield f"{title}\n{text.table(rows, align='<>')}"
-        can_balance = result.model.get_params().get("class_weight", "") is None
+        can_balance = result.train.model.get_params().get("class_weight", "") is None
         if can_balance and any(a < b / 2 for a, b in found.values()):
             yield "With --class-weight balanced, a rare class counts as much as a common one."
     if not regress and (untested := set(result.train.y) - set(test.y)):

@@ -2,14 +2,13 @@
 
 import argparse
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal, TypeVar, get_args
 
 from minineuron.models.mlp import ClassWeight
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.mlp_base import HiddenActivation
-from minineuron.models.shared.mlp_defaults import OptimizerName
+from minineuron.models.shared.mlp_defaults import HiddenActivation, OptimizerName
 
 ModelT = TypeVar("ModelT", bound=Model)
 
@@ -30,7 +29,7 @@ def number(written: str) -> float:
 
 # For each setting: how to read it, or the Literal of its choices; and its help. The kernels and
 # orders are spelt out, so that the usual `train` need not import the perceptrons.
-SETTINGS: dict[str, tuple[Callable[[str], object] | object, str]] = {
+SETTINGS: dict[str, tuple[Any, str]] = {
     "seed": (int, "decides every random choice (0)"),
     "learning_rate": (number, "the size of each step"),
     "max_epochs": (int, "the most passes through the rows"),
@@ -55,11 +54,10 @@ def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ())
     group = parser.add_argument_group("model settings")
     for name, (kind, about) in SETTINGS.items():
         if name not in without:
-            choices = get_args(kind)
-            how: dict[str, Any] = (
-                {"choices": choices} if choices else {"type": kind, "metavar": "N"}
-            )
-            group.add_argument(flag(name), help=about, **how)
+            if choices := get_args(kind):
+                group.add_argument(flag(name), help=about, choices=choices)
+            else:
+                group.add_argument(flag(name), help=about, type=kind, metavar="N")
 
 
 def configured(model: ModelT, options: argparse.Namespace) -> ModelT:

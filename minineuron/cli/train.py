@@ -2,11 +2,10 @@
 
 import argparse
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
-import minineuron as mn  # the single units and LVQ are imported only if one is asked for
+import minineuron as mn  # a run imports only the models that it needs
 from minineuron.cli import report
 from minineuron.cli.console import check_outputs, deliver, play, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
@@ -17,7 +16,6 @@ from minineuron.data.load import Missing
 from minineuron.models.diagnosis import Part
 from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
 from minineuron.models.shared.training import Detail, OnEpoch
-from minineuron.models.som import SOM
 from minineuron.support import text
 
 EXAMPLES = """examples:
@@ -70,7 +68,7 @@ def run(options: argparse.Namespace) -> None:
         result = _fit(result, on_epoch, curve=not options.json, animated=options.watch)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
-        mn.save(result.model, options.save, problem.data.coding)
+        mn.save(result.train.model, options.save, problem.data.coding)
         tell(f"Saved the model in {options.save}.")
     if options.svg:
         deliver(report.pictures(result)[-1].svg(), options.svg)
@@ -82,15 +80,13 @@ def run(options: argparse.Namespace) -> None:
 
 def _fit(result: Result, on_epoch: OnEpoch | None, curve: bool, animated: bool) -> Result:
     """Fit the result's model, and keep what its learning `curve` and its animation will need."""
-    model, train, test = result.model, result.train, result.test
+    model, train, test = result.train.model, result.train, result.test
     detail: Detail = "epochs" if on_epoch or animated else "result"
     events = model.events(train.X, train.y, detail)
-    if isinstance(model, MLP) and test.held_back and (curve or animated):
-        # A class that training never sees has no output, and so no loss.
-        known = set(train.y if isinstance(model, MLPClassifier) else test.y)
-        if rows := [row for row, label in enumerate(test.y) if label in known]:
-            held_back = [test.X[row] for row in rows], [test.y[row] for row in rows]
-            events = model.events(train.X, train.y, detail, held_back)
+    # A class that training never sees has no output, and so no loss.
+    known = model.role == "regressor" or set(test.y) <= set(train.y)
+    if isinstance(model, MLP) and test.held_back and known and (curve or animated):
+        events = model.events(train.X, train.y, detail, validation=(test.X, test.y))
     if not animated:
         model.follow(events, on_epoch)
         return result
@@ -109,19 +105,16 @@ def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Result, i
     """Return the model with its rows, and the most epochs that it may take."""
     X, y = problem.data.X, problem.data.y
     if options.model == "som":
-        som = configured(SOM(), options)
-        return Result(problem, som, Part(som, X, y), Part(som, X, y)), som.max_epochs
+        som = configured(mn.SOM(), options)
+        return Result(problem, Part(som, X, y), Part(som, X, y)), som.max_epochs
     model = configured(_usual_model(options.model, problem, len(problem.train)), options)
     two_only = options.model in ("perceptron", "dual", "adaline")
     many = len({y[row] for row in problem.train}) > 2
     learner = mn.OneVsRest(model) if two_only and many else model
-
-    def part(rows: Sequence[int], held_back: bool) -> Part:
-        return Part(learner, [X[row] for row in rows], [y[row] for row in rows], held_back)
-
-    train = part(problem.train, held_back=False)
-    test = part(problem.test, held_back=True) if problem.test else train
-    return Result(problem, learner, train, test), model.max_epochs
+    train = test = Part(learner, X, y).only(problem.train)
+    if problem.test:
+        test = Part(learner, X, y, held_back=True).only(problem.test)
+    return Result(problem, train, test), model.max_epochs
 
 
 def _usual_model(name: str, problem: Problem, rows: int) -> Any:

@@ -55,9 +55,7 @@ class Standardizer:
 
     def scale(self, rows: Matrix) -> list[list[float]]:
         """`transform`, for rows that have been checked."""
-        means, deviations = self.means, self.spreads
-        return [[(x - m) / s for x, m, s in zip(row, means, deviations)] for row in rows]
+        return [[(x - m) / s for x, m, s in zip(row, self.means, self.spreads)] for row in rows]
 
     def unscale(self, rows: Matrix) -> list[list[float]]:
-        means, deviations = self.means, self.spreads
-        return [[z * s + m for z, m, s in zip(row, means, deviations)] for row in rows]
+        return [[z * s + m for z, m, s in zip(row, self.means, self.spreads)] for row in rows]

@@ -21,7 +21,7 @@ from typing import Any
 
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import are_measurements, check_labels, labels_for
+from minineuron.support.labels import are_measurements, check_labels, labels_for, rows_by_class
 
 FEWEST_TO_SPLIT = 10  # different rows
 COMMON = 1 / 5  # a row that fills this share of a table is likely, whatever its values
@@ -41,12 +41,8 @@ def train_test_split(
     rows, names = checks.check_rows(X), checks.column_names(X)
     targets = check_targets(rows, y)
     train, test = split_indexes(rows, targets, test_size, seed)
-    return (
-        checks.with_names([rows[index] for index in train], names),
-        checks.with_names([rows[index] for index in test], names),
-        [targets[index] for index in train],
-        [targets[index] for index in test],
-    )
+    X_train, X_test = (checks.with_names([rows[i] for i in part], names) for part in (train, test))
+    return X_train, X_test, [targets[i] for i in train], [targets[i] for i in test]
 
 
 def check_targets(rows: Sequence[object], y: Values | Rows) -> list[Any]:
@@ -115,14 +111,11 @@ def _classes(rows: Table, targets: Sequence[Any], rng: random.Random) -> list[de
     by_first = {copies[0]: copies for copies in find_copies(list(map(tuple, rows)), labels)}
     order = list(range(len(rows)))
     rng.shuffle(order)
-    groups = deque(by_first[index] for index in order if index in by_first)
+    firsts = [index for index in order if index in by_first]
     continuous = isinstance(labels[0], tuple) or are_measurements(labels)
-    if continuous and len(set(labels)) > len(groups) / 2:
-        return [groups]
-    classes: dict[Hashable, deque[Copies]] = defaultdict(deque)
-    for group in groups:
-        classes[labels[group[0]]].append(group)
-    return list(classes.values())
+    if continuous and len(set(labels)) > len(firsts) / 2:
+        labels = [0] * len(labels)
+    return [deque(by_first[i] for i in found) for found in rows_by_class(labels, firsts).values()]
 
 
 def find_copies(rows: Table, labels: Sequence[Hashable]) -> list[Copies]:

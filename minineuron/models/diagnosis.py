@@ -8,9 +8,8 @@
 """
 
 import math
-import random
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -38,6 +37,7 @@ NEIGHBOURS = 500  # rows: enough to show a clear gain, in a moment
 STARTS = 12  # a tiny network can fail on most of its starts
 PATIENCE, DECAYS = 20, (0.1, 1, 3)  # well above the usual patience; from mild to severe
 TRIAL_WORK, ROW_WORK = 50_000_000, 100  # a few seconds' weights; a row costs 100 more than it has
+FEWEST_EPOCHS = 5  # a shorter trial shows nothing
 
 
 @dataclass(frozen=True)
@@ -115,9 +115,8 @@ class Part:
         """Return the share of the baseline's error that the model, or other answers, avoid."""
         return 1 - sum(self.errors(answers or self.predicted)) / (sum(self.baseline) or 1)
 
-    def without(self, rows: Collection[int]) -> "Part":
-        kept = [row for row in range(len(self.y)) if row not in rows] or range(len(self.y))
-        return replace(self, X=[self.X[row] for row in kept], y=[self.y[row] for row in kept])
+    def only(self, rows: Sequence[int]) -> "Part":
+        return replace(self, X=[self.X[row] for row in rows], y=[self.y[row] for row in rows])
 
     def __str__(self) -> str:
         score = f"{round(self.model.score(self.X, self.y), 3) + 0.0:.3f}"
@@ -175,7 +174,9 @@ def _outlier(train: Part, test: Part) -> Diagnosis | None:
         for place, value in zip(places, values):
             if low < high and (gap := max(low - value, value - high) / (high - low)) > FAR:
                 found[Outlier(*place, column, value)] = gap, f"{number(low)} to {number(high)}"
-    rest = [p.without({o.row for o in found if o.held_back == p.held_back}) for p in parts]
+    sound = sorted(set(places) - {(outlier.held_back, outlier.row) for outlier in found})
+    kept = [[row for side, row in sound if side == part.held_back] for part in parts]
+    rest = [part.only(rows) if rows else part for part, rows in zip(parts, kept)]
     # It may spoil only the test. If not, it must spoil what is learned about the other rows.
     spoils_test = test.held_back and rest[-1].skill() >= max(0, test.skill()) + CLEAR_GAIN
     if not found or not (spoils_test or _trial(rest[0], rest[-1], {}, tries=1)):
@@ -196,9 +197,8 @@ def _remedies(train: Part, test: Part) -> Iterator[Diagnosis]:
         yield from (Diagnosis("overfitting", overfitting, {"weight_decay": d}) for d in DECAYS)
     changed = {name: v for name, v in usual.get_params().items() if v != getattr(model, name)}
     changed.pop("class_weight", None)
-    for name, value in changed.items():
-        if name != "hidden":
-            yield Diagnosis("setting", "One of its settings holds it back.", {name: value})
+    if changed.keys() - {"hidden"}:
+        yield Diagnosis("setting", "It does better with the default settings.", changed)
     # Only here is a seed a remedy: with rows held back, a better seed is mostly a luckier one.
     if truth_table := _fails_a_truth_table(test):
         stuck = "It is stuck: the same network learns every row from another random start."
@@ -215,8 +215,6 @@ def _remedies(train: Part, test: Part) -> Iterator[Diagnosis]:
     for sizes in larger:
         if sum(sizes) > sum(hidden):
             yield Diagnosis("too few units", "A larger network does better.", {"hidden": sizes})
-    if len(changed) > 1:
-        yield Diagnosis("setting", "Its settings hold it back.", changed)
 
 
 def _rare_class(train: Part, test: Part) -> Diagnosis | None:
@@ -237,11 +235,10 @@ def _rare_class(train: Part, test: Part) -> Diagnosis | None:
 def _overfitting(train: Part, test: Part) -> str:
     """Describe the gap between the training rows and the rows held back, if it is wide and sure."""
     skill = train.skill()
-    if skill - max(0, test.skill()) < WIDE_GAP or sum(map(bool, test.baseline)) <= FEW_CASES:
-        return ""
-    if not surely_lower([(1 - skill) * e for e in test.baseline], test.errors(test.predicted)):
-        return ""
-    return f"It is overfitting: it scores {train}, but only {test}."
+    wide = skill - max(0, test.skill()) >= WIDE_GAP and sum(map(bool, test.baseline)) > FEW_CASES
+    if wide and surely_lower([(1 - skill) * e for e in test.baseline], test.errors(test.predicted)):
+        return f"It is overfitting: it scores {train}, but only {test}."
+    return ""
 
 
 def _fails_a_truth_table(part: Part) -> bool:
@@ -253,8 +250,7 @@ def _fails_a_truth_table(part: Part) -> bool:
 
 def _skill_of_neighbours(part: Part) -> float:
     """Answer a sample of the rows as the nearest different row does: that needs no training."""
-    rows = range(len(part.y))
-    sample = part.without(set(random.Random(0).sample(rows, len(rows[NEIGHBOURS:]))))
+    sample = part.only(range(0, len(part.y), math.ceil(len(part.y) / NEIGHBOURS)))
     points, answers = part.model.inputs_.points(sample.X), []
     for point in points:
         gaps = [math.dist(point, other) or math.inf for other in points]
@@ -285,10 +281,12 @@ def _trial(train: Part, test: Part, settings: dict[str, Any], tries: int) -> Par
         sizes = copy.layer_sizes(len(train.X[0]), train.model.network_.sizes[-1])
         weights = sum(inputs * units for inputs, units in pairwise(sizes))
         affordable = TRIAL_WORK // (share * len(train.y) * (weights + ROW_WORK))
+        if affordable < min(FEWEST_EPOCHS, copy.max_epochs):
+            return None
         copy.set_params(max_epochs=min(copy.max_epochs, affordable)).fit(train.X, train.y)
         after = replace(test, model=copy)
         errors = after.errors(after.predicted)
-    except ValueError:  # it is too large, or cannot afford one epoch, or diverges
+    except ValueError:  # it is too large, or it diverges
         return None
     if copy.training_.epochs == affordable:
         settings["max_epochs"] = affordable
@@ -302,9 +300,8 @@ def _trial(train: Part, test: Part, settings: dict[str, Any], tries: int) -> Par
     if test.held_back:
         return after
     # Even noise can be learned by heart, so the gain must also show on rows that a copy never saw.
-    kept, held = map(set, split_indexes(train.X, train.y, test_size=1 / 3, seed=0))
-    unseen = replace(train.without(kept), held_back=True)
-    return after if _trial(train.without(held), unseen, dict(settings), tries) else None
+    kept, held = map(train.only, split_indexes(train.X, train.y, test_size=1 / 3, seed=0))
+    return after if _trial(kept, replace(held, held_back=True), dict(settings), tries) else None
 
 
 def surely_lower(errors: Vector, others: Vector, tries: int = 1) -> bool:

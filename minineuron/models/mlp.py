@@ -16,23 +16,16 @@ A hidden layer lets it learn what no line can:
 """
 
 import random
-from collections.abc import Sized
 from dataclasses import dataclass, field
 from typing import Literal
 
 from minineuron.activations import Activation
 from minineuron.data.scaling import Standardizer
 from minineuron.data.splitting import find_copies
+from minineuron.models.shared import outputs
 from minineuron.models.shared.base import check_results
-from minineuron.models.shared.mlp_base import Batch, MLPBase
-from minineuron.models.shared.outputs import (
-    Answers,
-    Targets,
-    as_given,
-    as_rows,
-    check_answers,
-    check_numbers,
-)
+from minineuron.models.shared.mlp_base import MLPBase
+from minineuron.models.shared.outputs import Answers, Batch, Targets
 from minineuron.models.shared.ridge import ridge
 from minineuron.models.shared.scores import accuracy, baseline_loss, count_right, r_squared
 from minineuron.quick_forms import differences, dot_rows
@@ -61,7 +54,7 @@ class MLPClassifier(MLPBase):
     multilabel_: bool = field(init=False, repr=False)
 
     def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Batch, Activation, float]:
-        answers = check_answers(points, y)
+        answers = outputs.check_answers(points, y)
         self.multilabel_ = isinstance(answers[0], list)
         if self.multilabel_:
             self.classes_ = list(range(len(answers[0])))
@@ -93,8 +86,8 @@ class MLPClassifier(MLPBase):
         one_hot = {label: [float(label == unit) for unit in units] for label in self.classes_}
         return [one_hot[label] for label in labels]
 
-    def _answers(self, points: Sized, y: Targets) -> Answers:
-        return check_answers(points, y, len(self.classes_) if self.multilabel_ else 1)
+    def _answers(self, points: Matrix, y: Targets) -> Answers:
+        return outputs.check_answers(points, y, len(self.classes_) if self.multilabel_ else 1)
 
     def batch(self, X: Rows, y: Targets) -> Batch:
         points = self.inputs_.points(X)
@@ -110,8 +103,8 @@ class MLPClassifier(MLPBase):
 
     def predict_proba(self, X: Rows) -> list[list[float]]:
         """Return each row's probability for each of `classes_`."""
-        outputs = self.network_.outputs(self.inputs_.points(X))
-        return [row if len(row) > 1 else [1 - row[0], *row] for row in outputs]
+        rows = self.network_.outputs(self.inputs_.points(X))
+        return [row if len(row) > 1 else [1 - row[0], *row] for row in rows]
 
     def predict(self, X: Rows) -> Answers:
         if self.multilabel_:
@@ -145,7 +138,7 @@ class MLPRegressor(MLPBase):
     line_: Matrix | None = field(init=False, repr=False)  # a row of weights for each output
 
     def _learn_targets(self, points: Matrix, y: Targets) -> tuple[Batch, Activation, float]:
-        Y = check_numbers(points, y)
+        Y = outputs.check_numbers(points, y)
         unchanged = Standardizer([0.0] * len(Y[0]), [1.0] * len(Y[0]))
         self.target_ = Standardizer.of(Y) if self.standardize else unchanged
         Y = self.target_.scale(Y)
@@ -170,21 +163,21 @@ class MLPRegressor(MLPBase):
 
     def batch(self, X: Rows, y: Targets) -> Batch:
         points = self.inputs_.points(X)
-        Y = self.target_.scale(check_numbers(points, y, len(self.target_.means)))
+        Y = self.target_.scale(outputs.check_numbers(points, y, len(self.target_.means)))
         return points, differences(Y, self.trend(points))
 
     def predict(self, X: Rows) -> Answers:
         points = self.inputs_.points(X)
-        outputs = list(map(add, self.trend(points), self.network_.outputs(points)))
-        rows = self.target_.unscale(outputs)
+        sums = list(map(add, self.trend(points), self.network_.outputs(points)))
+        rows = self.target_.unscale(sums)
         check_results([max(map(abs, row)) for row in rows])
-        return as_given(rows)
+        return outputs.as_given(rows)
 
     def score(self, X: Rows, y: Targets) -> float:
         """Return R squared, averaged over the outputs: 1 is perfect, and 0 is the mean's score."""
         predicted = self.predict(X)
-        Y = check_numbers(predicted, y, len(self.target_.means))
-        return mean(list(map(r_squared, zip(*Y), zip(*as_rows(predicted)))))
+        Y = outputs.check_numbers(predicted, y, len(self.target_.means))
+        return mean(list(map(r_squared, zip(*Y), zip(*outputs.as_rows(predicted)))))
 
 
 MLP = MLPClassifier | MLPRegressor

@@ -8,14 +8,16 @@
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from minineuron import backprop, descent
 from minineuron.activations import Activation
-from minineuron.backprop import Gradient, Layer
+from minineuron.backprop import Affine, Gradient, Layer
 from minineuron.losses import Loss, check_loss
 from minineuron.models.shared.base import check_results
+from minineuron.rounding import affine_on_paper
 from minineuron.support import checks
 from minineuron.support.checks import Numbers, Rows
 from minineuron.vectors import Matrix
@@ -51,9 +53,8 @@ class Network:
 
     def activations(self, x: Numbers) -> list[list[float]]:
         """Return every layer's outputs for one row of inputs."""
-        _, activations = backprop.forward(
-            self._layers, self.check_inputs([checks.check_vector(x, "x")])
-        )
+        points = self.check_inputs([checks.check_vector(x, "x")])
+        _, activations = backprop.forward(self._layers, points)
         check_results([sum(activations[-1][0])])
         return [list(rows[0]) for rows in activations[1:]]
 
@@ -68,7 +69,8 @@ class Network:
 
     def loss(self, X: Rows, Y: Rows) -> float:
         """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
-        return _finite([_mean_loss(self._layers, *self.check_batch(X, Y), self.loss_name)])[0]
+        loss = loss_of(self._layers, *self.check_batch(X, Y), self.loss_name, affine_on_paper)
+        return _finite([loss])[0]
 
     def gradients(self, X: Rows, Y: Rows) -> list[Gradient]:
         """Return the gradient of `loss` for each layer, shaped like its weights and biases."""
@@ -92,32 +94,21 @@ class Network:
 
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
         """Check that rows and targets fit this network."""
-        points, given = self.check_inputs(checks.check_rows(X)), checks.listed(Y, "Y")
-        if given and not isinstance(given[0], Iterable):
-            raise ValueError("Y needs a row of targets for each row of X, such as [[0], [1], [1]].")
-        targets = checks.check_rows(given, "Y")
-        checks.check_lengths(points, targets, ("X", "Y"))
+        points, targets = self.check_inputs(checks.check_rows(X)), checks.check_rows(Y, "Y")
         last = self._layers[-1]
-        if len(targets[0]) != len(last.biases):
-            raise ValueError(
-                f"Each row of Y has {len(targets[0])} targets, but the network has "
-                f"{len(last.biases)} outputs. Give one target for each output."
-            )
-        for index, row in enumerate(targets if self.loss_name == "cross_entropy" else []):
-            adds_up = last.activation != "softmax" or math.isclose(sum(row), 1, abs_tol=1e-6)
-            if min(row) < 0 or max(row) > 1 or not adds_up:
-                raise ValueError(
-                    f"Row {index} of Y is {row}. Cross-entropy needs targets from 0 to 1, "
-                    "and for softmax they must sum to 1."
-                )
+        if self.loss_name != "cross_entropy":  # the other losses take any targets, for any unit
+            last = Layer(last.weights, last.biases, "identity")
+        descent.check_fit([last], points, targets)
+        for index, row in enumerate(targets):
+            if last.activation == "softmax" and not math.isclose(sum(row), 1, abs_tol=1e-6):
+                raise ValueError(f"Y[{index}] is {row}, but softmax needs targets that sum to 1.")
         return points, targets
 
     def check_inputs(self, points: Matrix) -> Matrix:
-        wanted = self.sizes[0]
-        if len(points[0]) != wanted:
+        if len(points[0]) != self.sizes[0]:
             raise ValueError(
-                f"There are {len(points[0])} inputs in a row, but the first layer takes {wanted}. "
-                "Give one input for each of a unit's weights."
+                f"There are {len(points[0])} inputs in a row, but the first layer takes "
+                f"{self.sizes[0]}. Give one input for each of a unit's weights."
             )
         return points
 
@@ -125,11 +116,8 @@ class Network:
 def flatten(layers: Sequence[Layer | Gradient]) -> list[float]:
     """Return all the weights and then all the biases as one list, for an optimizer to work on."""
     values: list[float] = []
-    for layer in layers:
-        for row in layer.weights:
-            values += row
-    for layer in layers:
-        values += layer.biases
+    for row in chain(*(layer.weights for layer in layers), (layer.biases for layer in layers)):
+        values += row
     return values
 
 
@@ -157,7 +145,7 @@ def finite_differences(network: Network, X: Matrix, Y: Matrix) -> list[float]:
     def loss_with(index: int, change: float) -> float:
         nudged = values.copy()
         nudged[index] += change
-        return _mean_loss(unflatten(nudged, layers), X, Y, network.loss_name)
+        return loss_of(unflatten(nudged, layers), X, Y, network.loss_name, affine_on_paper)
 
     return [(loss_with(i, NUDGE) - loss_with(i, -NUDGE)) / (2 * NUDGE) for i in range(len(values))]
 
@@ -179,8 +167,8 @@ def check_gradients(network: Network, X: Rows, Y: Rows) -> float:
     return max(abs(a - b) / max(abs(a), abs(b), floor) for a, b in zip(exact, estimates))
 
 
-def _mean_loss(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
-    net_inputs, activations = backprop.forward(layers, X)
+def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss, affine: Affine) -> float:
+    net_inputs, activations = backprop.forward(layers, X, affine)
     return backprop.mean_loss(net_inputs, activations[-1], Y, layers[-1].activation, loss)
 
 

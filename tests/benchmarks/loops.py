@@ -17,7 +17,8 @@ from minisom import MiniSom
 from timing import SCRATCH, best, compare, heading, python
 
 import minineuron as mn
-from minineuron.models.shared.minibatch import Plan, train
+from minineuron.models.shared.minibatch import train
+from minineuron.models.shared.mlp_defaults import Plan
 
 EPOCHS = 20
 
@@ -44,8 +45,10 @@ def against_micrograd():
     ]
     network, Y = mn.Network(layers), [[float(label == 0), float(label == 1)] for label in data.y]
     # The loop that `fit` runs, set to take the same step: plain descent on one whole batch.
-    plan = Plan("sgd", 0.01, 1, 0.0, EPOCHS, 0.0, 0.0, EPOCHS, EPOCHS, 1.0)
-    ours, slow = best(lambda: list(train(network, data.X, Y, plan, random.Random(0))), theirs)
+    model = mn.MLPRegressor(optimizer="sgd", learning_rate=0.01, batch_size=len(Y), weight_decay=0)
+    model.set_params(max_epochs=EPOCHS, tolerance=0, patience=EPOCHS)
+    plan = Plan(model, network, data.X, Y, baseline=1.0)
+    ours, slow = best(lambda: list(train(network, data.X, Y, plan)), theirs)
     compare("one epoch, 2-16-16-2 on 100 rows: micrograd", ours / EPOCHS, slow)
 
 

@@ -64,7 +64,7 @@ def test_an_outlier_is_named_by_its_column_and_line_and_emptying_it_works(cli, t
 
 def test_two_bad_settings_are_not_blamed_on_the_data(cli):
     output = " ".join(cli("train", "circles", "--hidden", 1, "--activation", "identity")[1].split())
-    assert "Its settings hold it back. Try without --hidden and --activation:" in output
+    assert "default settings. Try without --hidden and --activation:" in output
 
 
 def test_a_class_with_no_test_row_is_named_and_so_is_the_remedy_for_one_that_is_missed(cli):

@@ -1,23 +1,33 @@
 import itertools
 import math
 import random
-from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from helpers import GRID, XOR_Y
 
 import minineuron as mn
 from minineuron.models.shared import minibatch
-from minineuron.models.shared.minibatch import Plan, Schedule
+from minineuron.models.shared.minibatch import Schedule
 from minineuron.models.shared.mlp_defaults import spread_over
 
 LINE = [[x] for x in range(10)], [2 * x for x in range(10)]
-PLAN = Plan("sgd", 0.1, 1, 0.0, 100, 0.01, 0.0, patience=2, early_patience=4, baseline_loss=1.0)
 UNIT = mn.Network([mn.Layer([[2]], [1], "identity")])
 
 
-def train(network, X, Y, plan, rng):
-    *_, (layers, training) = minibatch.train(network, X, Y, plan, rng)
+def plan_with(**changes):
+    """A plan whose every number is known, in the place of one worked out from the rows."""
+    steps = {"optimizer": "sgd", "rate": 0.1, "batches": 1, "weight_decay": 0, "seed": 0}
+    stops = {"max_epochs": 100, "tolerance": 0.01, "patience": 2, "early_patience": 4}
+    losses = {"least_gain": 0, "baseline_loss": 1.0, "noisy_loss": 0}
+    return SimpleNamespace(**steps | stops | losses | changes)
+
+
+PLAN = plan_with()
+
+
+def train(network, X, Y, plan):
+    *_, (layers, training) = minibatch.train(network, X, Y, plan)
     return mn.Network(layers), training
 
 
@@ -189,8 +199,8 @@ def test_validation_rows_are_scored_after_each_epoch_and_steer_nothing(kind):
 
 def test_one_epoch_with_weight_decay_worked_by_hand():
     # The output is 2*3 + 1 = 7 for a target of 2, so the gradients are 15 and 5.
-    plan = replace(PLAN, weight_decay=0.5, max_epochs=1)
-    network, run = train(UNIT, [[3]], [[2]], plan, random.Random(0))
+    plan = plan_with(weight_decay=0.5, max_epochs=1)
+    network, run = train(UNIT, [[3]], [[2]], plan)
     assert network.layers[0].weights[0] == pytest.approx([2 * (1 - 0.1 * 0.5) - 0.1 * 15])
     assert network.layers[0].biases == pytest.approx([1 - 0.1 * 5])  # a bias does not decay
     assert run.history == [12.5]
@@ -198,20 +208,34 @@ def test_one_epoch_with_weight_decay_worked_by_hand():
 
 def test_an_epoch_meets_every_row_once_and_each_batch_sees_the_new_weights():
     # With x = 0 only the bias moves: each of three batches halves its distance from 9.
-    plan = replace(PLAN, rate=0.5, batches=3, max_epochs=1)
-    network, run = train(UNIT, [[0]] * 4, [[9]] * 4, plan, random.Random(0))
+    plan = plan_with(rate=0.5, batches=3, max_epochs=1)
+    network, run = train(UNIT, [[0]] * 4, [[9]] * 4, plan)
     assert (network.layers[0].biases, run.updates) == ([8], 3)
     assert run.history == [(2 * 32 + 8 + 2) / 4]
 
 
+def test_momentum_remembers_the_last_step():
+    # Only the bias moves, from 1 towards 9: the gradients are -8, and then -7.2.
+    network, _ = train(UNIT, [[0]], [[9]], plan_with(optimizer="momentum", max_epochs=2))
+    assert network.layers[0].biases == pytest.approx([1 + 0.8 + 0.1 * (0.9 * 8 + 7.2)])
+
+
+def test_adam_remembers_the_last_step():
+    # The gradients are -8 and -7.9, and Adam's first step is one rate long.
+    network, _ = train(UNIT, [[0]], [[9]], plan_with(optimizer="adam", max_epochs=2))
+    mean, square = (0.9 * 0.8 + 0.79) / 0.19, (0.999 * 0.064 + 0.001 * 7.9**2) / 0.001999
+    assert network.layers[0].biases == pytest.approx([1.1 + 0.1 * mean / math.sqrt(square)])
+
+
 def test_the_rows_are_shuffled():
-    plan, X = replace(PLAN, rate=0.01, batches=5, max_epochs=1), [[n] for n in range(5)]
-    one, other = (train(UNIT, X, X, plan, random.Random(seed))[0] for seed in (1, 2))
+    plans = [plan_with(rate=0.01, batches=5, max_epochs=1, seed=seed) for seed in (1, 2)]
+    X = [[n] for n in range(5)]
+    one, other = (train(UNIT, X, X, plan)[0] for plan in plans)
     assert one != other
 
 
 def watch(losses, plan=PLAN):
-    schedule, seen = Schedule(plan, first_loss=lambda: 1.0), []
+    schedule, seen = Schedule(plan, first_loss=1.0), []
     for loss in losses:
         schedule.record(loss)
         seen.append(round(schedule.rate, 3) if schedule.stop == "running" else schedule.stop)
@@ -248,11 +272,11 @@ def test_measurements_are_not_taken_for_classes():
 
 def test_progress_is_half_the_tolerance_and_the_least_gain():
     assert watch([0.5, 0.494, 0.488]) == [0.1] * 3
-    assert watch([0.5, 0.48, 0.46], replace(PLAN, least_gain=0.1)) == [0.1, 0.1, 0.02]
+    assert watch([0.5, 0.48, 0.46], plan_with(least_gain=0.1)) == [0.1, 0.1, 0.02]
 
 
 def test_the_loss_is_judged_against_the_guess_in_its_own_units():
-    plan = replace(PLAN, baseline_loss=10)
+    plan = plan_with(baseline_loss=10)
     assert watch([8.9] * 3, plan) == [0.1, 0.1, 0.02]
     assert watch([9_999], plan) == [0.1]
     for loss in 10_001, math.nan:

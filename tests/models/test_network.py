@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 import minineuron as mn
 from minineuron.activations import DERIVATIVES
 from minineuron.backprop import forward
-from minineuron.models.shared.minibatch import optimizer
+from minineuron.descent import Moments, adam, momentum
 
 CHAIN = [mn.Layer([[0.5]], [0], "sigmoid"), mn.Layer([[2]], [0], "sigmoid")]
+SOFTMAX = mn.Network([mn.Layer([[1], [2]], [0, 0], "softmax")], "cross_entropy")
 PLAIN = ["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
 ENDINGS = [(name, "squared_error") for name in PLAIN]
 ENDINGS += [("tanh", "sum_of_squares"), ("sigmoid", "cross_entropy"), ("softmax", "cross_entropy")]
@@ -82,15 +83,14 @@ def test_a_network_never_changes():
 
 
 def test_momentum_worked_by_hand():
-    momentum = optimizer("momentum", 1)
-    assert [momentum([g])[0] for g in (1, 1, -1)] == pytest.approx([1, 1.9, 0.71])
+    assert momentum(momentum(momentum([0], [1]), [1]), [-1]) == pytest.approx([0.9 * 1.9 - 1])
 
 
 def test_adam_worked_by_hand():
-    adam = optimizer("adam", 1)
-    assert adam([-4]) == pytest.approx([-1])
+    moments, direction = adam(Moments([0], [0]), [-4])
+    assert direction == pytest.approx([-1])
     # mean = 0.9 * -0.4 + 0.1 * 2, and square = 0.999 * 0.016 + 0.001 * 4
-    assert adam([2]) == pytest.approx([(-0.16 / 0.19) / math.sqrt(0.019984 / 0.001999)])
+    assert adam(moments, [2])[1] == pytest.approx([(-0.16 / 0.19) / math.sqrt(0.019984 / 0.001999)])
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,8 @@ def test_adam_worked_by_hand():
         (lambda: mn.Network([mn.Layer([[1]], [0], "relu")], "cross_entropy"), "not relu"),
         (lambda: mn.Network(CHAIN, "cross_entropy").loss([[1]], [[-1]]), "from 0 to 1"),
         (lambda: MAZUR.forward([1]), "1 inputs .* takes 2"),
-        (lambda: MAZUR.loss([[1, 1]], [[1]]), "1 targets, but the network has 2"),
+        (lambda: MAZUR.loss([[1, 1]], [[1]]), r"a target for each .* outputs \(2\)"),
+        (lambda: SOFTMAX.loss([[1]], [[1, 1]]), "sum to 1"),
         (lambda: mn.Network([mn.Layer([[1e200]], [0], "relu")]).forward([1e200]), "too large"),
     ],
 )
@@ -117,5 +118,5 @@ def test_what_does_not_fit_is_an_error(attempt, message):
 
 def test_flat_targets_are_told_to_be_rows():
     network = mn.Network([mn.Layer([[1.0]], [0.0], "identity")])
-    with pytest.raises(ValueError, match="a row of targets for each row of X"):
+    with pytest.raises(ValueError, match="Y must be a list of rows"):
         network.loss([[0], [1]], [0, 1])

@@ -72,7 +72,7 @@ def test_several_outputs_are_validated_saved_and_exported(kind, tmp_path):
     [
         ([[0, 1], [2, 0]], r"y\[1\]\[0\] .* is 2.* only 0s and 1s"),
         ([["a", "b"], ["b", "a"]], r"y\[0\]\[0\] .* is 'a'.* only 0s and 1s"),
-        ([[0, 1], [1]], "Row 1 of y has 1 target, but row 0 has 2"),
+        ([[0, 1], [1]], "Row 1 of y has 1 column.*, but row 0 has 2"),
         ([[0, 1], 1], r"y\[1\] .* must be a list"),
         ([[], []], "Row 0 of y is empty"),
         ([[0, 1]], "2 rows but y has 1"),

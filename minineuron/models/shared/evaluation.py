@@ -9,24 +9,17 @@ dog                 0    1
 import copy
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from minineuron.data.splitting import check_targets, stratified_folds
-from minineuron.models.shared.outputs import Predictor
 from minineuron.models.shared.scores import count_right
 from minineuron.support import checks, text
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_alike, check_labels
 
 
-class Learner(Predictor, Protocol):
-    def fit(self, X: Rows, y: Values, /) -> object: ...
-
-    def score(self, X: Rows, y: Values, /) -> float: ...
-
-
 def cross_validate(
-    model: Learner, X: Rows, y: Values | Rows, folds: int = 5, seed: int = 0
+    model: Any, X: Rows, y: Values | Rows, folds: int = 5, seed: int = 0
 ) -> list[float]:
     """Hold out each fold in turn, fit a copy of the model on the rest, and return the scores.
 

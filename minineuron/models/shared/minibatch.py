@@ -8,53 +8,30 @@ keep earning their size keep it, and the network overfits less.
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterator
 
 from minineuron import descent
 from minineuron.backprop import Layer, backward, forward, mean_loss
-from minineuron.losses import Loss
-from minineuron.models.network import Network, flatten, unflatten
+from minineuron.models.network import Network, flatten, loss_of, unflatten
 from minineuron.models.shared import mlp_defaults as usual
-from minineuron.models.shared.mlp_defaults import OptimizerName
+from minineuron.models.shared.outputs import Batch
 from minineuron.models.shared.training import Stop, Training
 from minineuron.quick_forms import affine, differences
-from minineuron.vectors import Matrix, Vector, scale
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The settings of one run, with every default worked out."""
-
-    optimizer: OptimizerName
-    rate: float
-    batches: int  # in an epoch
-    weight_decay: float
-    max_epochs: int
-    tolerance: float
-    least_gain: float  # to count as progress, the loss must also fall by this share of itself
-    patience: int  # in epochs
-    early_patience: int  # the same, while the network is no better than the baseline
-    baseline_loss: float  # the loss of giving every row the same answer
-    noisy_loss: float = 0.0  # if Y may be only noise: the loss under which the decay is eased
+from minineuron.vectors import Matrix, scale
 
 
 def train(
-    network: Network,
-    X: Matrix,
-    Y: Matrix,
-    plan: Plan,
-    rng: random.Random,
-    validation: tuple[Matrix, Matrix] | None = None,
+    network: Network, X: Matrix, Y: Matrix, plan: usual.Plan, validation: Batch | None = None
 ) -> Iterator[tuple[list[Layer], Training]]:
     """Yield the layers after each epoch. The `validation` rows are scored, and steer nothing."""
     layers, loss, last = list(network.layers), network.loss_name, network.layers[-1].activation
     values = flatten(layers)
     weights = len(values) - sum(len(layer.biases) for layer in layers)  # biases do not decay
-    direction = optimizer(plan.optimizer, len(values))
-    schedule = Schedule(plan, first_loss=lambda: loss_of(network.layers, X, Y, loss))
-    order = list(range(len(X)))
+    direction = [0.0] * len(values)
+    moments = descent.Moments(direction, direction)
+    skip = 1 + len(X) // 100  # a sample of the rows shows how high the loss starts
+    schedule = Schedule(plan, first_loss=loss_of(layers, X[::skip], Y[::skip], loss, affine))
+    rng, order = random.Random(plan.seed), list(range(len(X)))
     held_back: list[float] = []
 
     while schedule.stop == "running":
@@ -68,18 +45,26 @@ def train(
             net_inputs, activations = forward(layers, rows, affine)
             total += mean_loss(net_inputs, activations[-1], targets, last, loss) * len(batch)
             gradient = flatten(backward(layers, activations, targets, loss))
+            if plan.optimizer == "adam":
+                moments, direction = descent.adam(moments, gradient)
+            elif plan.optimizer == "momentum":
+                direction = descent.momentum(direction, gradient)
+            else:
+                direction = gradient
             if decay:
                 values[:weights] = scale(1 - schedule.rate * decay, values[:weights])
-            values = descent.descend(values, direction(gradient), schedule.rate)
+            values = descent.descend(values, direction, schedule.rate)
             layers = unflatten(values, layers)
         schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf)
         if schedule.stop != "running":  # no later batch will show what the last update did
-            schedule.check_last(loss_of(layers, rows, targets, loss))
+            most = usual.MOST_GROWTH["max_epochs"] * plan.batches
+            schedule.check(loss_of(layers, rows, targets, loss, affine), most)
             if plan.noisy_loss and (kept := without_noise(layers, X, Y)) != layers:
-                layers = kept
-                schedule.revise(loss_of(layers, X, Y, loss))
+                layers, schedule.history[-1] = kept, loss_of(kept, X, Y, loss, affine)
+                if schedule.stop == "converged" and schedule.history[-1] >= plan.tolerance:
+                    schedule.stop = "plateau"
         if validation:
-            held_back.append(loss_of(layers, *validation, loss))
+            held_back.append(loss_of(layers, *validation, loss, affine))
         updates = len(schedule.history) * plan.batches
         yield layers, Training(schedule.stop, "loss", schedule.history, updates, None, held_back)
 
@@ -98,33 +83,12 @@ def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
     return [*layers[:-1], Layer(weights, biases, layers[-1].activation)]
 
 
-def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss) -> float:
-    net_inputs, activations = forward(layers, X, affine)
-    return mean_loss(net_inputs, activations[-1], Y, layers[-1].activation, loss)
-
-
-def optimizer(name: OptimizerName, size: int) -> Callable[[Vector], Vector]:
-    """Return a function from each gradient to its direction, which remembers the earlier ones."""
-    velocity: Vector = [0.0] * size
-    moments = descent.Moments(velocity, velocity)
-
-    def direction(gradient: Vector) -> Vector:
-        nonlocal velocity, moments
-        if name == "adam":
-            moments, velocity = descent.adam(moments, gradient)
-        else:
-            velocity = descent.momentum(velocity, gradient) if name == "momentum" else gradient
-        return velocity
-
-    return direction
-
-
 class Schedule:
     """Watches the loss. When it stops falling the rate is cut; when it stops again, that is all."""
 
-    def __init__(self, plan: Plan, first_loss: Callable[[], float]) -> None:
+    def __init__(self, plan: usual.Plan, first_loss: float) -> None:
         self.plan, self.rate = plan, plan.rate
-        self.first_loss = cache(first_loss)  # only a run that looks like diverging needs it
+        self.start = max(plan.baseline_loss, first_loss)
         self.history: list[float] = []
         self.stop: Stop = "running"
         self.best, self.waited = math.inf, 0
@@ -132,7 +96,6 @@ class Schedule:
     def record(self, loss: float) -> None:
         plan = self.plan
         self.history.append(loss)
-        self._check(loss, usual.EXPLODED)
         if loss < min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain)):
             self.best, self.waited = loss, 0
         else:
@@ -146,25 +109,14 @@ class Schedule:
             self.rate, self.waited = plan.rate / usual.RATE_CUT, 0
         elif stalled:
             self.stop = "plateau"
-            self._check(loss, usual.STUCK_ABOVE_START)
         if self.stop == "running" and len(self.history) == plan.max_epochs:
             self.stop = "max_epochs"
-            self._check(loss, usual.ENDED_ABOVE_START)
+        self.check(loss, usual.MOST_GROWTH[self.stop])
 
-    def revise(self, loss: float) -> None:
-        """The network changed at the end of its last epoch, and this is now its loss."""
-        self.history[-1] = loss
-        if self.stop == "converged" and loss >= self.plan.tolerance:
-            self.stop = "plateau"
-
-    def check_last(self, loss: float) -> None:
-        self._check(loss, usual.ENDED_ABOVE_START * self.plan.batches)
-
-    def _check(self, loss: float, most_growth: float) -> None:
-        if loss <= most_growth * self.plan.baseline_loss or loss <= most_growth * self.first_loss():
+    def check(self, loss: float, most_growth: float) -> None:
+        if loss <= most_growth * self.start:
             return
-        start = max(self.first_loss(), self.plan.baseline_loss)
-        fate = f"grew from {start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
+        fate = f"grew from {self.start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
         raise ValueError(
             f"Training diverged in epoch {len(self.history)}: the loss {fate}. "
             f"Try a lower learning_rate (--learning-rate) than {self.plan.rate:g}, such as a tenth "

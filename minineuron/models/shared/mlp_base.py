@@ -1,30 +1,22 @@
 """What both multilayer perceptrons share: their settings, and the way from those to a network."""
 
-import math
-import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, TypeVar
 
 from minineuron.activations import Activation
-from minineuron.backprop import Layer
 from minineuron.data.scaling import Standardizer
-from minineuron.descent import random_layers
 from minineuron.models.network import Network
-from minineuron.models.shared import minibatch
 from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.minibatch import Plan
-from minineuron.models.shared.mlp_defaults import OptimizerName, Role
-from minineuron.models.shared.outputs import Targets
-from minineuron.models.shared.scores import baseline_loss
+from minineuron.models.shared.minibatch import train
+from minineuron.models.shared.mlp_defaults import HiddenActivation, OptimizerName, Role
+from minineuron.models.shared.outputs import Batch, Targets
 from minineuron.models.shared.training import Detail, EpochEnd, Event, OnEpoch, Start, Training
-from minineuron.support.checks import Rows, check_number, check_positive, check_whole
-from minineuron.vectors import Matrix, scale
+from minineuron.support.checks import Rows, check_whole
+from minineuron.vectors import Matrix
 
-HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
-Batch = tuple[Matrix, Matrix]  # rows and their targets, in the units trained on
 Validation = tuple[Rows, Targets]
 Self = TypeVar("Self", bound="MLPBase")
 
@@ -95,12 +87,10 @@ class MLPBase(Model):
         (points, Y), output, baseline = self._learn_targets(self.inputs_.scale(rows), y)
         held_back = None if validation is None else self.batch(*check_pair(validation))
 
-        sizes = self.layer_sizes(len(rows[0]), len(Y[0]))
-        plan = self._plan(points, Y, sizes, output, baseline or 1e-6)
-        self.network_ = start = self._start(points, Y, sizes, output)
+        self.network_ = start = usual.starting_network(self, points, Y, output)
+        plan = usual.Plan(self, start, points, Y, baseline or 1e-6)
         yield Start(start)
-        rng = random.Random(self.seed)
-        for layers, training in minibatch.train(start, points, Y, plan, rng, held_back):
+        for layers, training in train(start, points, Y, plan, held_back):
             if detail != "result" or training.stop != "running":
                 self.network_, self.training_ = Network(layers, start.loss_name), training
                 yield EpochEnd(training.epochs, training)
@@ -117,73 +107,6 @@ class MLPBase(Model):
                 f"Layers of {sizes} units need over {MOST_WEIGHTS:,} weights. Use fewer units."
             )
         return sizes
-
-    def _start(self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation) -> Network:
-        hidden = self.activation or usual.hidden_activation(self.role, sizes)
-        *layers, last = random_layers(sizes, hidden, output, self.seed)
-        weights = [scale(usual.OUTPUT_GAIN, row) for row in last.weights]
-        layers.append(Layer(weights, usual.baseline_biases(Y, output), output))
-        if len(layers) > 1:
-            layers[0] = usual.spread_over(X, layers[0])
-        return Network(layers, "squared_error" if output == "identity" else "cross_entropy")
-
-    def _plan(
-        self, X: Matrix, Y: Matrix, sizes: Sequence[int], output: Activation, baseline: float
-    ) -> Plan:
-        left = baseline_loss(Y, output)  # less than the baseline, if a line has been fitted
-        solved = self.role == "regressor" and left < usual.TOLERANCE["regressor"] * baseline
-        curve = self.role == "regressor" and usual.bends_one_way(X, Y)
-        exact = (curve or usual.is_truth_table(X, Y)) and not solved
-
-        # Even a few rows make two batches: what their gradients disagree on, weight decay removes.
-        batches = max(
-            math.ceil(len(X) / usual.BATCH_SIZE[self.role]), 1 if exact else min(2, len(X))
-        )
-        if self.batch_size is not None:
-            batches = math.ceil(len(X) / self.batch_size)
-
-        rate = usual_rate = usual.rate(self.role, self.optimizer, sizes, batches)
-        if self.learning_rate is not None:
-            rate = check_positive("learning_rate", self.learning_rate)
-
-        decay = noisy_loss = 0.0
-        if self.weight_decay is not None:
-            decay = check_number("weight_decay", self.weight_decay, least=0)
-        elif not exact:
-            wanted = usual.weight_decay(self.role, len(X), sizes[0])
-            most = min(wanted, usual.MOST_DECAY * min(1, usual_rate / rate))
-            decay = most if self.optimizer == "adam" else 0.0
-            if self.role == "regressor" and self.standardize:
-                # Decay eases as the root of the loss, so one that was capped starts to ease later.
-                noisy_loss = (left or 1e-6) * (most / wanted) ** 2
-
-        tolerance = usual.tolerance(self.role, baseline if solved or not left else left, Y, output)
-        if self.tolerance is not None:
-            tolerance = check_number("tolerance", self.tolerance, least=0)
-
-        # A deep network, or one with a truth table to solve, may stall long before it learns.
-        # So may a classifier at its start. A regressor that stalls there is left with its line.
-        wait = usual.PATIENCE["slow" if exact or len(sizes) > 3 else self.role]
-        waits = wait, wait if noisy_loss else usual.PATIENCE["slow"]
-        pace = batches * min(1.0, rate / usual_rate)  # shorter steps take longer to show progress
-        epochs = usual.PATIENT_STEPS[self.optimizer] / pace
-        patience, early = (math.ceil(min(self.max_epochs, times * epochs)) for times in waits)
-        if self.patience is not None:
-            patience = early = self.patience
-
-        return Plan(
-            optimizer=self.optimizer,
-            rate=rate,
-            batches=batches,
-            weight_decay=decay,
-            max_epochs=self.max_epochs,
-            tolerance=tolerance,
-            least_gain=usual.LEAST_GAIN if self.patience is None else 0.0,
-            patience=patience,
-            early_patience=early,
-            baseline_loss=baseline,
-            noisy_loss=noisy_loss,
-        )
 
 
 def check_pair(validation: Validation) -> Validation:

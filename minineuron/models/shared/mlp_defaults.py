@@ -1,16 +1,23 @@
 """Every tuned constant of the MLPs, with its reason, and the defaults that follow from them."""
 
 import math
-from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from minineuron.activations import Activation
 from minineuron.backprop import Layer
 from minineuron.data.scaling import Standardizer
+from minineuron.descent import random_layers
+from minineuron.models.network import Network
+from minineuron.models.shared.scores import baseline_loss
 from minineuron.quick_forms import affine, column_means
+from minineuron.support.checks import check_number, check_positive
 from minineuron.vectors import Matrix, scale
 
+if TYPE_CHECKING:
+    from minineuron.models.shared.mlp_base import MLPBase
+
+HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
 OptimizerName = Literal["sgd", "momentum", "adam"]
 Role = Literal["classifier", "regressor"]
 
@@ -44,10 +51,9 @@ PATIENT_STEPS = {"sgd": 300, "momentum": 100, "adam": 16}  # progress shows with
 PATIENCE = {"classifier": 1, "regressor": 3, "slow": 20}  # times those: bends take a while to find
 NEAR_BASELINE = 0.9  # with a loss above this share of the baseline, nothing is learned yet
 
-# Divergence, as multiples of the starting loss.
-EXPLODED = 1000  # no run comes back from this
-ENDED_ABOVE_START = 10  # a short run may end on a bump, but not one this high
-STUCK_ABOVE_START = 2  # a plateau this high is a rate that keeps overshooting
+# Divergence, as multiples of the starting loss. No run comes back from the first. A short run may
+# end on a bump, but not on one so high; and a high plateau is a rate that keeps overshooting.
+MOST_GROWTH = {"running": 1000, "converged": 1000, "max_epochs": 10, "plateau": 2}
 
 
 def hidden_units(role: Role, features: int, outputs: int) -> int:
@@ -61,11 +67,18 @@ def hidden_units(role: Role, features: int, outputs: int) -> int:
     return round(max(FEWEST_UNITS, units) + UNITS_PER_OUTPUT * max(0, outputs - 2))
 
 
-def hidden_activation(role: Role, sizes: Sequence[int]) -> Activation:
-    """A relu is quickest. But it draws no smooth curve, and a narrow layer cannot spare one that
-    dies: once a relu is off for every row it has no slope, and never learns again."""
+def starting_network(model: "MLPBase", X: Matrix, Y: Matrix, output: Activation) -> Network:
+    sizes = model.layer_sizes(len(X[0]), len(Y[0]))
+    # A relu is quickest. But it draws no smooth curve, and a narrow layer cannot spare one that
+    # dies: once a relu is off for every row it has no slope, and never learns again.
     narrow = any(units < FEWEST_UNITS for units in sizes[1:-1])
-    return "tanh" if role == "regressor" or narrow else "relu"
+    hidden = model.activation or ("tanh" if model.role == "regressor" or narrow else "relu")
+    *layers, last = random_layers(sizes, hidden, output, model.seed)
+    weights = [scale(OUTPUT_GAIN, row) for row in last.weights]
+    layers.append(Layer(weights, baseline_biases(Y, output), output))
+    if len(layers) > 1:
+        layers[0] = spread_over(X, layers[0])
+    return Network(layers, "squared_error" if output == "identity" else "cross_entropy")
 
 
 def spread_over(X: Matrix, layer: Layer) -> Layer:
@@ -121,23 +134,61 @@ def bends_one_way(X: Matrix, Y: Matrix) -> bool:
     return slopes in (sorted(slopes), sorted(slopes, reverse=True))
 
 
-def rate(role: Role, optimizer: OptimizerName, sizes: Sequence[int], batches: int) -> float:
-    # The last hidden layer may be wide if the output squashes its sum, or Adam limits the steps.
-    widths = sizes[1:-2] if role == "classifier" or optimizer == "adam" else sizes[1:-1]
-    for_width = RATE_WIDTH / max([RATE_WIDTH, *widths])
-    return RATE[optimizer] * for_width * math.sqrt(min(1, RATE_BATCHES / batches))
+class Plan:
+    """The settings of one run: those that the model was given, and a default for each None."""
 
+    def __init__(self, model: "MLPBase", start: Network, X: Matrix, Y: Matrix, baseline: float):
+        role, sizes, output = model.role, start.sizes, start.layers[-1].activation
+        self.optimizer, self.max_epochs, self.seed = model.optimizer, model.max_epochs, model.seed
+        self.baseline_loss = baseline  # the loss of giving every row the same answer
+        left = baseline_loss(Y, output)  # less than the baseline, if a line has been fitted
+        solved = role == "regressor" and left < TOLERANCE[role] * baseline
+        curve = role == "regressor" and bends_one_way(X, Y)
+        exact = (curve or is_truth_table(X, Y)) and not solved
 
-def weight_decay(role: Role, rows: int, features: int) -> float:
-    """Return more for many features and few rows: such a table is easy to overfit."""
-    return DECAY[role] * features**2 / math.pow(rows, 1.5)
+        # Even a few rows make two batches: what their gradients disagree on, weight decay removes.
+        self.batches = math.ceil(len(X) / (model.batch_size or BATCH_SIZE[role]))  # in an epoch
+        if model.batch_size is None and not exact:
+            self.batches = max(self.batches, min(2, len(X)))
 
+        # The last hidden layer may be wide if the output squashes it, or Adam limits the steps.
+        widths = sizes[1:-2] if role == "classifier" or self.optimizer == "adam" else sizes[1:-1]
+        for_width = RATE[self.optimizer] * (RATE_WIDTH / max([RATE_WIDTH, *widths]))
+        self.rate = usual_rate = for_width * math.sqrt(min(1, RATE_BATCHES / self.batches))
+        if model.learning_rate is not None:
+            self.rate = check_positive("learning_rate", model.learning_rate)
 
-def tolerance(role: Role, baseline_loss: float, Y: Matrix, output: Activation) -> float:
-    """Return a loss so low that no output, and no class, can have been passed over."""
-    questions = 1 if output == "softmax" else len(Y[0])
-    usual = TOLERANCE[role] * baseline_loss / questions
-    if role == "regressor":
-        return usual
-    # A row that is wrong has a loss of at least log 2, so a class that is all wrong adds this much.
-    return min([usual, *(share * math.log(2) for share in column_means(Y) if share)])
+        self.weight_decay = 0.0
+        self.noisy_loss = 0.0  # if Y may be only noise: the loss under which the decay is eased
+        if model.weight_decay is not None:
+            self.weight_decay = check_number("weight_decay", model.weight_decay, least=0)
+        elif not exact:
+            # More for many features and few rows: such a table is easy to overfit.
+            wanted = DECAY[role] * sizes[0] ** 2 / math.pow(len(X), 1.5)
+            most = min(wanted, MOST_DECAY * min(1, usual_rate / self.rate))
+            self.weight_decay = most if self.optimizer == "adam" else 0.0
+            if role == "regressor" and model.standardize:
+                # Decay eases as the root of the loss, so one that was capped starts to ease later.
+                self.noisy_loss = (left or 1e-6) * (most / wanted) ** 2
+
+        # A loss so low that no output, and no class, can have been passed over.
+        questions = 1 if output == "softmax" else len(Y[0])
+        self.tolerance = TOLERANCE[role] * (baseline if solved or not left else left) / questions
+        if role == "classifier":
+            # A wrong row has a loss of at least log 2, so a class that is all wrong adds this much.
+            all_wrong = [share * math.log(2) for share in column_means(Y) if share]
+            self.tolerance = min([self.tolerance, *all_wrong])
+        if model.tolerance is not None:
+            self.tolerance = check_number("tolerance", model.tolerance, least=0)
+
+        # A deep network, or one with a truth table to solve, may stall long before it learns.
+        # So may a classifier at its start. A regressor that stalls there is left with its line.
+        wait = PATIENCE["slow" if exact or len(sizes) > 3 else role]
+        waits = wait, wait if self.noisy_loss else PATIENCE["slow"]
+        pace = self.batches * min(1.0, self.rate / usual_rate)  # shorter steps show progress later
+        epochs = PATIENT_STEPS[self.optimizer] / pace
+        # In epochs. The second is for a network that is still no better than the baseline.
+        self.patience, self.early_patience = (
+            model.patience or math.ceil(min(self.max_epochs, times * epochs)) for times in waits
+        )
+        self.least_gain = 0.0 if model.patience else LEAST_GAIN

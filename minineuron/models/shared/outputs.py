@@ -12,7 +12,9 @@ from typing import Any, Protocol, runtime_checkable
 from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
 from minineuron.support.labels import Label, labels_for
 from minineuron.support.text import count
+from minineuron.vectors import Matrix
 
+Batch = tuple[Matrix, Matrix]  # rows and their targets, in the units trained on
 Targets = Values | Rows
 Answers = list[Any]  # a label or a number for each row; with several outputs, a list of them
 
@@ -25,20 +27,11 @@ class Predictor(Protocol):
 
 
 def as_rows(y: Targets) -> list[list[Any]]:
-    """Return a list of targets for each row. Only their shape is checked."""
+    """Return a list of targets for each row. The targets are not checked."""
     items = listed(y, "y")
     if not items or isinstance(items[0], str) or not isinstance(items[0], Iterable):
         return [[item] for item in items]
-    rows = [listed(item, f"y[{index}] (row {index})") for index, item in enumerate(items)]
-    if not rows[0]:
-        raise ValueError("Row 0 of y is empty. Give every row at least one target.")
-    for index, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise ValueError(
-                f"Row {index} of y has {count(len(row), 'target')}, but row 0 has {len(rows[0])}. "
-                "Give every row the same number."
-            )
-    return rows
+    return [listed(item, f"y[{index}] (row {index})") for index, item in enumerate(items)]
 
 
 def as_given(rows: Sequence[Sequence[Label]]) -> Answers:
@@ -67,7 +60,7 @@ def check_answers(points: Sized, y: Targets, outputs: int | None = None) -> Answ
                     "several outputs, a classifier takes only 0s and 1s. For other numbers, use "
                     "MLPRegressor; for other labels, fit a classifier to each column."
                 )
-    return [list(map(int, row)) for row in rows]
+    return [list(map(int, row)) for row in check_rows(rows, "y")]
 
 
 def _matching(points: Sized, y: Targets, outputs: int | None) -> list[list[Any]]:

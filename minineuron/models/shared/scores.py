@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from minineuron.activations import Activation
 from minineuron.losses import squared_error
 from minineuron.quick_forms import column_means, entries
-from minineuron.support.checks import Values, check_lengths, check_vector
+from minineuron.support.checks import Values
 from minineuron.support.labels import Label, labels_for
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector, distance, mean
@@ -57,14 +57,12 @@ def _renamed(labels: Sequence[Label], predicted: Sequence[Label], known: set[Lab
     return not absent.isdisjoint(predicted) and (len(known) == 2 or not rare)
 
 
-def r_squared(y: Values, predicted: Vector) -> float:
+def r_squared(targets: Vector, predicted: Vector) -> float:
     """Return 1 for a perfect fit, 0 for one as good as guessing the mean, and less if worse.
 
     >>> r_squared([0.0, 4.0], [1.0, 3.0])     # 1 - (1 + 1) / (4 + 4)
     0.75
     """
-    targets = check_vector(y, "y")
-    check_lengths(predicted, targets)
     error = distance(targets, predicted)
     if min(targets) == max(targets):
         return 1.0 if error == 0 else 0.0
