@@ -111,11 +111,12 @@ def _classes(rows: Table, targets: Sequence[Any], rng: random.Random) -> list[de
     by_first = {copies[0]: copies for copies in find_copies(list(map(tuple, rows)), labels)}
     order = list(range(len(rows)))
     rng.shuffle(order)
-    firsts = [index for index in order if index in by_first]
+    groups = [by_first[index] for index in order if index in by_first]
     continuous = isinstance(labels[0], tuple) or are_measurements(labels)
-    if continuous and len(set(labels)) > len(firsts) / 2:
-        labels = [0] * len(labels)
-    return [deque(by_first[i] for i in found) for found in rows_by_class(labels, firsts).values()]
+    if continuous and len(set(labels)) > len(groups) / 2:
+        return [deque(groups)]
+    classes = rows_by_class([labels[group[0]] for group in groups])
+    return [deque(groups[index] for index in members) for members in classes.values()]
 
 
 def find_copies(rows: Table, labels: Sequence[Hashable]) -> list[Copies]:

@@ -221,10 +221,9 @@ def _rare_class(train: Part, test: Part) -> Diagnosis | None:
     if train.model.role == "regressor" or train.model.multilabel_:
         return None
     sizes = Counter(train.y)
-    rare = len(train.y) / len(sizes) / 2
     for part in test, train:
         for label, (found, rows) in recalls(part.y, part.predicted).items():
-            if sizes[label] < rare and rows - found > max(found, FEW_CASES):
+            if sizes[label] < mean([*sizes.values()]) / 2 and rows - found > max(found, FEW_CASES):
                 share = f"{found:,} of the {rows:,} in {part.name}"
                 finding = f"The class {label!r} is rare, and the model finds {share}."
                 remedy = Diagnosis("rare class", finding, {"class_weight": "balanced"})
