@@ -226,6 +226,9 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
         lines.append(f"Left blank: {text.some(blanks, 3)}.")
     first = chain[slips[0]].name if slips else None
     mistake = causes[0].name if causes and causes[0] else None
+    if mistake and len(numbers) > ROW_LINES and len(set(numbers.values())) == 1:
+        mistake = None  # it may give nothing but zeros, but so does filling the sheet in
+        lines.append("Every number is the same. That is the cause only if you worked them out.")
     report = "\n".join(map(text.visible, lines))
     return Marks(right, len(chain), len(blanks), first, mistake, convention, report, match_key)
 

@@ -304,8 +304,11 @@ BUGS = {
 @pytest.mark.parametrize(("kind", "bug"), [(k, bug) for k in BUGS for bug in BUGS[k]])
 def test_a_mistake_is_named(kind, bug):
     for seed in range(4):
-        marks = exercise(kind, seed).mark(sheet(kind, seed, to(4), bug=bug))
-        assert (marks.mistake, marks.convention) == (bug, None)
+        answers = sheet(kind, seed, to(4), bug=bug)
+        marks = exercise(kind, seed).mark(answers)
+        only_zeros = not any(answers.values())  # which anyone can write, with no work
+        assert (marks.mistake, marks.convention) == (None if only_zeros else bug, None)
+        assert ("only if you worked them out" in marks.feedback) == only_zeros
 
 
 @pytest.mark.parametrize(
@@ -446,3 +449,9 @@ def test_any_numbers_can_be_marked(kind, number):
 def test_bad_answers_are_refused(answers):
     with pytest.raises(ValueError, match=r"los|dict"):
         exercise("backprop", 0).mark(answers)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sheet_of_zeros_is_not_blamed_on_a_tie(seed):
+    task = mn.practice.exercise("perceptron", seed=seed)
+    assert task.mark(dict.fromkeys(task.answers, 0)).mistake is None
