@@ -13,7 +13,7 @@ import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.3.0"
 
@@ -112,3 +112,13 @@ else:
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    """`%load_ext minineuron` calls this. It gives a notebook `%%check`."""
+
+    def check(line: str, cell: str) -> None:
+        """Run this cell as a program of its own, and judge how it trains."""
+        print(import_module("minineuron.practice").check_script(cell))
+
+    ipython.register_magic_function(check, "cell")

@@ -15,6 +15,7 @@ COMMANDS = {
     "predict": "write a saved model's prediction for each row of a file",
     "explain": "work a textbook exercise, with every number written out",
     "export": "write a saved model as one Python file that needs only math",
+    "check": "run your own perceptron or backprop program, and find its bug",
     "quiz": "set an exercise to do by hand, with a blank sheet and a worked solution",
     "mark": "mark filled-in sheets, and find the first wrong number",
     "workbook": "write a file of small functions to fill in, and check them",
@@ -25,6 +26,7 @@ EXAMPLES = """examples:
   minineuron predict model.json new-plants.csv
   minineuron explain xor --model dual --kernel polynomial
   minineuron export model.json --output model.py
+  minineuron check mine.py
   minineuron quiz backprop --sheet mine.csv
   minineuron workbook mine.py
 
@@ -32,12 +34,12 @@ Each command has its own --help."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit status: 0, or 2 for bad input."""
+    """Run a command, and return its exit status: 0, the command's own, or 2 for bad input."""
     arguments = _attach_negative_values(sys.argv[1:] if arguments is None else arguments)
     with standard_streams():
         try:
             options = _parser(arguments).parse_args(arguments)
-            options.run(options)
+            status = options.run(options)
             sys.stdout.flush()
         except KeyboardInterrupt:
             if sys.stderr.isatty():
@@ -52,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except MemoryError:
             tell("error: There is not enough memory. Use fewer rows, or a smaller model.")
             return 2
-    return 0
+    return status or 0
 
 
 def _attach_negative_values(arguments: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ mistakes, conventions     the wrong ways and the right, for sheets and for code
 exercises                 questions on `seeded` numbers, which are filled in on `sheets`
 marking, rounding         following a learner's numbers through, and how far rounding can move them
 own_code                  tries a function on small `cases`, and gives a `diagnosis`
+scripts                   checks a whole program
 workbook                  its `workbook_template`, and its `workbook_cases`
 """
 
@@ -12,5 +13,14 @@ from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.exercises import Exercise, exercise
 from minineuron.practice.marking import Marks
 from minineuron.practice.own_code import check_backprop, check_perceptron
+from minineuron.practice.scripts import check_script
 
-__all__ = ["Exercise", "Marks", "Verdict", "check_backprop", "check_perceptron", "exercise"]
+__all__ = [
+    "Exercise",
+    "Marks",
+    "Verdict",
+    "check_backprop",
+    "check_perceptron",
+    "check_script",
+    "exercise",
+]

@@ -234,4 +234,23 @@ LOOP_MISTAKES = [  # nobody makes these on paper
     Variation("stops_early", {"error/y": after_a_break},
         "ending each epoch at its first mistake", "go on through the rest of the rows"),
 ]
+SCRIPT_MISTAKES = [  # these show only in a whole program, and `scripts` tests for them
+    Variation("wrong_variable", {}, "a wrong variable or index", "check each name on this line"),
+    Variation("wrong_slope", {}, "a slope that is not this activation's",
+        "use output*(1 - output) for a sigmoid, 1 - output**2 for tanh, and 1 for a linear unit"),
+    Variation("sum_not_reset", {}, "a sum that is never reset", "start it from 0 each time"),
+    Variation("last_row_only", {}, "learning from the last row only",
+        "put the update inside the loop over the rows, or add up every row's change"),
+    Variation("test_reversed", {}, "updating on the rows that are right",
+        "update on the rows that are wrong"),
+    Variation("biases_pooled", {}, "giving every bias the sum of all the units' deltas",
+        "sum over the rows only, with `axis=`"),
+    Variation("broadcast_to_square", {}, "a column minus a row, which NumPy makes into a square",
+        "give both the same shape, for example with .reshape(-1, 1)"),
+    Variation("whole_number_weights", {}, "an array of whole numbers, which cuts off each fraction",
+        "make the array with dtype=float"),
+    Variation("equal_start", {}, "starting with all the weights equal",
+        "start from small random weights, so that the units can learn different things"),
+]
 # fmt: on
+NAMED = {way.name: way for way in reversed(MISTAKES + LOOP_MISTAKES + SCRIPT_MISTAKES)}

@@ -29,6 +29,18 @@ mn.save(model, "iris.json")
 print(mn.load("iris.json").predict(iris.X[:1]), model.score(iris.X, iris.y) > 0.9)
 print(figure)
 """
+CHECK = """
+import minineuron as mn
+program = '''
+w, b = [0.5, 0.5], 0.0
+while True:
+    for x, t in ([1, 2], 3), ([2, 0.5], -1), ([0, 1], 1):
+        error = t - (w[0] * x[0] + w[1] * x[1] + b)
+        w = [wi + 0.01 * error * xi for wi, xi in zip(w, x)]
+        b += 0.01 * error
+'''
+print([mn.practice.check_script(text).verdict for text in (program, program.replace("+=", "-="))])
+"""
 PYODIDE = """
 import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
@@ -88,11 +100,12 @@ def installed(folder):
 
 
 def pyodide(folder):
-    """It trains, saves and plots in WebAssembly."""
+    """It trains, saves, plots and checks a program in WebAssembly."""
     bundle(folder / "minineuron.pyz")
     (folder / "train.mjs").write_text(PYODIDE)
     run("npm", "install", "--prefix", folder, "pyodide", cwd=folder)
     trained_and_drew(run("node", "train.mjs", TRAIN, cwd=folder))
+    assert "['right', 'wrong']" in run("node", "train.mjs", CHECK, cwd=folder)
 
 
 def micropython(folder):

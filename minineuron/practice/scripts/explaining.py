@@ -1,0 +1,197 @@
+"""Finding the simplest rule that gives a network's updates, from the last layer to the first."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+from minineuron.practice.scripts import rules
+from minineuron.practice.scripts.fitting import TERMS, Fit, Part, parts_of
+from minineuron.practice.scripts.networks import Link, Rows, Step
+from minineuron.practice.scripts.rules import FAULTS, LAST_ROW, NO_SLOPE, Fault, Scene, Working
+from minineuron.practice.scripts.targets import Visit
+
+SMALL, LARGE = 300, 10_000  # the more deltas a layer has in a step, the fewer mistakes are tried
+SPARE = 3  # fewer numbers than this fit anything
+
+
+@dataclass(frozen=True)
+class Account:
+    """What one layer does in each step. `fits` is for the parts that move, and None if unknown."""
+
+    layer: int
+    parts: list[Part]
+    right: list[Working]
+    theirs: list[Working]
+    fits: list[Fit] | None = None
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def moving(self) -> list[Part]:
+        return [part for part in self.parts if part.moving]
+
+    @property
+    def mistakes(self) -> list[str]:
+        names = [name for fault in self.faults for name in fault.mistakes.split()]
+        return list(dict.fromkeys([*names, *(f.mistake for f in self.fits or [] if f.mistake)]))
+
+
+class Search:
+    def __init__(self, steps: list[Step], float32: bool) -> None:
+        self.steps, self.float32 = steps, float32
+        self.sizes = [len(step.nets(0)) for step in steps[:-1]]
+        self.scales = [1.0] * len(self.sizes)  # how the rate varies from step to step
+
+    def fits(self, parts: list[Part], work: list[Working], spare: int = SPARE) -> list[Fit] | None:
+        """Fit each part to the sum of its rows' gradients, or else to their mean."""
+        means = [scale / size * self.sizes[0] for scale, size in zip(self.scales, self.sizes)]
+        terms, fits = TERMS if len(self.sizes) > 3 else TERMS[:1], []
+        for part in (part for part in parts if any(map(any, part.changes[: len(work)]))):
+            gradients = [working.gradient(part.moving, part.is_bias) for working in work]
+            for scales in dict.fromkeys([tuple(self.scales), tuple(means)]):
+                if fit := part.fit([[s * g for g in G] for s, G in zip(scales, gradients)], terms):
+                    fits.append(fit)
+                    break
+            else:
+                return None
+        # A lone bias can be fitted by a momentum of its own, so it must share the weights'.
+        momenta = {round(fit.momentum, 3) for fit in fits if fit.momentum and not fit.mistake}
+        if fits and (momenta - {round(fits[0].momentum, 3)} or sum(f.spare for f in fits) < spare):
+            return None if len(work) == len(self.sizes) else fits
+        return fits
+
+    def backprop(self, links: list[Link], targets: list[Rows]) -> list[Account]:
+        """Return each layer's account, from the last, until one cannot be explained."""
+        accounts: list[Account] = []
+        for layer, link in reversed(list(enumerate(links))):
+            scenes = [
+                Scene(*pair, layer, *link, targets[n], [above.theirs[n] for above in accounts[-1:]])
+                for n, pair in enumerate(pairwise(self.steps))
+            ]
+            accounts.append(self.layer(scenes))
+            if accounts[-1].fits is None:
+                break
+        return accounts
+
+    def layer(self, scenes: list[Scene]) -> Account:
+        first, right = scenes[0], [scene.work(()) for scene in scenes]
+        account = Account(
+            first.layer, parts_of(self.steps, first.layer, self.float32), right, right
+        )
+        # Cross-entropy cancels the output's slope, and so does leaving it out.
+        losses = [()] if first.above or first.activation == "identity" else [(), (NO_SLOPE,)]
+        deltas = len(first.outputs) * len(first.outputs[0])
+        likely = FAULTS if deltas < LARGE else FAULTS[:2]
+        for faults in [*losses, *((*loss, fault) for loss in losses for fault in likely)]:
+            if found := self.attempt(account, scenes, faults):
+                return found
+        for loss in losses:
+            work = [scene.work(loss) for scene in scenes]
+            plain = replace(account, right=work, theirs=work, faults=loss)
+            if found := self.other_optimizer(plain) or self.slip(plain):
+                return found
+        pairs = combinations(FAULTS, 2) if deltas < SMALL else ()
+        return next(filter(None, (self.attempt(account, scenes, pair) for pair in pairs)), account)
+
+    def attempt(self, known: Account, scenes: list[Scene], faults: rules.Faults) -> Account | None:
+        # A program may pass over rows that are nearly right. That gives steps of uneven sizes.
+        uneven = min(self.sizes) == 1 or len(set(self.sizes)) > 2
+        if len({fault.stage for fault in faults}) < len(faults) or (LAST_ROW in faults and uneven):
+            return None
+        theirs: list[Working] = []
+        for count in 1, 2, 4, len(scenes):  # nearly every guess fails at once
+            try:
+                theirs += [scene.work(faults) for scene in scenes[len(theirs) : count]]
+                if (fits := self.fits(known.moving, theirs)) is None:
+                    return None
+            except (LookupError, OverflowError):
+                return None
+        right = known.right
+        if NO_SLOPE in faults and scenes[0].activation != "tanh":  # the loss is cross-entropy
+            right = [scene.work((NO_SLOPE,)) for scene in scenes]
+        return replace(known, right=right, theirs=theirs, fits=fits, faults=faults)
+
+    def other_optimizer(self, account: Account) -> Account | None:
+        """Try a rate that falls, which the last layer sets for the rest, and then Adam."""
+        parts, work = account.moving, account.theirs
+        gradients = [[working.gradient(p.moving, p.is_bias) for working in work] for p in parts]
+        is_last = account.layer == len(self.steps[0].layers) - 1
+        if is_last and parts and (scales := parts[0].schedule(gradients[0])):
+            before, self.scales = self.scales, scales
+            if (fits := self.fits(parts, work)) and not any(fit.extras for fit in fits):
+                return replace(account, fits=[replace(f, extras=("a falling rate",)) for f in fits])
+            self.scales = before
+        fits = [fit for fit in map(Part.adaptive, parts, gradients) if fit]
+        return replace(account, fits=fits) if len(fits) == len(parts) else None
+
+    def slip(self, account: Account) -> Account | None:
+        """Does one wrong variable here and there, such as w5 for w6, give every change?"""
+        work, fits, slips = account.theirs, [], {}
+        units, columns = len(work[0].deltas[0]), len(work[0].inputs[0])
+        if units * columns > 40 or sum(self.sizes) > 200:
+            return None
+        for part in account.moving:
+            for n, (unit, column) in enumerate(part.moving):
+                alone = replace(part, moving=[(0, 0)], values=[[row[n]] for row in part.values])
+                for words, swap in rules.slips(unit, column, units, columns):
+                    gradients = [
+                        swap(working).gradient([(unit, column)], False) for working in work
+                    ]
+                    if (fit := alone.fit(gradients, TERMS[:1])) and fit.spare > 1 and fit.rate > 0:
+                        fits.append(fit)
+                        slips[unit, column] = words, swap
+                        break
+                else:
+                    return None
+        wrong = [(unit, words, swap) for (unit, _), (words, swap) in slips.items() if words]
+        if not wrong or not all(math.isclose(f.rate, fits[0].rate, rel_tol=1e-4) for f in fits):
+            return None
+        unit, words, swap = wrong[0]
+        if all(slip[0] for place, slip in slips.items() if place[0] == unit):  # the delta is wrong
+            work = list(map(swap, work))
+        fault = Fault("wrong_variable", detail=f"For unit {unit + 1}, it uses {words}.")
+        return replace(account, theirs=work, fits=fits, faults=(*account.faults, fault))
+
+    def perceptron(self, visits: list[list[Visit]]) -> Account:
+        inputs = [step.inputs(0) for step in self.steps]
+
+        def work(signals: Rows) -> list[Working]:
+            deltas = [[[-signal] for signal in step] for step in signals]
+            return [Working(d, d, x, d) for d, x in zip(deltas, inputs[:-1])]
+
+        named = rules.perceptron_rules(max(visit.label for step in visits for visit in step))
+        ways = [(name, [list(map(rule, step)) for step in visits]) for name, rule in named]
+        rights = [signals for name, signals in ways if not name]
+        tries = [(name, work(s)) for name, s in ways if not _is_stuck(s[-1], inputs[-1])]
+        for signals in rights:
+            ones = [replace(w, inputs=[[1.0] * len(x) for x in w.inputs]) for w in work(signals)]
+            tries.append(("input_missing", ones))
+        # A mistake that is never put right is evidence too.
+        stuck = all(_is_stuck(signals[-1], inputs[-1]) for signals in rights[:4])
+        for signals in (
+            rights if min(self.sizes) > 1 and (stuck or len(set(self.sizes)) == 1) else ()
+        ):
+            last = work([[0.0] * (len(step) - 1) + step[-1:] for step in signals])
+            tries.insert(sum(not name for name, _ in tries), ("last_row_only", last))
+        right = work(rights[0])
+        account = Account(0, parts_of(self.steps, 0, self.float32), right, right)
+        wrong = []
+        for name, theirs in tries:
+            fits = self.fits(account.moving, theirs, 1 if stuck or not name else SPARE)
+            if fits and not any("momentum" in fit.extras and not fit.mistake for fit in fits):
+                found = replace(account, right=theirs, theirs=theirs, fits=fits)
+                if not name and not found.mistakes and len(self.sizes) > 1:
+                    return found
+                if name or found.mistakes:
+                    wrong.append(
+                        replace(account, fits=fits, faults=(Fault(name),)) if name else found
+                    )
+        others = (self.other_optimizer(replace(account, theirs=work(s))) for s in rights)
+        # Small whole numbers fit by chance, and a wrong perceptron seldom stops updating.
+        is_sure = wrong and (stuck or len(self.sizes) > 7)
+        return next(filter(None, others), wrong[0] if is_sure else account)
+
+
+def _is_stuck(signals: list[float], inputs: Rows) -> bool:
+    """Does the same mistake come round again and again, with no update?"""
+    wrong = [tuple(s * v for v in x[:-1]) for s, x in zip(signals, inputs) if s and any(x[:-1])]
+    return len(wrong) > 2 * len(set(wrong)) and any(map(sum, zip(*set(wrong))))

@@ -1,0 +1,147 @@
+"""Are these changes gradient descent? Find the rate, momentum and decay that would give them.
+
+    change = -rate * gradient + momentum * (the last change) - decay * weight
+
+The same three numbers name three mistakes: a rate below 0 has its sign flipped, a momentum of 1
+is a sum that is never reset, and a decay of 1 is `=` in place of `+=`.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from minineuron.practice.scripts.networks import Rows, Step
+from minineuron.quick_forms import add_scaled, sumprod
+
+# How far a change may be out: a share of the largest change, and a share of the weights.
+EXACT, FLOAT32, ROUGH = (1e-6, 1e-15), (1e-4, 3e-7), (5e-3, 3e-7)
+WIDEST = 16  # of a unit with more weights than this, only some are followed
+# The simplest come first. Nesterov's momentum, among others, has an echo of the last gradient.
+TERMS = ["", "decay", "momentum", "echo", "momentum decay", "momentum echo", "momentum echo decay"]
+# What each optimizer keeps of its running means of the gradient, and of the gradient's square.
+OPTIMIZERS = {(0.9, 0.999): "Adam", (0, 0.9): "RMSprop", (0, 0.99): "RMSprop", (0, 1): "AdaGrad"}
+
+
+@dataclass(frozen=True)
+class Fit:
+    rate: float
+    spare: int  # how many more numbers it explains than it has to choose
+    momentum: float = 0.0
+    decay: float = 0.0
+    extras: tuple[str, ...] = ()  # in words
+
+    @property
+    def mistake(self) -> str | None:
+        if abs(self.decay - 1) < 1e-4:
+            return "old_value_dropped"
+        if abs(self.momentum - 1) < 1e-4:
+            return "sum_not_reset"
+        return "sign_flipped" if self.rate < 0 else None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A layer's weights, or its biases. `values` has a row for each step, of those that change."""
+
+    is_bias: bool
+    moving: list[tuple[int, int]]  # a unit and a column
+    still: list[tuple[int, int]]
+    values: Rows
+    tolerance: tuple[float, float]
+
+    @property
+    def changes(self) -> Rows:
+        return [add_scaled(after, -1, before) for before, after in pairwise(self.values)]
+
+    def fit(self, gradients: Rows, terms: list[str] = TERMS) -> Fit | None:
+        """Fit as many of the steps as there are gradients for."""
+        changes, zeros = self.changes[: len(gradients)], [[0.0] * len(self.moving)]
+        share, rounding = self.tolerance
+        slack = [
+            share * max(map(abs, change)) + rounding * (max(map(abs, weights)) + 0.1)
+            for change, weights in zip(changes, self.values)
+        ]
+        wanted, *columns = (
+            [value / allowed for row, allowed in zip(rows, slack) for value in row]
+            for rows in (changes, gradients, self.values, zeros + changes, zeros + gradients)
+        )
+        named = dict(zip(["rate", "decay", "momentum", "echo"], columns))
+        for names in (["rate", *more.split()] for more in terms):
+            found = dict(zip(names, _solve([named[name] for name in names], wanted)))
+            if found and abs(found["rate"]) * max(map(abs, named["rate"])) > 10:
+                spare = sum(abs(value) > 30 for value in wanted) - len(names)
+                words = {"momentum": "momentum", "echo": "momentum", "decay": "weight decay"}
+                extras = tuple(words[name] for name in names[1:])
+                fit = Fit(
+                    -found["rate"], spare, found.get("momentum", 0), -found.get("decay", 0), extras
+                )
+                usual = 0 <= fit.momentum < 1 and 0 <= fit.decay < 0.5
+                if usual or fit.mistake not in (None, "sign_flipped"):
+                    return fit
+        return None
+
+    def schedule(self, gradients: Rows) -> list[float]:
+        """Return each step's rate as a share of the first, if the rate only ever falls."""
+        rates = [-sumprod(c, g) / (sumprod(g, g) or 1) for c, g in zip(self.changes, gradients)]
+        falls = all(0 < after <= before * (1 + 1e-6) for before, after in pairwise(rates))
+        return [rate / rates[0] for rate in rates] if falls and len(rates) > 4 else []
+
+    def adaptive(self, gradients: Rows) -> Fit | None:
+        """These optimizers divide by the gradient's size, plus a tiny number that varies."""
+        for (keep, keep_square), name in OPTIMIZERS.items():
+            for tiny in 1e-16, 1e-8, 1e-6:
+                means = squares = [0.0] * len(self.moving)
+                directions = []
+                for steps, gradient in enumerate(gradients, 1):
+                    means = [keep * m + (1 - keep) * g for m, g in zip(means, gradient)]
+                    squares = [
+                        keep_square * s + (1 - keep_square or 1) * g * g
+                        for s, g in zip(squares, gradient)
+                    ]
+                    a, b = (1 - keep**steps, 1 - keep_square**steps) if keep else (1, 1)
+                    directions.append(
+                        [m / a / math.sqrt(s / b + tiny) for m, s in zip(means, squares)]
+                    )
+                fit = replace(self, tolerance=ROUGH).fit(directions, TERMS[:1])
+                if fit and fit.rate > 0 and fit.spare > 3:
+                    return replace(fit, extras=(name,))
+        return None
+
+
+def parts_of(steps: list[Step], layer: int, float32: bool) -> list[Part]:
+    """A bias may be added on, or be the weight of a first or last input that is always 1 or -1."""
+    weights = [step.layers[layer].weights for step in steps]
+    rows, width = [row for step in steps for row in step.inputs(layer)], len(weights[0][0]) - 1
+    ends = sorted({0, width - 1}) if any(row != rows[0] for row in rows) else []
+    biases = [c for c in ends if abs(rows[0][c]) == 1 and all(r[c] == rows[0][c] for r in rows)]
+    plain = [column for column in range(width) if column not in biases]
+    if any(step.layers[layer].bias for step in steps):
+        biases.append(width)
+    parts: list[Part] = []
+    for columns in [plain[:: len(plain) // WIDEST + 1][:-1] + plain[-1:], *([c] for c in biases)]:
+        places = [(unit, column) for unit in range(len(weights[0])) for column in columns]
+        still = [
+            (u, c)
+            for u, c in places
+            if all(abs(w[u][c] - weights[0][u][c]) < 1e-12 for w in weights)
+        ]
+        moving = sorted(set(places) - set(still))
+        values = [[w[unit][column] for unit, column in moving] for w in weights]
+        parts.append(Part(bool(parts), moving, still, values, FLOAT32 if float32 else EXACT))
+    return parts
+
+
+def _solve(columns: Rows, wanted: list[float]) -> list[float]:
+    """Least squares, by Gram-Schmidt. Return nothing unless every number is met to within 1."""
+    count = len(wanted)
+    # Each vector carries along how much of each column it is made of.
+    vectors = [[*c, *(float(c is other) for other in columns)] for c in [*columns, wanted]]
+    for n, column in enumerate(columns):
+        axis = vectors[n][:count]
+        if not (length := sumprod(axis, axis)) > 1e-22 * sumprod(column, column):
+            return []
+        for later in range(n + 1, len(vectors)):
+            share = sumprod(vectors[later][:count], axis) / length
+            vectors[later] = add_scaled(vectors[later], -share, vectors[n])
+    met = all(abs(rest) <= 1 for rest in vectors[-1][:count])
+    return [-share for share in vectors[-1][count:]] if met else []

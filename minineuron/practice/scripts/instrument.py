@@ -1,0 +1,142 @@
+"""Rewriting a program so that it reports its arithmetic, and does just what it did before.
+
+`a * b` becomes `recorder.operate(7, a, b)`, where 7 is the number of that place in the source.
+"""
+
+import ast
+import operator
+import re
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+Place = tuple[str, int]  # a file and a line
+RECORDER = "_minineuron_"  # the name by which a rewritten program knows its recorder
+OPERATORS = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.MatMult: "matmul", ast.Div: "truediv",
+    ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne",
+}  # fmt: skip
+ARITHMETIC = {
+    "dot": "matmul", "matmul": "matmul", "inner": "matmul", "vdot": "matmul", "multiply": "mul",
+    "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum",
+}  # fmt: skip
+SEEDS = {"seed", "Random", "RandomState", "default_rng"}
+WAITS = {"sleep", "show", "pause", "ion", "waitforbuttonpress"}
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """One operation in the source. `target` is what its statement assigns to, as it is written."""
+
+    place: Place
+    text: str
+    op: str
+    operands: tuple[str, ...]
+    literal: tuple[bool, ...]
+    target: str
+    function: Any
+    accumulates: bool  # as in `w += change`, or `w = w - change`
+    nested: bool  # an operand is itself a product, as in `rate * error * x`
+
+
+def instrument(source: str, file: str, sites: list[Site]) -> CodeType:
+    """Compile a program, and add its operations to `sites`."""
+    tree = _Rewriter(file, sites).visit(ast.parse(source, file))
+    return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
+
+
+def _hook(name: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
+    method = ast.Attribute(ast.Name(RECORDER, ast.Load()), name, ast.Load())
+    return ast.copy_location(ast.Call(method, list(arguments), []), at)
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, file: str, sites: list[Site]) -> None:
+        self.file, self.sites = file, sites
+        self.targets: list[str] = []
+
+    def site(self, node: Any, op: str, operands: list[ast.expr], prefix: str = "") -> ast.expr:
+        texts = tuple(map(ast.unparse, operands))
+        literal = tuple(bool(re.fullmatch(r"-?[\d.]+(e-?\d+)?", text)) for text in texts)
+        accumulates = op in ("add", "sub") and any(text in self.targets for text in texts[:1])
+        target = texts[0] if accumulates else ", ".join(self.targets)
+        nested = any(isinstance(getattr(part, "op", None), ast.Mult) for part in operands)
+        where, function = (self.file, node.lineno), getattr(operator, prefix + op, None)
+        self.sites.append(
+            Site(
+                where, ast.unparse(node), op, texts, literal, target, function, accumulates, nested
+            )
+        )
+        return ast.Constant(len(self.sites) - 1)
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.stmt):
+            self.targets = []
+        if isinstance(node, (ast.Assign, ast.AugAssign, ast.AnnAssign)):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            self.targets = list(map(ast.unparse, getattr(target, "elts", [target])))
+        rewritten = super().visit(node)
+        # Every loop counts its passes, and no `except` or `finally` outlives the order to stop.
+        tick = _hook("tick", node)
+        if isinstance(node, (ast.For, ast.While, ast.ExceptHandler)):
+            node.body.insert(0, ast.copy_location(ast.Expr(tick), node))
+        elif isinstance(node, ast.Try) and node.finalbody:
+            node.finalbody.insert(0, ast.copy_location(ast.Expr(tick), node))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, tick)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)) and "__future__" not in ast.dump(node):
+            return [node, ast.copy_location(ast.Expr(_hook("imported", node)), node)]
+        return rewritten
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        node.value = self.visit(node.value)  # the arithmetic of an index is of no interest
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == "input":
+            return ast.copy_location(ast.Pass(), node)  # "Press Enter to go on"
+        return self.generic_visit(node)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        match node:
+            case ast.BinOp(ast.UnaryOp(ast.USub(), weights), ast.MatMult()):
+                node.left = weights  # in exp(-w @ x), the weights are w
+                return ast.copy_location(ast.UnaryOp(ast.USub(), self.visit(node)), node)
+        return self.operation(node, node.op, node.left, node.right)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        op = node.ops[0] if len(node.ops) == 1 else None
+        return self.operation(node, op, node.left, node.comparators[0])
+
+    def operation(self, node: ast.expr, op: Any, left: ast.expr, right: ast.expr) -> ast.AST:
+        if type(op) not in OPERATORS:
+            return self.generic_visit(node)
+        site = self.site(node, OPERATORS[type(op)], [left, right])
+        return _hook("operate", node, site, self.visit(left), self.visit(right))
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if type(node.op) not in OPERATORS:
+            return self.generic_visit(node)
+        target = node.target
+        site = self.site(node, OPERATORS[type(node.op)], [target, node.value], prefix="i")
+        steps: list[ast.stmt] = []
+        for field in ("value", "slice"):  # in `f()[g()] += 1`, each is called only once
+            if hasattr(target, field):
+                held = ast.Name(RECORDER + field, ast.Store())
+                steps.append(ast.Assign([held], getattr(target, field)))
+                setattr(target, field, ast.Name(held.id, ast.Load()))
+        old = type(target)(**{**dict(ast.iter_fields(target)), "ctx": ast.Load()})
+        value = _hook("operate", node, site, old, self.visit(node.value))
+        return [ast.copy_location(step, node) for step in [*steps, ast.Assign([target], value)]]
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        if name in SEEDS and re.search(r"\b(time|now|urandom)", ast.unparse(node)):
+            node.args = []  # a seed from the clock is no seed
+        if name not in {*ARITHMETIC, *SEEDS, *WAITS, "type"}:
+            return self.generic_visit(node)
+        operands = [getattr(node.func, "value", node.func), *node.args][-2:]
+        site = self.site(node, name, operands)
+        self.generic_visit(node)
+        node.func = _hook("stand_in", node, site, node.func)
+        return node

@@ -1,0 +1,190 @@
+import json
+import os
+import random
+import runpy
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import minineuron as mn
+from minineuron.practice import scripts
+from minineuron.practice.mistakes import NAMED, SCRIPT_MISTAKES
+
+PROGRAMS = runpy.run_path(str(Path(__file__).with_name("programs.py")))
+PLANTED = runpy.run_path(str(Path(__file__).with_name("planted.py")))
+BUG = "d * w6", "d * w5"
+
+
+@pytest.fixture(autouse=True)
+def short_patience(monkeypatch):
+    monkeypatch.setattr(scripts, "MOST_WORK", 150_000)
+
+
+def edited(name, *edits):
+    source = PROGRAMS[name]
+    for old, new in zip(edits[::2], edits[1::2]):
+        assert old in source
+        source = source.replace(old, new)
+    if "numpy" in source:
+        pytest.importorskip("numpy")
+    return source
+
+
+def check(*version):
+    return mn.practice.check_script(edited(*version))
+
+
+@pytest.mark.parametrize("case", PLANTED["RIGHT"], ids=lambda case: case[1])
+def test_a_right_program_passes_and_is_described(case):
+    verdict = check(*case[1:])
+    assert (verdict.verdict, verdict.mistake, verdict.line) == ("right", None, None), verdict
+    assert case[0] in str(verdict)
+
+
+@pytest.mark.parametrize("case", PLANTED["UNUSUAL"], ids=lambda case: case[0])
+def test_an_unusual_program_is_never_called_wrong(case):
+    assert check(*case).verdict != "wrong"
+
+
+@pytest.mark.parametrize("case", PLANTED["WRONG"], ids=lambda case: case[0])
+def test_a_mistake_is_named_with_its_line(case):
+    verdict = check(*case[2:])
+    assert (verdict.verdict, verdict.mistake) == ("wrong", case[0]), verdict
+    assert case[1] in edited(*case[2:]).split("\n")[verdict.line - 1]
+
+
+@pytest.mark.parametrize("case", PLANTED["QUESTIONS"], ids=lambda case: case[0])
+def test_what_may_be_meant_is_put_as_a_question(case):
+    verdict = check(*case[1:])
+    assert (verdict.verdict, verdict.mistake) == ("cannot judge", case[0]), verdict
+
+
+def test_each_mistake_of_scripts_is_planted_somewhere():
+    planted = {case[0] for case in PLANTED["WRONG"] + PLANTED["QUESTIONS"]}
+    assert {mistake.name for mistake in SCRIPT_MISTAKES} <= planted <= set(NAMED)
+
+
+def test_the_feedback_has_the_wrong_number_beside_the_right_one():
+    # From zero, every output is 0.5. The first row's error is -0.5, and its delta is -0.125.
+    start = "(random.uniform(-1, 1) for _ in range(9))", "0, 1, 2, 0, 2, -2, 0, 0, 0"
+    feedback = str(check("SCALARS", *start, "d * w", "error * w"))
+    assert "`error * w5` comes to -1, and it should be -0.25." in feedback
+    assert "Send back `d`, and not `error`." in feedback
+
+
+def test_an_unknown_rule_is_placed_and_not_guessed_at():
+    verdict = check("SCALARS", "h2 * (1 - h2)", "h2 * (3 - h2)")
+    assert (verdict.verdict, verdict.mistake) == ("cannot judge", None)
+    assert "The layers after it are right" in str(verdict) and "w1 +=" in str(verdict)
+
+
+def test_a_network_that_is_seen_only_in_part_is_not_passed():
+    verdict = check("SCALARS", "h1 = f(", "h1 = math.sin(", "h2 = f(", "h2 = math.sin(")
+    assert verdict.verdict == "cannot judge", verdict
+
+
+def test_a_bug_in_a_later_network_is_found():
+    verdict = mn.practice.check_script(edited("ADALINE") + edited("SCALARS", *BUG))
+    assert verdict.mistake == "wrong_variable"
+
+
+@pytest.mark.parametrize("seed", ["", "random.seed()", "import time; random.seed(time.time())"])
+def test_the_feedback_is_the_same_on_every_run(seed):
+    version = "SCALARS", "def f(", f"{seed}\ndef f(", *BUG
+    assert str(check(*version)) == str(check(*version))
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ("range(5000)", "range(10**12)"),
+        ("rate = 0.5", "rate = 0.5; input('Press Enter'); import time; time.sleep(999)"),
+        ("range(5000)", "range(9)", "b3 += rate * d\n", "b3 += rate * d\nwhile input(): pass"),
+        ("range(5000)", "range(9)", "b3 += rate * d\n", "b3 += rate * d\nimport absent_package"),
+        ("range(5000)", "range(9)", "b3 += rate * d\n", "b3 += rate * d\nraise SystemExit(4)"),
+        ("        w1 += rate * d1 * x1", "        try: w1 += rate * d1 * x1\n        except: pass"),
+        ("rate = 0.5", "rate = 0.5; assert type(2 * 3) is int and __name__ == '__main__'"),
+    ],
+)
+def test_what_else_a_program_does_is_no_obstacle(edits, capsys):
+    assert check("SCALARS", "import math", "print('hello'); import math", *edits).correct
+    assert capsys.readouterr() == ("", "")
+
+
+CRASH = "def f(w):\n    return w[2]\n\nf([])"
+SWALLOWS = "while True:\n    try:\n        while True: pass\n    except: pass"
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "line", "words"),
+    [
+        (CRASH, "wrong", 2, "return w[2]\nThat was called from line 4:\n    f([])"),
+        ("x = 1\nx = = 2", "wrong", 2, "syntax error"),
+        ("print 'old'", "cannot judge", 1, "syntax error"),
+        ("\nimport absent_package", "cannot judge", 2, "needs the package absent_package"),
+        ("open('absent.csv')", "cannot judge", 1, "absent.csv"),
+        ("import sys; sys.argv[1]", "cannot judge", 1, "IndexError"),
+        ("rate = float(input())", "cannot judge", 1, "typed input"),
+        ("np.zeros(2)", "cannot judge", 1, "its own imports"),
+        ("while True: pass", "cannot judge", 1, "a long time"),
+        (SWALLOWS, "cannot judge", 4, "a long time"),
+        ("def train(): pass", "cannot judge", None, "no network"),
+        ("raise ValueError('\\x1b[2J')", "wrong", 1, "\\x1b"),
+    ],
+)
+def test_trouble_gets_a_plain_sentence(source, answer, line, words):
+    verdict = mn.practice.check_script(source)
+    assert (verdict.verdict, verdict.line) == (answer, line) and words in str(verdict), verdict
+
+
+def test_everything_is_put_back(tmp_path):
+    def state():
+        arrays = str(sys.modules["numpy"].random.get_state()) if find_spec("numpy") else ""
+        streams = sys.stdin, sys.stdout, sys.stderr, sys.modules["__main__"]
+        return (
+            os.getcwd(),
+            [*sys.path, *sys.argv, *sys.meta_path],
+            streams,
+            random.getstate(),
+            arrays,
+        )
+
+    meddles = f"import os, sys; os.chdir({str(tmp_path)!r}); sys.path += 'a'; sys.stdout = None"
+    if find_spec("numpy"):
+        meddles += f"; import {pytest.importorskip('numpy').__name__} as np; np.random.seed(5)"
+    before = state()
+    assert check("SCALARS", "rate = 0.5", f"rate = 0.5; {meddles}").correct
+    assert state() == before
+
+
+def test_the_command_reads_the_files_beside_the_program(cli, tmp_path):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/rate.txt").write_text("0.25")
+    (tmp_path / "work/mine.py").write_text("import my_network")
+    reads = "rate = 0.5", "rate = float(open('rate.txt').read())"
+    (tmp_path / "work/my_network.py").write_text(edited("SCALARS", *reads))
+    status, output, _ = cli("check", "work/mine.py")
+    assert status == 0 and "at a rate of 0.25" in output
+    (tmp_path / "work/my_network.py").write_text(edited("SCALARS", *BUG))
+    status, output, _ = cli("check", "work/mine.py", "--json")
+    found = json.loads(output)
+    assert "line 15 of my_network.py" in found.pop("message")
+    assert (status, found) == (1, {"verdict": "wrong", "mistake": "wrong_variable", "line": 15})
+    assert "my_network" not in sys.modules and len(os.listdir(tmp_path / "work")) == 3
+
+
+def test_the_command_says_when_it_cannot_judge_or_cannot_read(cli, tmp_path):
+    (tmp_path / "empty.py").write_text("")
+    (tmp_path / "picture.py").write_bytes(b"\x89PNG\xff")
+    assert [cli("check", name)[0] for name in ("empty.py", "picture.py", "no.py")] == [3, 2, 2]
+    with pytest.raises(ValueError, match="Give its text"):
+        mn.practice.check_script("mine.py")
+
+
+def test_a_notebook_checks_a_cell(capsys):
+    shell = pytest.importorskip("IPython").InteractiveShell()
+    shell.run_line_magic("load_ext", "minineuron")
+    shell.run_cell_magic("check", "", edited("ADALINE"))
+    assert capsys.readouterr().out.startswith("Right. Your linear unit")
