@@ -5,8 +5,7 @@ import os
 
 from minineuron.cli.console import say
 from minineuron.practice.sheets import write_new
-from minineuron.practice.workbook import check
-from minineuron.practice.workbook_cases import TASKS
+from minineuron.practice.workbook import TASKS, check
 from minineuron.practice.workbook_template import BLANK
 
 EXAMPLES = """examples:

@@ -1,12 +1,12 @@
 """Practice: set an exercise, mark the working, and find the bug in a learner's own code.
 
 variations                another way to do the working, as a change to `explain`'s quantities
-mistakes, conventions     the wrong ways and the right, for sheets and for code
+mistakes                  the wrong ways and the right, for sheets and for code
 exercises                 questions on `seeded` numbers, which are filled in on `sheets`
 marking, rounding         following a learner's numbers through, and how far rounding can move them
 own_code                  tries a function on small `cases`, and gives a `diagnosis`
 scripts                   checks a whole program
-workbook                  its `workbook_template`, and its `workbook_cases`
+workbook                  checks the functions of a filled-in `workbook_template`
 """
 
 from minineuron.practice.diagnosis import Verdict

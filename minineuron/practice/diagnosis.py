@@ -9,8 +9,14 @@ from typing import Literal
 
 from minineuron.explain.quantities import Quantity
 from minineuron.practice.cases import Case, Function, Outcome, attempt
-from minineuron.practice.conventions import CONVENTIONS, OTHER_MODELS
-from minineuron.practice.mistakes import LOOP_MISTAKES, MISTAKES, RUNS_ON, STOPS_EARLY
+from minineuron.practice.mistakes import (
+    CONVENTIONS,
+    LOOP_MISTAKES,
+    MISTAKES,
+    OTHER_MODELS,
+    RUNS_ON,
+    STOPS_EARLY,
+)
 from minineuron.practice.variations import (
     Variation,
     follow,

@@ -12,8 +12,7 @@ from itertools import pairwise
 
 from minineuron.explain.quantities import Quantities, Quantity
 from minineuron.practice import rounding
-from minineuron.practice.conventions import CONVENTIONS
-from minineuron.practice.mistakes import MISTAKES
+from minineuron.practice.mistakes import CONVENTIONS, MISTAKES
 from minineuron.practice.rounding import Span
 from minineuron.practice.variations import Variation, many, varied, written_out
 from minineuron.support import text

@@ -1,6 +1,7 @@
-"""The mistakes that learners make. Sheets and code are both judged against this one list.
+"""The mistakes that learners make, and the other ways in which books do the working rightly.
 
-Each has a name, the change that it makes, words to end "That comes from", and some advice.
+Sheets and code are both judged against these lists. A mistake has a name, the change that it
+makes, words to end "That comes from", and some advice.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from itertools import takewhile
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS, step
 from minineuron.explain.quantities import Quantities, Quantity, given
+from minineuron.models.shared.conventions import Tie, mistake_signal
 from minineuron.practice.variations import (
     Change,
     Variation,
@@ -28,6 +30,8 @@ DELTAS = "output delta, hidden delta"
 ROWS = "in weights[unit][input], each unit has a row, and deltas go back along a column"
 MIXED = "write the output and the target in the same way"
 SIGNAL = "multiply the delta by what comes in on that weight"
+OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
+SQUARED = "output delta/target, loss"
 
 
 def with_slope(wrong: Callable[[Quantity, float, float], float]) -> Change:
@@ -132,6 +136,29 @@ def old_states(net: Quantity, _: Quantities) -> Quantity:
     return having(net, x=list(map(at_first, many(net, "x"))))
 
 
+def _tie(tie: Tie) -> Change:
+    return ruled(
+        lambda q, **n: q.rule(**n) if n["score"] else mistake_signal(0, n["y"], tie) * gap(q)
+    )
+
+
+def _half(wanted: bool) -> Change:
+    """Put the half into a loss, and take the 2 out of a delta; or the other way round."""
+
+    def change(quantity: Quantity, chain: Quantities) -> Quantity:
+        if quantity.loss == "cross_entropy":
+            raise LookupError
+        has_half = quantity.loss == "squared_error"
+        return times(2 ** (has_half - wanted))(quantity, chain)
+
+    return change
+
+
+def _per(role: str, name: str) -> Change:
+    """Divide by how many inputs of this name a quantity of this role has."""
+    return lambda q, chain: times(1 / len(many({o.role: o for o in chain}[role], name)))(q, chain)
+
+
 unchanged = ruled(lambda q, old, **_: old)
 overwritten = ruled(lambda q, old, **n: q.rule(old=0.0, **n) if n.get("error", 1) else old)
 thresholded = ruled(lambda q, target, output: target - (1 if output >= 0 else -1))
@@ -140,6 +167,44 @@ net_slope = with_slope(lambda unit, net, a: DERIVATIVES[unit.activation](net))
 twice = with_slope(lambda u, net, a: DERIVATIVES[u.activation](FUNCTIONS[u.activation](a)))
 
 # fmt: off
+CONVENTIONS = [  # those with the same name are choices for one thing, and are never combined
+    Variation("tie", {"error/y": _tie("positive")}, "a score of 0 fires"),
+    Variation("tie", {"error/y": _tie("negative")}, "a score of 0 does not fire"),
+    Variation("tie", {"error/y": _tie("mistake")}, "a score of 0 is a mistake"),
+    Variation("tie", {"state": fixed("old", 1.0)}, "a net input of 0 turns a unit on"),
+    Variation("rule", {"error/y": ruled(lambda q, **n: q.rule(**n) / gap(q) * 2)},
+        "the error is target - output, which is 2 or -2"),
+    Variation("rule", {"error/y": ruled(lambda q, **n: q.rule(**n) / gap(q))},
+        "the error is y, which is 1 or -1"),
+    Variation("rule", {"error/y": ruled(lambda q, score, y: y - (score > 0) + (score < 0))},
+        "the error is target - sign(score), and the sign of 0 is 0"),
+    Variation("threshold",
+        {"score, net input/bias": minus("bias"), "bias/error": minus("rate"),
+         "gradient, change": minus("x")},
+        "a threshold, which is subtracted, stands in place of a bias (or back)",
+        where=lambda quantity: not quantity.on_a_weight),
+    Variation("sign", {"output delta/target, gradient": minus()}, OTHER_SIGN),
+    Variation("sign",
+        {"output delta/target": minus(), "weight/rate, bias/rate, change": minus("rate")},
+        OTHER_SIGN),
+    Variation("sign", {"error/target": minus(), "weight, bias": minus("rate")},
+        "the error is output - target, and the change is subtracted"),
+    Variation("half", {SQUARED: _half(False)}, "the loss has no half, so every delta is doubled"),
+    Variation("half", {SQUARED: _half(True)}, "the loss is half the squared error"),
+    Variation("half", {"error/target": times(1), "weight, bias": times(2, "rate")},
+        "the loss has no half, so every change is doubled"),
+    Variation("mean", {SQUARED: _per("loss", "targets")}, "the loss is a mean over the outputs"),
+    Variation("scale", {"connection": _per("energy", "state")},
+        "the weights are divided by the number of units"),
+    Variation("root", {"distance": ruled(lambda q, **n: q.rule(**n) ** 0.5)},
+        "distances are not squared"),
+]
+OTHER_MODELS = [  # right in code, though a sheet's question rules them out
+    Variation("entropy", {"output delta": no_slope}, "the loss is cross-entropy"),
+    Variation("unbiased", {"score, net input": fixed("bias", 0.0), "bias": unchanged},
+        "there is no bias (if you meant to have one, it never changes)"),
+]
+
 # These two change no step of the working: only the moment at which the result is taken.
 RUNS_ON = Variation("runs_on", {}, "going on for too long", "stop after max_epochs")
 STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting afresh in each epoch",
@@ -234,7 +299,11 @@ LOOP_MISTAKES = [  # nobody makes these on paper
     Variation("stops_early", {"error/y": after_a_break},
         "ending each epoch at its first mistake", "go on through the rest of the rows"),
 ]
-SCRIPT_MISTAKES = [  # these show only in a whole program, and `scripts` tests for them
+SCRIPT_MISTAKES = [  # `scripts` tests for these. The first two each stand for several above
+    Variation("labels_mixed", {}, "mixing labels of 0 and 1 with labels or a rule for -1 and +1",
+        "use one kind for the targets, the outputs and the update"),
+    Variation("target_missing", {}, "leaving the label out of the test or out of the update",
+        "with labels of -1 and +1, update when y*score <= 0, and multiply the change by y"),
     Variation("wrong_variable", {}, "a wrong variable or index", "check each name on this line"),
     Variation("wrong_slope", {}, "a slope that is not this activation's",
         "use output*(1 - output) for a sigmoid, 1 - output**2 for tanh, and 1 for a linear unit"),
@@ -253,4 +322,4 @@ SCRIPT_MISTAKES = [  # these show only in a whole program, and `scripts` tests f
         "start from small random weights, so that the units can learn different things"),
 ]
 # fmt: on
-NAMED = {way.name: way for way in reversed(MISTAKES + LOOP_MISTAKES + SCRIPT_MISTAKES)}
+NAMED = {way.name: way for way in [*reversed(MISTAKES + LOOP_MISTAKES), *SCRIPT_MISTAKES]}

@@ -10,8 +10,8 @@ import io
 import linecache
 import sys
 import traceback
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, TypeVar
@@ -38,6 +38,18 @@ class _OutOfLines(BaseException):
             sys._getframe(1).f_trace = self.run.trace
 
 
+@contextmanager
+def system_with(**values: object) -> Iterator[None]:
+    """Set these attributes of `sys` for a while. Nothing can be typed meanwhile."""
+    values["stdin"] = io.StringIO()
+    before = {name: getattr(sys, name) for name in values}
+    vars(sys).update(values)
+    try:
+        yield
+    finally:
+        vars(sys).update(before)
+
+
 class Run:
     """One run of code from the file `home`. What it prints is kept, and not shown."""
 
@@ -49,15 +61,15 @@ class Run:
         self.printed = io.StringIO()
 
     def call(self, action: Callable[[], T]) -> T:
-        tracer, keyboard = sys.gettrace(), sys.stdin
+        tracer = sys.gettrace()
         try:
-            with redirect_stdout(self.printed), redirect_stderr(self.printed):
-                self.running, sys.stdin = True, io.StringIO()
+            with system_with(stdout=self.printed, stderr=self.printed):
+                self.running = True
                 sys.settrace(self.trace)
                 try:
                     return action()
                 finally:
-                    self.running, sys.stdin = False, keyboard
+                    self.running = False
                     sys.settrace(tracer)
         except KeyboardInterrupt:
             raise

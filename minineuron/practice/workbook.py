@@ -1,30 +1,139 @@
-"""Checking a learner's workbook, and then letting its own functions learn something."""
+"""Trying each function of a learner's workbook, and then letting them learn something."""
 
 import ast
 import linecache
 import os
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import starmap
 from typing import Any
 
-from minineuron import datasets, plot
+from minineuron import datasets, explain, hopfield, plot
 from minineuron.data.dataset import Dataset
 from minineuron.data.scaling import Standardizer
 from minineuron.descent import random_layers
-from minineuron.practice.cases import attempt
-from minineuron.practice.run_learner_code import Run, Trouble
-from minineuron.practice.workbook_cases import TASKS
-from minineuron.rounding import argmax
+from minineuron.explain import unit_steps
+from minineuron.explain.quantities import derive, given, products
+from minineuron.models.adaline import Adaline
+from minineuron.models.hopfield import Hopfield
+from minineuron.models.som import SOM
+from minineuron.practice import own_code
+from minineuron.practice.cases import Case, Function, attempt
+from minineuron.practice.diagnosis import Verdict, judge
+from minineuron.practice.run_learner_code import Run, Trouble, system_with
+from minineuron.practice.variations import one
+from minineuron.rounding import argmax, dot_on_paper
 from minineuron.support import text
 from minineuron.support.files import read_bytes
 from minineuron.support.labels import Label
-from minineuron.vectors import Vector
+from minineuron.vectors import Matrix, Vector
 
 MOST_LINES = 10_000_000  # a few seconds' worth: the file may train something of its own
 HIDDEN_UNITS = 4
 
 Scope = dict[str, Any]
+Check = Callable[[Function], Verdict]
+
+NEURONS = [*(([2, -1], bias, [1, 3]) for bias in (2, -2, 1, 0.5)), ([1, 1, 4], -3, [0, 0, 1])]
+ADALINES = [([0.5, -0.2], 0.3, [2, 3], 1, 0.1), ([0.4, 0.1, -0.6], -0.2, [-1, 2, 0.5], -2.5, 0.2)]
+MOVES = [
+    ([[1, 1], [6, 4]], [5, 2], 0.25),
+    ([[3, 0, 1], [2, 2, 1], [-4, 1, 0]], [0, 0, 0.5], 0.1),
+    ([[9, 9], [1, 2], [4, 4]], [0, 1], 0.5),
+]
+RECALLS = [  # patterns and a cue
+    ([[1, -1]], [-1, -1]),  # updating both units at once never settles
+    ([[1, 1, -1], [1, 1, 1]], [1, 1, -1]),  # the last unit's net input is 0, and it stays off...
+    ([[1, 1, -1], [1, 1, 1]], [1, 1, 1]),  # ...or on
+    ([[1, 1, 1, 1, 1]], [1, 1, -1, -1, -1]),
+    (  # the second sweep changes something too
+        [[1, -1, 1, -1, -1, 1], [1, -1, -1, -1, 1, -1], [-1, -1, -1, 1, -1, 1]],
+        [-1, 1, -1, -1, -1, 1],
+    ),
+]
+
+
+def _dot(a: Vector, b: Vector) -> Case:
+    x, y = list(map(given, a)), list(map(given, b))
+    total = derive("", "sum", dot_on_paper, lambda a, b: products(a, b), a=x, b=y)
+    return Case({"a": a, "b": b}, [total], {"the sum": total})
+
+
+def _neuron(weights: Vector, bias: float, x: Vector) -> Case:
+    net = unit_steps.Unit.of(weights, bias, False, True).score("net input", list(map(given, x)))
+    output = unit_steps.output("output", net, "step")
+    return Case({"weights": weights, "bias": bias, "x": x}, [net, output], {"the output": output})
+
+
+def _gate(a: int, b: int, output: int) -> Case:
+    return Case({"a": a, "b": b}, [], {"the output": given(output)})
+
+
+def _adaline(weights: Vector, bias: float, x: Vector, target: float, rate: float) -> Case:
+    chain = explain.adaline(Adaline(rate, 1, weights, bias), [x], [target]).quantities()
+    arguments = {"weights": weights, "bias": bias, "x": x, "target": target, "learning_rate": rate}
+    return Case(arguments, chain, {"weights": chain[-1 - len(x) : -1], "bias": chain[-1]})
+
+
+def _sigmoid(z: float) -> Case:
+    return Case({"z": z}, [], {"the output": unit_steps.output("", given(z), "sigmoid")})
+
+
+def _forward(*numbers: Any) -> Case:
+    step = own_code.network_step(*numbers)
+    arguments = {name: step.arguments[name] for name in ("weights", "biases", "x")}
+    outputs = own_code.by_layer(step.chain, "output", arguments["biases"])
+    return Case(arguments, step.chain, {"activations": [[*map(given, arguments["x"])], *outputs]})
+
+
+def _deltas(*numbers: Any) -> Case:
+    step = own_code.network_step(*numbers)
+    weights, biases, x, target, _ = step.arguments.values()
+    outputs = own_code.by_layer(step.chain, "output", biases)
+    delta = {one(q, "output"): q for q in step.chain if q.role.endswith("delta")}
+    activations = [x, *([output.value for output in layer] for layer in outputs)]
+    arguments = {"weights": weights, "activations": activations, "target": target}
+    return Case(arguments, step.chain, {"deltas": [[delta[q] for q in row] for row in outputs]})
+
+
+def _recall(patterns: Matrix, cue: Vector) -> Case:
+    units = range(len(cue))
+    chain = explain.hopfield(Hopfield(order=units), cue, patterns=patterns).quantities()
+    weights = [list(map(round, row)) for row in hopfield.hebb(patterns)]
+    states = [quantity for quantity in chain if quantity.role == "state"]
+    return Case({"weights": weights, "cue": cue}, chain, {"state": states[-len(cue) :]})
+
+
+def _move(prototypes: Matrix, x: Vector, rate: float) -> Case:
+    start: dict[str, Any] = {"prototypes": prototypes, "standardize": False, "decay": 1.0}
+    model = SOM(1, len(prototypes), "online", 1, 0, rate, **start)
+    chain = explain.som(model, [x]).quantities()
+    moved = own_code.by_layer(chain, "prototype", prototypes)
+    return Case({"prototypes": prototypes, "x": x, "rate": rate}, chain, {"prototypes": moved})
+
+
+def _on(make: Callable[..., Case], cases: Iterable[Iterable[Any]], conventions: str = "") -> Check:
+    return lambda function: judge(function, list(starmap(make, cases)), conventions=conventions)
+
+
+# Each function of the workbook, in order: the lesson that teaches it, and its check.
+TASKS: dict[str, tuple[str, Check]] = {
+    "dot": ("01-neuron", _on(_dot, [([2], [3]), ([1, 2], [3, 4]), ([0.5, -2, 3], [3, 1, -1.5])])),
+    "neuron": ("01-neuron", _on(_neuron, NEURONS)),
+    "nand_gate": ("02-gates", _on(_gate, [(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 0)])),
+    "train_perceptron": ("03-perceptron", _on(own_code.training_run, own_code.RUNS, "tie rule")),
+    "adaline_step": ("04-adaline", _on(_adaline, ADALINES, conventions="half")),
+    "xor_gate": ("05-xor", _on(_gate, [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)])),
+    "sigmoid": ("06-backprop", _on(_sigmoid, [[0], [1], [-2.5], [8]])),
+    "forward": ("06-backprop", _on(_forward, own_code.STEPS)),
+    "deltas": ("06-backprop", _on(_deltas, own_code.STEPS, conventions="sign half")),
+    "backprop_step": ("06-backprop", own_code.judge_step),
+    "train_dual": ("08-dual", _on(partial(own_code.training_run, dual=True), own_code.RUNS, "tie")),
+    "recall": ("09-hopfield", _on(_recall, RECALLS)),
+    "move_winner": ("10-som", _on(_move, MOVES)),
+}
 
 
 def check(path: str, only: str | None = None) -> Iterator[str]:
@@ -32,18 +141,15 @@ def check(path: str, only: str | None = None) -> Iterator[str]:
     source, run = read_bytes(path), Run(os.path.abspath(path), MOST_LINES)
     scope: Scope = {"__name__": "__main__", "__file__": run.home}
     linecache.checkcache(run.home)
-    before = sys.path, sys.argv
-    sys.path, sys.argv = [os.path.dirname(run.home), *sys.path], [path]
-    try:
-        run.call(lambda: exec(compile(source, run.home, "exec"), scope))
-    except Trouble as trouble:
-        yield from run.printout()
-        yield f"Nothing could be checked, because {path} {trouble}"
-    else:
-        yield from run.printed.getvalue().splitlines()
-        yield from _in_order(scope, [only] if only else list(TASKS), _unwritten(source))
-    finally:
-        sys.path, sys.argv = before
+    with system_with(path=[os.path.dirname(run.home), *sys.path], argv=[path]):
+        try:
+            run.call(lambda: exec(compile(source, run.home, "exec"), scope))
+        except Trouble as trouble:
+            yield from run.printout()
+            yield f"Nothing could be checked, because {path} {trouble}"
+        else:
+            yield from run.printed.getvalue().splitlines()
+            yield from _in_order(scope, [only] if only else list(TASKS), _unwritten(source))
 
 
 def _unwritten(source: bytes) -> dict[str, int]:

@@ -13,9 +13,8 @@ from helpers import LI_HANG
 import minineuron as mn
 from minineuron.explain.quantities import Quantity
 from minineuron.practice import Exercise
-from minineuron.practice.conventions import CONVENTIONS
 from minineuron.practice.marking import mark
-from minineuron.practice.mistakes import LOOP_MISTAKES, MISTAKES
+from minineuron.practice.mistakes import CONVENTIONS, LOOP_MISTAKES, MISTAKES
 from minineuron.practice.seeded import KINDS
 from minineuron.practice.variations import follow
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from minineuron.practice.workbook_cases import TASKS
+from minineuron.practice.workbook import TASKS
 
 SOLVED = Path(__file__).with_name("solved_workbook.py").read_text()
 

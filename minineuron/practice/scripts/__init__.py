@@ -84,10 +84,8 @@ class _Check:
             return last or settled or len(steps) > (4 if logged > LONG_LOG else MOST_STEPS)
 
         networks = find_networks(log)
-        ready = any(
-            is_ready(n) for n in networks if last or n.learns or n.steps[0].inputs(-1)[0][2:]
-        )
-        found = _judged(networks, log, self.program) if ready else []
+        likely = (n for n in networks if last or n.learns or n.steps[0].inputs(-1)[0][2:])
+        found = _judged(networks, log, self.program) if any(map(is_ready, likely)) else []
         real = [network for network, v in found if v.mistake or v.correct or network.learns]
         if not (last or (real and is_ready(max(real, key=lambda network: network.times[-1])))):
             return False

@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
+from statistics import correlation
 
 from minineuron.practice.scripts import rules
 from minineuron.practice.scripts.fitting import TERMS, Fit, Part, parts_of
 from minineuron.practice.scripts.networks import Link, Rows, Step
 from minineuron.practice.scripts.rules import FAULTS, LAST_ROW, NO_SLOPE, Fault, Scene, Working
 from minineuron.practice.scripts.targets import Visit
+from minineuron.quick_forms import entries, sumprod
 
 SMALL, LARGE = 300, 10_000  # the more deltas a layer has in a step, the fewer mistakes are tried
 SPARE = 3  # fewer numbers than this fit anything
@@ -39,16 +41,17 @@ class Search:
     def __init__(self, steps: list[Step], float32: bool) -> None:
         self.steps, self.float32 = steps, float32
         self.sizes = [len(step.nets(0)) for step in steps[:-1]]
-        self.scales = [1.0] * len(self.sizes)  # how the rate varies from step to step
+        self.scales: list[float] = []  # how the rate varies from step to step
 
     def fits(self, parts: list[Part], work: list[Working], spare: int = SPARE) -> list[Fit] | None:
         """Fit each part to the sum of its rows' gradients, or else to their mean."""
-        means = [scale / size * self.sizes[0] for scale, size in zip(self.scales, self.sizes)]
+        means = tuple(self.sizes[0] / size for size in self.sizes)
         terms, fits = TERMS if len(self.sizes) > 3 else TERMS[:1], []
         for part in (part for part in parts if any(map(any, part.changes[: len(work)]))):
             gradients = [working.gradient(part.moving, part.is_bias) for working in work]
-            for scales in dict.fromkeys([tuple(self.scales), tuple(means)]):
-                if fit := part.fit([[s * g for g in G] for s, G in zip(scales, gradients)], terms):
+            for shares in dict.fromkeys([(1.0,) * len(means), means]):
+                shared = [[share * g for g in G] for share, G in zip(shares, gradients)]
+                if fit := part.fit(shared, terms, self.scales):
                     fits.append(fit)
                     break
             else:
@@ -74,9 +77,8 @@ class Search:
 
     def layer(self, scenes: list[Scene]) -> Account:
         first, right = scenes[0], [scene.work(()) for scene in scenes]
-        account = Account(
-            first.layer, parts_of(self.steps, first.layer, self.float32), right, right
-        )
+        parts = parts_of(self.steps, first.layer, self.float32)
+        account = Account(first.layer, parts, right, right)
         # Cross-entropy cancels the output's slope, and so does leaving it out.
         losses = [()] if first.above or first.activation == "identity" else [(), (NO_SLOPE,)]
         deltas = len(first.outputs) * len(first.outputs[0])
@@ -111,15 +113,16 @@ class Search:
         return replace(known, right=right, theirs=theirs, fits=fits, faults=faults)
 
     def other_optimizer(self, account: Account) -> Account | None:
-        """Try a rate that falls, which the last layer sets for the rest, and then Adam."""
+        """Try a rate that varies, which the last layer sets for the rest, and then Adam."""
         parts, work = account.moving, account.theirs
         gradients = [[working.gradient(p.moving, p.is_bias) for working in work] for p in parts]
         is_last = account.layer == len(self.steps[0].layers) - 1
-        if is_last and parts and (scales := parts[0].schedule(gradients[0])):
-            before, self.scales = self.scales, scales
-            if (fits := self.fits(parts, work)) and not any(fit.extras for fit in fits):
-                return replace(account, fits=[replace(f, extras=("a falling rate",)) for f in fits])
-            self.scales = before
+        if is_last and parts and (rates := parts[0].rates(gradients[0])):
+            self.scales = [rate / rates[0] for rate in rates]
+            fits, words = self.fits(parts, work, SPARE + len(rates)), _variation(rates, work)
+            if fits and words and not any(fit.momentum for fit in fits):
+                return replace(account, fits=[replace(f, extras=(words, *f.extras)) for f in fits])
+            self.scales = []
         fits = [fit for fit in map(Part.adaptive, parts, gradients) if fit]
         return replace(account, fits=fits) if len(fits) == len(parts) else None
 
@@ -133,9 +136,7 @@ class Search:
             for n, (unit, column) in enumerate(part.moving):
                 alone = replace(part, moving=[(0, 0)], values=[[row[n]] for row in part.values])
                 for words, swap in rules.slips(unit, column, units, columns):
-                    gradients = [
-                        swap(working).gradient([(unit, column)], False) for working in work
-                    ]
+                    gradients = [swap(each).gradient([(unit, column)], False) for each in work]
                     if (fit := alone.fit(gradients, TERMS[:1])) and fit.spare > 1 and fit.rate > 0:
                         fits.append(fit)
                         slips[unit, column] = words, swap
@@ -151,7 +152,8 @@ class Search:
         fault = Fault("wrong_variable", detail=f"For unit {unit + 1}, it uses {words}.")
         return replace(account, theirs=work, fits=fits, faults=(*account.faults, fault))
 
-    def perceptron(self, visits: list[list[Visit]]) -> Account:
+    def perceptron(self, visits: list[list[Visit]], within_step: bool) -> Account:
+        """`within_step` is whether the update's line ran after a row that changed nothing."""
         inputs = [step.inputs(0) for step in self.steps]
 
         def work(signals: Rows) -> list[Working]:
@@ -167,28 +169,66 @@ class Search:
             tries.append(("input_missing", ones))
         # A mistake that is never put right is evidence too.
         stuck = all(_is_stuck(signals[-1], inputs[-1]) for signals in rights[:4])
-        for signals in (
-            rights if min(self.sizes) > 1 and (stuck or len(set(self.sizes)) == 1) else ()
-        ):
+        # Any update comes after some row. It is the last row only if all the others came first.
+        rows = {tuple(x) for step in inputs for x in step}
+        by_epochs = not within_step and min(self.sizes) >= len(rows) > 1
+        for signals in rights if by_epochs else ():
             last = work([[0.0] * (len(step) - 1) + step[-1:] for step in signals])
             tries.insert(sum(not name for name, _ in tries), ("last_row_only", last))
         right = work(rights[0])
         account = Account(0, parts_of(self.steps, 0, self.float32), right, right)
+        # A few updates will do, if they leave every row right.
+        done = len(inputs[-1]) >= len(rows) and any(not any(s[-1]) for s in rights)
         wrong = []
         for name, theirs in tries:
-            fits = self.fits(account.moving, theirs, 1 if stuck or not name else SPARE)
+            spare = 0 if done and not name else 1 if stuck or not name else SPARE
+            fits = self.fits(account.moving, theirs, spare)
             if fits and not any("momentum" in fit.extras and not fit.mistake for fit in fits):
                 found = replace(account, right=theirs, theirs=theirs, fits=fits)
-                if not name and not found.mistakes and len(self.sizes) > 1:
+                if not name and not found.mistakes and (done or len(self.sizes) > 1):
                     return found
-                if name or found.mistakes:
-                    wrong.append(
-                        replace(account, fits=fits, faults=(Fault(name),)) if name else found
-                    )
+                if name:
+                    in_a_batch = any(sum(map(bool, entries(w.deltas))) > 1 for w in theirs)
+                    due = right if in_a_batch else work(list(map(_first_mistake, rights[0])))
+                    wrong.append(Account(0, account.parts, due, due, fits, (Fault(name),)))
+                elif found.mistakes:
+                    wrong.append(found)
         others = (self.other_optimizer(replace(account, theirs=work(s))) for s in rights)
         # Small whole numbers fit by chance, and a wrong perceptron seldom stops updating.
         is_sure = wrong and (stuck or len(self.sizes) > 7)
+        if by_epochs and not (stuck or is_sure) and (done or len(self.sizes) > 7):
+            for theirs in (work(_one_mistake(s, inputs, account.moving)) for s in rights):
+                fits = self.fits(account.moving, theirs)
+                if fits and not any(fit.extras or fit.mistake for fit in fits):
+                    return replace(account, right=theirs, theirs=theirs, fits=fits)
         return next(filter(None, others), wrong[0] if is_sure else account)
+
+
+def _variation(rates: list[float], work: list[Working]) -> str:
+    """Say how a rate varies. With one delta a step, any wrong delta looks like another rate."""
+    if all(after <= before * (1 + 1e-6) for before, after in pairwise(rates)):
+        return "a falling rate"
+    if all(sum(map(bool, entries(working.deltas))) > 1 for working in work):
+        return "a rate that varies"
+    sizes = [sumprod(working.inputs[-1], working.inputs[-1]) for working in work]
+    is_normalised = len(set(sizes)) > 2 and correlation(sizes, [1 / r for r in rates]) > 1 - 1e-9
+    return "a rate that is divided by the input's size" if is_normalised else ""
+
+
+def _first_mistake(signals: list[float]) -> list[float]:
+    return [0.0 if any(signals[:n]) else signal for n, signal in enumerate(signals)]
+
+
+def _one_mistake(signals: Rows, inputs: list[Rows], parts: list[Part]) -> Rows:
+    """A perceptron may pick any one of its mistakes. Keep the one most like each step's change."""
+    kept = []
+    for step, rows, *changes in zip(signals, inputs, *(part.changes for part in parts)):
+        seen = ([x[column] for part in parts for _, column in part.moving] for x in rows)
+        change = entries(changes)
+        along = [s * sumprod(x, change) / (math.hypot(*x) or 1) for s, x in zip(step, seen)]
+        best = along.index(max(along))
+        kept.append([signal if n == best else 0.0 for n, signal in enumerate(step)])
+    return kept
 
 
 def _is_stuck(signals: list[float], inputs: Rows) -> bool:

@@ -13,7 +13,7 @@ from minineuron.practice.scripts.networks import Link, Log, Step
 from minineuron.practice.scripts.recorder import TRACED, Event, flat
 from minineuron.practice.scripts.running import Program
 from minineuron.quick_forms import entries
-from minineuron.support.text import number
+from minineuron.support.text import count, number
 
 RATE_NAMES = r"(?i)rate|\b(lr|eta|alpha|step)"
 
@@ -36,15 +36,13 @@ class Feedback:
         fits = [account.fits for account in reversed(accounts) if account.fits]
         rates = list(dict.fromkeys(number(self.rate(first.rate), 3) for first, *_ in fits))
         words = [f"Your {self.title()} follows {rule}"]
-        words.append(
-            f"at rates of {' and '.join(rates)}" if rates[1:] else f"at a rate of {rates[0]}"
-        )
+        words.append(f"at {'rates' if rates[1:] else 'a rate'} of {' and '.join(rates)}")
         extras = list(dict.fromkeys(extra for some in fits for fit in some for extra in fit.extras))
         if not any(part.is_bias for account in accounts for part in account.parts):
             extras.append("no bias")
         if extras:
             words.append(f"with {' and '.join(extras)}")
-        checked = f"I checked {len(self.steps) - 1} updates."
+        checked = f"I checked {count(len(self.steps) - 1, 'update')}."
         return Verdict("right", f"Right. {', '.join(words)}. {checked}")
 
     def wrong(self, mistakes: list[str], place: Place, *facts: str) -> Verdict:
@@ -55,10 +53,8 @@ class Feedback:
         return Verdict("wrong", "\n".join(lines), first.name, place[1])
 
     def unsure(self, why: str, place: Place, mistake: str | None = None) -> Verdict:
-        lines = [
-            f"I cannot judge your {self.title()}. {why}",
-            f"Look at {self.program.quote(place)}",
-        ]
+        lines = [f"I cannot judge your {self.title()}. {why}"]
+        lines.append(f"Look at {self.program.quote(place)}")
         if mistake:
             lines.append(f"Did you mean that? If not, {NAMED[mistake].advice}.")
         return Verdict("cannot judge", "\n".join(lines), mistake, place[1])
@@ -68,16 +64,14 @@ class Feedback:
         kind, layers = " and ".join(names).replace("_", " "), self.layers
         if len(layers) == len(layers[0].weights) == 1:
             return "perceptron" if kind == "step" else f"{kind} unit".strip()
-        folded = len(parts_of(self.steps, 0, False)) - 1 - bool(layers[0].bias)
+        folded = 0 if layers[0].bias else len(parts_of(self.steps, 0, False)) - 1
         sizes = [len(layers[0].weights[0]) - 1 - folded, *(len(sums.weights) for sums in layers)]
         return f"{'-'.join(map(str, sizes))} {kind} network".replace("  ", " ")
 
     def wrong_delta(self, account: Account, above: Account) -> tuple[Place, str] | None:
         """Return the line and the words for the first error or delta that is wrong."""
         for n, (right, theirs, sent) in enumerate(zip(account.right, account.theirs, above.theirs)):
-            pairs = zip(
-                entries(theirs.errors + theirs.deltas), entries(right.errors + right.deltas)
-            )
+            pairs = zip(*(entries(each.errors + each.deltas) for each in (theirs, right)))
             handed_down = set(entries(sent.deltas)) if above is not account else set()
             wrong = (p for p in pairs if p[0] and not math.isclose(*p) and p[0] not in handed_down)
             have, due = next(wrong, (0, 0))
@@ -101,9 +95,8 @@ class Feedback:
                     old, have = part.values[n][k], part.values[n + 1][k]
                     due = old - abs(fit.rate) * gradient
                     if not fit.mistake:
-                        due += (
-                            fit.momentum * (old - part.values[max(n - 1, 0)][k]) - fit.decay * old
-                        )
+                        last_change = old - part.values[max(n - 1, 0)][k]
+                        due += fit.momentum * last_change - fit.decay * old
                     if abs(have - due) > 1e-3 * abs(have - old) + 1e-9:
                         place, event = self.update([part], account.layer, k)
                         name = (event and event.site.target) or self.name(account.layer)
@@ -112,10 +105,8 @@ class Feedback:
 
     def made(self, value: float, n: int) -> tuple[Event, float] | None:
         """Find where step n made a number, or its negative."""
-        events = self.log.events[self.steps[n].layers[-1].time + 1 : self.steps[n].end][:5000]
-        events = [
-            e for e in events if e.op in TRACED and (e.op == "mul" or not any(e.site.literal))
-        ]
+        later = self.log.events[self.steps[n].layers[-1].time + 1 : self.steps[n].end][:5000]
+        events = [e for e in later if e.op == "mul" or (e.op in TRACED and not any(e.site.literal))]
         for share in dict.fromkeys(abs(value / factor) for factor in self.factors):
             for event, result in ((e, result) for e in events for result in flat(e.result)):
                 if math.isclose(abs(result), share, rel_tol=1e-6):

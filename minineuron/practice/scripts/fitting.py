@@ -7,8 +7,9 @@ is a sum that is never reset, and a decay of 1 is `=` in place of `+=`.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 from minineuron.practice.scripts.networks import Rows, Step
 from minineuron.quick_forms import add_scaled, sumprod
@@ -53,38 +54,41 @@ class Part:
     def changes(self) -> Rows:
         return [add_scaled(after, -1, before) for before, after in pairwise(self.values)]
 
-    def fit(self, gradients: Rows, terms: list[str] = TERMS) -> Fit | None:
-        """Fit as many of the steps as there are gradients for."""
+    def fit(self, gradients: Rows, terms: list[str], scales: Sequence[float] = ()) -> Fit | None:
+        """Fit as many steps as there are gradients for. `scales` vary the rate and the decay."""
         changes, zeros = self.changes[: len(gradients)], [[0.0] * len(self.moving)]
         share, rounding = self.tolerance
         slack = [
             share * max(map(abs, change)) + rounding * (max(map(abs, weights)) + 0.1)
             for change, weights in zip(changes, self.values)
         ]
-        wanted, *columns = (
-            [value / allowed for row, allowed in zip(rows, slack) for value in row]
-            for rows in (changes, gradients, self.values, zeros + changes, zeros + gradients)
-        )
-        named = dict(zip(["rate", "decay", "momentum", "echo"], columns))
+
+        def column(rows: Rows, factors: Sequence[float] = ()) -> list[float]:
+            steps = zip(rows, slack, chain(factors, repeat(1.0)))
+            return [value * factor / allowed for row, allowed, factor in steps for value in row]
+
+        wanted = column(changes)
+        named = {"rate": column(gradients, scales), "decay": column(self.values, scales)}
+        named |= {"momentum": column(zeros + changes), "echo": column(zeros + gradients)}
         for names in (["rate", *more.split()] for more in terms):
             found = dict(zip(names, _solve([named[name] for name in names], wanted)))
             if found and abs(found["rate"]) * max(map(abs, named["rate"])) > 10:
                 spare = sum(abs(value) > 30 for value in wanted) - len(names)
                 words = {"momentum": "momentum", "echo": "momentum", "decay": "weight decay"}
                 extras = tuple(words[name] for name in names[1:])
-                fit = Fit(
-                    -found["rate"], spare, found.get("momentum", 0), -found.get("decay", 0), extras
-                )
-                usual = 0 <= fit.momentum < 1 and 0 <= fit.decay < 0.5
+                momentum, decay = found.get("momentum", 0), -found.get("decay", 0)
+                fit = Fit(-found["rate"], spare, momentum, decay, extras)
+                usual = 0 <= momentum < 1 and 0 <= decay < 0.5
                 if usual or fit.mistake not in (None, "sign_flipped"):
                     return fit
         return None
 
-    def schedule(self, gradients: Rows) -> list[float]:
-        """Return each step's rate as a share of the first, if the rate only ever falls."""
-        rates = [-sumprod(c, g) / (sumprod(g, g) or 1) for c, g in zip(self.changes, gradients)]
-        falls = all(0 < after <= before * (1 + 1e-6) for before, after in pairwise(rates))
-        return [rate / rates[0] for rate in rates] if falls and len(rates) > 4 else []
+    def rates(self, gradients: Rows) -> list[float]:
+        """Fit each step by itself. Return nothing unless every one goes down its gradient."""
+        steps = (replace(self, values=list(pair)) for pair in pairwise(self.values))
+        fits = [step.fit([gradient], TERMS[:2]) for step, gradient in zip(steps, gradients)]
+        rates = [fit.rate for fit in fits if fit and not fit.mistake]
+        return rates if len(rates) == len(fits) > 4 else []
 
     def adaptive(self, gradients: Rows) -> Fit | None:
         """These optimizers divide by the gradient's size, plus a tiny number that varies."""
@@ -94,14 +98,11 @@ class Part:
                 directions = []
                 for steps, gradient in enumerate(gradients, 1):
                     means = [keep * m + (1 - keep) * g for m, g in zip(means, gradient)]
-                    squares = [
-                        keep_square * s + (1 - keep_square or 1) * g * g
-                        for s, g in zip(squares, gradient)
-                    ]
+                    fresh = [(1 - keep_square or 1) * g * g for g in gradient]
+                    squares = [keep_square * s + new for s, new in zip(squares, fresh)]
                     a, b = (1 - keep**steps, 1 - keep_square**steps) if keep else (1, 1)
-                    directions.append(
-                        [m / a / math.sqrt(s / b + tiny) for m, s in zip(means, squares)]
-                    )
+                    sizes = [math.sqrt(square / b + tiny) for square in squares]
+                    directions.append([mean / a / size for mean, size in zip(means, sizes)])
                 fit = replace(self, tolerance=ROUGH).fit(directions, TERMS[:1])
                 if fit and fit.rate > 0 and fit.spare > 3:
                     return replace(fit, extras=(name,))
@@ -120,11 +121,8 @@ def parts_of(steps: list[Step], layer: int, float32: bool) -> list[Part]:
     parts: list[Part] = []
     for columns in [plain[:: len(plain) // WIDEST + 1][:-1] + plain[-1:], *([c] for c in biases)]:
         places = [(unit, column) for unit in range(len(weights[0])) for column in columns]
-        still = [
-            (u, c)
-            for u, c in places
-            if all(abs(w[u][c] - weights[0][u][c]) < 1e-12 for w in weights)
-        ]
+        histories = {(u, c): [w[u][c] for w in weights] for u, c in places}
+        still = [place for place, seen in histories.items() if max(seen) - min(seen) < 1e-12]
         moving = sorted(set(places) - set(still))
         values = [[w[unit][column] for unit, column in moving] for w in weights]
         parts.append(Part(bool(parts), moving, still, values, FLOAT32 if float32 else EXACT))

@@ -50,6 +50,17 @@ def _hook(name: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
     return ast.copy_location(ast.Call(method, list(arguments), []), at)
 
 
+def _negated(node: ast.expr) -> ast.expr | None:
+    """In exp(-w @ x - b), the net input is w @ x + b."""
+    match node:
+        case ast.UnaryOp(ast.USub(), positive):
+            return positive
+        case ast.BinOp(left, ast.MatMult() | ast.Sub() as op, right) if first := _negated(left):
+            op_now = ast.Add() if isinstance(op, ast.Sub) else op
+            return ast.copy_location(ast.BinOp(first, op_now, right), node)
+    return None
+
+
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, file: str, sites: list[Site]) -> None:
         self.file, self.sites = file, sites
@@ -61,12 +72,10 @@ class _Rewriter(ast.NodeTransformer):
         accumulates = op in ("add", "sub") and any(text in self.targets for text in texts[:1])
         target = texts[0] if accumulates else ", ".join(self.targets)
         nested = any(isinstance(getattr(part, "op", None), ast.Mult) for part in operands)
-        where, function = (self.file, node.lineno), getattr(operator, prefix + op, None)
-        self.sites.append(
-            Site(
-                where, ast.unparse(node), op, texts, literal, target, function, accumulates, nested
-            )
-        )
+        where, text = (self.file, node.lineno), ast.unparse(node)
+        function = getattr(operator, prefix + op, None)
+        site = Site(where, text, op, texts, literal, target, function, accumulates, nested)
+        self.sites.append(site)
         return ast.Constant(len(self.sites) - 1)
 
     def visit(self, node: ast.AST) -> Any:
@@ -98,10 +107,8 @@ class _Rewriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        match node:
-            case ast.BinOp(ast.UnaryOp(ast.USub(), weights), ast.MatMult()):
-                node.left = weights  # in exp(-w @ x), the weights are w
-                return ast.copy_location(ast.UnaryOp(ast.USub(), self.visit(node)), node)
+        if positive := _negated(node):
+            return ast.copy_location(ast.UnaryOp(ast.USub(), self.visit(positive)), node)
         return self.operation(node, node.op, node.left, node.right)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:

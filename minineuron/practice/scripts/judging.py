@@ -9,6 +9,7 @@ from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.scripts import targets
 from minineuron.practice.scripts.explaining import Account, Search
 from minineuron.practice.scripts.feedback import Feedback, beside
+from minineuron.practice.scripts.fitting import parts_of
 from minineuron.practice.scripts.networks import MOST_STEPS, Log, Network, Step
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.rules import NO_SLOPE, POOLED
@@ -42,9 +43,8 @@ def judge(network: Network, log: Log, program: Program) -> Verdict | None:
         readings += filter(None, _readings(network, steps[1:], log, program))
     found = min(readings, key=belief, default=None)
     if (found is None or len(steps) == 1) and (event := targets.square(network.steps[0], log)):
-        a, b = (
-            f"`{n}` has the shape {v.shape}" for n, v in zip(event.site.operands, event.operands)
-        )
+        operands = zip(event.site.operands, event.operands)
+        a, b = (f"`{name}` has the shape {value.shape}" for name, value in operands)
         fact = f"{a}, and {b}. So `{event.site.text}` has {size(event.result)} numbers."
         feedback = Feedback(network.steps, network.links, log, program)
         return feedback.wrong(["broadcast_to_square"], event.stack[0], fact)
@@ -83,13 +83,10 @@ class _Reading(Feedback):
         """Some mistakes need no gradient to be seen."""
         first, last, forward = self.layers, self.steps[-1].layers, self.update([], 0)[0]
         weights = set(entries([row for step in self.steps for row in step.layers[0].weights]))
-        for event in self.program.recorder.cut_off[:500]:
+        is_whole = not any(weight % 1 for weight in first[0].weights[0][:-1])
+        for event in self.program.recorder.cut_off[:500] if is_whole else ():
             for old, new in zip(event.columns()[0], flat(event.result)):
-                if (
-                    new % 1 > 0
-                    and old in weights
-                    and not any(w % 1 for w in first[0].weights[0][:-1])
-                ):
+                if new % 1 > 0 and old in weights:
                     fact = f"`{event.site.target}` {beside(int(new), new)}"
                     yield self.wrong(["whole_number_weights"], event.stack[0], fact)
         rows = self.steps[0].inputs(0)
@@ -102,9 +99,8 @@ class _Reading(Feedback):
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
                 yield self.wrong(["equal_start"], self.update([], layer)[0], fact)
         if len(self.steps) == 1 and repeats and (first[1:] or len(rows[0]) > 2):
-            fact = (
-                f"After {len(rows):,} rows, some of them wrong, `{self.name(0)}` has not changed."
-            )
+            name = self.name(0)
+            fact = f"After {len(rows):,} rows, some of them wrong, `{name}` has not changed."
             # A test multiplies no error by anything else. Steps and ReLUs can rightly stand still.
             may_stand = {"step", "relu"} & set(dict(self.links))
             for event in self.log.events[: self.steps[0].end] if not may_stand else ():
@@ -119,9 +115,8 @@ class _Reading(Feedback):
         seen, forward = [visit for step in visits for visit in step], self.update([], 0)[0]
         middle, start = sum({visit.label for visit in seen}) / 2, self.layers[0].time
         if len(visits) == 1:
-            for event in (
-                self.log.events[start : start + 9] if not any(v.score for v in seen) else ()
-            ):
+            all_zero = not any(visit.score for visit in seen)
+            for event in self.log.events[start : start + 9] if all_zero else ():
                 if event.op in ("lt", "gt") and any(s and s.op == "mul" for s in event.sources):
                     fact = f"Every score is exactly 0, so `{event.site.text}` is never true."
                     yield self.wrong(["tie_ignored"], event.stack[0], fact)
@@ -129,7 +124,10 @@ class _Reading(Feedback):
             if not any(v.score * (v.label - middle) < 0 and any(x[:-1]) for v, x in rows):
                 yield self.unsure("No row clearly needs an update, and I saw none.", forward)
         yield from self.at_a_glance()
-        account = Search(self.steps, self.program.recorder.float32).perceptron(visits)
+        update = self.update([part for part in parts_of(self.steps, 0, False) if part.moving], 0)[1]
+        earlier = self.log.events[start : self.steps[0].passes[-1][0].product.time]
+        within_step = any(update and event.stack == update.stack for event in earlier)
+        account = Search(self.steps, self.program.recorder.float32).perceptron(visits, within_step)
         answers = pairwise(sorted((visit.score, visit.guess) for visit in seen))
         if any(a[1] > b[1] for a, b in answers) or {"sign_flipped"} < set(account.mistakes):
             yield self.unsure("It seems to give the lower label to a high score.", forward)
@@ -181,25 +179,17 @@ class _Reading(Feedback):
                 if not part.is_bias:
                     yield self.unsure(f"A weight in `{name}` never changes.", place, "not_updated")
                 elif total.op != "net":  # a threshold is often fixed
-                    yield self.unsure(
-                        f"The bias in `{name}` never changes.", place, "bias_not_updated"
-                    )
+                    fact = f"The bias in `{name}` never changes."
+                    yield self.unsure(fact, place, "bias_not_updated")
         rows = min(len(step.nets(0)) for step in self.steps)  # a bias may take a sum for a mean
         for fit in fits[1:]:
-            ratio, inputs = (
-                fit.rate / fits[0].rate,
-                len(account.moving[0].moving) / len(sums.weights),
-            )
-            ratios = {
-                "rate_missing": 1 / self.rate(fits[0].rate),
-                "bias_updated_repeatedly": inputs,
-            }
+            rate, place = fits[0].rate, self.update(account.moving[1:], account.layer)[0]
+            inputs = len(account.moving[0].moving) / len(sums.weights)
+            ratios = {"rate_missing": 1 / self.rate(rate), "bias_updated_repeatedly": inputs}
             for mistake, times in ratios.items():
-                if math.isclose(ratio, times) and times not in (1, rows):
+                if math.isclose(fit.rate / rate, times) and times not in (1, rows):
                     fact = f"The bias learns {times:.3g} times as fast as the weights."
-                    yield self.unsure(
-                        fact, self.update(account.moving[1:], account.layer)[0], mistake
-                    )
+                    yield self.unsure(fact, place, mistake)
 
     def unused(self) -> Iterator[Verdict]:
         """What is added to from step to step, now up and now down, should be one of the weights."""
@@ -216,9 +206,8 @@ class _Reading(Feedback):
                         if old and (event.site, old) in carried:
                             moves.add((event.site, new > old))
                 if {(event.site, True), (event.site, False)} <= moves:
-                    fact = (
-                        f"`{event.site.target}` is trained, but I do not see all of it being used."
-                    )
-                    is_bias = re.match(BIAS, event.site.target) and not self.layers[0].bias
+                    name = event.site.target
+                    fact = f"`{name}` is trained, but I do not see all of it being used."
+                    is_bias = re.match(BIAS, name) and not self.layers[0].bias
                     yield self.unsure(fact, event.stack[0], "bias_left_out" if is_bias else None)
             carried = fresh

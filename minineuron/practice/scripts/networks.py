@@ -20,12 +20,13 @@ Rows = list[list[float]]
 Link = tuple[str, int]  # a hidden layer's activation, and where it starts in the next one's inputs
 LOOK_BACK = 10  # other sums may come between one layer and the next
 MOST_STEPS = 14
+SUMS = ("add", "sum", "net")
 ALIKE = 1e-4  # allows for float32, and for an e of 2.71828
 
 CURVES: dict[str, Callable[[float], float]] = {n: f for n, f in FUNCTIONS.items() if n != "step"}
 SLOPES: dict[str, Callable[[float], float]] = {n: f for n, f in DERIVATIVES.items() if n != "step"}
 CURVES |= {"identity": CURVES.pop("identity"), "relu": CURVES.pop("relu")}  # the last resorts
-for leak in (0.01, 0.1, 0.2):
+for leak in (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3):
     CURVES[f"leaky relu ({leak})"] = partial(lambda leak, z: max(z, leak * z), leak)
     SLOPES[f"leaky relu ({leak})"] = partial(lambda leak, a: 1.0 if a > 0 else leak, leak)
 
@@ -82,9 +83,8 @@ class Log:
         for event in events:
             may_update = event.site.accumulates or any(event.sources)  # unlike `label - guess`
             if event.op == "add" or (event.op == "sub" and may_update):
-                self.totals[None if hasattr(event.result, "shape") else abs(event.result)].append(
-                    event
-                )
+                is_array = hasattr(event.result, "shape")
+                self.totals[None if is_array else abs(event.result)].append(event)
 
     def update(self, old: float, new: float, step: Step, hops: int = 2) -> Event | None:
         """Return the addition that turned one weight into another, after a step's last pass."""
@@ -95,9 +95,8 @@ class Log:
                 found = abs(event.result) == abs(new)  # a threshold is a bias with the other sign
                 if found.any() if hasattr(found, "any") else found:
                     a, b = (abs(part[flat(found).index(True)]) for part in event.columns())
-                    if abs(old) in (a, b) or (
-                        hops > 1 and a != abs(new) and self.update(old, a, step, 1)
-                    ):
+                    may_hop = hops > 1 and a != abs(new)
+                    if abs(old) in (a, b) or (may_hop and self.update(old, a, step, 1)):
                         return event
         return None
 
@@ -124,32 +123,24 @@ def find_networks(log: Log) -> list[Network]:
             networks.append(_network([chain for chain, _ in family], links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
     networks = [n for n in networks if n.updates > 1 or "identity" not in dict(n.links)]
-    return sorted(
-        networks, key=lambda n: (-len(n.links), not n.learns, -n.updates, n.steps[-1].end)
-    )
+    networks.sort(key=lambda n: (-len(n.links), not n.learns, -n.updates, n.steps[-1].end))
+    return networks
 
 
 def _weighted_sums(events: list[Event]) -> Iterator[list[Sums]]:
     """Yield each complete sum of products, from the last to the first, read either way round."""
     inside: set[Event] = set()
     for root in reversed(events):
-        if root in inside or root.op not in ("add", "sum", "net", "matmul"):
+        if root in inside or root.op not in (*SUMS, "matmul"):
             continue
         products, added, bias = [], 0.0, ""
         waiting: list[tuple[Event | None, Any, str]] = [(root, root.result, "")]
         while waiting:
             event, value, name = waiting.pop()
-            if event and (
-                event.op == "matmul"
-                or (event.op == "mul" and not event.site.nested and not any(event.site.literal))
-            ):
+            if event and _is_product(event):
                 products.append(event)
             # A partial sum is used once. A bias is a sum too, but it is used again and again.
-            elif (
-                event
-                and event.op in ("add", "sum", "net")
-                and (event is root or len(event.partners) < 2)
-            ):
+            elif event and event.op in SUMS and (event is root or len(event.partners) < 2):
                 inside.add(event)
                 waiting += reversed(list(_addends(event)))
             elif size(value) <= size(root.result):
@@ -165,6 +156,11 @@ def _weighted_sums(events: list[Event]) -> Iterator[list[Sums]]:
         # `w[i] += rate * change` has the same form as the net input of a unit with one input.
         elif len(products) > 1 or (products and not root.site.target.endswith("]")):
             yield list(_of_numbers(products, root, added, bias)) if not dots else []
+
+
+def _is_product(event: Event) -> bool:
+    is_plain = not event.site.nested and not any(event.site.literal)
+    return event.op == "matmul" or (event.op == "mul" and is_plain)
 
 
 def _addends(event: Event) -> Iterator[tuple[Event | None, Any, str]]:
@@ -214,10 +210,8 @@ def _merged(found: list[Sums]) -> list[Sums]:
     for units in True, False, True:
         joined: list[Sums] = []
         for sums in found:
-            last, whole = (
-                joined[-1] if joined else None,
-                sums.product.op == "matmul" and sums.weights[1:],
-            )
+            last = joined[-1] if joined else None
+            whole = sums.product.op == "matmul" and sums.weights[1:]
             if last and units and not whole and last.inputs == sums.inputs:
                 last.nets = [a + b for a, b in zip(last.nets, sums.nets)]
                 last.weights = last.weights + sums.weights
@@ -241,11 +235,8 @@ def _chains(layers: list[Sums]) -> Iterator[tuple[list[Sums], list[dict[Link, fl
             if ending[n][1:] and before.time < ending[n][1][0][-2].time:
                 break
             near = before.time < sums.time and (len(before.weights) > 1 or n - back <= 3)
-            if (
-                near
-                and len(before.inputs) == len(sums.inputs)
-                and (fits := dict(_links(before, sums)))
-            ):
+            same_rows = len(before.inputs) == len(sums.inputs)
+            if near and same_rows and (fits := dict(_links(before, sums))):
                 ending[n] += [([*chain, sums], [*old, fits]) for chain, old in ending[back][:7]]
         yield from ending[n]
 
@@ -259,11 +250,8 @@ def _links(before: Sums, after: Sums) -> Iterator[tuple[Link, float]]:
             if not before.weights[1:] and name not in ("sigmoid", "tanh"):
                 continue  # one number is too easily equal to another
             if abs(curve(before.nets[0][0]) - x[offset]) < ALIKE * (abs(x[offset]) + 1):
-                pairs = (
-                    pair
-                    for z, a in zip(before.nets[:20], after.inputs)
-                    for pair in zip(z, a[offset:])
-                )
+                rows = zip(before.nets[:20], after.inputs)
+                pairs = (pair for nets, inputs in rows for pair in zip(nets, inputs[offset:]))
                 if (error := max(abs(curve(z) - a) / (abs(a) + 1e-3) for z, a in pairs)) < ALIKE:
                     yield (name, offset), error
 
@@ -286,9 +274,8 @@ def _network(passes: list[list[Sums]], links: list[Link], log: Log) -> Network:
         runs = [list(run) for ok, run in groupby(range(len(added)), added.__getitem__) if ok]
         run = max(runs, key=lambda run: min(len(run), MOST_STEPS))
         steps = steps[run[0] : run[-1] + 2]
-    return Network(
-        steps, links, sum(added), learns, [sums.time for chain in passes for sums in chain]
-    )
+    times = [sums.time for chain in passes for sums in chain]
+    return Network(steps, links, sum(added), learns, times)
 
 
 def _was_updated(step: Step, after: Step, log: Log) -> bool:

@@ -127,9 +127,8 @@ class Recorder:
         if op == "sum" and parts and isinstance(parts[0], (list, tuple)):
             parts = [*parts[1:], *parts[0]] if function is sum else list(parts[0])
         elif op == "sum" and product and product.op == "mul":  # the sum of w * x is a dot product
-            a, b = (
-                product.operands if size(result) == 1 else sorted(product.operands, key=size)[::-1]
-            )
+            pair = product.operands
+            a, b = pair if size(result) == 1 else sorted(pair, key=size)[::-1]
             if size(b) > 1 and size(a) == size(result) * size(b):
                 values = [a.reshape(-1, size(b)), b.ravel()]
                 return self.log(product.site, "matmul", parts, values, result)
@@ -152,9 +151,8 @@ class Recorder:
             for n in (1,) if op == "sub" else (1, 0) if op in ORDERINGS else ():
                 if sources[1 - n] and not site.accumulates and _is_threshold(site.operands[n]):
                     a, b, origin = values[1 - n], values[n], [sources[1 - n], None]
-                    self.events.append(
-                        Event(len(self.events), site, "net", [a, b], origin, a - b, stack)
-                    )
+                    net = Event(len(self.events), site, "net", [a, b], origin, a - b, stack)
+                    self.events.append(net)
             self.events.append(Event(len(self.events), site, op, values, sources, kept, stack))
             self.made[id(result)] = result, self.events[-1]
             is_whole = getattr(getattr(parts[0], "dtype", None), "kind", "") == "i"

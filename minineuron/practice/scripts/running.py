@@ -11,13 +11,14 @@ import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from contextlib import ExitStack
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source
 from types import ModuleType
 from typing import Any
 
 from minineuron.practice.diagnosis import Verdict
+from minineuron.practice.run_learner_code import system_with
 from minineuron.practice.scripts.instrument import RECORDER, Place, instrument
 from minineuron.practice.scripts.recorder import Recorder, Stop
 
@@ -58,8 +59,6 @@ class Program:
 
     def _set_the_scene(self, main: ModuleType) -> None:
         undo, nowhere = self.undo, io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")
-        undo.enter_context(redirect_stdout(nowhere))
-        undo.enter_context(redirect_stderr(nowhere))
         undo.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")
         undo.callback(os.chdir, os.getcwd())
@@ -68,10 +67,8 @@ class Program:
         random.seed(0)
         finders: list[Any] = list(sys.meta_path)
         finders.insert(finders.index(PathFinder) if PathFinder in finders else 0, self)
-        scene = {"argv": [self.file], "path": [self.folder, *sys.path], "stdin": io.StringIO()}
-        for name, value in {**scene, "meta_path": finders}.items():
-            undo.callback(setattr, sys, name, getattr(sys, name))
-            setattr(sys, name, value)
+        scene = {"argv": [self.file], "path": [self.folder, *sys.path], "meta_path": finders}
+        undo.enter_context(system_with(stdout=nowhere, stderr=nowhere, **scene))
         for name, module in list(sys.modules.items()):  # a module beside it is run afresh
             file = getattr(module, "__dict__", {}).get("__file__")
             if name == "__main__" or file == os.path.join(self.folder, f"{name}.py"):
@@ -91,11 +88,9 @@ class Program:
 
     def find_spec(self, name: str, path: Sequence[str] | None, _: object = None) -> Any:
         spec, top = PathFinder.find_spec(name, path), name.partition(".")[0]
-        beside = spec and str(spec.origin).startswith(os.path.join(self.folder, top))
-        if (
-            not (spec and beside and isinstance(spec.loader, SourceFileLoader))
-            or top == "minineuron"
-        ):
+        if not spec or not isinstance(spec.loader, SourceFileLoader) or top == "minineuron":
+            return None
+        if not spec.loader.path.startswith(os.path.join(self.folder, top)):
             return None
         self.sources[spec.loader.path] = decode_source(spec.loader.get_data(spec.loader.path))
         self.undo.callback(sys.modules.pop, name, None)

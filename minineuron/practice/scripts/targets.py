@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from minineuron.activations import softmax
 from minineuron.practice.scripts.instrument import Site
@@ -36,9 +37,7 @@ def targets(steps: list[Step], log: Log) -> Iterator[tuple[str, list[Rows]]]:
     """Yield each output activation whose values meet other numbers, and those for each step."""
     streams, last = [_streams(step, log, ("sub", "truediv")) for step in steps], steps[0].layers[-1]
     total = log.events[last.time]
-    direct = {
-        event.site for event in log.events[last.time : steps[0].end] if total in event.sources
-    }
+    direct = {e.site for e in log.events[last.time : steps[0].end] if total in e.sources}
     for activation in ["softmax", *CURVES] if last.weights[1:] else CURVES:
         # Round numbers are everywhere, and a linear output can be equal to its bias.
         samples = [outputs(step, activation)[-1][0] for step in steps[::3]]
@@ -109,6 +108,16 @@ def visits(steps: list[Step], log: Log) -> list[list[Visit]]:
     """Return each step's visits. The labels are the first two-valued numbers to meet the scores."""
     streams = [_streams(step, log, ("sub", "mul", "eq", "ne", *ORDERINGS)) for step in steps]
     nets = [[z for [z] in step.nets(0)] for step in steps]
+    # `out == 0 and t == 1` looks at t on some rows, and another branch looks at it on the rest.
+    firsts: dict[str, Site] = {}
+    for step, stream in zip(steps, streams):
+        joined: dict[tuple[Site, int], Pairs] = defaultdict(list)
+        for start, end in pairwise([*(sums.time for [sums] in step.passes), step.end]):
+            tests = (e for e in log.events[start:end] if e.op == "eq" and e.site.literal[1])
+            for name, event in {e.site.operands[0]: e for e in tests}.items():
+                site = firsts.setdefault(name, event.site)
+                joined[site, 0] += [(value, 1.0) for value in flat(event.operands[0])]
+        stream.update(joined)
     columns = {}
     # What runs before a row's score is complete may belong to that row, or to the one before.
     first = steps[0].layers[0]
@@ -122,11 +131,8 @@ def visits(steps: list[Step], log: Log) -> list[list[Visit]]:
             columns[key] = [[pair[n] for part in parts for pair in part] for n in (0, 1)]
 
     def compared_with(numbers: list[float]) -> list[float]:
-        same = (
-            b
-            for (site, _), (a, b) in columns.items()
-            if site.op in ORDERINGS and a and a == numbers[: len(a)]
-        )
+        tests = (column for (site, _), column in columns.items() if site.op in ORDERINGS)
+        same = (b for a, b in tests if a and a == numbers[: len(a)])
         return next(same, [0.0] * len(numbers))
 
     totals = [z for part in nets for z in part]
