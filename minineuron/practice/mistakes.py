@@ -29,6 +29,7 @@ UPDATES = "weight/rate, bias/rate, alpha, change, prototype"
 DELTAS = "output delta, hidden delta"
 ROWS = "in weights[unit][input], each unit has a row, and deltas go back along a column"
 MIXED = "write the output and the target in the same way"
+SLOPE = "output*(1 - output) for a sigmoid, 1 - output**2 for tanh, and 0 or 1 for a ReLU"
 SIGNAL = "multiply the delta by what comes in on that weight"
 OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
 SQUARED = "output delta/target, loss"
@@ -248,19 +249,19 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "scoring with the weights from the start of the epoch", "update after each row"),
 
     Variation("hidden_slope_missing", {"hidden delta": no_slope},
-        "a hidden delta without the slope", "multiply by it: for a sigmoid, output*(1 - output)"),
+        "a hidden delta without the slope", f"multiply by it: {SLOPE}"),
     Variation("hidden_weight_missing", {"hidden delta": unweighted},
         "sending the deltas back without the weights", "multiply each delta by its weight"),
     Variation("output_slope_missing", {"output delta": no_slope},
         "an output delta without the slope", "with squared error, multiply by the slope"),
     Variation("activation_applied_twice", {DELTAS: twice},
         "putting the output through the activation again to find the slope",
-        "the output is already sigmoid(net input), so the slope is just output*(1 - output)"),
+        f"the output has been through it already, so the slope is just {SLOPE}"),
     Variation("activation_applied_twice",
         {"output": ruled(lambda q, **n: q.rule(net_input=q.rule(**n)))},
         "applying the activation twice", "apply it once, to the net input"),
     Variation("slope_from_net_input", {DELTAS: net_slope},
-        "a slope worked out from the net input", "in output*(1 - output), use the unit's output"),
+        "a slope worked out from the net input", f"use the unit's output: {SLOPE}"),
     Variation("activation_missing", {"output": ruled(lambda q, net_input: net_input)},
         "the net input without the activation", "apply it at every unit"),
     Variation("updated_weights_reused", {"hidden delta": updated_weights},
@@ -306,7 +307,7 @@ SCRIPT_MISTAKES = [  # `scripts` tests for these. The first two each stand for s
         "with labels of -1 and +1, update when y*score <= 0, and multiply the change by y"),
     Variation("wrong_variable", {}, "a wrong variable or index", "check each name on this line"),
     Variation("wrong_slope", {}, "a slope that is not this activation's",
-        "use output*(1 - output) for a sigmoid, 1 - output**2 for tanh, and 1 for a linear unit"),
+        f"use {SLOPE}. A linear unit has a slope of 1"),
     Variation("sum_not_reset", {}, "a sum that is never reset", "start it from 0 each time"),
     Variation("last_row_only", {}, "learning from the last row only",
         "put the update inside the loop over the rows, or add up every row's change"),

@@ -63,6 +63,21 @@ RIGHT = [  # some words of the verdict come first
         "    m, v, t = 0.9 * m + 0.1 * gw, 0.999 * v + 0.001 * gw**2, epoch + 1\n"
         "    w -= lr * m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)\n"),
     ("2-3-1 tanh", "GRAPH"),
+    ("a rate that varies", "BARE", "    B += ", "    r = 1 + turn % 3\n    B += r * ",
+        "A += ", "A += r * "),
+    ("weight decay", "LOGISTIC", UPDATE, "    lr *= 0.9; w -= lr * (gw + 0.1 * w)\n"),
+    ("the input's size", "ADALINE", "target - output",
+        "(target - output) / (1 + x[0]**2 + x[1]**2)"),
+    ("leaky relu (0.05)", "LAYERS", "np.maximum(0, x)", "np.maximum(0.05 * x, x)",
+        "(self.x > 0)", "np.where(self.x > 0, 1, 0.05)"),
+    ("2-2-2", "ONE_ROW", "-(total + self.bias)", "-total - self.bias"),
+    ("cross-entropy", "SCALARS", "error * o *",
+        "-(-t / (o + 1e-8) + (1 - t) / (1 - o + 1e-8)) * o *", "error = t - o", ""),
+    ("0.5. I checked", "SCALARS", "math.exp(-z)", "2.71828 ** -z"),
+    ("2-2-2", "TWO_OUTPUTS"),
+    ("perceptron rule", "BRANCHES"),
+    ("perceptron rule", "ANY_MISTAKE"),
+    ("I checked 1 update.", "SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),
 ]
 
 UNUSUAL = [  # right, though perhaps beyond the checker
@@ -154,6 +169,10 @@ WRONG = [  # the mistake, and some of the line that is to blame
     ("broadcast_to_square", "gw =", "LOGISTIC", "np.zeros(3)", "np.zeros((3, 1))", "w -= lr",
         "w = w - lr"),
     ("sum_not_reset", "w -=", "LOGISTIC", "w, b, lr =", "gw = 0; w, b, lr =", "gw = X", "gw += X"),
+    ("labels_mixed", "w =", "SIGNS", "-1)", "0)", "[((2, 3), 1), ", "[((1, 2), 0), ((1, 0), 0), "),
+    ("sign_flipped", "b += 1  #", "BRANCHES", "b -= 1", "b += 1  #"),
+    ("last_row_only", "w[i] +=", "PERCEPTRON", "            for i in", "        for i in",
+        "            b +=", "        b +="),
     ("sum_not_reset", "p.data -=", "GRAPH", "        p.grad = 0.0", "        pass"),
 ]
 

@@ -404,3 +404,42 @@ for epoch in range(100):
     for p in sum(units, []):
         p.data -= 0.05 * p.grad
 """
+
+TWO_OUTPUTS = """
+import math
+def f(z):
+    return 1 / (1 + math.exp(-z))
+x1, x2, t1, t2 = 0.3, 0.8, 0.1, 0.9
+w1, w2, w3, w4, w5, w6, w7, w8 = 0.12, 0.23, 0.27, 0.34, 0.41, 0.47, 0.52, 0.58
+for turn in range(1000):
+    h1, h2 = f(w1 * x1 + w2 * x2 + 0.3), f(w3 * x1 + w4 * x2 + 0.3)
+    o1, o2 = f(w5 * h1 + w6 * h2 + 0.7), f(w7 * h1 + w8 * h2 + 0.7)
+    d1, d2 = (o1 - t1) * o1 * (1 - o1), (o2 - t2) * o2 * (1 - o2)
+    e1, e2 = (d1 * w5 + d2 * w7) * h1 * (1 - h1), (d1 * w6 + d2 * w8) * h2 * (1 - h2)
+    w5, w6, w7, w8 = w5 - d1 * h1, w6 - d1 * h2, w7 - d2 * h1, w8 - d2 * h2
+    w1, w2, w3, w4 = w1 - e1 * x1, w2 - e1 * x2, w3 - e2 * x1, w4 - e2 * x2
+"""
+
+BRANCHES = """
+w, b = [0, 0], 0
+for epoch in range(20):
+    for x, t in ([3, 1], 1), ([0, -1], 0), ([1, 2], 1), ([-1, 1], 0), ([1, 0], 0):
+        out = int(w[0] * x[0] + w[1] * x[1] + b >= 0)
+        if out == 0 and t == 1:
+            w = [w[0] + x[0], w[1] + x[1]]
+            b += 1
+        elif out == 1 and t == 0:
+            w[0] -= x[0]
+            w[1] -= x[1]
+            b -= 1
+"""
+
+ANY_MISTAKE = """
+import random
+points = [[1, random.uniform(-1, 1), random.uniform(-1, 1)] for _ in range(25)]
+rows = [(x, 1 if x[1] > x[2] + 0.2 else -1) for x in points]
+w = [0, 0, 0]
+while wrong := [(x, y) for x, y in rows if y * sum(a * b for a, b in zip(w, x)) <= 0]:
+    x, y = random.choice(wrong)
+    w = [a + y * b for a, b in zip(w, x)]
+"""

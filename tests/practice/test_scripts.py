@@ -85,6 +85,53 @@ def test_a_network_that_is_seen_only_in_part_is_not_passed():
     assert verdict.verdict == "cannot judge", verdict
 
 
+def test_a_wrong_slope_is_not_taken_for_a_rate_that_varies():
+    assert not check("SCALARS", "o * (1 - o)", "o * (2 - o)").correct
+
+
+def test_mistakes_that_give_the_same_updates_are_listed_and_not_claimed():
+    start = "[0, 0], 0", "[0.3, -0.1], -0.2"
+    one_gate = "[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]", "[[0, 0, 0, 1]]"
+    verdict = check("PERCEPTRON", *start, *one_gate, "* x[i]", "* x[0]")
+    assert (verdict.verdict, verdict.mistake) == ("cannot judge", None)
+    assert "without the input, or from a wrong variable" in str(verdict)
+
+
+def test_a_threshold_is_quoted_with_its_own_sign():
+    # Row 1 leaves the threshold at 0.05. Row 2's error is -1.1, which should add 0.055 to it.
+    feedback = str(check("ADALINE", " + bias", " - bias"))
+    assert "`bias` comes to -0.005, and it should be 0.105." in feedback
+
+
+def test_a_sum_that_keeps_only_its_last_row_is_named():
+    source = """
+m = c = 0
+for turn in range(100):
+    dm = dc = 0
+    for x, y in (1, 4), (2, 7), (3, 8), (4, 12):
+        error = y - (m * x + c)
+        dm = error * x
+        dc += error
+    m += 0.01 * dm
+    c += 0.01 * dc
+"""
+    assert mn.practice.check_script(source).mistake == "last_row_only"
+
+
+def test_data_are_not_taken_for_weights():
+    verdict = check("LOGISTIC", "lr * gw", "lr * (gw + 0.01 * np.sign(w))")
+    assert "`X`" not in str(verdict)
+
+
+def test_an_unknown_activation_is_placed():
+    verdict = check("BARE", "np.exp(-v)", "np.exp(v)")
+    assert (verdict.verdict, verdict.line) == ("cannot judge", 12) and "activation" in str(verdict)
+
+
+def test_a_notebooks_own_commands_are_passed_over():
+    assert check("ADALINE", "rows =", "%matplotlib inline\n!pip install numpy\nrows =").correct
+
+
 def test_a_bug_in_a_later_network_is_found():
     verdict = mn.practice.check_script(edited("ADALINE") + edited("SCALARS", *BUG))
     assert verdict.mistake == "wrong_variable"

@@ -6,6 +6,7 @@ rules, fitting, explaining      find the rule, right or wrong, that gives their 
 judging, feedback               decide what that shows, and say so in the program's own names
 """
 
+import ast
 import os
 import re
 import time
@@ -30,6 +31,10 @@ NOT_FOUND = (
     "I cannot judge it. I saw no network learn. Does your program train one when it runs?\n"
     "I look for sums of weights times inputs, in lists or NumPy arrays, and for targets."
 )
+UNKNOWN = (
+    "I cannot judge it. I saw weights change, but I did not recognise the activation or the "
+    "targets.\nCheck the activation's formula. The first sum of weights times inputs is at "
+)
 APART = "I cannot judge it. It trains weights that I could not place in its layers, at "
 
 Found = list[tuple[Network, Verdict]]
@@ -39,6 +44,10 @@ def check_script(source: str) -> Verdict:
     """Run a program's text, and judge how it trains. Check only programs that you trust."""
     if not isinstance(source, str) or re.fullmatch(r"\S+\.py", source):
         raise ValueError(f"{source!r:.60} is not a program. Give its text, and not its name.")
+    try:
+        ast.parse(source)
+    except (SyntaxError, ValueError):  # a notebook's own commands, such as %matplotlib and !pip
+        source = re.sub(r"(?m)^([ \t]*)(%+|!)[A-Za-z].*", r"\1pass", source)
     return _Check(source, TEXT, os.getcwd()).verdict()
 
 
@@ -58,6 +67,7 @@ class _Check:
         self.recorder = Recorder(self.look)
         self.program = Program(source, file, folder, self.recorder)
         self.found: dict[object, tuple[Network, Verdict]] = {}  # by the lines of the forward pass
+        self.fallback = Verdict("cannot judge", NOT_FOUND)
         self.stopped, self.deadline = False, time.monotonic() + MOST_SECONDS
 
     def look(self) -> None:
@@ -87,6 +97,12 @@ class _Check:
         likely = (n for n in networks if last or n.learns or n.steps[0].inputs(-1)[0][2:])
         found = _judged(networks, log, self.program) if any(map(is_ready, likely)) else []
         real = [network for network, v in found if v.mistake or v.correct or network.learns]
+        least = 3 if last else 2 * MOST_STEPS
+        learners = [n for n in networks if n.learns and n.updates > least]
+        if learners and not real and (last or logged > LONG_LOG):
+            place = min(learners, key=lambda network: network.times[0]).product.stack[0]
+            self.fallback = self.program.doubt(UNKNOWN, place)
+            found, real = [], learners
         if not (last or (real and is_ready(max(real, key=lambda network: network.times[-1])))):
             return False
         for network, verdict in found:
@@ -110,10 +126,10 @@ class _Check:
                 return Verdict("cannot judge", FAILED.format(fault))
         best = _overall(list(self.found.values()))
         if not error or isinstance(error, SystemExit):
-            return Verdict("cannot judge", NOT_FOUND) if best is None else best
+            return self.fallback if best is None else best
         trouble = self.program.trouble(error)
-        if best is not None and isinstance(error, Stop):
-            return best
+        if isinstance(error, Stop) and (best is not None or self.fallback.line):
+            return self.fallback if best is None else best
         if best is None or (best.verdict != "wrong" and (trouble.mistake or not best.correct)):
             return trouble
         later = trouble.message.partition(". ")[2]
@@ -129,8 +145,7 @@ def _judged(networks: list[Network], log: Log, program: Program) -> Found:
         verdict = judge(network, log, program)
         for other in networks if verdict is not None and verdict.correct else ():
             if _is_apart(other, network, log):
-                place = other.steps[0].layers[0].product.stack[0]
-                verdict = Verdict("cannot judge", APART + program.quote(place), line=place[1])
+                verdict = program.doubt(APART, other.product.stack[0])
         if verdict is not None and (verdict.correct or not _is_a_test(network, networks)):
             found.append((network, verdict))
     # A square makes the arrays grow, and what goes on after that can look right.

@@ -8,7 +8,7 @@ from statistics import correlation
 from minineuron.practice.scripts import rules
 from minineuron.practice.scripts.fitting import TERMS, Fit, Part, parts_of
 from minineuron.practice.scripts.networks import Link, Rows, Step
-from minineuron.practice.scripts.rules import FAULTS, LAST_ROW, NO_SLOPE, Fault, Scene, Working
+from minineuron.practice.scripts.rules import FAULTS, NO_SLOPE, Fault, Scene, Working
 from minineuron.practice.scripts.targets import Visit
 from minineuron.quick_forms import entries, sumprod
 
@@ -26,6 +26,7 @@ class Account:
     theirs: list[Working]
     fits: list[Fit] | None = None
     faults: tuple[Fault, ...] = ()
+    rivals: tuple[str, ...] = ()  # mistakes that the updates cannot tell apart
 
     @property
     def moving(self) -> list[Part]:
@@ -62,6 +63,12 @@ class Search:
             return None if len(work) == len(self.sizes) else fits
         return fits
 
+    def agree(self, fits: list[Fit]) -> bool:
+        """A mistake must give every part at one rate, though one may take a mean for a sum."""
+        ratios = (abs(fit.rate / fits[0].rate) for fit in fits)
+        allowed = 1, self.sizes[0], 1 / self.sizes[0]
+        return all(any(math.isclose(r, a, rel_tol=1e-3) for a in allowed) for r in ratios)
+
     def backprop(self, links: list[Link], targets: list[Rows]) -> list[Account]:
         """Return each layer's account, from the last, until one cannot be explained."""
         accounts: list[Account] = []
@@ -97,7 +104,8 @@ class Search:
     def attempt(self, known: Account, scenes: list[Scene], faults: rules.Faults) -> Account | None:
         # A program may pass over rows that are nearly right. That gives steps of uneven sizes.
         uneven = min(self.sizes) == 1 or len(set(self.sizes)) > 2
-        if len({fault.stage for fault in faults}) < len(faults) or (LAST_ROW in faults and uneven):
+        one_row = any(fault.mistakes == "last_row_only" for fault in faults)
+        if len({fault.stage for fault in faults}) < len(faults) or (one_row and uneven):
             return None
         theirs: list[Working] = []
         for count in 1, 2, 4, len(scenes):  # nearly every guess fails at once
@@ -107,6 +115,8 @@ class Search:
                     return None
             except (LookupError, OverflowError):
                 return None
+        if fits and set(faults) - {NO_SLOPE, rules.POOLED} and not self.agree(fits):
+            return None
         right = known.right
         if NO_SLOPE in faults and scenes[0].activation != "tanh":  # the loss is cross-entropy
             right = [scene.work((NO_SLOPE,)) for scene in scenes]
@@ -120,7 +130,7 @@ class Search:
         if is_last and parts and (rates := parts[0].rates(gradients[0])):
             self.scales = [rate / rates[0] for rate in rates]
             fits, words = self.fits(parts, work, SPARE + len(rates)), _variation(rates, work)
-            if fits and words and not any(fit.momentum for fit in fits):
+            if fits and words and not any(fit.momentum or fit.mistake for fit in fits):
                 return replace(account, fits=[replace(f, extras=(words, *f.extras)) for f in fits])
             self.scales = []
         fits = [fit for fit in map(Part.adaptive, parts, gradients) if fit]
@@ -160,11 +170,11 @@ class Search:
             deltas = [[[-signal] for signal in step] for step in signals]
             return [Working(d, d, x, d) for d, x in zip(deltas, inputs[:-1])]
 
-        named = rules.perceptron_rules(max(visit.label for step in visits for visit in step))
+        named = rules.perceptron_rules(*sorted({v.label for step in visits for v in step}))
         ways = [(name, [list(map(rule, step)) for step in visits]) for name, rule in named]
         rights = [signals for name, signals in ways if not name]
         tries = [(name, work(s)) for name, s in ways if not _is_stuck(s[-1], inputs[-1])]
-        for signals in rights:
+        for signals in (s for s in rights if not _is_stuck(s[-1], inputs[-1])):
             ones = [replace(w, inputs=[[1.0] * len(x) for x in w.inputs]) for w in work(signals)]
             tries.append(("input_missing", ones))
         # A mistake that is never put right is evidence too.
@@ -187,21 +197,28 @@ class Search:
                 found = replace(account, right=theirs, theirs=theirs, fits=fits)
                 if not name and not found.mistakes and (done or len(self.sizes) > 1):
                     return found
-                if name:
+                if name and self.agree(fits):
                     in_a_batch = any(sum(map(bool, entries(w.deltas))) > 1 for w in theirs)
                     due = right if in_a_batch else work(list(map(_first_mistake, rights[0])))
                     wrong.append(Account(0, account.parts, due, due, fits, (Fault(name),)))
-                elif found.mistakes:
+                elif found.mistakes and self.agree(fits):
                     wrong.append(found)
-        others = (self.other_optimizer(replace(account, theirs=work(s))) for s in rights)
+        plain = [replace(account, theirs=work(signals)) for signals in rights]
+        wrong += filter(None, map(self.slip, [] if stuck else plain))
+        # The fewest mistakes are the likeliest. A flipped sign is a fact, whatever its reason.
+        wrong.sort(key=lambda each: len(each.mistakes))
+        fewest = (each for each in wrong if len(each.mistakes) == len(wrong[0].mistakes))
+        rivals = tuple(dict.fromkeys(each.mistakes[0] for each in fewest))
         # Small whole numbers fit by chance, and a wrong perceptron seldom stops updating.
         is_sure = wrong and (stuck or len(self.sizes) > 7)
+        if is_sure and rivals[1:] and rivals[0] not in ("sign_flipped", "last_row_only"):
+            wrong.insert(0, replace(account, rivals=rivals))
         if by_epochs and not (stuck or is_sure) and (done or len(self.sizes) > 7):
             for theirs in (work(_one_mistake(s, inputs, account.moving)) for s in rights):
                 fits = self.fits(account.moving, theirs)
                 if fits and not any(fit.extras or fit.mistake for fit in fits):
                     return replace(account, right=theirs, theirs=theirs, fits=fits)
-        return next(filter(None, others), wrong[0] if is_sure else account)
+        return next(filter(None, map(self.other_optimizer, plain)), wrong[0] if is_sure else account)
 
 
 def _variation(rates: list[float], work: list[Working]) -> str:

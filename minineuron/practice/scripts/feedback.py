@@ -2,24 +2,40 @@
 
 import math
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts.explaining import Account
-from minineuron.practice.scripts.fitting import Part, parts_of
+from minineuron.practice.scripts.fitting import Fit, Part, parts_of
 from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.networks import Link, Log, Step
 from minineuron.practice.scripts.recorder import TRACED, Event, flat
+from minineuron.practice.scripts.rules import Working
 from minineuron.practice.scripts.running import Program
 from minineuron.quick_forms import entries
 from minineuron.support.text import count, number
 
+Found = tuple[Place, Event | None]
 RATE_NAMES = r"(?i)rate|\b(lr|eta|alpha|step)"
 
 
 def beside(have: float, due: float) -> str:
-    return f"comes to {number(have)}, and it should be {number(due)}."
+    digits = next((n for n in range(6, 17) if number(have, n) != number(due, n)), 6)
+    return f"comes to {number(have, digits)}, and it should be {number(due, digits)}."
+
+
+def _slips(part: Part, fit: Fit, right: list[Working]) -> Iterator[tuple[int, int, float, float]]:
+    """Yield a step, a weight, its value and the right one. Momentum and decay are left alone."""
+    for n, working in enumerate(right):
+        for k, gradient in enumerate(working.gradient(part.moving, part.is_bias)):
+            before, old, have = (part.values[step][k] for step in (max(n - 1, 0), n, n + 1))
+            due = old - abs(fit.rate) * gradient
+            if not fit.mistake:
+                due += fit.momentum * (old - before) - fit.decay * old
+            if abs(have - due) > 1e-3 * abs(have - old) + 1e-9:
+                yield n, k, have, round(due, 14)
 
 
 class Feedback:
@@ -88,19 +104,19 @@ class Feedback:
         return None
 
     def wrong_weight(self, account: Account) -> tuple[Place, str]:
-        """The same for a weight. Any momentum or decay is left as it is."""
+        """The same for a weight."""
+        sums = self.layers[account.layer]
+        after = [[*map(abs, entries(s.layers[account.layer].weights))] for s in self.steps[1:]]
         for part, fit in zip(account.moving, account.fits or []):
-            for n, working in enumerate(account.right if account.faults or fit.mistake else ()):
-                for k, gradient in enumerate(working.gradient(part.moving, part.is_bias)):
-                    old, have = part.values[n][k], part.values[n + 1][k]
-                    due = old - abs(fit.rate) * gradient
-                    if not fit.mistake:
-                        last_change = old - part.values[max(n - 1, 0)][k]
-                        due += fit.momentum * last_change - fit.decay * old
-                    if abs(have - due) > 1e-3 * abs(have - old) + 1e-9:
-                        place, event = self.update([part], account.layer, k)
-                        name = (event and event.site.target) or self.name(account.layer)
-                        return place, f"After update {n + 1}, `{name}` {beside(have, due)}"
+            slips = list(_slips(part, fit, account.right)) if account.faults or fit.mistake else []
+            # A number that two weights share could lead to the line of the other one.
+            lone = (slip for slip in slips[:200] if after[slip[0]].count(abs(slip[2])) == 1)
+            for n, k, have, due in chain(lone, slips):
+                place, event = self.update([part], account.layer, k, n)
+                name = (event and event.site.target) or self.name(account.layer)
+                is_threshold = part.is_bias and self.log.events[sums.time].op == "net"
+                values = beside(-have, -due) if is_threshold else beside(have, due)
+                return place, f"After update {n + 1}, `{name}` {values}"
         return self.update(account.moving, account.layer)[0], ""
 
     def made(self, value: float, n: int) -> tuple[Event, float] | None:
@@ -126,10 +142,10 @@ class Feedback:
         ]
         return float(min(close)[-1]) if close else fitted
 
-    def update(self, parts: list[Part], layer: int, k: int = 0) -> tuple[Place, Event | None]:
-        """Return where a weight gets its new value, or else where its layer is used."""
+    def update(self, parts: list[Part], layer: int, k: int = 0, n: int = 0) -> Found:
+        """Return where weight k next changes, from step n on, or else where its layer is used."""
         for part in parts:
-            for step, (old, new) in zip(self.steps, pairwise(row[k] for row in part.values)):
+            for step, (old, new) in zip(self.steps[n:], pairwise(v[k] for v in part.values[n:])):
                 later = self.log.events[step.passes[-1][-1].time + 1 : step.end]
                 makers = (e for e in later if e.op in TRACED and new in flat(e.result))
                 if old != new and (event := self.log.update(old, new, step) or next(makers, None)):

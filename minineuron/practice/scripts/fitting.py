@@ -75,7 +75,8 @@ class Part:
             if found and abs(found["rate"]) * max(map(abs, named["rate"])) > 10:
                 spare = sum(abs(value) > 30 for value in wanted) - len(names)
                 words = {"momentum": "momentum", "echo": "momentum", "decay": "weight decay"}
-                extras = tuple(words[name] for name in names[1:])
+                is_plain = _solve([named["rate"]], [value / 100 for value in wanted])  # or nearly
+                extras = () if is_plain else tuple(words[name] for name in names[1:])
                 momentum, decay = found.get("momentum", 0), -found.get("decay", 0)
                 fit = Fit(-found["rate"], spare, momentum, decay, extras)
                 usual = 0 <= momentum < 1 and 0 <= decay < 0.5

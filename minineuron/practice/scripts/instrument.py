@@ -51,13 +51,15 @@ def _hook(name: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
 
 
 def _negated(node: ast.expr) -> ast.expr | None:
-    """In exp(-w @ x - b), the net input is w @ x + b."""
+    """In exp(-w @ x - b), the net input is w @ x + b. In -y / output, the target is y."""
     match node:
         case ast.UnaryOp(ast.USub(), positive):
             return positive
-        case ast.BinOp(left, ast.MatMult() | ast.Sub() as op, right) if first := _negated(left):
+        case ast.BinOp(left, ast.MatMult() | ast.Div() | ast.Sub() as op) if first := _negated(
+            left
+        ):
             op_now = ast.Add() if isinstance(op, ast.Sub) else op
-            return ast.copy_location(ast.BinOp(first, op_now, right), node)
+            return ast.copy_location(ast.BinOp(first, op_now, node.right), node)
     return None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise, takewhile
 
 from minineuron.practice.diagnosis import Verdict
+from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts import targets
 from minineuron.practice.scripts.explaining import Account, Search
 from minineuron.practice.scripts.feedback import Feedback, beside
@@ -22,6 +23,7 @@ ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
 BIAS = r"(\w+\.)?(b_?[\dho]?\b|bias)"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|^{BIAS}"
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
+ONE_STEP = "I cannot judge it. I need to see several updates. Is it trained in a loop?\nLook at "
 NEVER_ADDED_TO = ("old_value_dropped", "whole_number_weights")
 
 
@@ -109,7 +111,7 @@ class _Reading(Feedback):
                     yield self.wrong(["not_updated"], forward, fact)
             yield self.unsure(fact, forward, "not_updated")
         if len(self.steps) == 1:
-            yield self.unsure("I need to see several updates. Is it trained in a loop?", forward)
+            yield self.program.doubt(ONE_STEP, forward)
 
     def of_perceptron(self, visits: list[list[targets.Visit]]) -> Iterator[Verdict]:
         seen, forward = [visit for step in visits for visit in step], self.update([], 0)[0]
@@ -125,7 +127,8 @@ class _Reading(Feedback):
                 yield self.unsure("No row clearly needs an update, and I saw none.", forward)
         yield from self.at_a_glance()
         update = self.update([part for part in parts_of(self.steps, 0, False) if part.moving], 0)[1]
-        earlier = self.log.events[start : self.steps[0].passes[-1][0].product.time]
+        epoch = self.steps[0].passes[: len(set(map(tuple, self.steps[0].inputs(0))))]
+        earlier = self.log.events[start : epoch[-1][0].product.time]
         within_step = any(update and event.stack == update.stack for event in earlier)
         account = Search(self.steps, self.program.recorder.float32).perceptron(visits, within_step)
         answers = pairwise(sorted((visit.score, visit.guess) for visit in seen))
@@ -151,7 +154,10 @@ class _Reading(Feedback):
         last = accounts[-1]
         if last.fits is None or not any(account.fits for account in accounts):
             fact = f"The changes of `{self.name(last.layer)}` follow no rule that I know."
-            if len(self.steps) < 4:
+            if last.rivals:
+                causes = ", or from ".join(NAMED[name].words for name in last.rivals)
+                fact = f"Its updates are not the perceptron rule's. They may come from {causes}."
+            elif len(self.steps) < 4:
                 fact = "I saw too few updates to be sure of its rule."
             elif len(accounts) > 1:
                 fact += " The layers after it are right."
@@ -171,14 +177,16 @@ class _Reading(Feedback):
         sums, place = self.layers[account.layer], self.update(account.moving, account.layer)[0]
         total, fits = self.log.events[sums.time], account.fits or []
         if POOLED in account.faults and all(size(part) > 1 for part in total.operands):
-            yield self.unsure(f"All of `{sums.bias}` moves as one number.", place, POOLED.mistakes)
+            line = self.update(account.moving[-1:], account.layer)[0]
+            yield self.unsure(f"All of `{sums.bias}` moves as one number.", line, POOLED.mistakes)
+        is_fixed = total.op == "net" or re.match(r"-?[\d.]", sums.bias)  # a threshold, or a number
         for part in account.parts:
             gradients = [w.gradient(part.still, part.is_bias) for w in account.theirs if part.still]
             if max(map(abs, entries(gradients)), default=0) > 10 * part.tolerance[0]:
                 name = (part.is_bias and sums.bias) or self.name(account.layer)
                 if not part.is_bias:
                     yield self.unsure(f"A weight in `{name}` never changes.", place, "not_updated")
-                elif total.op != "net":  # a threshold is often fixed
+                elif not is_fixed:
                     fact = f"The bias in `{name}` never changes."
                     yield self.unsure(fact, place, "bias_not_updated")
         rows = min(len(step.nets(0)) for step in self.steps)  # a bias may take a sum for a mean

@@ -14,6 +14,7 @@ from itertools import groupby, islice, pairwise
 from typing import Any
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
+from minineuron.practice.scripts.instrument import Site
 from minineuron.practice.scripts.recorder import Event, flat, size
 
 Rows = list[list[float]]
@@ -75,10 +76,15 @@ class Network:
     learns: bool  # nearly all of them were
     times: list[int]  # of all its sums
 
+    @property
+    def product(self) -> Event:
+        return self.steps[0].layers[0].product
+
 
 class Log:
     def __init__(self, events: list[Event]) -> None:
         self.events = events
+        self.first_sites: dict[str, Site] = {}  # each stands for the others that are written alike
         self.totals: dict[float | None, list[Event]] = defaultdict(list)  # arrays are under None
         for event in events:
             may_update = event.site.accumulates or any(event.sources)  # unlike `label - guess`
@@ -123,8 +129,17 @@ def find_networks(log: Log) -> list[Network]:
             networks.append(_network([chain for chain, _ in family], links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
     networks = [n for n in networks if n.updates > 1 or "identity" not in dict(n.links)]
+    # Read the other way round, a unit's data are weights that stand still while its bias learns.
+    units = {n: n.product.site for n in networks if n.learns and not n.links}
+    learning = {site for n, site in units.items() if _moves(n)}
+    networks = [n for n in networks if units.get(n) not in learning or _moves(n)]
     networks.sort(key=lambda n: (-len(n.links), not n.learns, -n.updates, n.steps[-1].end))
     return networks
+
+
+def _moves(network: Network) -> bool:
+    first, *later = ([row[:-1] for row in step.layers[0].weights] for step in network.steps)
+    return any(weights != first for weights in later)
 
 
 def _weighted_sums(events: list[Event]) -> Iterator[list[Sums]]:

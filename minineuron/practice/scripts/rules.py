@@ -114,8 +114,6 @@ def _ones(_: object, rows: Rows) -> Rows:
 # fmt: off
 NO_SLOPE = Fault("output_slope_missing", "slopes", _ones)
 POOLED = Fault("biases_pooled", "biases", lambda _, rows: [[sum(row)] * len(row) for row in rows])
-LAST_ROW = Fault("last_row_only", "errors",
-    lambda _, rows: [*apply(lambda _: 0.0, rows[:-1]), rows[-1]])
 OTHER_SLOPES: dict[str, Callable[[float], float]] = {
     "output*(1 - output)": SLOPES["sigmoid"], "1 - output**2": SLOPES["tanh"],
     "the output itself": lambda a: a, "1 - output": lambda a: 1 - a,
@@ -149,12 +147,16 @@ FAULTS = [
         lambda s, _: s.slopes(apply(CURVES[s.activation], s.step.nets(s.layer + 1))),
         "The slope comes from the next layer's output, and not from this layer's."),
     Fault("input_missing", "inputs", _ones),
+    Fault("last_row_only", "inputs",
+        lambda _, rows: [*([0.0] * (len(x) - 1) + [1.0] for x in rows[:-1]), rows[-1]],
+        "The bias learns from every row, and the weights do not. Is there an `=` for a `+=`?"),
     Fault("wrong_variable", "inputs",
         lambda s, _: [[*z, 1.0] for z in s.step.nets(range(s.layer)[-1])],
         "It multiplies by the net inputs of the layer before, and not by that layer's outputs."),
     Fault("wrong_variable", "biases", lambda s, _: s.errors,
         "The biases are moved by the error, and not by the error times the slope."),
-    POOLED, LAST_ROW,
+    POOLED,
+    Fault("last_row_only", "errors", lambda _, rows: [*apply(lambda _: 0.0, rows[:-1]), rows[-1]]),
 ]
 # fmt: on
 
@@ -170,7 +172,7 @@ def slips(unit: int, column: int, units: int, columns: int) -> Iterator[tuple[st
         return replace(right, deltas=deltas, inputs=inputs)
 
     yield "", lambda right: right
-    for x in range(columns):
+    for x in range(columns - 1):
         yield f"input {x + 1} in place of input {column + 1}", partial(swap, unit, unit, x)
     for n in range(units):
         yield f"the weight or error of unit {n + 1}", partial(swap, n, unit, column)
@@ -178,7 +180,7 @@ def slips(unit: int, column: int, units: int, columns: int) -> Iterator[tuple[st
         yield f"the delta of unit {n + 1}", partial(swap, n, n, column)
 
 
-def perceptron_rules(high: float) -> Iterator[tuple[str, Callable[[Visit], float]]]:
+def perceptron_rules(low: float, high: float) -> Iterator[tuple[str, Callable[[Visit], float]]]:
     """Yield the error signals of the right rules, which differ over ties, then of wrong ones."""
 
     def signal(ties: tuple[float, float], visit: Visit) -> float:
@@ -197,4 +199,4 @@ def perceptron_rules(high: float) -> Iterator[tuple[str, Callable[[Visit], float
         yield "labels_mixed", partial(lambda right, v: v.label * abs(right(v)), right)
         yield "target_missing", partial(lambda right, v: abs(right(v)), right)
         yield "test_reversed", partial(lambda right, v: right(replace(v, score=-v.score)), right)
-    yield "target_missing", lambda v: v.label if v.score <= 0 else 0.0
+    yield "target_missing" if low else "labels_mixed", lambda v: v.label if v.score <= 0 else 0.0

@@ -112,6 +112,9 @@ class Program:
         code = "".join(self.sources[file].split("\n")[line - 1 : line]).strip()
         return f"line {line}{where}:\n    {code:.200}"
 
+    def doubt(self, words: str, place: Place) -> Verdict:
+        return Verdict("cannot judge", words + self.quote(place), line=place[1])
+
     def trouble(self, error: BaseException) -> Verdict:
         """Say how the program ended, with its own line and the line that called that."""
         frames = list(traceback.walk_tb(error.__traceback__))[::-1]

@@ -1,6 +1,7 @@
 """Finding what a network was meant to answer: the numbers that its outputs were set against."""
 
 import math
+import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -28,8 +29,11 @@ def _streams(step: Step, log: Log, ops: tuple[str, ...]) -> dict[tuple[Site, int
     for event in log.events[step.layers[-1].product.time : step.end]:
         if event.op in ops and size(event.result) <= most:
             left, right = event.columns()
-            streams[event.site, 0] += zip(left, right)
-            streams[event.site, 1] += zip(right, left)
+            site = event.site
+            if step.layers[-1].weights[1:] and size(event.result) == 1:  # o1 - t1, then o2 - t2
+                site = log.first_sites.setdefault(re.sub(r"\B\d+|\[\d+]", "", site.text), site)
+            streams[site, 0] += zip(left, right)
+            streams[site, 1] += zip(right, left)
     return streams
 
 
@@ -109,13 +113,12 @@ def visits(steps: list[Step], log: Log) -> list[list[Visit]]:
     streams = [_streams(step, log, ("sub", "mul", "eq", "ne", *ORDERINGS)) for step in steps]
     nets = [[z for [z] in step.nets(0)] for step in steps]
     # `out == 0 and t == 1` looks at t on some rows, and another branch looks at it on the rest.
-    firsts: dict[str, Site] = {}
     for step, stream in zip(steps, streams):
         joined: dict[tuple[Site, int], Pairs] = defaultdict(list)
         for start, end in pairwise([*(sums.time for [sums] in step.passes), step.end]):
             tests = (e for e in log.events[start:end] if e.op == "eq" and e.site.literal[1])
             for name, event in {e.site.operands[0]: e for e in tests}.items():
-                site = firsts.setdefault(name, event.site)
+                site = log.first_sites.setdefault(name, event.site)
                 joined[site, 0] += [(value, 1.0) for value in flat(event.operands[0])]
         stream.update(joined)
     columns = {}
