@@ -218,7 +218,9 @@ class Search:
                 fits = self.fits(account.moving, theirs)
                 if fits and not any(fit.extras or fit.mistake for fit in fits):
                     return replace(account, right=theirs, theirs=theirs, fits=fits)
-        return next(filter(None, map(self.other_optimizer, plain)), wrong[0] if is_sure else account)
+        return next(
+            filter(None, map(self.other_optimizer, plain)), wrong[0] if is_sure else account
+        )
 
 
 def _variation(rates: list[float], work: list[Working]) -> str:

@@ -53,7 +53,11 @@ def judge(network: Network, log: Log, program: Program) -> Verdict | None:
     # Read the other way round, a layer's inputs are weights that change, though not by adding.
     if found is not None and steps[1:] and not (network.links or network.learns or found.correct):
         return found if found.mistake in NEVER_ADDED_TO else None
-    return found
+    # And the data are weights that never change, while the inputs are added to.
+    sums = network.steps[-1].layers[0]
+    inputs, weights = (sums.product.sources[side] for side in (1 - sums.side, sums.side))
+    is_turned = inputs and inputs.site.accumulates and not (weights or network.links)
+    return None if found is not None and found.mistake == "not_updated" and is_turned else found
 
 
 def _is_finite(step: Step) -> bool:

@@ -129,17 +129,8 @@ def find_networks(log: Log) -> list[Network]:
             networks.append(_network([chain for chain, _ in family], links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
     networks = [n for n in networks if n.updates > 1 or "identity" not in dict(n.links)]
-    # Read the other way round, a unit's data are weights that stand still while its bias learns.
-    units = {n: n.product.site for n in networks if n.learns and not n.links}
-    learning = {site for n, site in units.items() if _moves(n)}
-    networks = [n for n in networks if units.get(n) not in learning or _moves(n)]
     networks.sort(key=lambda n: (-len(n.links), not n.learns, -n.updates, n.steps[-1].end))
     return networks
-
-
-def _moves(network: Network) -> bool:
-    first, *later = ([row[:-1] for row in step.layers[0].weights] for step in network.steps)
-    return any(weights != first for weights in later)
 
 
 def _weighted_sums(events: list[Event]) -> Iterator[list[Sums]]:
