@@ -103,6 +103,9 @@ class _Check:
             place = min(learners, key=lambda network: network.times[0]).product.stack[0]
             self.fallback = self.program.doubt(UNKNOWN, place)
             found, real = [], learners
+        elif not real and logged > 2 * LONG_LOG:
+            # Layers that have changed this often, with no sign of a rule, will not show one later.
+            real = [n for n in networks if len(n.steps) > 2 * MOST_STEPS]
         if not (last or (real and is_ready(max(real, key=lambda network: network.times[-1])))):
             return False
         for network, verdict in found:
