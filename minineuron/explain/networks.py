@@ -183,11 +183,11 @@ def _updates(step: BackpropStep, estimates: list[float], show: Rounding) -> Iter
     units = [unit for layer in step.before for unit in layer]
     signs = {weight: 1.0 for unit in units for weight in unit.weights}
     signs |= {unit.bias: unit.sign for unit in units}
-    checks = {old: signs[old] * estimate for old, estimate in zip(signs, estimates)}
+    nudged = {old: signs[old] * estimate for old, estimate in zip(signs, estimates)}
     for label, (old, middle, new) in step.updates.items():
         line: Cells = {"weight": label, middle.role: show.worked(middle)}
-        if checks:
-            line["check"] = show.result(checks[old])
+        if nudged:
+            line["check"] = show.result(nudged[old])
         yield line | {"old": show.term(old), "new": show.result(new.value)}
 
 

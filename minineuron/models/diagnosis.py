@@ -23,6 +23,7 @@ from minineuron.models.shared.mlp_base import Validation, check_pair
 from minineuron.models.shared.mlp_defaults import is_truth_table
 from minineuron.models.shared.outputs import Answers, Targets, as_given, as_rows
 from minineuron.models.shared.scores import recalls
+from minineuron.quick_forms import column_means
 from minineuron.support.checks import Rows, check_rows, column_names, with_names
 from minineuron.support.text import as_printed, number
 from minineuron.vectors import Matrix, Vector, distance, mean, subtract
@@ -92,7 +93,7 @@ class Part:
     def guess(self) -> Any:
         """The best single answer for every row: the baseline that a model has to beat."""
         if self.model.role == "regressor":
-            return as_given([list(map(mean, zip(*as_rows(self.y))))])[0]
+            return as_given([column_means(as_rows(self.y))])[0]
         return as_given([mode(sorted(map(tuple, as_rows(self.y))))])[0]
 
     def errors(self, answers: Answers) -> Vector:

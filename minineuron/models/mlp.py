@@ -31,7 +31,7 @@ from minineuron.models.shared.scores import accuracy, baseline_loss, count_right
 from minineuron.quick_forms import differences, dot_rows
 from minineuron.rounding import argmax
 from minineuron.support.checks import Rows
-from minineuron.support.labels import Label, check_classes
+from minineuron.support.labels import Label, check_classes, rows_by_class
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, add, mean
 
@@ -71,7 +71,7 @@ class MLPClassifier(MLPBase):
         """Oversampling: repeat the rows of each class until it is as large as the largest."""
         if self.multilabel_:
             raise ValueError("class_weight needs one label for each row. Leave it out.")
-        classes = [[i for i, label in enumerate(labels) if label == c] for c in self.classes_]
+        classes = [members for _, members in sorted(rows_by_class(labels).items())]
         largest, rng, chosen = max(map(len, classes)), random.Random(self.seed), []
         for members in classes:
             copies, extra = divmod(largest, len(members))

@@ -8,9 +8,8 @@ from heapq import nlargest
 from itertools import pairwise, starmap, takewhile
 from typing import Any, NamedTuple
 
-from minineuron.backprop import forward, mean_loss
 from minineuron.models.adaline import Adaline
-from minineuron.models.network import flatten, unflatten
+from minineuron.models.network import flatten, loss_of, unflatten
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_base import MLPBase
@@ -74,7 +73,8 @@ def loss_surface(
     calm = [values for run in runs.values() for values in run.path[: -1 if run.diverged else None]]
     best = min(reversed([calm[i] for i in evenly(len(calm), 200)]), key=first.loss)
     # The axes are the weights that moved furthest. One feature has only a weight and a bias.
-    moved = [max(column) - min(column) for column in transpose(calm)]
+    histories = transpose(calm)
+    moved = [max(history) - min(history) for history in histories]
     across, up = sorted(nlargest(2, range(max(2, first.weights)), key=moved.__getitem__))
 
     def height(point: Point) -> float:
@@ -82,7 +82,7 @@ def loss_surface(
         values[across], values[up] = point
         return first.loss(values)
 
-    axes = [axis_over(first.names[w], transpose(calm)[w], pad=0.3) for w in (across, up)]
+    axes = [axis_over(first.names[w], histories[w], pad=0.3) for w in (across, up)]
     lines = []
     for name, run in runs.items():
         ending = "" if run.diverged else f", to loss {text.number(run.loss(run.path[-1]), 3)}"
@@ -138,8 +138,7 @@ def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> 
     points, targets = trial.batch(rows, y)
 
     def loss(values: Vector) -> float:
-        net_inputs, activations = forward(unflatten(list(values), layers), points, affine)
-        return mean_loss(net_inputs, activations[-1], targets, layers[-1].activation, net.loss_name)
+        return loss_of(unflatten(list(values), layers), points, targets, net.loss_name, affine)
 
     columns = [features, *unit_names(net)]
     pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]

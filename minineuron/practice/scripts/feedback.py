@@ -150,7 +150,11 @@ class Feedback:
                 makers = (e for e in later if e.op in TRACED and new in flat(e.result))
                 if old != new and (event := self.log.update(old, new, step) or next(makers, None)):
                     return self.own_line(event), event
-        return self.layers[layer].product.stack[0], None
+        return self.used_at(layer), None
+
+    def used_at(self, layer: int) -> Place:
+        """Return the line of the forward pass that multiplies by a layer's weights."""
+        return self.layers[layer].product.stack[0]
 
     def own_line(self, event: Event) -> Place:
         """Look past a helper, such as a matrix product, that the forward pass calls too."""

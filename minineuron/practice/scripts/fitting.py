@@ -9,10 +9,11 @@ is a sum that is never reset, and a decay of 1 is `=` in place of `+=`.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, pairwise, repeat
 
 from minineuron.practice.scripts.networks import Rows, Step
-from minineuron.quick_forms import add_scaled, sumprod
+from minineuron.quick_forms import add_scaled, differences, sumprod
 
 # How far a change may be out: a share of the largest change, and a share of the weights.
 EXACT, FLOAT32, ROUGH = (1e-6, 1e-15), (1e-4, 3e-7), (5e-3, 3e-7)
@@ -50,9 +51,9 @@ class Part:
     values: Rows
     tolerance: tuple[float, float]
 
-    @property
+    @cached_property
     def changes(self) -> Rows:
-        return [add_scaled(after, -1, before) for before, after in pairwise(self.values)]
+        return differences(self.values[1:], self.values)
 
     def fit(self, gradients: Rows, terms: list[str], scales: Sequence[float] = ()) -> Fit | None:
         """Fit as many steps as there are gradients for. `scales` vary the rate and the decay."""

@@ -87,7 +87,7 @@ def _readings(network: Network, steps: list[Step], log: Log, program: Program) -
 class _Reading(Feedback):
     def at_a_glance(self) -> Iterator[Verdict]:
         """Some mistakes need no gradient to be seen."""
-        first, last, forward = self.layers, self.steps[-1].layers, self.update([], 0)[0]
+        first, last, forward = self.layers, self.steps[-1].layers, self.used_at(0)
         weights = set(entries([row for step in self.steps for row in step.layers[0].weights]))
         is_whole = not any(weight % 1 for weight in first[0].weights[0][:-1])
         for event in self.program.recorder.cut_off[:500] if is_whole else ():
@@ -103,7 +103,7 @@ class _Reading(Feedback):
             alike = [*zip(*first[layer].weights), *zip(*last[layer].weights), *leaving]
             if units > 1 and all(len(set(row)) == 1 for row in alike):
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
-                yield self.wrong(["equal_start"], self.update([], layer)[0], fact)
+                yield self.wrong(["equal_start"], self.used_at(layer), fact)
         if len(self.steps) == 1 and repeats and (first[1:] or len(rows[0]) > 2):
             name = self.name(0)
             fact = f"After {len(rows):,} rows, some of them wrong, `{name}` has not changed."
@@ -118,7 +118,7 @@ class _Reading(Feedback):
             yield self.program.doubt(ONE_STEP, forward)
 
     def of_perceptron(self, visits: list[list[targets.Visit]]) -> Iterator[Verdict]:
-        seen, forward = [visit for step in visits for visit in step], self.update([], 0)[0]
+        seen, forward = [visit for step in visits for visit in step], self.used_at(0)
         middle, start = sum({visit.label for visit in seen}) / 2, self.layers[0].time
         if len(visits) == 1:
             all_zero = not any(visit.score for visit in seen)

@@ -16,6 +16,7 @@ from minineuron.activations import sigmoid, softmax_derivative
 from minineuron.practice.scripts.networks import CURVES, SLOPES, Rows, Step
 from minineuron.practice.scripts.targets import Visit, outputs
 from minineuron.quick_forms import apply, dot_rows, multiply
+from minineuron.vectors import transpose
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ FAULTS = [
     Fault("raw_error_sent_back updated_weights_reused", "errors",
         lambda s, _: s.sent_back(s.above[0].errors, s.leaving(s.after))),
     Fault("weights_transposed", "errors",
-        lambda s, _: s.sent_back(s.above[0].deltas, list(map(list, zip(*s.leaving(s.step)))))),
+        lambda s, _: s.sent_back(s.above[0].deltas, transpose(s.leaving(s.step)))),
     Fault("hidden_weight_missing", "errors",
         lambda s, _: s.sent_back(s.above[0].deltas, _ones(s, s.leaving(s.step)))),
     Fault("old_value_dropped", "errors",
