@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from minineuron.data.dataset import DataError as DataError
     from minineuron.data.dataset import Dataset as Dataset
     from minineuron.data.dataset import DataWarning as DataWarning
+    from minineuron.data.idx import load_idx as load_idx
     from minineuron.data.load import load_csv as load_csv
     from minineuron.data.scaling import Standardizer as Standardizer
     from minineuron.data.splitting import train_test_split as train_test_split
@@ -77,6 +78,7 @@ else:
     _HOMES = {
         "backprop": "Layer",
         "data.dataset": "DataError Dataset DataWarning",
+        "data.idx": "load_idx",
         "data.load": "load_csv",
         "data.scaling": "Standardizer",
         "data.splitting": "train_test_split",

@@ -11,8 +11,8 @@ arguments have the right lengths.
 import math
 import operator
 import sys
-from collections.abc import Callable
-from itertools import chain, repeat
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, compress, repeat
 
 from minineuron.vectors import Matrix, Vector
 
@@ -31,6 +31,25 @@ def dot_rows(A: Matrix, B: Matrix) -> list[list[float]]:
     return [list(map(sumprod, repeat(row), B)) for row in A]
 
 
+def is_sparse(A: Matrix) -> bool:
+    """Say whether A has enough zeros to be worth skipping, to judge by three of its rows."""
+    if len(A) < 4 or len(A[0]) < 24:  # setting out to skip them takes time too
+        return False
+    return [*A[0], *A[len(A) // 2], *A[-1]].count(0.0) > 0.7 * 3 * len(A[0])
+
+
+def sparse_matmul(A: Iterable[Vector], B: Matrix) -> Iterator[Iterable[float]]:
+    """Yield the rows of A times B, skipping the zeros in A: most pixels, or one-hot features.
+
+    >>> [list(row) for row in sparse_matmul([[0, 2, 0, 3]], [[9], [4], [9], [5]])]    # 2*4 + 3*5
+    [[23]]
+    """
+    zeros = [0.0] * len(B[0])
+    for row in A:
+        nonzero = list(filter(None, row))
+        yield map(sumprod, repeat(nonzero), zip(*compress(B, row))) if nonzero else zeros
+
+
 def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
     """Return W x + b for each row x of X."""
     check_widths(X, W)
@@ -42,6 +61,8 @@ def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
             return [[u * x + v * y + bias for [u, v], bias in units] for [x, y] in X]
         case 3:
             return [[u * x + v * y + w * z + bias for [u, v, w], bias in units] for [x, y, z] in X]
+        case _ if is_sparse(X):
+            return [[*map(operator.add, row, b)] for row in sparse_matmul(X, list(zip(*W)))]
         case _:
             return [[sumprod(w, x) + bias for w, bias in units] for x in X]
 
@@ -65,6 +86,9 @@ def matmul(A: Matrix, B: Matrix) -> list[list[float]]:
 def mean_products(A: Matrix, B: Matrix) -> list[list[float]]:
     """Return the mean over the rows of a[i] * b[j], in row i and column j."""
     rows, columns = float(len(A)), list(zip(*B))
+    if is_sparse(B):
+        shares = [[entry / rows for entry in a] for a in A]
+        return list(map(list, zip(*sparse_matmul(columns, shares))))
     return [[sumprod(a, b) / rows for b in columns] for a in zip(*A)]
 
 

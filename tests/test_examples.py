@@ -20,6 +20,7 @@ SAYS = {
     "16_three_rates": "Diverged: rate 1.1.",
     "17_overfitting": "+ validation",
     "18_chapters_alone": "It says [0, 1, 1, 0].",
+    "19_mnist": "They are published at",
 }
 
 

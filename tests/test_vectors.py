@@ -1,4 +1,5 @@
 import math
+import random
 
 import pytest
 from hypothesis import given
@@ -52,6 +53,22 @@ def test_each_matrix_shortcut_equals_its_plain_formula(A, others):
     assert quick.differences(A, B) == [[a[i] - b[i] for i in width] for a, b in zip(A, B)]
     assert quick.multiply(A, B) == [[a[i] * b[i] for i in width] for a, b in zip(A, B)]
     assert quick.apply(abs, A) == [[abs(a[i]) for i in width] for a in A]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_skipping_zeros_equals_the_plain_formula(seed):
+    rng = random.Random(seed)
+
+    def table(rows, columns):
+        return [[float(rng.randint(-9, 9)) for _ in range(columns)] for _ in range(rows)]
+
+    X = [[x if rng.random() < 0.1 else 0.0 for x in row] + [0.0] for row in table(8, 49)]
+    X[1], X[2] = [0.0] * 50, [2.0] * 49 + [0.0]  # a blank row, a full one and a blank column
+    W, [b], deltas = table(seed + 1, 50), table(1, seed + 1), table(8, seed + 1)
+    assert quick.is_sparse(X) and not quick.is_sparse(table(8, 50))
+    assert quick.affine(X, W, b) == [v.add(row, b) for row in v.matmul(X, v.transpose(W))]
+    sums = v.matmul(v.transpose(deltas), X)
+    assert quick.mean_products(deltas, X) == [v.scale(1 / 8, row) for row in sums]
 
 
 @given(triples)
