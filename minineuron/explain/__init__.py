@@ -5,9 +5,9 @@ own function. The tables lay those out, and `practice` marks a learner's against
 
 quantities, layout     a named number; tables, and how numbers and long runs are shown
 working                the whole, as text, Markdown or LaTeX
-units                  the perceptrons, Hebb and Adaline: each has a `unit_table` of `unit_steps`
+walkthrough            a run, row by row: of `units` made of `unit_steps`, or of `prototypes`
 networks               backprop: the tables of its `network_steps`
-memory, prototypes     Hopfield; the SOM and LVQ
+memory                 Hopfield
 """
 
 from minineuron.explain.memory import hopfield

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Generic, TypeVar
@@ -21,12 +21,17 @@ class Heading:
     words: str
 
 
-@dataclass(frozen=True)
 class Table:
-    """The first row is the header. `align` has a "<" or ">" for each column."""
+    """`rows` starts with the header. A line may leave out some of the columns."""
 
-    rows: Sequence[Sequence[object]]
-    align: str
+    def __init__(self, lines: Iterable[Cells]) -> None:
+        lines = list(lines)
+        header = list(dict.fromkeys(name for line in lines for name in line))
+        rows = [[line.get(name, "") for name in header] for line in lines]
+        self.rows: list[Sequence[object]] = [header, *rows]
+        # Numbers and sums go to the right of their columns, and words and vectors to the left.
+        sides = ("<" if any(map(WORDS.match, map(str, column))) else ">" for column in zip(*rows))
+        self.align = "".join(sides)
 
 
 Block = Heading | Table | str
@@ -93,15 +98,7 @@ class Ends(Generic[T]):
         head, tail = ([c for item in end for c in lines(*item)] for end in (self.head, self.tail))
         note = self.left_out(noun)
         gap: list[Cells] = [{next(iter(head[0])): "..."}] if note else []
-        return [table_of([*head, *gap, *tail]), *note]
-
-
-def table_of(lines: list[Cells]) -> Table:
-    """Numbers and sums go to the right of their columns, and words and vectors to the left."""
-    header = list(dict.fromkeys(name for line in lines for name in line))
-    rows = [[line.get(name, "") for name in header] for line in lines]
-    sides = ("<" if any(map(WORDS.match, map(str, column))) else ">" for column in zip(*rows))
-    return Table([header, *rows], "".join(sides))
+        return [Table([*head, *gap, *tail]), *note]
 
 
 def check_model(model: object, *kinds: type) -> None:
@@ -112,12 +109,16 @@ def check_model(model: object, *kinds: type) -> None:
         )
 
 
-def about_rows(rows: int, standardized: bool) -> str:
-    scaled = " and standardised" if standardized else ""
-    return f"{text.count(rows, 'row')}, numbered from 1{scaled}"
-
-
 def matrix(corner: str, shown: Sequence[int], entry: Callable[[int, int], str]) -> Table:
     """Lay out some rows and the same columns of a square matrix, numbered from 1."""
-    rows = [[i + 1, *(entry(i, j) for j in shown)] for i in shown]
-    return Table([[corner, *(i + 1 for i in shown)], *rows], ">" * (len(shown) + 1))
+    return Table({corner: i + 1} | {str(j + 1): entry(i, j) for j in shown} for i in shown)
+
+
+def numbered(noun: str, columns: Mapping[str, Sequence[object]]) -> Table:
+    """Lay out the data of a question, with its vectors in full. An empty column is left out."""
+    lines: dict[int, Cells] = {}
+    for name, column in columns.items():
+        for number, cell in enumerate(column, start=1):
+            written = text.vector(cell, 10) if isinstance(cell, list) else cell
+            lines.setdefault(number, {noun: number})[name] = written
+    return Table(lines.values())

@@ -1,13 +1,15 @@
 """A Hopfield network's recall: its weights, each unit's net input, and the energy."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
 from minineuron import hopfield as chapter
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, check_model, matrix
-from minineuron.explain.quantities import Quantity, derive, earlier, given, products, within_reason
-from minineuron.explain.working import Working
+from minineuron.explain import layout
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding
+from minineuron.explain.quantities import Quantity, derive, earlier, given, products
+from minineuron.explain.working import Working, within_reason
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.shared.training import Visit, visits
 from minineuron.rounding import dot_on_paper
@@ -16,6 +18,11 @@ from minineuron.support.checks import Numbers, Rows, check_rows, check_vector
 from minineuron.vectors import Vector, transpose
 
 MOST_UNITS_SHOWN = 16
+STORAGE = {
+    "hebb": "The weight w(1 2) between units 1 and 2 is the sum, over the patterns, of their "
+    "product as -1/+1, and so for each pair. No unit has a weight to itself.",
+    "projection": "The weights come from the projection rule.",
+}
 
 
 def hopfield(
@@ -31,7 +38,7 @@ def hopfield(
 
     Give the `patterns`, and a copy of the model stores them first.
     """
-    check_model(model, Hopfield)
+    layout.check_model(model, Hopfield)
     stored = [] if patterns is None else check_rows(patterns, "patterns")
     fitted = replace(model).fit(stored) if stored else model
     values, show, off = check_vector(cue, "The cue"), Rounding(digits), fitted.off_state()
@@ -78,52 +85,54 @@ def hopfield(
         line["unit is"] = f"{'still' if new.value == before[unit] else 'now'} {new.value:g}"
         return [line | {"state": _pattern(after), "energy": energy(*after)}]
 
-    def quantities() -> list[Quantity]:
+    def quantities() -> Iterator[Quantity]:
         within_reason(len(units) ** 2 // 2)
         state, pairs = list(map(given, start)), [weight(*pair) for pair in combinations(units, 2)]
-        found = [*(pair for pair in pairs if pair.inputs), _energy("first energy", pairs, state)]
+        yield from [*(pair for pair in pairs if pair.inputs), _energy("first energy", pairs, state)]
         for event in visits(fitted.recall_events(values)):
             unit = event.index
             net, state[unit] = visit(f"sweep {event.epoch} unit {unit + 1}", unit, state)
-            found += [net, state[unit]]
-        return [*found, _energy("last energy", pairs, state)]
+            yield from (net, state[unit])
+        yield _energy("last energy", pairs, state)
+
+    def question() -> list[Block]:
+        return [
+            f"Store these patterns in a Hopfield network of {len(units)} units. {storage}",
+            layout.numbered("pattern", {"states": stored}),
+            f"Recall from the cue s = {text.vector(values)}, until a whole sweep changes nothing. "
+            f"{recall} A sheet lists the visits in order. Give the energy at the start and the end.",
+        ]
 
     ends = Ends(visits(fitted.recall_events(values, every_row)), limit)
     state = ends.last.after if ends.total else start
 
-    shown = units[:MOST_UNITS_SHOWN]
+    shown, storage = units[:MOST_UNITS_SHOWN], STORAGE[fitted.rule]
+    stores = f" They store {text.some(map(_pattern, stored), 6)}." if stored else ""
+    part = f" These are the weights of the first {len(shown)}:" if shown != units else ""
     order = "a new random order each sweep"
     if fitted.order is not None:
         order = f"the order {text.some((int(unit) + 1 for unit in fitted.order), 20)}"
-    coded = ""
+    recall = (
+        f"Units are visited one at a time, in {order}. A unit becomes 1 if its net input is above "
+        f"0, becomes {off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of "
+        "w*s*s over the whole matrix of weights."
+    )
     if written_off != off and min(values) < 1:
-        coded = f"The cue's {written_off} counts as {off}. "
+        recall += f" The cue's {written_off} counts as {off}."
     blocks: list[Block] = [
         Heading("The Hopfield network"),
-        _about_weights(fitted, stored, len(shown)),
-        matrix("w", shown, lambda i, j: show.term(earlier(weights[i][j]))),
-        f"Units are visited in {order}. A unit becomes 1 if its net input is above 0, becomes "
-        f"{off} if it is below, and stays as it is at 0. The energy is -1/2 * sum of w*s*s. {coded}"
-        f"Start from s = {_pattern(start)}, whose energy is {energy(*start)}.",
+        f"{text.count(len(units), 'unit')}, numbered from 1.{stores} {storage}{part}",
+        layout.matrix("w", shown, lambda i, j: show.term(earlier(weights[i][j]))),
+        f"{recall} Start from s = {_pattern(start)}, whose energy is {energy(*start)}.",
         *(ends.table(lines, "visits") if ends.total else []),
         "A whole sweep changed nothing, so it ends at "
         f"{_pattern([1 if value > 0 else written_off for value in state])}.",
     ]
-    return Working(blocks, quantities)
+    return Working(blocks, quantities, question)
 
 
 def _hebb(a: Vector, b: Vector) -> float:
     return chapter.hebb(transpose([a, b]))[0][1]
-
-
-def _about_weights(model: Hopfield, patterns: list[list[float]], shown: int) -> str:
-    units = model.inputs_.features
-    stores = f" They store {text.some(map(_pattern, patterns), 6)}." if patterns else ""
-    rule = "The weights come from the projection rule."
-    if model.rule == "hebb":
-        rule = "The weight between two is the sum, over the patterns, of their product as -1/+1."
-    part = f" These are the weights of the first {shown}:" if shown < units else ""
-    return f"{text.count(units, 'unit')}, numbered from 1.{stores} {rule}{part}"
 
 
 def _pattern(state: Vector) -> str:
@@ -139,10 +148,8 @@ def _energy(name: str, weights: list[Quantity], state: list[Quantity]) -> Quanti
     pairs = list(combinations(range(len(state)), 2))
 
     def rule(weights: Vector, state: Vector) -> float:
-        full = [[0.0] * len(state) for _ in state]
-        for (i, j), weight in zip(pairs, weights):
-            full[i][j] = full[j][i] = weight
-        return chapter.energy(full, state)
+        each = zip(weights, pairs)
+        return sum(chapter.energy([[0, w], [w, 0]], [state[i], state[j]]) for w, (i, j) in each)
 
     def formula(weights: list[str], state: list[str]) -> str:
         return f"-({products(weights, (state[i] for i, _ in pairs), (state[j] for _, j in pairs))})"

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Literal
 
 from minineuron.backprop import Layer
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, check_model, table_of
+from minineuron.explain import layout
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Table
 from minineuron.explain.network_steps import BackpropStep, Layers, Model, Recipe, examples_for
-from minineuron.explain.quantities import Quantity, earlier, given, within_reason
+from minineuron.explain.quantities import Quantity, earlier, given
 from minineuron.explain.unit_steps import Unit
-from minineuron.explain.working import Working
+from minineuron.explain.working import Working, within_reason
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.network import Network, finite_differences
 from minineuron.support import checks, text
@@ -19,6 +20,11 @@ Delta = Literal["output-target", "target-output"]
 
 MOST_UPDATES = 200_000  # weights times steps: a few seconds of work
 MOST_CHECKED = 500  # each check of a weight runs the whole network twice
+LOSSES = {
+    "squared_error": "half the sum of (output - target)^2",
+    "sum_of_squares": "the sum of (output - target)^2, with no half",
+    "cross_entropy": "the cross-entropy",
+}
 
 
 def backprop(
@@ -41,7 +47,7 @@ def backprop(
     A fitted MLP takes its row and target in your own units. With no target, or with "step" units,
     only the forward pass is shown. Numbers have four decimals, unless `digits` says otherwise.
     """
-    check_model(network, Network, MLPClassifier, MLPRegressor)
+    layout.check_model(network, Network, MLPClassifier, MLPRegressor)
     net = network if isinstance(network, Network) else network.network_
     examples, regressor = examples_for(network, net, x, target)
     checks.check_choice("delta", delta, Delta)
@@ -52,7 +58,7 @@ def backprop(
     activations = [layer.activation for layer in net.layers]
     rate = given(checks.check_positive("learning_rate", learning_rate))
     sign = 1.0 if delta == "output-target" else -1.0
-    recipe = Recipe(unit_names(net), activations, net.loss_name, rate, given(momentum), sign)
+    recipe = Recipe(_names(net), activations, net.loss_name, rate, given(momentum), sign)
     learns = target is not None and "step" not in activations
     if not learns and (learning_rate, epochs, momentum, sign) != (0.5, 1, 0, 1):
         raise ValueError(
@@ -98,18 +104,39 @@ def backprop(
         found = (quantity for step in run(linked=True) for quantity in step.quantities)
         return list(dict.fromkeys(found))  # a row is scaled only once
 
+    def question() -> list[Block]:
+        unit, task = layers[0][0], "Run the network forward."
+        rows, targets = ([[q.value for q in row] for row in side if row] for side in zip(*examples))
+        if target is not None:
+            task += f" The loss is {LOSSES[recipe.loss]}."
+        if learns:
+            steps = f" on each row, for {text.count(epochs, 'epoch')}" if count > 1 else ""
+            task += f" Then take a step of backpropagation{steps}. An output's delta has the sign "
+            task += f"of {delta.replace('-', ' - ')}. {_about_updates(recipe, unit, checked=False)}"
+        task = f"A unit's net input is w.x{unit.plus(unit.noun)}. {task} Keep four decimals."
+        data = layout.numbered("row", {"x": rows, "target": targets})
+        return [Table(_start(recipe, layers)), data, task]
+
     show, ends = Rounding(4 if digits is None else digits), Ends(run(linked=False), limit)
     blocks = [*shown(ends.head), *ends.left_out("steps"), *shown(ends.tail)]
     if "step" in activations:
         blocks.append("A step has no slope, so backpropagation cannot train this network.")
-    return Working(blocks, quantities)
+    return Working(blocks, quantities, question)
 
 
-def unit_names(network: Network) -> list[list[str]]:
+def _names(network: Network) -> list[list[str]]:
     """Name the inputs x1, x2; hidden units h1, or h2.1 in a second layer; and outputs o1."""
     hidden = len(network.sizes) - 2
     stems = ["x", *(["h"] if hidden == 1 else [f"h{n + 1}." for n in range(hidden)]), "o"]
     return [[f"{stem}{n + 1}" for n in range(size)] for stem, size in zip(stems, network.sizes)]
+
+
+def _start(recipe: Recipe, layers: Layers) -> Iterator[Cells]:
+    for n, activation in enumerate(recipe.activations):
+        for name, unit in zip(recipe.names[n + 1], layers[n]):
+            weights = text.vector((weight.value for weight in unit.weights), 10)
+            line: Cells = {"unit": name, "inputs": text.some(recipe.names[n]), "weights": weights}
+            yield line | {unit.noun: text.number(unit.bias.value, 10), "activation": activation}
 
 
 def _sections(
@@ -119,13 +146,13 @@ def _sections(
     X, Y = ([[q.value for q in row]] for row in (step.outputs[0], step.targets))
     if step.scaled:
         heading = "(value - mean)/spread"
-        table = table_of([{"number": q.name, heading: show.worked(q)} for q in step.scaled])
+        table = Table([{"number": q.name, heading: show.worked(q)} for q in step.scaled])
         words = "The model standardises each number, as it did the rows that it was fitted on."
         yield "Scaling", [words, table]
 
     target = f", and the target is {show.terms(step.targets)}" if step.targets else ""
     blocks: list[Block] = [f"The inputs are x = {show.terms(step.outputs[0])}{target}."]
-    blocks.append(table_of(list(_forward(step, show))))
+    blocks.append(Table(_forward(step, show)))
     if regressor:
         [line] = regressor.trend(X)
         if regressor.line_:
@@ -152,9 +179,10 @@ def _sections(
     ]
     checked = step.recipe.by_gradient and len(step.updates) <= MOST_CHECKED
     estimates = finite_differences(_network(step.recipe, step.before), X, Y) if checked else []
-    deltas, updates = table_of(chain), table_of(list(_updates(step, estimates, show)))
+    deltas, updates = Table(chain), Table(_updates(step, estimates, show))
     yield "Backward", [_about_deltas(step.recipe), deltas] if in_words else [deltas]
-    yield "Update", [_about_updates(step, checked), updates] if in_words else [updates]
+    words = _about_updates(step.recipe, step.before[0][0], checked)
+    yield "Update", [words, updates] if in_words else [updates]
     losses = step.loss.value, _network(step.recipe, step.after).loss(X, Y)
     yield "Result", ["The loss goes from {} to {}.".format(*map(show.result, losses))]
 
@@ -170,12 +198,8 @@ def _forward(step: BackpropStep, show: Rounding) -> Iterator[Cells]:
     for n, activation in enumerate(step.recipe.activations):
         for name, net, a in zip(step.recipe.names[n + 1], step.net_inputs[n], step.outputs[n + 1]):
             value = f"{a.value:g}" if activation == "step" else show.result(a.value)
-            yield {
-                "unit": name,
-                heading: show.worked(net),
-                "activation": activation,
-                "output": value,
-            }
+            line: Cells = {"unit": name, heading: show.worked(net)}
+            yield line | {"activation": activation, "output": value}
 
 
 def _updates(step: BackpropStep, estimates: list[float], show: Rounding) -> Iterator[Cells]:
@@ -208,8 +232,7 @@ def _about_deltas(recipe: Recipe) -> str:
     return words
 
 
-def _about_updates(step: BackpropStep, checked: bool) -> str:
-    recipe, unit = step.recipe, step.before[0][0]
+def _about_updates(recipe: Recipe, unit: Unit, checked: bool) -> str:
     signal, bias = "its unit's delta times the input on it", f"No {unit.noun} is learned."
     if unit.learn_bias:
         bias = f"A {unit.noun} has an input of {unit.sign:g}."

@@ -1,15 +1,16 @@
 """The SOM and LVQ, row by row: the distances, the winner, and the move."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from heapq import nsmallest
+from itertools import chain
 from typing import Any
 
 from minineuron import lvq as lvq_chapter
 from minineuron import som as som_chapter
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, about_rows, check_model
-from minineuron.explain.quantities import Quantity, derive, earlier, given, shortened, within_reason
+from minineuron.explain.layout import Block, Cells, Ends, check_model
+from minineuron.explain.quantities import Quantity, derive, earlier, given, shortened
+from minineuron.explain.walkthrough import Presented, Walkthrough
 from minineuron.explain.working import Working
 from minineuron.losses import sum_of_squares
 from minineuron.models.lvq import LVQ
@@ -17,117 +18,105 @@ from minineuron.models.shared.prototypes import PrototypeVisit
 from minineuron.models.som import SOM
 from minineuron.rounding import argmax
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values, check_rows
-from minineuron.support.labels import Label, labels_for
+from minineuron.support.checks import Rows, Values
 
 Row = list[Quantity]
 
 MOST_UNITS_SHOWN = 8
+WAYS = {1.0: "towards", -1.0: "away", 0.0: ""}
 
 
 def som(model: SOM, X: Rows, y: object = None, limit: int | None = 30, **shown: Any) -> Working:
     """Work through `model.fit(X)`, with no `y`. Takes `digits`. The model is left as it is."""
     check_model(model, SOM)
-    return _work(replace(model), check_rows(X), [], limit, **shown)
+    return PrototypeTable(model, X, [], limit, **shown).working()
 
 
 def lvq(model: LVQ, X: Rows, y: Values, limit: int | None = 30, **shown: Any) -> Working:
     """Work through `model.fit(X, y)`. Takes `digits`. The model is left as it is."""
     check_model(model, LVQ)
-    rows = check_rows(X)
-    return _work(replace(model), rows, labels_for(rows, y), limit, **shown)
+    return PrototypeTable(model, X, y, limit, **shown).working()
 
 
-def _work(
-    model: SOM | LVQ,
-    rows: list[list[float]],
-    labels: list[Label],
-    limit: int | None,
-    every_row: bool = True,  # every row moves a prototype, so every row is shown anyway
-    digits: int | None = None,
-) -> Working:
-    def run() -> Iterator[PrototypeVisit]:
-        return (e for e in model.events(rows, labels, "rows") if isinstance(e, PrototypeVisit))
+class PrototypeTable(Walkthrough):
+    model: SOM | LVQ
+    always_updates = True
 
-    ends, show = Ends(run(), limit), Rounding(digits)
-    points, (_, first) = model.inputs_.scale(rows), ends.head[0]
-    number = earlier if model.standardize else given
-    start = [list(map(number, prototype)) for prototype in first.before]
-    batch = isinstance(model, SOM) and model.method == "batch"
-    owners = model.prototype_labels_ if isinstance(model, LVQ) else []
-    closeness = lru_cache(1)(model.closeness) if isinstance(model, SOM) else None
+    def prepare(self) -> None:
+        if self.threshold:
+            raise ValueError("A prototype has no threshold. Leave it out.")
+        model = self.model
+        self.batch = isinstance(model, SOM) and model.method == "batch"
+        self.owners = model.prototype_labels_ if isinstance(model, LVQ) else []
+        self.closeness = lru_cache(1)(model.closeness) if isinstance(model, SOM) else None
+        self.radius: float = self.ends.head[0][1].radius
+        self.title = "Learning vector quantization" if self.owners else "The self-organising map"
 
-    def share(visit: PrototypeVisit, unit: int, winner: float) -> float:
+    def units(self, state: Any, typed: bool = False) -> list[Row]:
+        number = given if typed and not self.model.standardize else earlier
+        return [list(map(number, prototype)) for prototype in state]
+
+    def opening(self) -> list[Block]:
+        words = "The unit whose prototype p is nearest wins: the first, in a tie."
+        if len(self.start) > MOST_UNITS_SHOWN:
+            words += f" Only the {MOST_UNITS_SHOWN} nearest are shown."
+        words = f"{self.about_rows()}. {words} {_about_moves(self.model, self.radius)} Start from:"
+        return [words, *self.listing(map(self.show.terms, self.start))]
+
+    def ending(self) -> list[Block]:
+        model, units = self.model, ", in your own units" if self.model.standardize else ""
+        words = f"After {text.count(model.training_.epochs, 'epoch')} it ends with{units}:"
+        return [words, *self.listing(map(self.show.vector, model.inputs_.restore(model.points_)))]
+
+    def listing(self, prototypes: Iterable[str]) -> list[Block]:
+        ends = Ends(prototypes, self.limit)
+        return ends.table(lambda number, p: [self.unit(number - 1, "class") | {"p": p}], "units")
+
+    def unit(self, unit: int, heading: str) -> Cells:
+        return {"unit": unit + 1, heading: self.owners[unit]} if self.owners else {"unit": unit + 1}
+
+    def quantities(self) -> Iterator[Quantity]:
+        if self.batch:
+            raise ValueError('A batch is not worked a row at a time. Give method="online".')
+        return super().quantities()
+
+    def share(self, visit: PrototypeVisit, unit: int, winner: float) -> float:
         """Return how much of the rate a unit moves by. A learner's winner may be no unit at all."""
-        if winner not in range(1, len(start) + 1):
+        if winner not in range(1, len(self.start) + 1):
             return 0.0
-        if closeness:
-            return closeness(visit.radius)[int(winner) - 1][unit]
-        right = owners[unit] == labels[visit.index]
+        if self.closeness:
+            return self.closeness(visit.radius)[int(winner) - 1][unit]
+        right = self.owners[unit] == self.labels[visit.index]
         return lvq_chapter.move([0.0], [1.0], right, rate=1.0)[0] if winner == unit + 1 else 0.0
 
-    def lines(_: int, visit: PrototypeVisit) -> list[Cells]:
-        before = start if visit is first else [list(map(earlier, p)) for p in visit.before]
-        x = list(map(number, points[visit.index]))
-        squares, winner = _compete("", before, x)
-        won, found = int(winner.value) - 1, list[Cells]()
-        nearest = nsmallest(MOST_UNITS_SHOWN, range(len(before)), key=lambda u: squares[u].value)
-        for unit in sorted(nearest):
-            line: Cells = {"unit": unit + 1, **({"its class": owners[unit]} if owners else {})}
+    def present(self, tag: str, units: list[Row], visit: PrototypeVisit) -> Presented:
+        x, show, lines = self.x(visit.index), self.show, list[Cells]()
+        squares, winner = _compete(tag, units, x)
+
+        @cache
+        def moved(unit: int) -> Row:  # on demand, since a table shows only a few units
+            h = partial(self.share, visit, unit)
+            return _moved(f"{tag} unit {unit + 1}", h, visit.rate, units[unit], x, winner)
+
+        every = range(len(units))
+        for unit in sorted(nsmallest(MOST_UNITS_SHOWN, every, key=lambda u: squares[u].value)):
+            line, h = self.unit(unit, "its class"), self.share(visit, unit, winner.value)
             line["squared distance = sum of (x - p)^2"] = show.worked(squares[unit])
             line["distance"] = show.result(squares[unit].value ** 0.5)
-            line["winner"] = "yes" if unit == won else ""
-            if not batch:
-                h_for = partial(share, visit, unit)
-                h = h_for(winner.value)
-                way = {1.0: "towards", -1.0: "away", 0.0: ""}
-                line |= {"moves": way[h]} if owners else {"h": show.term(earlier(h))}
-                after = _moved("", h_for, visit.rate, before[unit], x, winner)
-                line["new p"] = show.vector(coordinate.value for coordinate in after)
-            found.append(line)
-        top: Cells = {"epoch": visit.epoch, "row": visit.index + 1, "x": show.terms(x)}
-        top |= {"class": labels[visit.index]} if owners else {}
-        top |= {} if batch else {"rate": text.number(visit.rate, 4)}
-        top |= {"radius": text.number(visit.radius, 3)} if first.radius else {}
-        return [top | found[0], *found[1:]]
-
-    def quantities() -> list[Quantity]:
-        if batch:
-            raise ValueError('A batch is not worked a row at a time. Give method="online".')
-        within_reason(ends.total * len(start) * (len(start[0]) + 1))
-        now, found = start, list[Quantity]()
-        for visit in run():
-            tag = f"epoch {visit.epoch} row {visit.index + 1}"
-            x = list(map(number, points[visit.index]))
-            squares, winner = _compete(tag, now, x)
-            now = [
-                _moved(f"{tag} unit {n + 1}", partial(share, visit, n), visit.rate, p, x, winner)
-                for n, p in enumerate(now)
-            ]
-            found += [*squares, winner, *(coordinate for p in now for coordinate in p)]
-        return found
-
-    def listed(number: int, p: str) -> list[Cells]:
-        return [{"unit": number, **({"class": owners[number - 1]} if owners else {}), "p": p}]
-
-    nearest = ""
-    if len(start) > MOST_UNITS_SHOWN:
-        nearest = f" Only the {MOST_UNITS_SHOWN} nearest are shown."
-    blocks: list[Block] = [
-        Heading("Learning vector quantization" if owners else "The self-organising map"),
-        f"{about_rows(len(rows), model.standardize)}. "
-        f"The unit whose prototype p is nearest wins: the first, in a tie.{nearest} "
-        f"{_about_moves(model, first)} Start from:",
-        *Ends(map(show.terms, start), limit).table(listed, "units"),
-        *ends.table(lines, "rows presented"),
-        f"After {text.count(model.training_.epochs, 'epoch')} it ends with"
-        f"{', in your own units' if model.standardize else ''}:",
-        *Ends(map(show.vector, model.inputs_.restore(model.points_)), limit).table(listed, "units"),
-    ]
-    return Working(blocks, quantities)
+            line["winner"] = "yes" if winner.value == unit + 1 else ""
+            if not self.batch:
+                line |= {"moves": WAYS[h]} if self.owners else {"h": show.term(earlier(h))}
+                line["new p"] = show.vector(coordinate.value for coordinate in moved(unit))
+            lines.append(line)
+        top: Cells = {"x": show.terms(x)}
+        top |= {"class": self.labels[visit.index]} if self.owners else {}
+        top |= {} if self.batch else {"rate": text.number(visit.rate, 4)}
+        top |= {"radius": text.number(visit.radius, 3)} if self.radius else {}
+        quantities = chain(squares, [winner], chain.from_iterable(map(moved, every)))
+        return map(moved, every), quantities, [top | lines[0], *lines[1:]]
 
 
-def _about_moves(model: SOM | LVQ, first: PrototypeVisit) -> str:
+def _about_moves(model: SOM | LVQ, radius: float) -> str:
     rate = f"The rate starts at {text.number(model.learning_rate)}, and falls evenly to zero."
     if model.decay is not None:
         decay = f", and is multiplied by {text.number(model.decay)} after each epoch"
@@ -138,12 +127,12 @@ def _about_moves(model: SOM | LVQ, first: PrototypeVisit) -> str:
             f"If not, it moves away by as much. {rate}"
         )
     h = "h is 1 for the winner, and 0 for the rest."
-    if first.radius:
+    if radius:
         h = "h is exp(-d^2/(2*radius^2)), for a unit d steps from the winner"
         if model.neighbourhood == "box":
             h = "h is 1 within the radius of the winner, and 0 beyond,"
         h += f" on the {model.rows} x {model.columns} grid, which is numbered row by row."
-        h += f" The radius {'starts at' if model.decay is None else 'is'} {first.radius:.3g}."
+        h += f" The radius {'starts at' if model.decay is None else 'is'} {radius:.3g}."
     if model.method == "batch":
         return f"After each epoch, every p becomes (sum of h*x)/(sum of h) over the rows, where {h}"
     return f"Each unit moves by rate*h*(x - p), where {h} {rate}"

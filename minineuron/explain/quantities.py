@@ -18,7 +18,6 @@ from minineuron.losses import Loss
 T = TypeVar("T")
 
 MOST_TERMS = 8
-MOST_QUANTITIES = 2000  # far more than anyone would work by hand
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,14 +84,6 @@ def _read(
         name: read(part) if isinstance(part, Quantity) else list(map(read, part))
         for name, part in inputs.items()
     }
-
-
-def within_reason(count: int) -> None:
-    if count > MOST_QUANTITIES:
-        raise ValueError(
-            f"This exercise has over {MOST_QUANTITIES:,} numbers to work out. "
-            "Use fewer rows, or a lower max_epochs (--max-epochs)."
-        )
 
 
 def bracket(number: str) -> str:

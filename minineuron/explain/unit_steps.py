@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from minineuron import adaline, dual, perceptron
+from minineuron import dual, perceptron
 from minineuron.activations import FUNCTIONS, Activation
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
 from minineuron.models.shared.conventions import Tie, mistake_signal
@@ -124,44 +124,6 @@ def output(name: str, net: Quantity, activation: Activation) -> Quantity:
     function, formula = FUNCTIONS[activation], f"{activation}({{net_input}})".format
     result = derive(name, "output", lambda net_input: function(net_input), formula, net_input=net)
     return replace(result, activation=activation)
-
-
-def lms(
-    tag: str, score: Quantity, target: Quantity, activation: Activation, factor: float
-) -> dict[str, Quantity]:
-    """Adaline's output (unless it is the score), its error, and its delta (unless the same)."""
-
-    def error(target: float, output: float) -> float:
-        return adaline.error_signal(output, target)
-
-    def delta(error: float, output: float) -> float:
-        return factor * adaline.error_signal(output, output + error, activation)
-
-    steps, formula = {}, "2*{error}" if factor == 2 else "{error}"
-    if activation != "identity":
-        steps["output"] = output(f"{tag} output", score, activation)
-        formula += f" * {SLOPES[activation]}"
-    a, minus = steps.get("output", score), "{target} - {output}".format
-    e = steps["error"] = derive(f"{tag} error", "error", error, minus, target=target, output=a)
-    if activation != "identity" or factor == 2:
-        steps["delta"] = derive(
-            f"{tag} delta", "output delta", delta, formula.format, error=e, output=a
-        )
-    return steps
-
-
-def multiclass_errors(tags: list[str], scores: Quantities, target: int) -> list[Quantity]:
-    def error(unit: int) -> Quantity:
-        high, low = (0, 1) if unit == target else (-1, 0)
-        return derive(
-            f"{tags[unit]} error",
-            "error",
-            lambda scores: perceptron.multiclass_errors(scores, target)[unit],
-            lambda scores: f"{high} if {scores[unit]} wins among {', '.join(scores)} else {low}",
-            scores=scores,
-        )
-
-    return list(map(error, range(len(scores))))
 
 
 def dual_score(

@@ -6,28 +6,37 @@ digits     how many decimals to show
 threshold  show a threshold, which is subtracted, in place of the bias
 """
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from minineuron.adaline import error_signal
 from minineuron.explain import unit_steps as steps
 from minineuron.explain.layout import Block, Cells, check_model, matrix
-from minineuron.explain.quantities import Quantity, derive, given, products, within_reason
+from minineuron.explain.quantities import Quantity, derive, given, products
 from minineuron.explain.unit_steps import Unit
-from minineuron.explain.unit_table import Presented, UnitTable
+from minineuron.explain.walkthrough import Presented, Walkthrough
 from minineuron.explain.working import Working
 from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.conventions import gap_for
+from minineuron.models.shared.training import Visit
+from minineuron.perceptron import multiclass_errors
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values
 
 Perceptrons = Perceptron | DualPerceptron | MulticlassPerceptron
 
 TIES = {"mistake": "is a mistake", "positive": "fires", "negative": "does not fire"}
+ORDERS = {
+    "sweep": "taken in order",
+    "restart": "taken from the first again after each update",
+    "shuffle": "shuffled for each epoch",
+}
 MOST_GRAM_ROWS = 12
 
 
@@ -54,11 +63,76 @@ def adaline(model: Adaline, X: Rows, y: Values, limit: int | None = 30, **shown:
     return AdalineTable(model, X, y, limit, **shown).working()
 
 
+class UnitTable(Walkthrough):
+    """What the single units share: how to write their weights, their score and their update."""
+
+    change = "rate*{}*x to w"  # what an update adds, given the name of its signal
+
+    def prepare(self) -> None:
+        self.classes = self.model.classes_
+        self.rate = given(self.model.learning_rate or self.model.learning_rate_)
+        self.end = self.units(self.ends.last.after if self.ends.total else self.first)
+
+    @abstractmethod
+    def rule(self) -> tuple[str, str]:
+        """State the conventions, and the update."""
+
+    def opening(self) -> list[Block]:
+        order, (conventions, update) = ORDERS[getattr(self.model, "order", "sweep")], self.rule()
+        return [f"{self.about_rows()}, {order}. {conventions} {self.about_start()} {update}"]
+
+    def ending(self) -> list[Block]:
+        training, ends_with = self.model.training_, f"It ends with {self.state(self.end)}."
+        keeps_best = getattr(self.model, "keep", "last") == "best"
+        if training.stop != "converged" and training.epochs > 1 and keeps_best:
+            ends_with += " A fitted model keeps its best epoch instead."
+        return [str(training), ends_with]
+
+    def about_start(self) -> str:
+        return f"Start from {self.state(self.start, typed=True)}."
+
+    def units(self, state: Any, typed: bool = False) -> list[Unit]:
+        weights, bias, *_ = state
+        return [Unit.of(weights, bias, self.threshold, self.model.learn_bias, typed)]
+
+    def state(self, units: list[Unit], typed: bool = False) -> str:
+        [unit] = units
+        write = self.show.term if typed else lambda quantity: self.show.result(quantity.value)
+        weights = self.show.terms(unit.weights) if typed else self.new(unit)["new w"]
+        if unit.unbiased:
+            return f"w = {weights}, and no bias"
+        fixed = ", which is not learned" if typed and not unit.learn_bias else ""
+        return f"w = {weights}, {unit.symbol} = {write(unit.bias)}{fixed}"
+
+    def sign(self, index: int) -> float:
+        return 1.0 if self.labels[index] == self.classes[1] else -1.0
+
+    def coded(self, name: str, high: str = "+1", low: str = "-1") -> str:
+        first, second = self.classes
+        return f"{name} is {high} for class {second!r} and {low} for class {first!r}."
+
+    def add(self, signal: str) -> str:
+        to_w = self.change.format(signal)
+        if not self.model.learn_bias:
+            return f"add {to_w}."
+        if self.threshold:
+            return f"add {to_w}, and take rate*{signal} from the threshold."
+        return f"add {to_w}, and rate*{signal} to b."
+
+    def scored(self, unit: Unit, score: Quantity, name: str = "score = w.x") -> Cells:
+        return {name + unit.plus(unit.symbol): self.show.worked(score)}
+
+    def new(self, unit: Unit, name: str = "new w") -> Cells:
+        bias = {f"new {unit.symbol}": self.show.result(unit.bias.value)} if unit.learn_bias else {}
+        return {name: self.show.vector(weight.value for weight in unit.weights), **bias}
+
+
 class PerceptronTable(UnitTable):
     model: Perceptron | DualPerceptron
     title = "The perceptron"
 
     def prepare(self) -> None:
+        super().prepare()
         self.by_error = isinstance(self.model, Perceptron) and self.model.rule == "error"
         self.gap = gap_for("error" if self.by_error else "sign", self.classes)
         self.zero_one = self.by_error and self.gap == 1  # targets are 0 and 1, and not -1 and +1
@@ -80,9 +154,9 @@ class PerceptronTable(UnitTable):
             update += " The error is y at a mistake, and 0 otherwise."
         return f"{coded} The rate is {rate}, and {tie}.", update
 
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int) -> Presented:
-        x, [unit] = self.x(index), units
-        score = unit.score(f"{tag} score", x, epoch)
+    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        index, x, [unit] = visit.index, self.x(visit.index), units
+        score = unit.score(f"{tag} score", x, visit.epoch)
         error = self.error(tag, score, index)
         after = unit.updated(tag, x, error, self.rate)
         line = self.row(index) | self.scored(unit, score) | self.verdict(score, error, index)
@@ -132,19 +206,31 @@ class MulticlassTable(UnitTable):
         states = [UnitTable.state(self, [unit], typed) for unit in units]
         return "; ".join(f"class {label!r}: {state}" for label, state in zip(self.classes, states))
 
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int) -> Presented:
-        x, tags = self.x(index), [f"{tag} class {label}" for label in self.classes]
-        scores = [unit.score(f"{name} score", x, epoch) for name, unit in zip(tags, units)]
-        errors = steps.multiclass_errors(tags, scores, self.classes.index(self.labels[index]))
+    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        x, truth = self.x(visit.index), self.labels[visit.index]
+        tags, target = [f"{tag} class {label}" for label in self.classes], self.classes.index(truth)
+        scores = [unit.score(f"{name} score", x, visit.epoch) for name, unit in zip(tags, units)]
+        errors = [_class_error(name, n, scores, target) for n, name in enumerate(tags)]
         after = [u.updated(name, x, e, self.rate) for name, u, e in zip(tags, units, errors)]
         lines: list[Cells] = [
             {"class": label, **self.scored(unit, score)}
             | {"error": f"{error.value:+.0f}" if error.value else "0", **self.new(unit)}
             for label, unit, score, error in zip(self.classes, after, scores, errors)
         ]
-        lines[0] = {"x": self.show.terms(x), "true class": self.labels[index], **lines[0]}
+        lines[0] = {"x": self.show.terms(x), "true class": truth, **lines[0]}
         learned = [quantity for unit in after for quantity in unit.learned()]
         return after, [*scores, *errors, *learned], lines
+
+
+def _class_error(tag: str, unit: int, scores: list[Quantity], target: int) -> Quantity:
+    high, low = (0, 1) if unit == target else (-1, 0)
+    return derive(
+        f"{tag} error",
+        "error",
+        lambda scores: multiclass_errors(scores, target)[unit],
+        lambda scores: f"{high} if {scores[unit]} wins among {', '.join(scores)} else {low}",
+        scores=scores,
+    )
 
 
 class DualTable(PerceptronTable):
@@ -162,20 +248,29 @@ class DualTable(PerceptronTable):
             return "Every alpha starts at 0, and there is no bias."
         return f"Every alpha, and {'the threshold' if self.threshold else 'b'}, starts at 0."
 
-    def above(self) -> list[Block]:
+    def about_gram(self) -> str:
+        formula = self._formula("a.b", "|a - b|^2")
+        return f"The Gram matrix of the {self.kernel.name} kernel, K(a, b) = {formula}"
+
+    def body(self) -> list[Block]:
         shown: Sequence[int] = range(len(self.points))
         part = ""
         if len(shown) > MOST_GRAM_ROWS:
             shown = _support(self.end[0])[:MOST_GRAM_ROWS]
             part = f", for {len(shown)} of the rows that carry weight"
-        formula = self._formula("a.b", "|a - b|^2")
-        caption = f"The Gram matrix of the {self.kernel.name} kernel, K(a, b) = {formula}{part}:"
-        return [caption, matrix("K", shown, lambda i, j: self.show.term(self.entry(i, j)))]
+        gram = matrix("K", shown, lambda i, j: self.show.term(self.entry(i, j)))
+        return [f"{self.about_gram()}{part}:", gram, *super().body()]
 
-    def first_quantities(self) -> list[Quantity]:
+    def question(self) -> list[Block]:
+        *data, task = super().question()
+        score = "A score is the sum of alpha*y*K over the rows, plus any bias."
+        first = f"{self.about_gram()}, comes first: K(1 2) is for rows 1 and 2."
+        return [*data, f"{first} {score} {task}"]
+
+    def quantities(self) -> Iterator[Quantity]:
         rows = range(len(self.points))
-        within_reason(len(rows) ** 2 // 2)
-        return [self.entry(i, j) for i in rows for j in rows[i:]]
+        yield from (self.entry(i, j) for i in rows for j in rows[i:])
+        yield from super().quantities()
 
     def state(self, units: list[Unit], typed: bool = False) -> str:
         [tally], show = units, self.show.result
@@ -184,13 +279,13 @@ class DualTable(PerceptronTable):
         bias = f"{tally.symbol} = {show(tally.bias.value)}, and " if tally.learn_bias else ""
         return f"{bias}an alpha above 0 on {len(support):,} of {len(self.points):,} rows ({alphas})"
 
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int) -> Presented:
-        [tally] = units
+    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        index, [tally] = visit.index, units
         # On a sheet, an alpha that has been worked out stays in the sum, since it may be wrong.
         used = [i for i, alpha in enumerate(tally.weights) if alpha.value or alpha.inputs]
         signs, kernel = [given(self.sign(i)) for i in used], [self.entry(i, index) for i in used]
         part = replace(tally, weights=[tally.weights[i] for i in used])
-        score = steps.dual_score(tag, part, signs, kernel, epoch)
+        score = steps.dual_score(tag, part, signs, kernel, visit.epoch)
         error, alphas = self.error(tag, score, index), list(tally.weights)
         name, y = f"{tag} new alpha{index + 1}", given(self.sign(index))
         alphas[index] = steps.new_alpha(name, alphas[index], error, y, self.rate)
@@ -236,8 +331,8 @@ class HebbTable(UnitTable):
         rate = self.show.term(self.rate)
         return f"{self.coded('y')} The rate is {rate}.", f"At every row, {self.add('y')}"
 
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int) -> Presented:
-        x, y = self.x(index), self.sign(index)
+    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        x, y = self.x(visit.index), self.sign(visit.index)
         after = units[0].updated(tag, x, given(y), self.rate)
         change = self.show.vector(self.rate.value * y * value.value for value in x)
         line: Cells = {"x": self.show.terms(x), "y": f"{y:+.0f}", "rate*y*x": change}
@@ -247,17 +342,19 @@ class HebbTable(UnitTable):
 class AdalineTable(UnitTable):
     model: Adaline
     title = "Adaline"
+    label = "target"
     always_updates = True
 
     def prepare(self) -> None:
-        self.targets = self.model.targets(self.labels)[1]
+        super().prepare()
+        self.targets, self.factor = self.model.targets(self.labels)[1], self.model.loss_factor()
+        self.delta = "2*{error}" if self.factor == 2 else "{error}"
+        if self.model.activation != "identity":
+            self.delta += f" * {steps.SLOPES[self.model.activation]}"
 
     def rule(self) -> tuple[str, str]:
-        activation, factor = self.model.activation, self.model.loss_factor()
+        activation, delta = self.model.activation, self.delta.format(error="error", output="output")
         output = "the net input" if activation == "identity" else f"{activation}(net input)"
-        delta = "2*error" if factor == 2 else "error"
-        if activation != "identity":
-            delta += f" * {steps.SLOPES[activation].format(output='output')}"
         words = f"The rate is {self.show.term(self.rate)}. The output is {output}, and a row's "
         words += "error is target - output."
         if self.targets != self.labels:
@@ -267,20 +364,30 @@ class AdalineTable(UnitTable):
             return words, f"At every row, {self.add('error')}"
         return f"{words} Its delta is {delta}.", f"At every row, {self.add('delta')}"
 
-    def outcome(self) -> str:
-        loss = "error^2/2" if self.model.loss_factor() == 1 else "error^2"
-        return f"{super().outcome()} That is the mean of {loss} over the rows, at the last weights."
+    def ending(self) -> list[Block]:
+        (stop, ends_with), loss = super().ending(), "error^2/2" if self.factor == 1 else "error^2"
+        return [f"{stop} That is the mean of {loss} over the rows, at the last weights.", ends_with]
 
-    def present(self, tag: str, units: list[Unit], index: int, epoch: int) -> Presented:
-        x, [unit], target = self.x(index), units, given(self.targets[index])
-        score = unit.score(f"{tag} net input", x, epoch)
-        working = steps.lms(tag, score, target, self.model.activation, self.model.loss_factor())
-        after = unit.updated(tag, x, working.get("delta", working["error"]), self.rate)
-        line: Cells = {"x": self.show.terms(x), "target": self.show.term(target)}
-        line |= self.scored(unit, score, "net input = w.x")
-        for column, quantity in working.items():
-            line[column] = self.show.result(quantity.value)
-            if quantity.role == "error":
-                line["error^2"] = self.show.result(quantity.value * quantity.value)
-        quantities = [score, *working.values(), *after.learned()]
-        return [after], quantities, [line | self.new(after)]
+    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        x, [unit], target = self.x(visit.index), units, given(self.targets[visit.index])
+        activation, show = self.model.activation, self.show
+        working = [unit.score(f"{tag} net input", x, visit.epoch)]
+        line: Cells = {"x": show.terms(x), "target": show.term(target)}
+        line |= self.scored(unit, working[0], "net input = w.x")
+        if activation != "identity":
+            working.append(steps.output(f"{tag} output", working[0], activation))
+            line["output"] = show.result(working[-1].value)
+        a, minus = working[-1], "{target} - {output}".format
+        e = derive(f"{tag} error", "error", error_signal, minus, target=target, output=a)
+        working.append(e)
+        line |= {"error": show.result(e.value), "error^2": show.result(e.value * e.value)}
+
+        def delta(error: float, output: float) -> float:
+            return self.factor * error_signal(output, output + error, activation)
+
+        if self.delta != "{error}":
+            name, formula = f"{tag} delta", self.delta.format
+            working.append(derive(name, "output delta", delta, formula, error=e, output=a))
+            line["delta"] = show.result(working[-1].value)
+        after = unit.updated(tag, x, working[-1], self.rate)
+        return [after], working + after.learned(), [line | self.new(after)]

@@ -3,12 +3,15 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from minineuron.explain.layout import Block, Heading, Table
 from minineuron.explain.quantities import Quantity
 from minineuron.support import text
+
+MOST_QUANTITIES = 2000  # far more than anyone would work by hand
 
 # For LaTeX.
 ROWS_TO_A_PAGE = 45
@@ -39,10 +42,17 @@ GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΠΣΦΨΩ"  # th
 
 @dataclass(frozen=True, repr=False)
 class Working:
-    """`quantities()` gives every number that a person would work out, in order, shown or not."""
+    """`question()` has the numbers and the conventions, with none of the answers."""
 
     blocks: Sequence[Block]
-    quantities: Callable[[], list[Quantity]] = list
+    chain: Callable[[], Iterable[Quantity]] = list
+    question: Callable[[], list[Block]] = list
+
+    def quantities(self) -> list[Quantity]:
+        """Return every number that a person would work out, in order, shown or not."""
+        found = list(islice(self.chain(), MOST_QUANTITIES + 1))
+        within_reason(len(found))
+        return found
 
     def __str__(self) -> str:
         return "\n\n".join(map(_as_text, self.blocks))
@@ -65,6 +75,14 @@ class Working:
     def _repr_markdown_(self) -> str:
         # Jupyter looks for mathematics after Markdown has used up one backslash.
         return self.markdown().replace("\\$", "\\\\$")
+
+
+def within_reason(count: int) -> None:
+    if count > MOST_QUANTITIES:
+        raise ValueError(
+            f"This exercise has over {MOST_QUANTITIES:,} numbers to work out. "
+            "Use fewer rows, or a lower max_epochs (--max-epochs)."
+        )
 
 
 def _as_text(block: Block) -> str:

@@ -202,6 +202,7 @@ def test_a_batch_map_shows_its_winners_and_where_it_ends():
         (lambda: mn.explain.backprop(MAZUR, GRID, [[0, 1]]), "4 rows but target has 1"),
         (lambda: mn.explain.backprop(MAZUR, GRID, GRID, epochs=10**6), "limit is 200,000"),
         (lambda: mn.explain.hebb(mn.Hebb(), GRID, AND_Y, digits=-1), "digits is -1"),
+        (lambda: mn.explain.som(mn.SOM(1, 2), GRID, threshold=True), "no threshold"),
     ],
 )
 def test_what_a_table_cannot_show_is_an_error(attempt, message):
@@ -213,3 +214,13 @@ def test_a_recall_can_show_only_its_flips():
     memory = mn.Hopfield().fit([[1, 1, 1]])
     flips = rows(mn.explain.hopfield(memory, [1, -1, 1], every_row=False))[3:]
     assert flips == [[1, 2, "1*1 + 1*1 = 2", "now 1", "(1, 1, 1)", "-3"]]
+
+
+def test_a_question_has_the_numbers_as_typed_and_none_of_the_answers():
+    network = mn.Network([mn.Layer([[0.5, -1]], [-0.25], "identity")])
+    units, data, task = mn.explain.backprop(network, [3, 4], 7, 0.1, threshold=True).question()
+    assert units.rows[1] == ["o1", "x1, x2", "(0.5, -1)", "0.25", "identity"]
+    assert data.rows == [["row", "x", "target"], [1, "(3, 4)", "(7)"]]
+    assert "w.x - threshold" in task and "old - 0.1*gradient" in task
+    assert "2.75" not in task  # the net input is 0.5*3 - 1*4 - 0.25
+    assert WORKINGS["som"].question()[-2].rows[:2] == [["row", "x"], [1, "(0, 0)"]]
