@@ -13,6 +13,7 @@ import os
 import re
 from dataclasses import replace
 
+from minineuron.data.columns import folded
 from minineuron.practice.exercises import Exercise, exercise
 from minineuron.practice.marking import Marks
 from minineuron.storage.forms import read_model, write, write_model
@@ -40,7 +41,7 @@ def write_new(path: Path, content: str) -> None:
 
 
 def blank_sheet(task: Exercise) -> str:
-    arguments = {k: write_model(v, False) if k in MODELS else v for k, v in task.arguments.items()}
+    arguments = {k: write_model(v) if k in MODELS else v for k, v in task.arguments.items()}
     data = json.dumps(write([task.title, task.function, arguments]), separators=(",", ":")).encode()
     code = base64.urlsafe_b64encode(_checksum(data) + data).decode()
     remarks = [*str(task.question).splitlines(), "", "Fill in the answers, and save as CSV.", ""]
@@ -57,7 +58,7 @@ def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
     """Return a sheet's exercise and marks, and a note for each line that could not be used."""
     content = read_bytes(path).decode("utf-8-sig", "surrogateescape")
     task, notes = _unpack("".join(CODE.findall(content)), path)
-    asked = {_folded(text.visible(quantity.name)): quantity for quantity in task.chain}
+    asked = {folded(text.visible(quantity.name)): quantity for quantity in task.chain}
     lines = [line[:1000] for line in content.replace("\0", "").splitlines()]
     heading = next((line for line in lines if re.match(r'"?quantity\b', line, re.IGNORECASE)), "")
     separator = next((mark for mark in "\t;" if mark in heading), ",")
@@ -67,12 +68,12 @@ def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
         if line in ("", heading) or line.lstrip('" ').startswith("#"):
             continue
         label, *cells = next(csv.reader([line], delimiter=separator))
-        if _folded(label) not in asked and "," in label:  # opened with the wrong separator
+        if folded(label) not in asked and "," in label:  # opened with the wrong separator
             label, typed = label.split(",", 1)
             cells = [typed] if typed else cells
         elif len(cells) > max(1, heading.count(separator)) and cells[1].strip()[:1].isdecimal():
             cells = [f"{cells[0]},{cells[1]}"]  # a decimal comma, typed in an editor
-        quantity, cell = asked.get(_folded(label)), "".join(cells[:1]).strip()
+        quantity, cell = asked.get(folded(label)), "".join(cells[:1]).strip()
         if not cell:
             continue
         if quantity is None:
@@ -109,10 +110,6 @@ def read_number(cell: str) -> float | None:
     return value if math.isfinite(value) and "_" not in typed else None
 
 
-def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
 def _checksum(data: bytes) -> bytes:
     return b"%09x" % binascii.crc32(data)
 
@@ -129,7 +126,7 @@ def _unpack(code: str, name: Path) -> tuple[Exercise, list[str]]:
         title, function, arguments = json.loads(packed[9:])
         if packed[:9] != _checksum(packed[9:]) or function not in FUNCTIONS:
             raise ValueError
-        models = {k: read_model(v, k, fitted=False) for k, v in arguments.items() if k in MODELS}
+        models = {k: read_model(v, k) for k, v in arguments.items() if k in MODELS}
         own = Exercise(f"your own {function} exercise", function, arguments | models)
         quiz = re.fullmatch(r"(\w+), seed (\d+)", title)
         named = exercise(quiz[1], int(quiz[2])) if quiz else own

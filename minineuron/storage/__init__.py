@@ -1,9 +1,7 @@
 """Keeping a model: as readable JSON that holds no code, or as one short Python file.
 
 A saved file has a format name, a version, the model, and how its columns were coded.
-
-forms, consistency    models as plain data and back; the checks on what is read
-export, export_rows   a model as Python; the part of that which reads a row
+`forms` turns models into plain data and back, and `export` writes them as Python.
 """
 
 import json
@@ -27,6 +25,7 @@ def save(model: Saved, path: Path, coding: Coding | None = None) -> None:
     """
     data = {"format": "minineuron", "version": VERSION}
     data |= {"coding": write(coding), "model": write_model(model)}
+    _count_features(model)  # this refuses a model that is not fitted
     try:
         _read(data)  # never write a file that would not load
         text = _dumps(data) + "\n"
@@ -78,7 +77,8 @@ def _read(data: dict[str, object]) -> tuple[Saved, Coding | None]:
     if entry(data, "version", int, "") < 1:
         raise ValueError(f"version cannot be {data['version']}")
     model, coding = read_model(data.get("model"), "model"), entry(data, "coding", Coding | None, "")
-    if coding and len(coding.feature_names) != _count_features(model):
+    features = _count_features(model)
+    if coding and len(coding.feature_names) != features:
         raise ValueError("coding and the rest of the model do not agree")
     return model, coding
 

@@ -1,7 +1,8 @@
 """Models as plain data for JSON, and back again, with every value checked against its annotation.
 
-A record is saved under the names of its fields. A model has its "type", its settings, and the
-fitted values that are listed here. To rename any of those, add a migration for the older files.
+A record or a model is saved under the names of its fields, and a model also has its "type". To
+rename any of those, add a migration for the older files. A file may have been edited, so its parts
+are checked against each other too: if they did not agree, the answers could be wrong.
 
 >>> read({"weights": [1.5, "x"], "bias": 0}, Neuron, "model")
 Traceback (most recent call last):
@@ -9,15 +10,17 @@ ValueError: model.weights[1] cannot be 'x'
 """
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from minineuron.backprop import Layer
+from minineuron.data.dataset import Coding, Column
+from minineuron.data.scaling import Standardizer
 from minineuron.gates import Neuron
 from minineuron.losses import Loss
 from minineuron.models.adaline import Adaline, Hebb
@@ -28,28 +31,20 @@ from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.base import Model
+from minineuron.models.shared.base import Inputs, Model
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
-from minineuron.storage.consistency import check_consistent
 from minineuron.support.checks import listed
 from minineuron.support.labels import check_labels
+from minineuron.vectors import Matrix, transpose
 
 Saved = Model | Network | Neuron
+Facts = Iterator[tuple[str, bool]]  # a key, and whether its value fits with the others
 
-FITTED: dict[type, list[str]] = {
-    Perceptron: ["inputs_", "classes_", "training_", "neuron_"],
-    DualPerceptron: ["inputs_", "classes_", "training_", "alphas_", "neuron_"],
-    Hebb: ["inputs_", "classes_", "training_", "neuron_"],
-    Adaline: ["inputs_", "classes_", "training_", "neuron_", "cut_", "learning_rate_"],
-    MulticlassPerceptron: ["inputs_", "classes_", "training_", "neurons_"],
-    OneVsRest: ["inputs_", "classes_", "models_"],
-    MLPClassifier: ["inputs_", "network_", "training_", "classes_", "multilabel_"],
-    MLPRegressor: ["inputs_", "network_", "training_", "target_", "line_"],
-    Hopfield: ["inputs_", "weights_", "off_"],
-    SOM: ["inputs_", "shape_", "points_", "training_"],
-    LVQ: ["inputs_", "prototype_labels_", "points_", "training_"],
-}
-KINDS: dict[str, Any] = {kind.__name__: kind for kind in [*FITTED, Network, Neuron]}
+UNITS = Perceptron, DualPerceptron, Hebb, Adaline, MulticlassPerceptron, OneVsRest
+OTHERS = MLPClassifier, MLPRegressor, Hopfield, SOM, LVQ, Network, Neuron
+KINDS: dict[str, type] = {kind.__name__: kind for kind in UNITS + OTHERS}
 # The keys that older files lack, each with the value that gives the answers that they gave then.
 # A setting that a file lacks takes its default, so a new setting needs no entry.
 IF_ABSENT: dict[str, object] = {
@@ -65,30 +60,27 @@ IF_ABSENT: dict[str, object] = {
 }
 TUPLES = ("hidden", "missing_marks")  # JSON has only lists
 
-annotations = cache(get_type_hints)
+annotations: Any = cache(get_type_hints)
 
 
-def write_model(model: object, fitted: bool = True) -> dict[str, object]:
-    name = type(model).__name__
-    if type(model) is not KINDS.get(name):
+def write_model(model: object) -> dict[str, object]:
+    if type(model) not in KINDS.values():
         raise ValueError(f"{model!r:.60} is not a minineuron model. Give the model, then the path.")
-    if not isinstance(model, Model):
-        return {"type": name, **write(model)}
-    data: dict[str, object] = {"type": name}
-    for key, value in model.get_params(deep=False).items():
-        data[key] = write_model(value, fitted=False) if isinstance(value, Model) else write(value)
-    return data | {key: write(getattr(model, key)) for key in FITTED[type(model)] if fitted}
+    return {"type": type(model).__name__, **write(model)}
 
 
 def write(value: Any) -> Any:
     """Return a value as JSON would hold it. A setting may be a tuple, or come from NumPy."""
-    if isinstance(value, Model):
-        return write_model(value)
     if isinstance(value, Network):
         return {"layers": write(value.layers), "loss_name": value.loss_name}
     if is_dataclass(value):
-        record = {item.name: write(getattr(value, item.name)) for item in fields(value)}
-        return {key: v for key, v in record.items() if v is not None or key not in IF_ABSENT}
+        record: dict[str, Any] = {"type": type(value).__name__} if isinstance(value, Model) else {}
+        for item in sorted(fields(value), key=lambda item: not item.init):  # the settings first
+            held: Any = getattr(value, item.name, None)
+            if held is not None or (item.init and item.name not in IF_ABSENT):
+                # A model that is a setting, as OneVsRest's is, is only a pattern for its copies.
+                record[item.name] = write(replace(held) if isinstance(held, Model) else held)
+        return record
     if isinstance(value, Mapping):
         return {key: write(item) for key, item in value.items()}
     if isinstance(value, Enum):
@@ -98,29 +90,26 @@ def write(value: Any) -> Any:
     return value.item() if hasattr(value, "item") else value
 
 
-def read_model(data: object, path: str, fitted: bool = True) -> Saved:
+def read_model(data: Any, path: str, family: type = object) -> Any:
+    """Read a model of any type in this `family`. If it has no fitted values, it is unfitted."""
     name = entry(data, "type", str, path)
-    if not (kind := KINDS.get(name)) or not isinstance(data, dict):
+    if name not in KINDS or not issubclass(kind := KINDS[name], family):
         raise ValueError(f"{path}.type cannot be {name!r:.60}")
-    if kind not in FITTED:
-        plain: Network | Neuron = _read_record(data, kind, path)
-        return plain
-    known = {item.name for item in fields(kind) if item.init}
-    given = {key for key in data if not key.endswith("_")} - {"type"}
-    if given - known:
-        raise ValueError(f"{path}.{min(given - known)} is not expected")
-    settings = {key: entry(data, key, annotations(kind)[key], path) for key in given - {"model"}}
-    if "model" in known:  # OneVsRest's, which is never fitted and has no default
-        settings["model"] = read_model(data.get("model"), f"{path}.model", fitted=False)
-    model: Model = kind(**settings)
-    if fitted:
-        for key in FITTED[kind]:
-            setattr(model, key, entry(data, key, annotations(kind)[key], path))
-        if isinstance(model, LVQ):
-            model.classes_ = sorted(
-                set(check_labels(model.prototype_labels_, f"{path}.prototype_labels_"))
-            )
-        check_consistent(model, path)
+    if not issubclass(kind, Model):
+        return read(data, kind, path)
+    known, hints = [item for item in fields(kind) if item.init], annotations(kind)
+    settings = [item.name for item in known if item.name in data or item.default is MISSING]
+    if unknown := {key for key in data if not key.endswith("_")} - {"type", *settings}:
+        raise ValueError(f"{path}.{min(unknown)} is not expected")
+    model = kind(**{key: entry(data, key, hints[key], path) for key in settings})
+    if "inputs_" not in data:
+        return model
+    if kind is LVQ and "classes_" not in data:  # older files have only the prototypes' labels
+        owners = entry(data, "prototype_labels_", hints["prototype_labels_"], path)
+        data = data | {"classes_": sorted(set(check_labels(owners, f"{path}.prototype_labels_")))}
+    for key in (item.name for item in fields(kind) if not item.init):
+        setattr(model, key, entry(data, key, hints[key], path))
+    _check(_of_model(model), path)
     return model
 
 
@@ -173,10 +162,85 @@ def _read_either(data: object, kinds: Sequence[Any], path: str) -> Any:
 
 def _read_record(data: object, kind: Any, path: str) -> Any:
     if issubclass(kind, Model):
-        return read_model(data, path)
+        return read_model(data, path, kind)
     if kind is Network:
         layers = entry(data, "layers", list[Layer], path)
         return Network(layers, entry(data, "loss_name", Loss, path))
     record = kind(*(entry(data, f.name, annotations(kind)[f.name], path) for f in fields(kind)))
-    check_consistent(record, path)
+    _check(_of_record(record), path)
     return record
+
+
+def _check(facts: Facts, path: str) -> None:
+    for key, fits in facts:
+        if not fits:
+            raise ValueError(f"{path}.{key} and the rest of the model do not agree")
+
+
+def _of_record(record: object) -> Facts:
+    match record:
+        case Standardizer(means, spreads):
+            yield "spreads", len(spreads) == len(means) and all(spread > 0 for spread in spreads)
+        case Inputs(features, names, scaler, ranges):
+            yield "features", features > 0
+            yield "names", names is None or len(names) == features
+            yield "scaler", scaler is None or len(scaler.means) == features
+            yield "ranges", ranges is None or _has_shape(ranges, features, 3)
+        case Training():
+            yield "history", bool(record.history)
+        case Column():
+            yield "decimal", record.decimal in (None, ".", ",")
+            yield "limits", record.limits is None or len(record.limits) == 2
+        case Coding(columns, fills=fills):
+            yield "columns", {column.name for column in columns} <= set(record.file_columns)
+            yield "columns", all(c.categories or (c.median is not None) == fills for c in columns)
+
+
+def _of_model(model: Model) -> Facts:
+    features, classes = model.inputs_.features, []
+    if model.role == "classifier":
+        classes = check_labels(vars(model)["classes_"], "classes_")
+        yield "classes_", len(set(classes)) == len(classes) > 0
+        yield "classes_", len(classes) == 2 or not isinstance(model, SingleUnit)
+    match model:
+        case Perceptron() | Hebb() | Adaline():
+            yield "neuron_", len(model.neuron_.weights) == features
+        case DualPerceptron(neuron_=neuron):
+            yield "neuron_", _has_shape(neuron.support, len(model.support_), features)
+            yield "neuron_", len(neuron.weights) == len(neuron.support)
+            yield "neuron_", neuron.kernel.gamma > 0 and neuron.kernel.degree > 0
+        case MulticlassPerceptron(neurons_=neurons):
+            yield "neurons_", _has_shape([n.weights for n in neurons], len(classes), features)
+        case OneVsRest(models_=units):
+            yield "models_", [unit.inputs_.features for unit in units] == [features] * len(classes)
+        case MLPClassifier() if model.multilabel_:
+            yield "network_", _has_ends(model.network_, features, len(classes), "sigmoid")
+        case MLPClassifier():
+            outputs, last = (1, "sigmoid") if len(classes) == 2 else (len(classes), "softmax")
+            yield "network_", _has_ends(model.network_, features, outputs, last)
+        case MLPRegressor():
+            outputs = len(model.target_.means)
+            yield "network_", _has_ends(model.network_, features, outputs, "identity")
+            yield "line_", model.line_ is None or _has_shape(model.line_, outputs, features)
+        case Hopfield(weights_=weights):
+            yield "weights_", _has_shape(weights, features, features)
+            # Without these two, recall need not end.
+            yield "weights_", weights == transpose(weights)
+            yield "weights_", not any(row[unit] for unit, row in enumerate(weights))
+            yield "off_", model.off_ in (0, -1)
+            yield "order", model.order is None or sorted(model.order) == list(range(features))
+        case SOM(shape_=(rows, columns)):
+            yield "shape_", rows > 0 and columns > 0
+            yield "points_", _has_shape(model.points_, rows * columns, features)
+        case LVQ():
+            yield "points_", _has_shape(model.points_, len(model.prototype_labels_), features)
+            yield "classes_", set(classes) == set(model.prototype_labels_)
+
+
+def _has_shape(matrix: Matrix, rows: int, columns: int) -> bool:
+    return len(matrix) == rows and all(len(row) == columns for row in matrix)
+
+
+def _has_ends(network: Network, inputs: int, outputs: int, last: str) -> bool:
+    sizes = network.sizes
+    return (sizes[0], sizes[-1], network.layers[-1].activation) == (inputs, outputs, last)

@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 from minineuron.storage import load_with_coding
-from minineuron.storage.export_rows import DAYS
+from minineuron.storage.export import DAYS
 
 REFUSED = None
 SAVED = ROOT / "tests" / "storage"

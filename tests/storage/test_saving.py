@@ -1,7 +1,7 @@
 import ast
 import json
 import os
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from pathlib import Path
 
 import pytest
@@ -9,7 +9,6 @@ from helpers import AND_Y, GRID, MAZUR, XOR_Y
 
 import minineuron as mn
 from minineuron.quick_forms import sumprod
-from minineuron.storage.forms import FITTED
 
 VERSION_1 = Path(__file__).parent / "version_1"
 VERSION_2 = Path(__file__).parent / "version_2"
@@ -75,11 +74,6 @@ def everything(value):
     if isinstance(value, (list, tuple)):
         return list(map(everything, value))
     return {k: everything(v) for k, v in vars(value).items()} if is_dataclass(value) else value
-
-
-@pytest.mark.parametrize("kind", [kind for kind in FITTED if kind is not mn.LVQ])  # it derives one
-def test_every_fitted_value_has_a_place_in_the_saved_form(kind):
-    assert set(FITTED[kind]) == {item.name for item in fields(kind) if not item.init}
 
 
 def test_a_setting_that_a_file_lacks_takes_its_default(tmp_path):
