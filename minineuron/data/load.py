@@ -14,20 +14,10 @@ from itertools import compress
 from statistics import median_high, median_low
 from typing import BinaryIO, Literal
 
+from minineuron.data import dataset
 from minineuron.data.cells import Layout
 from minineuron.data.columns import Reading, Sheet
-from minineuron.data.dataset import (
-    MISSING_MARKS,
-    Caution,
-    Coding,
-    Column,
-    DataError,
-    Dataset,
-    DataWarning,
-    encode,
-    on_lines,
-    option,
-)
+from minineuron.data.dataset import Caution, Coding, Column, DataError, Dataset, on_lines, option
 from minineuron.data.features import is_count, usual_features
 from minineuron.data.sheet import read_sheet
 from minineuron.data.targets import one_hot_group, read_one_hot, read_target
@@ -62,7 +52,8 @@ def load_csv(
     missing_marks  the words that mean missing, in place of NA, ? and the like
     """
     check_choice("missing", missing, Missing)
-    marks = MISSING_MARKS if missing_marks is None else [str(m) for m in _several(missing_marks)]
+    given = dataset.MISSING_MARKS if missing_marks is None else _several(missing_marks)
+    marks = tuple(map(str, given))
     layout = Layout(header, separator, encoding, decimal, skip, marks, _several(categories))
     sheet = read_sheet(path, layout)
     targets = [] if target is None else [read_target(sheet, sheet.find(target))]
@@ -71,7 +62,7 @@ def load_csv(
     chosen = None if features is None else _several(features)
     data = Selection(sheet, targets, chosen, missing).dataset()
     if losses := [note for note in data.notes if isinstance(note, Caution)]:
-        warnings.warn(" ".join(losses), DataWarning, stacklevel=2)
+        warnings.warn(" ".join(losses), dataset.DataWarning, stacklevel=2)
     return data
 
 
@@ -120,7 +111,7 @@ class Selection:
     def dataset(self, training: Sequence[int] | None = None) -> Dataset:
         """Code every row, learning the medians and categories from the `training` rows alone."""
         columns = [_learn(reading, training, self.fills) for reading in self.features]
-        X = encode(columns, [reading.values for reading in self.features])
+        X = dataset.encode(columns, [reading.values for reading in self.features])
         marks = tuple(self.sheet.layout.missing_marks)
         coding = Coding(columns, None, self.sheet.names, self.fills, marks)
         notes = self.sheet.notes + _one_hot_notes(columns) + gap_notes(self.features)

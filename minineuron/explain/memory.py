@@ -100,7 +100,7 @@ def hopfield(
             f"Store these patterns in a Hopfield network of {len(units)} units. {storage}",
             layout.numbered("pattern", {"states": stored}),
             f"Recall from the cue s = {text.vector(values)}, until a whole sweep changes nothing. "
-            f"{recall} A sheet lists the visits in order. Give the energy at the start and the end.",
+            f"{recall} A sheet lists the visits in order. Give the first energy and the last.",
         ]
 
     ends = Ends(visits(fitted.recall_events(values, every_row)), limit)

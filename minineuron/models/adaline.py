@@ -11,21 +11,11 @@ from minineuron.activations import DERIVATIVES, FUNCTIONS
 from minineuron.adaline import error_signal
 from minineuron.gates import Neuron
 from minineuron.losses import squared_error
+from minineuron.models.shared import training
 from minineuron.models.shared.base import check_results
 from minineuron.models.shared.conventions import fires, row_order, updated
-from minineuron.models.shared.single_unit import PlainUnit, starting_line, two_classes
-from minineuron.models.shared.training import (
-    ConvergenceWarning,
-    Detail,
-    Diverged,
-    Event,
-    OnEpoch,
-    RowOrder,
-    Start,
-    Stop,
-    Training,
-    Visit,
-)
+from minineuron.models.shared.single_unit import PlainUnit, starting_line
+from minineuron.models.shared.training import Detail, Diverged, Event, Start, Stop, Training, Visit
 from minineuron.perceptron import Line
 from minineuron.quick_forms import sumprod
 from minineuron.rounding import net_input
@@ -59,7 +49,7 @@ class Hebb(PlainUnit):
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)
-        self.classes_, signs = two_classes(labels_for(points, y), self)
+        self.classes_, signs = self.targets(labels_for(points, y))
         line = starting_line(self.weights, self.bias, self.inputs_.features)
         rate = checks.check_positive("learning_rate", self.learning_rate)
         self.adopt(line)
@@ -94,14 +84,14 @@ class Adaline(PlainUnit):
     activation: Smooth = "identity"
     loss: SquaredLoss = "squared_error"
     learn_bias: bool = True
-    order: RowOrder = "sweep"
+    order: training.RowOrder = "sweep"
     standardize: bool = False
     seed: int = 0
 
     cut_: float = field(init=False, repr=False)  # the net input that lies between the two classes
     learning_rate_: float = field(init=False, repr=False)
 
-    def fit(self, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> "Adaline":
+    def fit(self, X: Rows, y: Values, on_epoch: training.OnEpoch | None = None) -> "Adaline":
         """A rate that is safe for large features barely moves the bias. Warn if that did harm."""
         rows = with_names(checks.check_rows(X), checks.column_names(X))
         labels = labels_for(rows, y)
@@ -115,7 +105,7 @@ class Adaline(PlainUnit):
                     f"On these unscaled features Adaline learns too slowly, and gets {score:.0%} "
                     f"of the rows right. With standardize=True it gets {scaled:.0%}."
                 )
-                warnings.warn(message, ConvergenceWarning, stacklevel=2)
+                warnings.warn(message, training.ConvergenceWarning, stacklevel=2)
         return self
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
@@ -168,7 +158,7 @@ class Adaline(PlainUnit):
 
     def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
         """Return the two classes, and the output that each row should give."""
-        classes, signs = two_classes(labels, self)
+        classes, signs = super().targets(labels)
         low, high = self._ends(classes)
         return classes, [high if sign > 0 else low for sign in signs]
 

@@ -13,7 +13,7 @@ from minineuron.gates import Neuron
 from minineuron.models.shared import conventions
 from minineuron.models.shared.base import NotFittedError, check_results, finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Tie
-from minineuron.models.shared.single_unit import SingleUnit, Step, two_classes
+from minineuron.models.shared.single_unit import SingleUnit, Step
 from minineuron.models.shared.training import Detail, Event
 from minineuron.quick_forms import add_scaled
 from minineuron.rounding import net_input, on_paper
@@ -54,18 +54,6 @@ class KernelNeuron:
     support: Matrix
     weights: Vector
     bias: float
-
-    def net_inputs(self, points: Matrix) -> list[float]:
-        if self.kernel.name == "linear" and self.support:
-            line = self.primal()
-            return [net_input(line.weights, line.bias, point) for point in points]
-        rows = (self.kernel.values(point, self.support) for point in points)
-        return [net_input(self.weights, self.bias, row) for row in rows]
-
-    def primal(self) -> Neuron:
-        """Return the plain neuron that equals this one under the linear kernel."""
-        columns = transpose(self.support)
-        return Neuron([net_input(self.weights, 0.0, column) for column in columns], self.bias)
 
 
 class RunningTally(NamedTuple):
@@ -122,7 +110,7 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)
-        self.classes_, signs = two_classes(labels_for(points, y), self)
+        self.classes_, signs = self.targets(labels_for(points, y))
         rate = checks.check_positive("learning_rate", self.learning_rate)
         tie, margin = self.tie, checks.check_number("margin", self.margin, least=0)
         kernel, rows = self.kernel_for(points), list(range(len(points)))
@@ -191,7 +179,13 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
     def line(self) -> Neuron:
         if self.neuron_.kernel.name != "linear":
             raise NotFittedError("Only the linear kernel has weights_. See alphas_ and support_.")
-        return self.neuron_.primal() if self.support_ else Neuron([0.0] * self.inputs_.features)
+        neuron = self.neuron_
+        columns = transpose(neuron.support) or [[]] * self.inputs_.features
+        return Neuron([net_input(neuron.weights, 0.0, column) for column in columns], neuron.bias)
 
     def decision_function(self, X: Rows) -> list[float]:
-        return check_results(self.neuron_.net_inputs(self.inputs_.points(X)))
+        neuron = self.neuron_
+        if neuron.kernel.name == "linear":
+            return super().decision_function(X)
+        rows = (neuron.kernel.values(point, neuron.support) for point in self.inputs_.points(X))
+        return check_results([net_input(neuron.weights, neuron.bias, row) for row in rows])

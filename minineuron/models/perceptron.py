@@ -7,7 +7,7 @@ from itertools import count
 from minineuron.models.shared import conventions
 from minineuron.models.shared.base import finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Rule, Tie
-from minineuron.models.shared.single_unit import PlainUnit, starting_line, two_classes
+from minineuron.models.shared.single_unit import PlainUnit, starting_line
 from minineuron.models.shared.training import Detail, Event
 from minineuron.perceptron import Line
 from minineuron.quick_forms import dot_rows, sumprod
@@ -76,10 +76,6 @@ class Perceptron(PlainUnit, AnyPerceptron):
 
     def adopt(self, state: Line) -> None:
         super().adopt(_tidied(state))
-
-    def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
-        """Return the two classes, and each row's sign."""
-        return two_classes(labels, self)
 
     def mean_loss(self, line: Line, points: Matrix, signs: Vector) -> float:
         """Return the perceptron criterion: how far the wrong rows are on the wrong side."""

@@ -55,6 +55,27 @@ class SingleUnit(Classifier):
     def line(self) -> Neuron:
         """Return the fitted weights and bias, in the units trained on."""
 
+    def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
+        """Return the classes, and each row's sign. With a start, one class is enough."""
+        has_start, named = (
+            getattr(self, "weights", None) is not None,
+            getattr(self, "classes", None),
+        )
+        seen = set(labels)
+        classes: list[Label]
+        if named is not None:
+            classes = named_classes(named, labels)
+        elif seen == {"-", "+"} or (has_start and seen < {"-", "+"}):
+            classes = ["-", "+"]  # sorting would make "-" the positive one
+        elif has_start and len(seen) == 1 and labels[0] in (-1, 0, 1):
+            classes = [-1 if labels[0] == -1 else 0, 1]
+        else:
+            classes = check_classes(labels)
+        advice = f"Use OneVsRest({type(self).__name__}()), or keep two of the classes."
+        regress = "" if isinstance(classes[0], str) else " To predict a number, use MLPRegressor."
+        check_two(classes, advice + regress)
+        return classes, [1.0 if label == classes[1] else -1.0 for label in labels]
+
     def is_linear(self) -> bool:
         return getattr(self, "kernel", "linear") == "linear"
 
@@ -107,25 +128,6 @@ class PlainUnit(SingleUnit):
 def starting_line(weights: Vector | None, bias: float, features: int) -> Line:
     start = [0] * features if weights is None else weights
     return check_vector(start, "weights", features, each="feature"), check_number("bias", bias)
-
-
-def two_classes(labels: Sequence[Label], model: SingleUnit) -> tuple[list[Label], list[float]]:
-    """Return the classes, and each row's sign. An exercise with a start may show just one class."""
-    has_start, named = getattr(model, "weights", None) is not None, getattr(model, "classes", None)
-    seen = set(labels)
-    classes: list[Label]
-    if named is not None:
-        classes = named_classes(named, labels)
-    elif seen == {"-", "+"} or (has_start and seen < {"-", "+"}):
-        classes = ["-", "+"]  # sorting would make "-" the positive one
-    elif has_start and len(seen) == 1 and labels[0] in (-1, 0, 1):
-        classes = [-1 if labels[0] == -1 else 0, 1]
-    else:
-        classes = check_classes(labels)
-    advice = f"Use OneVsRest({type(model).__name__}()), or keep two of the classes."
-    regress = "" if isinstance(classes[0], str) else " To predict a number, use MLPRegressor."
-    check_two(classes, advice + regress)
-    return classes, [1.0 if label == classes[1] else -1.0 for label in labels]
 
 
 def named_classes(named: Values, labels: Sequence[Label]) -> list[Label]:
