@@ -35,7 +35,7 @@ Each command has its own --help."""
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status: 0, the command's own, or 2 for bad input."""
-    arguments = _attach_negative_values(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
     with standard_streams():
         try:
             options = _parser(arguments).parse_args(arguments)
@@ -57,22 +57,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status or 0
 
 
-def _attach_negative_values(arguments: Sequence[str]) -> list[str]:
-    """Join an option to a value that argparse would take for another option.
-
-    >>> _attach_negative_values(["--weights", "-1,0.5", "--bias", "2", "-h"])
-    ['--weights=-1,0.5', '--bias', '2', '-h']
-    """
-    joined: list[str] = []
-    for argument in arguments:
-        after_option = joined and re.fullmatch(r"--[\w-]+", joined[-1])
-        if after_option and re.match(r"-[^-A-Za-z]", argument):
-            joined[-1] += f"={argument}"
-        else:
-            joined.append(argument)
-    return joined
-
-
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
@@ -90,6 +74,8 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         )
         if name in arguments[:1]:  # importing the other commands would only slow the start
             module = import_module(f"minineuron.cli.{name}")
+            # Without this, argparse takes a value such as -1,0.5 for another option.
+            command._negative_number_matcher = re.compile(r"-[^-A-Za-z]")
             module.add_arguments(command)
             command.epilog = module.EXAMPLES
             command.set_defaults(run=module.run)

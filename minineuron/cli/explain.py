@@ -81,7 +81,7 @@ def run(namespace: argparse.Namespace) -> None:
     check_outputs([namespace.output, namespace.sheet], [namespace.data])
     exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
     tell(exercise.headline)
-    tell_notes(exercise.notes)
+    tell_notes(exercise.data.notes)
 
     given = {k: v for k, v in vars(namespace).items() if v is not None and k not in ALWAYS_USED}
     options = Options(namespace.model, given)

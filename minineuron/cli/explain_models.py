@@ -6,21 +6,13 @@ from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Any
 
-from minineuron.backprop import Layer
+import minineuron as mn
 from minineuron.cli.console import tell_notes
 from minineuron.cli.settings import affordable_epochs, flag
-from minineuron.cli.target import ExerciseData
+from minineuron.cli.target import Problem
 from minineuron.descent import random_layers
-from minineuron.models.adaline import Adaline, Hebb
-from minineuron.models.dual import DualPerceptron
-from minineuron.models.hopfield import Hopfield
-from minineuron.models.lvq import LVQ
-from minineuron.models.mlp import MLPClassifier
-from minineuron.models.multiclass import MulticlassPerceptron
-from minineuron.models.network import Network, flatten, unflatten
-from minineuron.models.perceptron import Perceptron
+from minineuron.models.network import flatten, unflatten
 from minineuron.models.shared.base import learn_inputs
-from minineuron.models.som import SOM
 from minineuron.support import text
 from minineuron.support.checks import check_count, check_seed, check_whole
 from minineuron.support.labels import Label, check_classes
@@ -28,11 +20,11 @@ from minineuron.support.labels import Label, check_classes
 Call = tuple[str, dict[str, Any]]
 
 UNITS = {
-    "perceptron": Perceptron,
-    "dual": DualPerceptron,
-    "hebb": Hebb,
-    "adaline": Adaline,
-    "multiclass": MulticlassPerceptron,
+    "perceptron": mn.Perceptron,
+    "dual": mn.DualPerceptron,
+    "hebb": mn.Hebb,
+    "adaline": mn.Adaline,
+    "multiclass": mn.MulticlassPerceptron,
 }
 
 
@@ -89,7 +81,7 @@ class Options:
         return [weights[i : i + features] for i in range(0, len(weights), features)] or None
 
 
-def _labels(exercise: ExerciseData, options: Options) -> list[Label]:
+def _labels(exercise: Problem, options: Options) -> list[Label]:
     if len(exercise.targets) != 1:
         raise ValueError(
             f"--model {options.model} takes one --target. Units side by side learn apart, so work "
@@ -113,8 +105,8 @@ def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
         ) from None
 
 
-def _units(exercise: ExerciseData, options: Options) -> Call:
-    name, y, features = options.model, _labels(exercise, options), len(exercise.X[0])
+def _units(exercise: Problem, options: Options) -> Call:
+    name, y, features = options.model, _labels(exercise, options), len(exercise.data.X[0])
     epochs = 1 if name == "adaline" else affordable_epochs(name, len(y))
     start: dict[str, Any]
     if name == "adaline":
@@ -133,7 +125,7 @@ def _units(exercise: ExerciseData, options: Options) -> Call:
             y = _two_classes(y, exercise.task, options.take("positive"))
     learn_bias = not options.take("fixed_bias")
     model = options.build(UNITS[name], max_epochs=epochs, learn_bias=learn_bias, **start)
-    arguments = {"model": model, "X": exercise.X, "y": y, "threshold": threshold}
+    arguments = {"model": model, "X": exercise.data.X, "y": y, "threshold": threshold}
     return name if name in ("hebb", "adaline") else "perceptron", arguments
 
 
@@ -155,42 +147,42 @@ def _two_classes(y: list[Label], task: str | None, positive: str | None) -> list
     return [1 if str(label) == positive else -1 for label in y]
 
 
-def _hopfield(exercise: ExerciseData, options: Options) -> Call:
-    units = range(1, len(exercise.X[0]) + 1)
+def _hopfield(exercise: Problem, options: Options) -> Call:
+    units = range(1, len(exercise.data.X[0]) + 1)
     seeded = "unit_order" not in options.left and "seed" in options.left
     order = None if seeded else options.take("unit_order", units)
     if order is not None and sorted(order) != list(units):
         raise ValueError(f"--unit-order must name each of the units 1 to {len(units)}, once.")
-    model = Hopfield(
+    model = mn.Hopfield(
         seed=options.take("seed") if seeded else 0,
         order=order and [unit - 1 for unit in order],
         **options.settings("states", "rule"),
     )
     if "cue" not in options.left:
         tell_notes(["The cue is the first pattern. --cue gives another."])
-    cue = options.take("cue", exercise.X[0])
-    return "hopfield", {"model": model, "cue": cue, "patterns": exercise.X}
+    cue = options.take("cue", exercise.data.X[0])
+    return "hopfield", {"model": model, "cue": cue, "patterns": exercise.data.X}
 
 
-def _prototypes(exercise: ExerciseData, options: Options) -> Call:
+def _prototypes(exercise: Problem, options: Options) -> Call:
     """A book's exercise is one epoch at a steady rate, unless it says otherwise."""
-    start = options.rows_of_weights(len(exercise.X[0]))
+    start = options.rows_of_weights(len(exercise.data.X[0]))
     usual = {"max_epochs": 1, "decay": 1.0, "standardize": False, "order": "sweep"}
     if options.model == "lvq":
         y = _labels(exercise, options)
-        model = options.build(LVQ, **usual, prototypes=start, prototypes_per_class=1)
-        return "lvq", {"model": model, "X": exercise.X, "y": y}
+        model = options.build(mn.LVQ, **usual, prototypes=start, prototypes_per_class=1)
+        return "lvq", {"model": model, "X": exercise.data.X, "y": y}
     columns = options.left.get("columns")
     rows = options.take("rows", math.ceil(len(start) / columns) if start and columns else 1)
     columns = math.ceil(len(start) / max(1, rows)) if start else 2
     grid = {"rows": rows, "columns": columns, "method": "online", "radius": 0.0}
-    model = options.build(SOM, **usual, prototypes=start, **grid)
-    return "som", {"model": model, "X": exercise.X}
+    model = options.build(mn.SOM, **usual, prototypes=start, **grid)
+    return "som", {"model": model, "X": exercise.data.X}
 
 
-def _network(exercise: ExerciseData, options: Options) -> Call:
+def _network(exercise: Problem, options: Options) -> Call:
     """Without a start, take one step on a small sigmoid network with weights of two decimals."""
-    _, points = learn_inputs(exercise.X, options.take("standardize", False))
+    _, points = learn_inputs(exercise.data.X, options.take("standardize", False))
     weights, activations = options.take("weights"), options.take("activation", [])
     as_typed = bool(weights) or len(activations) > 1 or len(exercise.targets) > 1
     options.take("task")
@@ -200,7 +192,7 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
     if hidden is None and weights:  # the hidden layer, if any, that so many weights make
         width = max(1, round(len(weights) / (features + outputs)))
         hidden = () if len(weights) == features * outputs else (width,)
-    sizes = MLPClassifier((2,) if hidden is None else hidden).layer_sizes(features, outputs)
+    sizes = mn.MLPClassifier((2,) if hidden is None else hidden).layer_sizes(features, outputs)
 
     depth, units = len(sizes) - 1, sum(sizes[1:])
     if len(activations) not in (0, 1, depth):
@@ -220,7 +212,7 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
             f"--weights has {len(weights)} numbers, but a {'-'.join(map(str, sizes))} network has "
             f"{wanted} weights. Check --hidden and --target, and give biases with --bias."
         )
-    shape = [Layer([[0] * a] * b, [0] * b, f) for (a, b), f in zip(pairwise(sizes), activations)]
+    shape = [mn.Layer([[0] * a] * b, [0] * b, f) for (a, b), f in zip(pairwise(sizes), activations)]
     layers = unflatten([*weights, *(biases or [0.0] * units)], shape)
 
     whole_file = as_typed or {"max_epochs", "every_row", "momentum"} & set(options.left)
@@ -228,7 +220,7 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
     if (row := options.take("row")) is not None:
         chosen = range(check_whole("--row", row, most=len(points)) - 1, row)
     return "backprop", {
-        "network": Network(layers, options.take("loss", "squared_error")),
+        "network": mn.Network(layers, options.take("loss", "squared_error")),
         "x": [points[index] for index in chosen],
         "target": [Y[index] for index in chosen],
         "epochs": options.take("max_epochs", 1),
@@ -238,10 +230,10 @@ def _network(exercise: ExerciseData, options: Options) -> Call:
     }
 
 
-def _targets(exercise: ExerciseData, as_typed: bool) -> list[list[float]]:
+def _targets(exercise: Problem, as_typed: bool) -> list[list[float]]:
     """An exercise's numbers are its targets. Otherwise classes are one-hot, or 0 and 1 for two."""
     numeric = not any(isinstance(labels[0], str) for labels in exercise.targets)
-    if numeric and (as_typed or exercise.task == "regress" or len(exercise.X) == 1):
+    if numeric and (as_typed or exercise.task == "regress" or len(exercise.data.X) == 1):
         return [list(map(float, row)) for row in zip(*exercise.targets)]
     if len(exercise.targets) > 1:
         raise ValueError("Several --target columns must all hold numbers, one for each output.")
@@ -250,7 +242,7 @@ def _targets(exercise: ExerciseData, as_typed: bool) -> list[list[float]]:
     return [[float(label == unit) for unit in units] for label in exercise.targets[0]]
 
 
-MODELS: dict[str, Callable[[ExerciseData, Options], Call]] = {
+MODELS: dict[str, Callable[[Problem, Options], Call]] = {
     **dict.fromkeys(UNITS, _units),
     "mlp": _network,
     "hopfield": _hopfield,

@@ -32,15 +32,7 @@ class Problem:
     headline: str  # names the target, and says how it was chosen
     train: Sequence[int] = ()  # the indexes of the rows to train on
     test: Sequence[int] = ()  # and of those that are held back
-
-
-@dataclass(frozen=True)
-class ExerciseData:
-    X: list[list[float]]
-    targets: list[list[Label]]  # the labels of each target column
-    task: str
-    headline: str
-    notes: list[str]
+    targets: Sequence[list[Label]] = ()  # an exercise may have several columns of labels
 
 
 def add_columns(parser: argparse.ArgumentParser) -> None:
@@ -72,7 +64,7 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
     return Problem(selection.dataset(train if test else None), target.task, headline, train, test)
 
 
-def read_exercise(options: argparse.Namespace, labelled: bool) -> ExerciseData:
+def read_exercise(options: argparse.Namespace, labelled: bool) -> Problem:
     """Read a textbook exercise: the numbers as typed, however few, with no gap filled."""
     sheet = read_data(options, is_exercise=True)
     unlabelled = not labelled and options.target is None
@@ -86,8 +78,8 @@ def read_exercise(options: argparse.Namespace, labelled: bool) -> ExerciseData:
     tasks = {target.task for target in targets}
     task = "regress" if "regress" in tasks else "classify" if tasks else "map"
     headline = f"Target: {', '.join(sheet.names[index] for index in indexes) or 'none'}{how}"
-    data, labels = selection.dataset(), [target.values for target in selection.targets]
-    return ExerciseData(data.X, labels, task, headline, data.notes)
+    labels = [target.values for target in selection.targets]
+    return Problem(selection.dataset(), task, headline, targets=labels)
 
 
 def _choose(sheet: Sheet, options: argparse.Namespace, needed: bool) -> tuple[list[int], str]:

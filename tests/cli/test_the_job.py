@@ -116,7 +116,7 @@ def exercise(tmp_path):
         add_columns(parser)
         add_data(parser)
         found = read_exercise(parser.parse_args([str(path), *arguments]), labelled)
-        return found.X, found.targets
+        return found.data.X, found.targets
 
     return read
 
