@@ -31,11 +31,10 @@ def dot_rows(A: Matrix, B: Matrix) -> list[list[float]]:
     return [list(map(sumprod, repeat(row), B)) for row in A]
 
 
-def is_sparse(A: Matrix) -> bool:
-    """Say whether A has enough zeros to be worth skipping, to judge by three of its rows."""
-    if len(A) < 4 or len(A[0]) < 24:  # setting out to skip them takes time too
-        return False
-    return [*A[0], *A[len(A) // 2], *A[-1]].count(0.0) > 0.7 * 3 * len(A[0])
+def is_sparse(A: Matrix, units: int) -> bool:
+    """Say, from three of its rows, whether skipping A's zeros would save these units any time."""
+    large = len(A) >= 4 and len(A[0]) >= 24 and units >= 8  # finding the zeros takes time too
+    return large and [*A[0], *A[len(A) // 2], *A[-1]].count(0.0) > 0.7 * 3 * len(A[0])
 
 
 def sparse_matmul(A: Iterable[Vector], B: Matrix) -> Iterator[Iterable[float]]:
@@ -61,7 +60,7 @@ def affine(X: Matrix, W: Matrix, b: Vector) -> list[list[float]]:
             return [[u * x + v * y + bias for [u, v], bias in units] for [x, y] in X]
         case 3:
             return [[u * x + v * y + w * z + bias for [u, v, w], bias in units] for [x, y, z] in X]
-        case _ if is_sparse(X):
+        case _ if is_sparse(X, len(W)):
             return [[*map(operator.add, row, b)] for row in sparse_matmul(X, list(zip(*W)))]
         case _:
             return [[sumprod(w, x) + bias for w, bias in units] for x in X]
@@ -86,7 +85,7 @@ def matmul(A: Matrix, B: Matrix) -> list[list[float]]:
 def mean_products(A: Matrix, B: Matrix) -> list[list[float]]:
     """Return the mean over the rows of a[i] * b[j], in row i and column j."""
     rows, columns = float(len(A)), list(zip(*B))
-    if is_sparse(B):
+    if is_sparse(B, len(A[0])):
         shares = [[entry / rows for entry in a] for a in A]
         return list(map(list, zip(*sparse_matmul(columns, shares))))
     return [[sumprod(a, b) / rows for b in columns] for a in zip(*A)]

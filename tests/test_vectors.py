@@ -64,8 +64,8 @@ def test_skipping_zeros_equals_the_plain_formula(seed):
 
     X = [[x if rng.random() < 0.1 else 0.0 for x in row] + [0.0] for row in table(8, 49)]
     X[1], X[2] = [0.0] * 50, [2.0] * 49 + [0.0]  # a blank row, a full one and a blank column
-    W, [b], deltas = table(seed + 1, 50), table(1, seed + 1), table(8, seed + 1)
-    assert quick.is_sparse(X) and not quick.is_sparse(table(8, 50))
+    W, [b], deltas = table(seed + 8, 50), table(1, seed + 8), table(8, seed + 8)
+    assert quick.is_sparse(X, 8) and not quick.is_sparse(table(8, 50), 8)
     assert quick.affine(X, W, b) == [v.add(row, b) for row in v.matmul(X, v.transpose(W))]
     sums = v.matmul(v.transpose(deltas), X)
     assert quick.mean_products(deltas, X) == [v.scale(1 / 8, row) for row in sums]

@@ -32,12 +32,8 @@ class Standardizer:
         return with_names(self.scale(rows), column_names(X))
 
     @classmethod
-    def of(cls, rows: Matrix, floor: bool = False) -> "Standardizer":
-        """`fit`, for rows that have been checked.
-
-        A column that is nearly always 0 has a tiny deviation, which turns its rare 1 into a huge
-        number. With `floor`, a spread is at least a tenth of the range, or half for two values.
-        """
+    def of(cls, rows: Matrix) -> "Standardizer":
+        """`fit`, for rows that have been checked."""
         means, deviations = [], []
         for index, column in enumerate(transpose(rows)):
             low, high = min(column), max(column)
@@ -45,8 +41,6 @@ class Standardizer:
             deviation = distance(column, [centre] * len(column)) / math.sqrt(len(column))
             if not math.isfinite(deviation):
                 raise ValueError(f"The numbers in column {index} are too large. Use larger units.")
-            if floor:
-                deviation = max(deviation, (high - low) / (2 if len(set(column)) == 2 else 10))
             # A column that is constant, or varies only by rounding, is centred and not scaled.
             constant = high - low <= 4 * math.ulp(centre) or deviation == 0
             means.append(centre)
@@ -55,7 +49,8 @@ class Standardizer:
 
     def scale(self, rows: Matrix) -> list[list[float]]:
         """`transform`, for rows that have been checked."""
-        return [[(x - m) / s for x, m, s in zip(row, self.means, self.spreads)] for row in rows]
+        means, spreads = self.means, self.spreads  # a table's many zeros all share one float
+        return [[(x - m) / s or 0.0 for x, m, s in zip(row, means, spreads)] for row in rows]
 
     def unscale(self, rows: Matrix) -> list[list[float]]:
         return [[z * s + m for z, m, s in zip(row, self.means, self.spreads)] for row in rows]

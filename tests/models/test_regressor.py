@@ -10,6 +10,7 @@ from helpers import GRID
 import minineuron as mn
 from minineuron.data.scaling import Standardizer
 from minineuron.models.shared.minibatch import without_noise
+from minineuron.models.shared.mlp_defaults import scaler
 from minineuron.models.shared.ridge import ridge
 
 SLOPE = [[x / 5] for x in range(40)]
@@ -44,8 +45,35 @@ def test_ridge_gives_almost_no_weight_to_a_slope_that_noise_explains():
 def test_a_rare_value_is_not_blown_up():
     # Both deviations are sqrt(399) / 400 = 0.05 or close to it; both ranges are 1.
     rows = [[0, 0]] * 398 + [[0, 0.01], [1, 1]]
-    assert Standardizer.of(rows, floor=True).spreads == [0.5, 0.1]
-    assert Standardizer.of([[1], [2], [6]], floor=True) == Standardizer.of([[1], [2], [6]])
+    assert scaler(rows).spreads == [0.5, 0.1]
+    assert scaler([[1], [2], [6]]) == Standardizer.of([[1], [2], [6]])
+
+
+def test_a_pixel_with_little_ink_or_none_is_scaled_as_the_others_are():
+    # Twelve pixels run from 0 to 16. One is faintly inked once, and one never: both get 16 / 2.
+    images = [[grey] * 12 + [int(grey == 5), 0] for grey in range(17)]
+    assert scaler(images).spreads[-2:] == [8, 8]
+    black_and_white = [[grey] * 12 + [0] for grey in (0, 255, 255)]
+    assert scaler(black_and_white).spreads == [127.5] * 13
+
+
+def test_a_column_in_small_units_is_not_taken_for_a_faint_pixel():
+    beside_one_hot = [[float(row == n) for n in range(12)] + [row // 10 / 100] for row in range(12)]
+    assert scaler(beside_one_hot).spreads[-1] == 0.005  # half of its own range
+    beside_ratings = [[rating] * 12 + [rating / 1000] for rating in range(5)]
+    assert scaler(beside_ratings).spreads[-1] == pytest.approx(math.sqrt(2) / 1000)
+
+
+def test_a_one_hot_table_keeps_its_zeros_and_is_still_fitted_exactly(tmp_path):
+    X = [[size, *(float(kind == n) for n in range(30))] for kind in range(30) for size in (1, 2, 6)]
+    y = [100 + 3 * row[0] + row.index(1.0, 1) ** 2 for row in X]
+    model, scope = mn.MLPRegressor().fit(X, y), {}
+    assert model.inputs_.scaler.means == [3] + [0] * 30
+    assert model.predict(X) == pytest.approx(y, abs=0.01) and not model.curved_
+    mn.save(model, tmp_path / "model.json")
+    exec(mn.to_python(model), scope)
+    assert mn.load(tmp_path / "model.json").predict(X) == model.predict(X)
+    assert list(map(scope["predict"], X)) == pytest.approx(model.predict(X))
 
 
 @pytest.mark.parametrize("hidden", [None, (8, 8)])

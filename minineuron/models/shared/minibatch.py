@@ -17,7 +17,7 @@ from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.outputs import Batch
 from minineuron.models.shared.training import Stop, Training
 from minineuron.quick_forms import affine, differences
-from minineuron.vectors import Matrix, scale
+from minineuron.vectors import Matrix, mean, scale
 
 
 def train(
@@ -74,12 +74,13 @@ def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
 
     The errors are not squared, so that to fit one outlier is no great gain.
     """
-    by_chance = (len(X) / (len(X) + usual.NOISE_ROWS * math.sqrt(len(X[0])))) ** 2
+    by_chance = usual.left_by_chance(X) ** 2
     errors = differences(forward(layers, X, affine)[1][-1], Y)
     weights, biases = list(layers[-1].weights), list(layers[-1].biases)
     for unit, (after, before) in enumerate(zip(zip(*errors), zip(*Y))):
-        if sum(map(abs, after)) >= by_chance * sum(map(abs, before)):
-            weights[unit], biases[unit] = [0.0] * len(weights[unit]), 0.0
+        middle = mean(before)
+        if sum(map(abs, after)) >= by_chance * sum(abs(y - middle) for y in before):
+            weights[unit], biases[unit] = [0.0] * len(weights[unit]), middle
     return [*layers[:-1], Layer(weights, biases, layers[-1].activation)]
 
 
@@ -105,7 +106,7 @@ class Schedule:
         stalled = self.waited >= (plan.patience if started else plan.early_patience)
         if loss < plan.tolerance:
             self.stop = "converged"
-        elif stalled and self.rate == plan.rate:
+        elif stalled and self.rate == plan.rate and self.best < plan.hopeless_loss:
             self.rate, self.waited = plan.rate / usual.RATE_CUT, 0
         elif stalled:
             self.stop = "plateau"

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import ClassVar, TypeVar
 
 from minineuron.activations import Activation
-from minineuron.data.scaling import Standardizer
 from minineuron.models.network import Network
 from minineuron.models.shared import mlp_defaults as usual
 from minineuron.models.shared.base import Model
@@ -83,7 +82,7 @@ class MLPBase(Model):
         """Fit, and yield the start and then the end of each epoch, or only of the last."""
         rows = self.begin(X, standardize=False)
         if self.standardize:
-            self.inputs_ = replace(self.inputs_, scaler=Standardizer.of(rows, floor=True))
+            self.inputs_ = replace(self.inputs_, scaler=usual.scaler(rows))
         (points, Y), output, baseline = self._learn_targets(self.inputs_.scale(rows), y)
         held_back = None if validation is None else self.batch(*check_pair(validation))
 

@@ -10,7 +10,7 @@ from minineuron.data.scaling import Standardizer
 from minineuron.descent import random_layers
 from minineuron.models.network import Network
 from minineuron.models.shared.scores import baseline_loss
-from minineuron.quick_forms import affine, column_means
+from minineuron.quick_forms import affine, column_means, is_sparse
 from minineuron.support.checks import check_number, check_positive
 from minineuron.vectors import Matrix, scale
 
@@ -21,11 +21,17 @@ HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identi
 OptimizerName = Literal["sgd", "momentum", "adam"]
 Role = Literal["classifier", "regressor"]
 
+# Scaling. A spread is at least a share of the column's range or, for a pixel, of the table's.
+LEAST_SPREAD = {"number": 0.1, "two values": 0.5, "pixel": 0.5}
+FEWEST_PIXELS = 12  # if this many columns, and a fifth of them, span the whole table, it is images
+
 # Size.
 UNITS = {"classifier": 16, "regressor": 24}  # a curve needs a unit for each bend
+MANY_FEATURES = {"classifier": 16, "regressor": 12}  # past this, the layer gets narrower
 FEWEST_UNITS = 8  # a narrower layer has no unit to spare
 UNITS_PER_OUTPUT = 1.5  # past the first two, each class or output needs features of its own
 BATCH_SIZE = {"classifier": 32, "regressor": 12}  # noisier steps overfit noisy targets less
+ENOUGH_BATCHES = 60  # with more in an epoch, a regressor's can grow to a classifier's size
 
 # Initialisation.
 OUTPUT_GAIN = 0.5  # the last layer starts smaller, because the first answers should be unsure
@@ -35,6 +41,7 @@ ROWS_PER_BEND = 5  # a sharper bend would have too few rows to hold it in place
 # The learning rate.
 RATE = {"sgd": 0.1, "momentum": 0.03, "adam": 0.05}  # the last two take longer steps for their rate
 RATE_WIDTH = 10  # each unit of a layer adds its step into the next, so past this the rate shrinks
+RATE_FEATURES = 100  # so does each feature, but they agree less, so it takes more of them
 RATE_BATCHES = 100  # an epoch with more steps than this can afford shorter ones, which land better
 RATE_CUT = 5  # at the first stall, smaller steps can settle into the valley
 
@@ -56,6 +63,32 @@ NEAR_BASELINE = 0.9  # with a loss above this share of the baseline, nothing is 
 MOST_GROWTH = {"running": 1000, "converged": 1000, "max_epochs": 10, "plateau": 2}
 
 
+def scaler(X: Matrix) -> Standardizer:
+    """Standardise, but never turn a rare 1, or rare ink at a picture's edge, into a huge number.
+
+    In a table that is mostly zeros, they stay 0 so that the sums can skip them.
+    """
+    plain, ranges = Standardizer.of(X), [(min(column), max(column)) for column in zip(*X)]
+    levels = [len(set(column)) for column in zip(*X)]
+    ends = min(low for low, _ in ranges), max(high for _, high in ranges)
+    full = [values for values, each in zip(levels, ranges) if each == ends]
+    images = len(full) >= max(FEWEST_PIXELS, len(ranges) / 5)
+    means, spreads, sparse = plain.means.copy(), [], is_sparse(X, FEWEST_UNITS)
+    for n, column in enumerate(zip(*X)):
+        (low, high), kind = ranges[n], "two values" if levels[n] == 2 else "number"
+        # One-hot columns span the table too, but say nothing of another column's units.
+        if (
+            images
+            and (max(full) > 2 or levels[n] == 1)
+            and max(map(column.count, ends)) > len(X) / 2
+        ):
+            (low, high), kind = ends, "pixel"
+        spreads.append(max(plain.spreads[n], LEAST_SPREAD[kind] * (high - low)))
+        if sparse and column.count(0.0) > len(X) / 2:
+            means[n] = 0.0
+    return Standardizer(means, spreads)
+
+
 def hidden_units(role: Role, features: int, outputs: int) -> int:
     """Return the width of the hidden layer: more for many outputs, and less for many features,
     each of which gives every unit another weight to pay for and to overfit with.
@@ -63,7 +96,7 @@ def hidden_units(role: Role, features: int, outputs: int) -> int:
     >>> hidden_units("classifier", features=2, outputs=1), hidden_units("classifier", 16, 26)
     (16, 52)
     """
-    units = UNITS[role] * math.sqrt(min(1, UNITS[role] / features))
+    units = UNITS[role] * math.sqrt(min(1, MANY_FEATURES[role] / features))
     return round(max(FEWEST_UNITS, units) + UNITS_PER_OUTPUT * max(0, outputs - 2))
 
 
@@ -134,6 +167,11 @@ def bends_one_way(X: Matrix, Y: Matrix) -> bool:
     return slopes in (sorted(slopes), sorted(slopes, reverse=True))
 
 
+def left_by_chance(X: Matrix) -> float:
+    """Return a share that is small for few rows and many features, where noise is easy to fit."""
+    return len(X) / (len(X) + NOISE_ROWS * math.sqrt(len(X[0])))
+
+
 class Plan:
     """The settings of one run: those that the model was given, and a default for each None."""
 
@@ -147,13 +185,15 @@ class Plan:
         exact = (curve or is_truth_table(X, Y)) and not solved
 
         # Even a few rows make two batches: what their gradients disagree on, weight decay removes.
-        self.batches = math.ceil(len(X) / (model.batch_size or BATCH_SIZE[role]))  # in an epoch
+        size = min(max(BATCH_SIZE[role], len(X) // ENOUGH_BATCHES), BATCH_SIZE["classifier"])
+        self.batches = math.ceil(len(X) / (model.batch_size or size))  # in an epoch
         if model.batch_size is None and not exact:
             self.batches = max(self.batches, min(2, len(X)))
 
         # The last hidden layer may be wide if the output squashes it, or Adam limits the steps.
         widths = sizes[1:-2] if role == "classifier" or self.optimizer == "adam" else sizes[1:-1]
         for_width = RATE[self.optimizer] * (RATE_WIDTH / max([RATE_WIDTH, *widths]))
+        for_width *= min(1, RATE_FEATURES / sizes[0])
         self.rate = usual_rate = for_width * math.sqrt(min(1, RATE_BATCHES / self.batches))
         if model.learning_rate is not None:
             self.rate = check_positive("learning_rate", model.learning_rate)
@@ -170,6 +210,12 @@ class Plan:
             if role == "regressor" and model.standardize:
                 # Decay eases as the root of the loss, so one that was capped starts to ease later.
                 self.noisy_loss = (left or 1e-6) * (most / wanted) ** 2
+
+        # A network that stalls above this loss will be dropped as noise, so it need not settle.
+        # With other settings, its steps may only be too long.
+        self.hopeless_loss = math.inf
+        if self.noisy_loss and model.hidden is model.learning_rate is model.batch_size is None:
+            self.hopeless_loss = left * (1 - (1 - left_by_chance(X)) / len(Y[0]))
 
         # A loss so low that no output, and no class, can have been passed over.
         questions = 1 if output == "softmax" else len(Y[0])
