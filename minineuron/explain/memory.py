@@ -7,9 +7,8 @@ from itertools import combinations
 
 from minineuron import hopfield as chapter
 from minineuron.explain import layout
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Working
 from minineuron.explain.quantities import Quantity, derive, earlier, given, products
-from minineuron.explain.working import Working, within_reason
 from minineuron.models.hopfield import Hopfield
 from minineuron.models.shared.training import Visit, visits
 from minineuron.rounding import dot_on_paper
@@ -86,7 +85,7 @@ def hopfield(
         return [line | {"state": _pattern(after), "energy": energy(*after)}]
 
     def quantities() -> Iterator[Quantity]:
-        within_reason(len(units) ** 2 // 2)
+        layout.within_reason(len(units) ** 2 // 2)
         state, pairs = list(map(given, start)), [weight(*pair) for pair in combinations(units, 2)]
         yield from [*(pair for pair in pairs if pair.inputs), _energy("first energy", pairs, state)]
         for event in visits(fitted.recall_events(values)):

@@ -6,11 +6,10 @@ from typing import Literal
 
 from minineuron.backprop import Layer
 from minineuron.explain import layout
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Table
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Table, Working
 from minineuron.explain.network_steps import BackpropStep, Layers, Model, Recipe, examples_for
 from minineuron.explain.quantities import Quantity, earlier, given
 from minineuron.explain.unit_steps import Unit
-from minineuron.explain.working import Working, within_reason
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.network import Network, finite_differences
 from minineuron.support import checks, text
@@ -100,7 +99,7 @@ def backprop(
                 yield from blocks if count > 1 else [Heading(f"{n + 1}. {title}"), *blocks]
 
     def quantities() -> list[Quantity]:
-        within_reason(2 * count * size)
+        layout.within_reason(2 * count * size)
         found = (quantity for step in run(linked=True) for quantity in step.quantities)
         return list(dict.fromkeys(found))  # a row is scaled only once
 

@@ -8,10 +8,9 @@ from typing import Any
 
 from minineuron import lvq as lvq_chapter
 from minineuron import som as som_chapter
-from minineuron.explain.layout import Block, Cells, Ends, check_model
+from minineuron.explain.layout import Block, Cells, Ends, Working, check_model
 from minineuron.explain.quantities import Quantity, derive, earlier, given, shortened
 from minineuron.explain.walkthrough import Presented, Walkthrough
-from minineuron.explain.working import Working
 from minineuron.losses import sum_of_squares
 from minineuron.models.lvq import LVQ
 from minineuron.models.shared.prototypes import PrototypeVisit

@@ -14,11 +14,10 @@ from typing import Any
 
 from minineuron.adaline import error_signal
 from minineuron.explain import unit_steps as steps
-from minineuron.explain.layout import Block, Cells, check_model, matrix
+from minineuron.explain.layout import Block, Cells, Working, check_model, matrix
 from minineuron.explain.quantities import Quantity, derive, given, products
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.walkthrough import Presented, Walkthrough
-from minineuron.explain.working import Working
 from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.multiclass import MulticlassPerceptron

@@ -8,9 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, numbered
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Working, numbered
 from minineuron.explain.quantities import Quantity, earlier, given
-from minineuron.explain.working import Working
 from minineuron.models.shared.training import Diverged, Event, Start, Visit, visits
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_flag, check_rows

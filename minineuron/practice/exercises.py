@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from minineuron import explain
-from minineuron.explain.layout import Heading
+from minineuron.explain.layout import MOST_QUANTITIES, Heading, Working, within_reason
 from minineuron.explain.quantities import Quantities
-from minineuron.explain.working import MOST_QUANTITIES, Working, within_reason
 from minineuron.practice import marking
 from minineuron.practice.seeded import KINDS, Arguments, Dice, suits
 from minineuron.support import text
