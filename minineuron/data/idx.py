@@ -4,11 +4,9 @@ A file starts with 0, 0, 8 (meaning bytes) and its number of dimensions. Four by
 dimension's size, and the rest of the file is the values.
 """
 
-import gzip
 import math
 import struct
 import zlib
-from io import BytesIO
 
 from minineuron.data.dataset import Coding, Column, DataError, Dataset, check_size
 from minineuron.support.files import LARGEST_FILE, Path, name_of, read_bytes
@@ -37,9 +35,9 @@ def _read(path: Path, what: str, dimensions: int) -> tuple[tuple[int, ...], byte
     data, name, start = read_bytes(path), name_of(path), 4 + 4 * dimensions
     if data.startswith(b"\x1f\x8b"):  # not by its name: a browser may unpack it and keep the .gz
         try:
-            data = gzip.GzipFile(fileobj=BytesIO(data)).read(LARGEST_FILE)
-        except (OSError, EOFError, zlib.error):
-            raise DataError(f"{name} is cut short or damaged. Download it again.") from None
+            data = zlib.decompressobj(wbits=31).decompress(data, LARGEST_FILE)  # 31 means gzip
+        except zlib.error:
+            raise DataError(f"{name} is damaged. Download it again.") from None
     if data[:4] != bytes([0, 0, 8, dimensions]) or len(data) <= start:
         raise DataError(
             f"{name} does not hold {what} in the IDX format. Give the file of images (such as "

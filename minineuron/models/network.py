@@ -16,7 +16,7 @@ from minineuron import backprop, descent
 from minineuron.activations import Activation
 from minineuron.backprop import Affine, Gradient, Layer
 from minineuron.losses import Loss, check_loss
-from minineuron.models.shared.base import check_results
+from minineuron.models.shared.base import check_results, finite
 from minineuron.rounding import affine_on_paper
 from minineuron.support import checks
 from minineuron.support.checks import Numbers, Rows
@@ -69,8 +69,9 @@ class Network:
 
     def loss(self, X: Rows, Y: Rows) -> float:
         """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
-        loss = loss_of(self._layers, *self.check_batch(X, Y), self.loss_name, affine_on_paper)
-        return _finite([loss])[0]
+        return finite(
+            loss_of(self._layers, *self.check_batch(X, Y), self.loss_name, affine_on_paper)
+        )
 
     def gradients(self, X: Rows, Y: Rows) -> list[Gradient]:
         """Return the gradient of `loss` for each layer, shaped like its weights and biases."""
@@ -82,14 +83,14 @@ class Network:
         points, targets = self.check_batch(X, Y)
         activations = backprop.forward(self._layers, points)[1]
         gradients = backprop.backward(self._layers, activations, targets, self.loss_name)
-        _finite(flatten(gradients))
+        finite(sum(flatten(gradients)))
         return gradients
 
     def step(self, X: Rows, Y: Rows, learning_rate: float = 0.5) -> "Network":
         """Return the network that one step of gradient descent leads to."""
         rate = checks.check_positive("learning_rate", learning_rate)
         moved = descent.step(self._layers, self.gradients(X, Y), rate)
-        _finite(flatten(moved))
+        finite(sum(flatten(moved)))
         return Network(moved, self.loss_name)
 
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
@@ -170,12 +171,6 @@ def check_gradients(network: Network, X: Rows, Y: Rows) -> float:
 def loss_of(layers: Sequence[Layer], X: Matrix, Y: Matrix, loss: Loss, affine: Affine) -> float:
     net_inputs, activations = backprop.forward(layers, X, affine)
     return backprop.mean_loss(net_inputs, activations[-1], Y, layers[-1].activation, loss)
-
-
-def _finite(values: list[float]) -> list[float]:
-    if not all(map(math.isfinite, values)):
-        raise ValueError("The network's sums overflow. Scale the inputs, or lower the rate.")
-    return values
 
 
 def _check_layers(given: Sequence[Layer], loss: Loss) -> tuple[Layer, ...]:

@@ -35,7 +35,8 @@ def test_each_image_is_a_row_of_pixels_from_0_to_1(pack, tmp_path):
     [
         (IMAGES[:-1], LABELS, "should have 12 bytes of images, but it has 11"),
         (IMAGES, LABELS + b"\0", "should have 2 bytes of labels, but it has 3"),
-        (gzip.compress(IMAGES)[:-4], LABELS, "images is cut short or damaged"),
+        (gzip.compress(IMAGES, 0)[:-9], LABELS, "should have 12 bytes of images, but it has 11"),
+        (gzip.compress(IMAGES)[:-8] + bytes(8), LABELS, "images is damaged"),
         (IMAGES, idx([3], [7, 1, 2]), "has 2 images, but .* has 3 labels"),
         (LABELS, IMAGES, "does not hold images .* Give the file of images .* first"),
         (IMAGES, IMAGES, "does not hold labels"),
@@ -43,7 +44,7 @@ def test_each_image_is_a_row_of_pixels_from_0_to_1(pack, tmp_path):
         (b"", LABELS, "does not hold images"),
         (idx([0, 2, 3], []), idx([0], []), "does not hold images"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_wrong_file_is_refused(images, labels, message, tmp_path):
     with pytest.raises(mn.DataError, match=message):

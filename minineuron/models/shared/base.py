@@ -101,11 +101,11 @@ def check_results(results: list[float]) -> list[float]:
 
 
 def finite(value: float) -> float:
-    """Return a number from a training run, unless it overflowed."""
+    """Return a number from training, unless it overflowed."""
     if not math.isfinite(value):
         raise ValueError(
             "The model's sums overflowed: the numbers are too large. "
-            "Set standardize=True, or lower the learning rate."
+            "Standardise them (standardize=True), or lower the learning rate."
         )
     return value
 

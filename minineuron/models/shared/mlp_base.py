@@ -13,7 +13,7 @@ from minineuron.models.shared.minibatch import train
 from minineuron.models.shared.mlp_defaults import HiddenActivation, OptimizerName, Role
 from minineuron.models.shared.outputs import Batch, Targets
 from minineuron.models.shared.training import Detail, EpochEnd, Event, OnEpoch, Start, Training
-from minineuron.support.checks import Rows, check_whole
+from minineuron.support.checks import Rows, check_limit, check_whole
 from minineuron.vectors import Matrix
 
 Validation = tuple[Rows, Targets]
@@ -28,8 +28,8 @@ class MLPBase(Model):
 
     hidden         the number of units in each hidden layer. None: one layer, usually of 16 or 24
     activation     None: "relu"; "tanh" for regression, or if a layer has under 8 units
-    learning_rate  None: 0.05 for "adam"; less for deep, wide networks and for many rows
-    batch_size     the most rows in a mini-batch. None: 32, or 12 for regression
+    learning_rate  None: 0.05 for "adam"; less for deep, wide networks and large tables
+    batch_size     the most rows in a mini-batch. None: 32; for regression, 12 to 32
     weight_decay   None: for "adam", more with many features and few rows; for the others, 0.
                    With None, the regressor also drops a network that has fitted only noise
     tolerance      stop under this loss. None: a small share of the baseline loss
@@ -101,10 +101,8 @@ class MLPBase(Model):
             given = usual.hidden_units(self.role, features, outputs)
         hidden = given if isinstance(given, Iterable) else [given]
         sizes = [features, *(check_whole("A hidden size", size) for size in hidden), outputs]
-        if sum(inputs * units for inputs, units in pairwise(sizes)) > MOST_WEIGHTS:
-            raise ValueError(
-                f"Layers of {sizes} units need over {MOST_WEIGHTS:,} weights. Use fewer units."
-            )
+        weights = sum(inputs * units for inputs, units in pairwise(sizes))
+        check_limit(weights, MOST_WEIGHTS, f"weights in layers of {sizes}", "Use fewer units.")
         return sizes
 
 

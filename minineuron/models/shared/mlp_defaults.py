@@ -21,8 +21,8 @@ HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identi
 OptimizerName = Literal["sgd", "momentum", "adam"]
 Role = Literal["classifier", "regressor"]
 
-# Scaling. A spread is at least a share of the column's range or, for a pixel, of the table's.
-LEAST_SPREAD = {"number": 0.1, "two values": 0.5, "pixel": 0.5}
+# Scaling.
+LEAST_SPREAD = 0.1  # as a share of a column's range
 FEWEST_PIXELS = 12  # if this many columns, and a fifth of them, span the whole table, it is images
 
 # Size.
@@ -64,28 +64,20 @@ MOST_GROWTH = {"running": 1000, "converged": 1000, "max_epochs": 10, "plateau": 
 
 
 def scaler(X: Matrix) -> Standardizer:
-    """Standardise, but never turn a rare 1, or rare ink at a picture's edge, into a huge number.
-
-    In a table that is mostly zeros, they stay 0 so that the sums can skip them.
-    """
-    plain, ranges = Standardizer.of(X), [(min(column), max(column)) for column in zip(*X)]
-    levels = [len(set(column)) for column in zip(*X)]
-    ends = min(low for low, _ in ranges), max(high for _, high in ranges)
-    full = [values for values, each in zip(levels, ranges) if each == ends]
-    images = len(full) >= max(FEWEST_PIXELS, len(ranges) / 5)
-    means, spreads, sparse = plain.means.copy(), [], is_sparse(X, FEWEST_UNITS)
-    for n, column in enumerate(zip(*X)):
-        (low, high), kind = ranges[n], "two values" if levels[n] == 2 else "number"
-        # One-hot columns span the table too, but say nothing of another column's units.
-        if (
-            images
-            and (max(full) > 2 or levels[n] == 1)
-            and max(map(column.count, ends)) > len(X) / 2
-        ):
-            (low, high), kind = ends, "pixel"
-        spreads.append(max(plain.spreads[n], LEAST_SPREAD[kind] * (high - low)))
-        if sparse and column.count(0.0) > len(X) / 2:
-            means[n] = 0.0
+    """Standardise, but never turn a rare 1, or rare ink at an image's edge, into a huge number."""
+    plain, sparse = Standardizer.of(X), is_sparse(X, FEWEST_UNITS)
+    ends = min(map(min, X)), max(map(max, X))
+    full = [len(values) for values in map(set, zip(*X)) if values.issuperset(ends)]
+    images = len(full) >= max(FEWEST_PIXELS, len(X[0]) / 5)
+    means, spreads = [], []
+    for column, mean, spread in zip(zip(*X), plain.means, plain.spreads):
+        values, mostly_paper = set(column), max(map(column.count, ends)) > len(X) / 2
+        # One-hot columns span a table too, but say nothing of the units of a column that varies.
+        if images and mostly_paper and (max(full) > 2 or len(values) == 1):
+            values = set(ends)  # paper and ink
+        share = 0.5 if len(values) == 2 else LEAST_SPREAD  # two values end up 2 apart, at most
+        spreads.append(max(spread, share * (max(values) - min(values))))
+        means.append(0.0 if sparse and column.count(0.0) > len(X) / 2 else mean)  # 0s stay 0s
     return Standardizer(means, spreads)
 
 
@@ -167,11 +159,6 @@ def bends_one_way(X: Matrix, Y: Matrix) -> bool:
     return slopes in (sorted(slopes), sorted(slopes, reverse=True))
 
 
-def left_by_chance(X: Matrix) -> float:
-    """Return a share that is small for few rows and many features, where noise is easy to fit."""
-    return len(X) / (len(X) + NOISE_ROWS * math.sqrt(len(X[0])))
-
-
 class Plan:
     """The settings of one run: those that the model was given, and a default for each None."""
 
@@ -193,8 +180,8 @@ class Plan:
         # The last hidden layer may be wide if the output squashes it, or Adam limits the steps.
         widths = sizes[1:-2] if role == "classifier" or self.optimizer == "adam" else sizes[1:-1]
         for_width = RATE[self.optimizer] * (RATE_WIDTH / max([RATE_WIDTH, *widths]))
-        for_width *= min(1, RATE_FEATURES / sizes[0])
-        self.rate = usual_rate = for_width * math.sqrt(min(1, RATE_BATCHES / self.batches))
+        for_size = min(1, RATE_FEATURES / sizes[0]) * math.sqrt(min(1, RATE_BATCHES / self.batches))
+        self.rate = usual_rate = for_width * for_size
         if model.learning_rate is not None:
             self.rate = check_positive("learning_rate", model.learning_rate)
 
@@ -211,11 +198,13 @@ class Plan:
                 # Decay eases as the root of the loss, so one that was capped starts to ease later.
                 self.noisy_loss = (left or 1e-6) * (most / wanted) ** 2
 
+        # The errors that are left after fitting pure noise are at least this share of the first.
+        self.by_chance = (len(X) / (len(X) + NOISE_ROWS * math.sqrt(sizes[0]))) ** 2
         # A network that stalls above this loss will be dropped as noise, so it need not settle.
         # With other settings, its steps may only be too long.
         self.hopeless_loss = math.inf
         if self.noisy_loss and model.hidden is model.learning_rate is model.batch_size is None:
-            self.hopeless_loss = left * (1 - (1 - left_by_chance(X)) / len(Y[0]))
+            self.hopeless_loss = left * (1 - (1 - math.sqrt(self.by_chance)) / len(Y[0]))
 
         # A loss so low that no output, and no class, can have been passed over.
         questions = 1 if output == "softmax" else len(Y[0])

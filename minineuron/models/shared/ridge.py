@@ -12,16 +12,8 @@ get almost none. Y must be centred. X is centred here, so that the line needs no
 import math
 from functools import cache
 
-from minineuron.quick_forms import (
-    add_scaled,
-    column_means,
-    differences,
-    dot_rows,
-    is_sparse,
-    sparse_matmul,
-    sumprod,
-)
-from minineuron.vectors import Matrix, Vector, transpose
+from minineuron.quick_forms import add_scaled, dot_rows, mean_products, sumprod
+from minineuron.vectors import Matrix, Vector, mean, scale, subtract, transpose
 
 PENALTIES = [4.0**power for power in range(-10, 4)]  # for each row: from exact to a flat line
 
@@ -30,32 +22,28 @@ Triangle = list[tuple[Vector, float]]  # each row's entries left of the diagonal
 
 def ridge(X: Matrix, Y: Matrix, penalties: Vector = PENALTIES) -> Matrix:
     """Return a row of weights for each column of Y."""
-    centred, wide = differences(X, [column_means(X)] * len(X)), len(X[0]) > len(X)
-    columns = transpose(centred)
-    # With more features than rows, the dual has fewer equations: w = X' (XX' + penalty * I)^-1 y.
-    vectors = centred if wide else columns
-    if is_sparse(X, len(columns)) and not wide:  # centring just one side gives the same products
-        gram = [list(row)[: i + 1] for i, row in enumerate(sparse_matmul(zip(*X), centred))]
-    else:
-        gram = [dot_rows([vector], vectors[: i + 1])[0] for i, vector in enumerate(vectors)]
-    factor = cache(lambda penalty: _cholesky(gram, penalty))
+    means, rows, wide = list(map(mean, zip(*X))), len(X), len(X[0]) > len(X)
+    centred = [subtract(x, means) for x in X]
+    if wide:  # the dual then has fewer equations: w = X' (XX' + penalty * I)^-1 y
+        gram = dot_rows(centred, centred)
+    else:  # centring one side is enough, and lets the other keep its zeros
+        gram = [scale(rows, products) for products in mean_products(centred, X)]
+    factor, columns = cache(lambda n: _cholesky(gram, rows * penalties[n])), transpose(centred)
 
     def line(y: Vector) -> Vector:
         totals = y if wide else dot_rows([y], columns)[0]
 
-        def cost(penalty: float) -> float:
+        def cost(n: int) -> float:
             """Return -2 log(evidence): a cost for the line's freedom, plus one for its errors."""
-            z = _substitute(factor(penalty), totals)
-            freedom = sum(math.log(pivot * pivot / penalty) for _, pivot in factor(penalty))
+            penalty, z = rows * penalties[n], _substitute(factor(n), totals)
+            freedom = sum(math.log(pivot * pivot / penalty) for _, pivot in factor(n))
             left = penalty * sumprod(z, z) if wide else sumprod(y, y) - sumprod(z, z)
             # Two rows make every penalty equally likely. Once rounded, the first then wins.
-            return round(freedom + (len(X) - 1) * math.log(max(left, 1e-300)), 6)
+            return round(freedom + (rows - 1) * math.log(max(left, 1e-300)), 6)
 
-        choices = [len(X) * share for share in penalties]
-        best = min(choices[::4], key=cost)  # each try is slow, so look widely and then nearby
-        for step in 2, 1:
-            at = choices.index(best)
-            best = min(choices[max(0, at - step) : at + step + 1 : step], key=cost)
+        best, last = 0, len(penalties) - 1
+        for step, reach in (4, last), (2, 2), (1, 1):  # each try is slow: look widely, then nearby
+            best = min(range(max(0, best - reach), min(last, best + reach) + 1, step), key=cost)
         weights = _solve(factor(best), totals)
         return dot_rows([weights], columns)[0] if wide else weights
 
@@ -67,7 +55,7 @@ def _cholesky(gram: Matrix, penalty: float) -> Triangle:
     L: Triangle = []
     for products in gram:
         row = _substitute(L, products)
-        L.append((row, math.sqrt(products[-1] + penalty - sumprod(row, row))))
+        L.append((row, math.sqrt(products[len(L)] + penalty - sumprod(row, row))))
     return L
 
 
