@@ -69,9 +69,8 @@ class Network:
 
     def loss(self, X: Rows, Y: Rows) -> float:
         """Return the loss, averaged over the rows. Y has a row of targets for each row of X."""
-        return finite(
-            loss_of(self._layers, *self.check_batch(X, Y), self.loss_name, affine_on_paper)
-        )
+        points, targets = self.check_batch(X, Y)
+        return finite(loss_of(self._layers, points, targets, self.loss_name, affine_on_paper))
 
     def gradients(self, X: Rows, Y: Rows) -> list[Gradient]:
         """Return the gradient of `loss` for each layer, shaped like its weights and biases."""
@@ -106,11 +105,7 @@ class Network:
         return points, targets
 
     def check_inputs(self, points: Matrix) -> Matrix:
-        if len(points[0]) != self.sizes[0]:
-            raise ValueError(
-                f"There are {len(points[0])} inputs in a row, but the first layer takes "
-                f"{self.sizes[0]}. Give one input for each of a unit's weights."
-            )
+        checks.check_count("A row", points[0], self.sizes[0], "of a unit's weights", "input")
         return points
 
 
@@ -184,11 +179,8 @@ def _check_layers(given: Sequence[Layer], loss: Loss) -> tuple[Layer, ...]:
         weights = checks.check_rows(layer.weights, f"{name}.weights")
         biases = checks.check_vector(layer.biases, f"{name}.biases")
         checks.check_lengths(weights, biases, (f"{name}.weights", f"{name}.biases"))
-        if layers and len(weights[0]) != len(layers[-1].biases):
-            raise ValueError(
-                f"Each unit of {name} has {len(weights[0])} weights, but the layer before has "
-                f"{len(layers[-1].biases)} units. Give one weight for each of those."
-            )
+        inputs = len(layers[-1].biases if layers else weights[0])
+        checks.check_count(f"A unit of {name}", weights[0], inputs, "of its inputs", "weight")
         if layers and layers[-1].activation == "softmax":
             raise ValueError(f"layers[{depth - 1}] is softmax, which only the last layer can be.")
         layers.append(Layer(weights, biases, layer.activation))

@@ -30,6 +30,7 @@ import minineuron as mn
 LARGE = 10_000  # rows: such a set is split once, and reported apart, in place of a generated one
 FIVE_FOLDS = StratifiedKFold(5, shuffle=True, random_state=7)
 TEN_SPLITS = ShuffleSplit(10, test_size=0.25, random_state=7)
+FIVE_SPLITS = ShuffleSplit(5, test_size=0.25, random_state=7)
 ONE_SPLIT = ShuffleSplit(1, test_size=0.2, random_state=7)
 
 OURS = """
@@ -133,6 +134,19 @@ def awkward():
     }
 
 
+def one_hot():
+    """Return tables of two numbers and some words, each word with an effect of its own."""
+    rng, tables = np.random.default_rng(20), {}
+    for rows, words, kinds in (300, 6, 10), (800, 4, 30), (1500, 20, 9), (1000, 7, 40):
+        numbers = rng.normal(size=(rows, 2))
+        shares = 1 / np.arange(1, kinds + 1)
+        chosen = rng.choice(kinds, (rows, words), p=shares / shares.sum())
+        X = np.column_stack([numbers, np.eye(kinds)[chosen].reshape(rows, -1)])
+        y = X @ rng.normal(size=X.shape[1]) + numbers[:, 0] ** 2 + rng.normal(size=rows)
+        tables[f"{words} words of {kinds} kinds"] = X, y
+    return tables
+
+
 def tuned_on():
     """Return the sets to classify, the tables to regress, and the smooth functions."""
     bundled = "iris", "wine", "breast_cancer", "digits"
@@ -209,6 +223,9 @@ if __name__ == "__main__":
     group("Tuned on", tuned_on(), files.tuned, large)
     group("Not tuned on", unseen(), files.unseen, large)
     contest("Awkward tables", awkward(), regressors, TEN_SPLITS)
+    contest("One-hot, to regress", one_hot(), regressors, FIVE_SPLITS)
+    halves = {name: (X, y > np.median(y)) for name, (X, y) in one_hot().items()}
+    contest("One-hot, to classify", halves, classifiers, FIVE_SPLITS)
     few = {"7 letters": letters(7, 63, 33, 0.15), "26 letters": letters(26, 35, 33, 0.08)}
     three_copies = StratifiedShuffleSplit(5, train_size=3 / 33, random_state=7)
     contest("Three noisy copies of each", few, classifiers, three_copies)

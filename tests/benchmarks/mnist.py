@@ -7,9 +7,9 @@ sigmoid units, standard normal weights, squared error, a rate of 3, batches of 1
 time, and a test after each epoch. Its result depends on the seed, so three are run.
 """
 
+import os
 import resource
 import sys
-import time
 from pathlib import Path
 from statistics import median
 
@@ -59,9 +59,10 @@ def sklearn(folder):
 
 
 def timed(*arguments):
-    start = time.perf_counter()
+    """Return a fresh process's CPU time, and the last line that it prints."""
+    start = os.times()
     output = python(*arguments)
-    return time.perf_counter() - start, output.splitlines()[-1]
+    return sum(os.times()[2:4]) - sum(start[2:4]), output.splitlines()[-1]
 
 
 if __name__ == "__main__":
@@ -69,6 +70,7 @@ if __name__ == "__main__":
     if peer:
         print({"nielsen": nielsen, "sklearn": sklearn}[peer[0]](folder, *peer[1:]))
         sys.exit()
+    os.environ["OMP_NUM_THREADS"] = "1"  # a second thread would only add to NumPy's CPU time
     heading()
     ours, result = timed(ROOT / "examples" / "19_mnist.py", folder)
     print(result, f"({resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MB at most)")

@@ -85,7 +85,7 @@ def test_bad_rows_of_targets_are_named(y, message):
 
 @pytest.mark.parametrize("kind", [mn.MLPClassifier, mn.MLPRegressor])
 def test_a_different_number_of_targets_is_an_error(kind):
-    with pytest.raises(ValueError, match="1 target for each row, but the model was fitted on 2"):
+    with pytest.raises(ValueError, match="1 target, but it must have 2"):
         kind().fit(GRID, ADDER).score(GRID, [0, 1, 1, 0])
-    with pytest.raises(ValueError, match="2 targets for each row, but the model was fitted on 1"):
+    with pytest.raises(ValueError, match="2 targets, but it must have 1"):
         kind().fit(GRID, [0, 1, 1, 0], validation=(GRID, ADDER))

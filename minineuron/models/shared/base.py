@@ -11,18 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, get_args, get
 
 from minineuron.data.scaling import Standardizer
 from minineuron.gates import Neuron
+from minineuron.models.shared import training
 from minineuron.models.shared.scores import accuracy
-from minineuron.models.shared.training import (
-    ConvergenceWarning,
-    Detail,
-    Diverged,
-    EpochEnd,
-    Event,
-    OnEpoch,
-    Training,
-    Visit,
-    visits,
-)
+from minineuron.models.shared.training import Detail, EpochEnd, Event, OnEpoch, Training
 from minineuron.quick_forms import sumprod
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
@@ -180,12 +171,12 @@ class Model:
         """Fit, and pause at each event: see training.py."""
         raise ValueError(f"A {type(self).__name__} does not learn epoch by epoch.")
 
-    def end_epoch(self, training: Training) -> EpochEnd:
+    def end_epoch(self, run: Training) -> EpochEnd:
         """Keep the record so far in `training_`. A run that has reached max_epochs is over."""
-        if training.stop == "running" and training.epochs == vars(self)["max_epochs"]:
-            training = replace(training, stop="max_epochs")
-        vars(self)["training_"] = training
-        return EpochEnd(training.epochs, training)
+        if run.stop == "running" and run.epochs == vars(self)["max_epochs"]:
+            run = replace(run, stop="max_epochs")
+        vars(self)["training_"] = run
+        return EpochEnd(run.epochs, run)
 
     def copy_for(self: Self, y: Values) -> Self:
         """Return an unfitted model with these settings, to watch as it learns these targets."""
@@ -196,7 +187,7 @@ class Model:
         before = dict(vars(self))
         try:
             for event in events:
-                if isinstance(event, Diverged):
+                if isinstance(event, training.Diverged):
                     raise ValueError(event.message)
                 if on_epoch and isinstance(event, EpochEnd):
                     on_epoch(event.epoch, event.training.history[-1])
@@ -224,15 +215,15 @@ class Classifier(Model, ABC):
     def fit(self: Fitted, X: Rows, y: Values, on_epoch: OnEpoch | None = None) -> Fitted:
         self.follow(self.events(X, y, "epochs" if on_epoch else "result"), on_epoch)
         if message := self.warning():
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warnings.warn(message, training.ConvergenceWarning, stacklevel=2)
         return self
 
-    def each_update(self, X: Rows, y: Values) -> Iterator[tuple[Visit[Any], Vector]]:
+    def each_update(self, X: Rows, y: Values) -> Iterator[tuple[training.Visit[Any], Vector]]:
         """Fit a copy, and yield each update with its row, in the units trained on."""
         rows = checks.check_rows(X)
         labels = labels_for(rows, y)
         trial = self.copy_for(labels)
-        for visit in visits(trial.events(rows, labels, "updates")):
+        for visit in training.visits(trial.events(rows, labels, "updates")):
             yield visit, trial.inputs_.scale([rows[visit.index]])[0]
 
     def warning(self) -> str:

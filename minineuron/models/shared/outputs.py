@@ -9,9 +9,9 @@ As in scikit-learn, rows of just one target are taken for a plain list.
 from collections.abc import Iterable, Sequence, Sized
 from typing import Any, Protocol, runtime_checkable
 
-from minineuron.support.checks import Rows, Values, check_lengths, check_rows, check_vector, listed
+from minineuron.support import checks
+from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, labels_for
-from minineuron.support.text import count
 from minineuron.vectors import Matrix
 
 Batch = tuple[Matrix, Matrix]  # rows and their targets, in the units trained on
@@ -28,10 +28,10 @@ class Predictor(Protocol):
 
 def as_rows(y: Targets) -> list[list[Any]]:
     """Return a list of targets for each row. The targets are not checked."""
-    items = listed(y, "y")
+    items = checks.listed(y, "y")
     if not items or isinstance(items[0], str) or not isinstance(items[0], Iterable):
         return [[item] for item in items]
-    return [listed(item, f"y[{index}] (row {index})") for index, item in enumerate(items)]
+    return [checks.listed(item, f"y[{index}] (row {index})") for index, item in enumerate(items)]
 
 
 def as_given(rows: Sequence[Sequence[Label]]) -> Answers:
@@ -43,8 +43,8 @@ def check_numbers(points: Sized, y: Targets, outputs: int | None = None) -> list
     """Return a row of continuous targets for each point."""
     rows = _matching(points, y, outputs)
     if len(rows[0]) == 1:
-        return [[target] for target in check_vector(as_given(rows), "y")]
-    return check_rows(rows, "y")
+        return [[target] for target in checks.check_vector(as_given(rows), "y")]
+    return checks.check_rows(rows, "y")
 
 
 def check_answers(points: Sized, y: Targets, outputs: int | None = None) -> Answers:
@@ -60,15 +60,12 @@ def check_answers(points: Sized, y: Targets, outputs: int | None = None) -> Answ
                     "several outputs, a classifier takes only 0s and 1s. For other numbers, use "
                     "MLPRegressor; for other labels, fit a classifier to each column."
                 )
-    return [list(map(int, row)) for row in check_rows(rows, "y")]
+    return [list(map(int, row)) for row in checks.check_rows(rows, "y")]
 
 
 def _matching(points: Sized, y: Targets, outputs: int | None) -> list[list[Any]]:
     rows = as_rows(y)
-    check_lengths(points, rows)
-    if outputs not in (None, len(rows[0])):
-        raise ValueError(
-            f"y has {count(len(rows[0]), 'target')} for each row, but the model was fitted on "
-            f"{outputs}. Give the same targets, in the same order."
-        )
+    checks.check_lengths(points, rows)
+    if outputs is not None:
+        checks.check_count("A row of y", rows[0], outputs, "of the model's outputs", "target")
     return rows
