@@ -16,8 +16,7 @@ PICTURE = """
 ...#...  #######  .#...#.
 ...#...  #######  #.....#
 """
-pieces = PICTURE.split()
-letters = [[int(dot == "#") for row in pieces[letter::3] for dot in row] for letter in range(3)]
+letters = mn.datasets.patterns(PICTURE)
 rng = random.Random(0)
 
 

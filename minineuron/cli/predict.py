@@ -1,24 +1,29 @@
-"""`predict`: a saved model's answer for each row of a file, as CSV."""
+"""`predict`: a saved model's answer for each row of a file, as CSV, or for a drawing."""
 
 import argparse
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
-from minineuron.cli.console import check_outputs, deliver_csv, tell_notes
+import minineuron as mn  # a run imports only what it needs
+from minineuron.cli.console import check_outputs, deliver, deliver_csv, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import DATE, Coding, Column, on_lines
 from minineuron.data.numerals import DAY_ZERO
 from minineuron.data.recode import line_up, recode
+from minineuron.datasets.drawings import drawing, image_side
 from minineuron.models.shared.base import Inputs
 from minineuron.models.shared.outputs import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
 from minineuron.support import text
+from minineuron.support.files import read_bytes
 
 EXAMPLES = """examples:
   minineuron predict model.json new-plants.csv
   minineuron predict model.json new-plants.csv --output answers.csv
   minineuron predict titanic.json test.csv --keep PassengerId --output submission.csv
+  minineuron predict digits.json --drawing seven.txt
 
 The output has one line for each row, below a header if the input has one."""
 
@@ -30,14 +35,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL.json", help="a file from train --save")
     add("--output", metavar="FILE", help="write here, not to standard output")
     add("--keep", type=names, default=[], metavar="A,B", help="columns to copy, such as an id")
-    add_data(parser)
+    add("--drawing", metavar="FILE", help="in place of DATA: a digit typed with # and . marks")
+    add_data(parser, optional=True)
 
 
 def run(options: argparse.Namespace) -> None:
-    check_outputs([options.output], [options.model, options.data])
+    if (options.data is None) == (options.drawing is None):
+        raise ValueError("After the model, give either a file of rows or --drawing FILE.")
+    check_outputs([options.output], [options.model, options.data or options.drawing or ""])
     model, coding = load_with_coding(options.model)
     if not isinstance(model, (Predictor, SOM)):
         raise ValueError(f"A {type(model).__name__} has no predict. Use it in Python, with load.")
+    if options.drawing is not None:
+        return deliver(_read_drawing(model, options.drawing), options.output)
     if not coding:  # it was saved from Python without one
         columns = model.inputs_.names or [f"c{n + 1}" for n in range(model.inputs_.features)]
         coding = Coding([Column(name) for name in columns], None, columns)
@@ -58,6 +68,28 @@ def run(options: argparse.Namespace) -> None:
         outputs = [f"{name}{n + 1 if width > 1 else ''}" for n in range(width)]
         rows.insert(0, header + (["row", "column"] if isinstance(model, SOM) else outputs))
     deliver_csv(rows, options.output)
+
+
+def _read_drawing(model: Any, path: str) -> str:
+    """Return a drawing as the model sees it, and the model's likeliest answers."""
+    lows, highs, means = zip(*model.inputs_.ranges or [(0, 0, 0)])
+    if model.role != "classifier" or not (side := image_side([means])):
+        raise ValueError(
+            "This model was not trained to classify square images, so it cannot read a drawing. "
+            "To make one that can, run: minineuron train digits --save digits.json"
+        )
+    # As UTF-16, the marks are the same bytes, with a mark at the start and zeros between.
+    typed = read_bytes(path).decode("utf-8", "replace").lstrip("\ufffd").replace("\0", "")
+    pixels = drawing(typed, side)
+    paper, ink = sorted([min(lows), max(highs)], key=lambda end: abs(end - means[0]))  # a corner
+    row = [paper + (ink - paper) * pixel / max(pixels) for pixel in pixels]
+    [answer] = model.predict([row])
+    lines = [str(mn.plot.images([row])), "", text.printable(f"The model reads it as {answer}.")]
+    if isinstance(model, mn.MLPClassifier) and not model.multilabel_:
+        ranked = sorted(zip(model.predict_proba([row])[0], model.classes_), reverse=True)
+        table = [[label, f"{probability:.3f}"] for probability, label in ranked[:3]]
+        lines += ["", text.table([["answer", "probability"], *table])]
+    return "\n".join(lines) + "\n"
 
 
 def _far_notes(

@@ -17,6 +17,7 @@ from minineuron.data.sheet import read_sheet
 
 BUNDLED: dict[str, Callable[[], Dataset]] = {
     "iris": datasets.iris,
+    "digits": datasets.digits,
     **{name: partial(datasets.gate, name) for name in datasets.GATES},
     "planes": datasets.planes,
     "noisy_bands": datasets.noisy_bands,
@@ -26,9 +27,9 @@ BUNDLED: dict[str, Callable[[], Dataset]] = {
 }
 
 
-def add_data(parser: argparse.ArgumentParser) -> None:
+def add_data(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     about = f"a CSV or ARFF file, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
-    parser.add_argument("data", metavar="DATA", help=about)
+    parser.add_argument("data", metavar="DATA", help=about).required = not optional
     add = parser.add_argument_group("reading the file (the layout is guessed)").add_argument
     add(
         "--encoding", default="utf-8-sig", metavar="E", help="gbk, cp932, cp1251, cp1252... (UTF-8)"

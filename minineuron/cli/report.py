@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import minineuron as mn  # a run imports only the models that it needs
@@ -25,6 +26,7 @@ class Result:
     problem: Problem
     train: Part  # this also has the model
     test: Part  # if no row is held back, this is `train`
+    width: int | None = None  # of the rows, if they are images
     animation: "plot.Figure | None" = None  # if there is one, it stands in for the other pictures
 
 
@@ -83,7 +85,7 @@ def as_text(result: Result) -> str:
         from minineuron.plot.curves import learning_curve  # --json draws nothing
 
         parts.append(learning_curve(training, scaled=model.role == "regressor").text(height=14))
-        if has_picture(result.problem, is_map=isinstance(model, mn.SOM)):
+        if result.width or has_picture(result.problem, is_map=isinstance(model, mn.SOM)):
             parts += map(str, pictures(result))
     return "\n\n".join(parts)
 
@@ -91,15 +93,20 @@ def as_text(result: Result) -> str:
 def pictures(result: Result) -> "list[plot.Figure]":
     """Return the model's pictures, with the main one last."""
     model, data = result.train.model, result.problem.data
-    X, y, names = data.X, data.y, data.feature_names
+    X, y, names, width = data.X, data.y, data.feature_names, result.width
     if result.animation:
         return [result.animation]
+    figures = [plot.images(X, y or None, width, "The rows", most=4)] if width else []
     if isinstance(model, mn.SOM):
         labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []
-        return [plot.u_matrix(model), *labelled]
+        return [*figures, plot.u_matrix(model), *labelled]
     if model.role == "regressor":
-        return [plot.fit(model, X, y, names, str(data.target_name))]
-    return [plot.regions(model, X, y, names)]
+        return [*figures, plot.fit(model, X, y, names, str(data.target_name))]
+    if not width:
+        return [plot.regions(model, X, y, names)]
+    with suppress(ValueError):  # LVQ and the nonlinear kernels have no weights
+        figures.append(plot.weights(model, width, "Weights", most=4))
+    return [*figures, plot.mistakes(model, result.test.X, result.test.y, width, most=12)]
 
 
 def has_few_classes(problem: Problem) -> bool:

@@ -13,6 +13,7 @@ from minineuron.cli.report import Result
 from minineuron.cli.settings import add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
+from minineuron.datasets.drawings import image_side
 from minineuron.models.diagnosis import Part
 from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
 from minineuron.models.shared.training import Detail, OnEpoch
@@ -20,6 +21,7 @@ from minineuron.support import text
 
 EXAMPLES = """examples:
   minineuron train iris
+  minineuron train digits --save digits.json
   minineuron train spirals --hidden 16,16 --svg spirals.svg
   minineuron train moons --model dual --kernel rbf
   minineuron train plants.csv --target species --save model.json
@@ -41,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", metavar="MODEL.json", help="keep the model, for predict and export")
     add("--svg", metavar="FILE", help="also write the main picture as SVG")
     add("--watch", action="store_true", help="play training as an animation, which --svg saves")
+    add("--width", type=int, metavar="N", help="the rows are images, this many pixels wide")
     add("--json", action="store_true", help="print one JSON object instead of the report")
     add_columns(parser)
     add_settings(parser)
@@ -57,7 +60,10 @@ def run(options: argparse.Namespace) -> None:
     for line in problem.headline, report.what_was_read(problem):
         (tell if options.json else say)(line)
     tell_notes(problem.data.notes)
-    drawn = "--svg" if options.svg else "--watch" if options.watch else None
+    width = image_side(problem.data.X) if options.width is None else options.width
+    if width is not None and (width < 1 or len(problem.data.X[0]) % width):
+        raise ValueError(f"The features do not fold into lines of {width}. Check --width.")
+    drawn = "--watch" if options.watch else "--svg" if options.svg and not width else None
     if drawn and not report.has_picture(problem, is_map=options.model == "som"):
         raise ValueError(
             f"There are too many classes to tell apart in a picture. Leave out {drawn}."
@@ -65,7 +71,9 @@ def run(options: argparse.Namespace) -> None:
 
     result, max_epochs = _untrained(problem, options)
     with progress(max_epochs) as on_epoch:
-        result = _fit(result, on_epoch, curve=not options.json, animated=options.watch)
+        result = _fit(
+            replace(result, width=width), on_epoch, curve=not options.json, animated=options.watch
+        )
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
         mn.save(result.train.model, options.save, problem.data.coding)

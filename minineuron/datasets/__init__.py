@@ -1,6 +1,7 @@
-"""Data to try things on: Fisher's iris flowers, and generated shapes.
+"""Data to try things on: Fisher's iris flowers, handwritten digits, and generated shapes.
 
     iris          three species; one is easy, two overlap
+    digits        small pictures of 0 to 9; `drawing` makes another, from one that you type
     xor           the four rows that no line can split
     gate          the truth table of "and", "or", "nand" or "nor", each of which a line can
     planes        two tilted slabs in 3-D, which a plane can split
@@ -17,6 +18,8 @@ import random
 from collections.abc import Callable, Sequence
 
 from minineuron.data.dataset import Coding, Column, Dataset
+from minineuron.datasets.drawings import drawing as drawing
+from minineuron.datasets.drawings import patterns as patterns
 from minineuron.support.checks import check_number, check_positive, check_seed, check_whole
 from minineuron.support.labels import Label
 
@@ -34,11 +37,27 @@ def iris() -> Dataset:
 
     The values are those that scikit-learn ships, which follow Fisher's paper.
     """
-    from importlib.resources import files  # slow to import, and only this set needs it
-
-    text = files("minineuron.datasets").joinpath("iris.csv").read_text(encoding="utf-8")
-    names, *rows = csv.reader(text.splitlines())
+    names, *rows = _bundled("iris.csv")
     return _dataset([list(map(float, row[:-1])) for row in rows], [row[-1] for row in rows], names)
+
+
+def digits() -> Dataset:
+    """1,797 handwritten digits. A row is 8 x 8 pixels, line by line, from 0 (paper) to 16 (ink).
+
+    From E. Alpaydin and C. Kaynak (1998), Optical Recognition of Handwritten Digits, UCI Machine
+    Learning Repository, under the licence CC BY 4.0. These are the rows that scikit-learn ships.
+    """
+    _, *rows = _bundled("digits.csv")  # a pixel is one character: 0 to 9, and a to g for 10 to 16
+    X = [[float(int(pixel, base=17)) for pixel in pixels] for pixels, _ in rows]
+    names = [f"pixel_{row}_{column}" for row in range(8) for column in range(8)]
+    return _dataset(X, [int(digit) for _, digit in rows], [*names, "digit"])
+
+
+def _bundled(name: str) -> list[list[str]]:
+    from importlib.resources import files  # slow to import, and only these sets need it
+
+    text = files("minineuron.datasets").joinpath(name).read_text(encoding="utf-8")
+    return list(csv.reader(text.splitlines()))
 
 
 def xor() -> Dataset:

@@ -1,26 +1,53 @@
-"""A linear model's line as it learns: after each epoch or, on a short run, each update."""
+"""A linear model's boundary: its line as it learns, and its plane, seen edge-on."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from minineuron.gates import Neuron
 from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
-from minineuron.plot.classes import best_view
+from minineuron.plot.classes import asking, best_view, line_of, marked_rows
 from minineuron.plot.figure import Figure
-from minineuron.plot.projection import on_plane, segment, why_unseen
+from minineuron.plot.projection import (
+    centred,
+    crossings,
+    on_plane,
+    segment,
+    why_unseen,
+    widest_direction,
+)
 from minineuron.plot.replay import evenly, every_epoch, first_updates
-from minineuron.plot.shapes import FULL_SIZE, Axis, Board, Caption, Chart, Point, Polyline
-from minineuron.plot.view import View, view_of
-from minineuron.quick_forms import towards
+from minineuron.plot.shapes import (
+    FULL_SIZE,
+    Axis,
+    Board,
+    Caption,
+    Chart,
+    Point,
+    Polyline,
+    axis_over,
+    in_rows,
+)
+from minineuron.plot.view import Marked, View, view_of
+from minineuron.quick_forms import add_scaled, towards
 from minineuron.rounding import dot_on_paper
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_limit
 from minineuron.support.labels import Label, check_two
-from minineuron.vectors import norm, subtract
+from minineuron.vectors import (
+    Matrix,
+    Vector,
+    distance,
+    dot,
+    mean,
+    norm,
+    subtract,
+    transpose,
+    unit_vector,
+)
 
 MOST_UPDATES, MOST_EPOCHS = 20, 30  # that each get a line
 MOST_CLASSES = 4
@@ -28,6 +55,9 @@ WIDTH, HEIGHT = FULL_SIZE
 SMALL = 330, 240  # the size of one of several charts
 FURTHEST = 6  # the window reaches out for a line that is within this many of its own widths
 ARROW, BESIDE = 36, 26  # pixels: an arrow's length, and from a row to its numbers
+AXES = "along the plane", "distance from the plane"
+RIGHT, UP = (0.82, 0.57, 0.0), (-0.2, 0.28, 0.94)  # of the page, as directions in the box
+NAMED_AT = (0.5, -0.25, -0.05), (1.25, 0.5, -0.05), (-0.15, -0.1, 0.5)  # beside each feature's edge
 
 
 def boundaries(
@@ -52,8 +82,7 @@ def boundaries(
                 "Only a linear model, with no nonlinear kernel, has lines. Use plot.animation."
             )
     check_limit(len(view.classes), MOST_CLASSES, "classes to follow", "Use plot.animation.")
-    small = [replace(chart, size=SMALL) for chart in charts]
-    rows = [small[start : start + 2] for start in range(0, len(small), 2)]
+    rows = in_rows([replace(chart, size=SMALL) for chart in charts], 2)
     return Figure(Board("The lines after each epoch" if title is None else title, rows))
 
 
@@ -171,3 +200,73 @@ def _clearest(chart: Chart, ends: Sequence[Point], taken: Sequence[Point]) -> Po
     spots = [(x, y) for x, y in (towards(ends[0], ends[-1], n / 24) for n in range(4, 21))]
     others = list(map(chart.place, taken))
     return max(spots, key=lambda at: round(min(math.dist(chart.place(at), o) for o in others), 6))
+
+
+def plane(
+    model: SingleUnit | Neuron,
+    X: Rows,
+    y: Values,
+    names: Sequence[str] | None = None,
+    title: str = "The separating plane, edge-on",
+) -> Figure:
+    """Draw the rows from a spot on the model's plane. With three features, the SVG adds the box."""
+    view = view_of(X, y, names, model)
+    if not (line := line_of(model)):
+        raise ValueError("Only one unit with no nonlinear kernel has a plane. Use plot.regions.")
+    weights, bias = line
+    if not any(weights):
+        raise ValueError(f"{why_unseen(line)} Use plot.scatter to see the rows.")
+    normal = unit_vector(weights)
+    along = _along(view.sample(1000).rows, normal)
+    middle = mean([dot_on_paper(along, row) for row in view.rows])
+
+    def flatten(row: Vector) -> Point:
+        return dot_on_paper(along, row) - middle, dot_on_paper(normal, row) + bias / norm(weights)
+
+    marked, meaning = marked_rows(model, view)
+    edge_on = replace(view, plane=view.plane._replace(names=AXES, flatten=flatten))
+    across, up = edge_on.axes([(0.0, 0.0)])
+    dots = edge_on.dots(marked, asking(model, view)(view.rows).labels)
+    edge = Polyline("the plane", [(across.start, 0.0), (across.end, 0.0)], "bold")
+    box = _in_a_box(view, weights, bias, marked, meaning) if len(weights) == 3 else None
+    return Figure(Chart(title, across, up, dots, [edge], marked=meaning), box)
+
+
+def _along(rows: Matrix, normal: Vector) -> Vector:
+    """Return the direction within the plane in which the rows vary most."""
+    offsets = centred(rows)
+    flat = [add_scaled(offset, -dot_on_paper(offset, normal), normal) for offset in offsets]
+    if max(map(norm, flat)) <= 1e-9 * max(map(norm, offsets)):  # all on one line through the plane
+        return [0.0] * len(normal)
+    return widest_direction(flat)
+
+
+def _in_a_box(view: View, weights: Vector, bias: float, marked: Marked, meaning: str) -> Chart:
+    """Draw three features in a box, with the plane through it, projected onto the page."""
+    sides = list(map(axis_over, view.names, transpose(view.rows)))
+    box = [(side.start, side.end) for side in sides]
+    if weights[0] * weights[1] < 0:  # the plane would face the reader, so turn one side around
+        sides[0] = Axis(sides[0].name, sides[0].end, sides[0].start)
+
+    def project(place: Vector) -> Point:
+        """From the unit cube to the page."""
+        offset = [value - 0.5 for value in place]
+        return dot(RIGHT, offset), dot(UP, offset)
+
+    def flatten(row: Vector) -> Point:
+        return project([side.place(value) for side, value in zip(sides, row)])
+
+    corners = list(product([0.0, 1.0], repeat=3))
+    edges = [(a, b) for a, b in combinations(corners, 2) if distance(a, b) == 1]
+    lines = [Polyline("", [project(a), project(b)], "faint") for a, b in edges]
+    if cut := list(map(flatten, crossings(weights, bias, box))):
+        x, y = map(mean, transpose(cut))
+        cut.sort(key=lambda point: math.atan2(point[1] - y, point[0] - x))
+        lines.append(Polyline("the plane", cut, "sheet"))
+
+    captions = [Caption(project(place), name) for place, name in zip(NAMED_AT, view.names)]
+    dots = replace(view, plane=view.plane._replace(flatten=flatten)).dots(marked)
+    page = axis_over("", [-0.8, 0.8]), axis_over("", [-0.72, 0.68])
+    notes = [f"The box holds {', '.join(map(str, sides))}."]
+    title = "The same plane in 3-D"
+    return Chart(title, *page, dots, lines, notes, meaning, captions=captions, border="none")

@@ -1,23 +1,45 @@
-"""Pictures of classes: the rows themselves, and the regions that a model gives to each class."""
+"""Pictures of classes: the rows, and the regions that any classifier gives to each class."""
 
 import copy
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
+from minineuron.backprop import Layer
+from minineuron.gates import Neuron
+from minineuron.models.dual import DualPerceptron
+from minineuron.models.lvq import LVQ
+from minineuron.models.mlp import MLPClassifier
+from minineuron.models.network import Network
 from minineuron.models.shared.base import Model
+from minineuron.models.shared.outputs import Predictor, as_rows, check_numbers
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.perceptron import Line
 from minineuron.plot import projection
-from minineuron.plot.answers import AnyClassifier, Ask, asking, line_of, marked_rows, scores
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import segment, why_unseen
 from minineuron.plot.shapes import MOST_MARKS, Chart, Point, Polyline, Shading
-from minineuron.plot.view import View, view_of
+from minineuron.plot.view import Marked, View, view_of
+from minineuron.rounding import argmax
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values
-from minineuron.support.labels import Label, are_measurements
+from minineuron.support.checks import Rows, Values, check_rows
+from minineuron.support.labels import Label, are_measurements, check_labels
+from minineuron.vectors import Matrix, Vector
 
 FAITHFUL = 0.95  # regions are drawn only if they give the model's answer under this share of rows
 PROBABILITIES = 0.6, 0.75, 0.9  # where the shade deepens
 ROWS_TO_CHOOSE_BY = 1000
+LEAST_PROBABILITY = 1e-12  # stands in for 0, which has no logarithm
+
+
+class Answers(NamedTuple):
+    labels: Sequence[Label]
+    probabilities: Matrix = ()  # of each class, for each row, if the model has them
+
+
+AnyClassifier = Predictor | Network | Callable[[Vector], Label | Values]
+Ask = Callable[[Matrix], Answers]
 
 
 def scatter(
@@ -97,3 +119,103 @@ def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
 
     shading = Shading(at, PROBABILITIES, "probability") if probabilities else Shading(at)
     return replace(chart, lines=lines, notes=notes, shading=shading)
+
+
+def asking(model: AnyClassifier, view: View) -> Ask:
+    """Models that have no labels of their own number the classes of y from 0."""
+    match model:
+        case MLPClassifier():
+            return lambda rows: _likeliest(model.predict_proba(rows), model.classes_)
+        case Predictor():
+            return lambda rows: Answers(
+                check_labels(model.predict(rows), "The predictions"),
+                check_rows(model.predict_proba(rows)) if hasattr(model, "predict_proba") else (),
+            )
+        case Network():
+            return _asking_network(model, view.classes)
+        case Neuron():
+            return lambda rows: Answers(_likeliest([[model(r)] for r in rows], view.classes).labels)
+    if not callable(model):
+        raise ValueError(f"{model!r:.60} is not a classifier. Give the model first, then X and y.")
+    return _asking_function(model, view)
+
+
+def line_of(model: object) -> Line | None:
+    """Return a model's boundary in the units of X, if it is a straight one."""
+    match model:
+        case Neuron():
+            return list(model.weights), model.bias
+        case Network(layers=[Layer([weights], [bias], rule)]) if rule not in ("identity", "relu"):
+            return list(weights), bias
+        case SingleUnit() if model.is_linear():
+            return model.boundary()
+    return None
+
+
+def marked_rows(model: object, view: View) -> tuple[Marked, str]:
+    """Return the rows that a model is made of, and what they are called."""
+    match model:
+        case LVQ():
+            return list(zip(model.prototypes_, model.prototype_labels_)), "prototypes"
+        case DualPerceptron():
+            support = set(map(tuple, model.neuron_.support))
+            pairs = zip(zip(view.rows, view.labels), model.inputs_.points(view.rows))
+            if found := [pair for pair, point in pairs if tuple(point) in support]:
+                return found, "support rows"
+    return [], ""
+
+
+def scores(model: AnyClassifier, rows: Matrix, answers: Answers) -> Matrix:
+    """Return a number for each class, as nearly a straight line in the features as can be had."""
+    if hasattr(model, "decision_function"):
+        found = check_numbers(rows, model.decision_function(rows))
+        return [row if len(row) > 1 else [0.0, *row] for row in found]
+    if answers.probabilities:
+        return [[math.log(max(p, LEAST_PROBABILITY)) for p in ps] for ps in answers.probabilities]
+    classes = sorted(set(answers.labels))
+    return [[float(label == chosen) for chosen in classes] for label in answers.labels]
+
+
+def _likeliest(outputs: Matrix, classes: Sequence[Label]) -> Answers:
+    """One output is the probability of the second class."""
+    rows = [row if len(row) > 1 else [1 - row[0], *row] for row in outputs]
+    choices = classes if len(classes) == len(rows[0]) else range(len(rows[0]))
+    return Answers([choices[argmax(row)] for row in rows], rows)
+
+
+def _asking_network(network: Network, classes: Sequence[Label]) -> Ask:
+    last = network.layers[-1].activation
+    probable = last == "softmax" or (last == "sigmoid" and network.sizes[-1] == 1)
+    bipolar = last in ("tanh", "bipolar_sigmoid") or (last == "identity" and classes == [-1, 1])
+
+    def ask(rows: Matrix) -> Answers:
+        outputs: Matrix = network.outputs(network.check_inputs(rows))
+        if bipolar:
+            outputs = [[(output + 1) / 2 for output in row] for row in outputs]
+        answers = _likeliest(outputs, classes)
+        return answers if probable else Answers(answers.labels)
+
+    return ask
+
+
+def _asking_function(function: Callable[[Vector], Any], view: View) -> Ask:
+    """A function may give a label, the probability of the second class, or a list of them all."""
+    given = as_rows([function(list(row)) for row in view.rows])
+    floats = {first for first, *_ in given if isinstance(first, float)}
+    fractions = any(not value.is_integer() for value in floats - set(view.classes))
+    # A sigmoid may be saturated on every row, and still have fractions to give between them.
+    could_be_labels = floats <= set(view.classes) and view.classes != [0, 1]
+    saturated = floats and floats <= {0, 1} and len(view.classes) == 2 and not could_be_labels
+    if len(given[0]) == 1 and not fractions and not saturated:
+        return lambda rows: Answers(check_labels(map(function, rows), "The outputs"))
+
+    def ask(rows: Matrix) -> Answers:
+        outputs = check_rows(as_rows(list(map(function, rows))), "The outputs")
+        if wild := [value for row in outputs for value in row if not 0 <= value <= 1]:
+            raise ValueError(
+                f"The function gave {wild[0]:g}, which is neither a label in y nor a probability. "
+                "Return a label, or a number from 0 to 1."
+            )
+        return _likeliest(outputs, view.classes)
+
+    return ask

@@ -1,19 +1,22 @@
-"""Pictures of grids: any table of numbers, Hopfield patterns, and a self-organising map."""
+"""Pictures of grids: any table of numbers, images, Hopfield patterns, and a self-organising map."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 
 from minineuron.models.shared.evaluation import ConfusionMatrix
+from minineuron.models.shared.outputs import Predictor
 from minineuron.models.som import SOM
 from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import Axis, Chart, Heatmap
+from minineuron.plot.networks import network_of, unit_names
+from minineuron.plot.shapes import SMALL_IMAGE, Axis, Board, Chart, Heatmap, in_rows
 from minineuron.plot.view import view_of
 from minineuron.support import checks
-from minineuron.support.checks import Rows, Values, check_rows, listed
-from minineuron.support.labels import Label, labels_for
+from minineuron.support.checks import Rows, Values, check_rows, check_whole, listed
+from minineuron.support.labels import Label, check_alike, labels_for
+from minineuron.support.text import count
 from minineuron.vectors import Matrix, Vector
 
 MOST_CELLS = 4_000_000
@@ -48,9 +51,8 @@ def heatmap(
     cells = [read_numbers(row, f"grid[{index}]") for index, row in enumerate(rows)]
     if len(set(map(len, cells))) != 1 or not cells[0]:
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
-    panel = _reduced(title, cells)
-    low, high = panel.ends()
-    panel = replace(panel, diverging=low < 0 < high)
+    panel = Heatmap(title, cells)
+    panel = panel.averaged(*(math.ceil(side / MOST_ALONG) for side in (len(cells), len(cells[0]))))
     down = _names(row_names, "row_names", len(cells), "row")
     across = _names(column_names, "column_names", len(cells[0]), "column")
     if max(len(cells), len(cells[0])) > MOST_NAMES:
@@ -65,23 +67,64 @@ def _names(given: Values, setting: str, wanted: int, each: str) -> list[str]:
     return names
 
 
-def _reduced(title: str, cells: Matrix) -> Heatmap:
-    down, across = (math.ceil(side / MOST_ALONG) for side in (len(cells), len(cells[0])))
-    return Heatmap(title, cells).averaged(down, across)
+def images(
+    X: Rows, y: Values | None = None, width: int | None = None, title: str = "", most: int = 40
+) -> Figure:
+    """Draw the first rows as images, under their labels. Give the `width` if they are not square.
+
+    >>> print(images([[0, 9, 9, 0], [9, 9, 0, 5]], ["a", "b"]))
+    a     b
+    ..##  ####
+    ##..  ..++
+    0 .:-=+*%# 9
+    """
+    rows = check_rows(X)
+    labels = [""] * len(rows) if y is None else labels_for(rows, y)
+    return _gallery(title, rows, labels, width, most)
+
+
+def mistakes(
+    model: Predictor, X: Rows, y: Values, width: int | None = None, title: str = "", most: int = 40
+) -> Figure:
+    """Draw the rows that a fitted classifier gets wrong, each with its label and the answer."""
+    if not isinstance(model, Predictor) or getattr(model, "role", "classifier") != "classifier":
+        raise ValueError(f"{model!r:.60} is not a classifier. Give the model first, then X and y.")
+    rows = check_rows(X)
+    labels, answers = labels_for(rows, y), labels_for(rows, model.predict(X))
+    check_alike(labels, answers, "y", "the model predicts")
+    wrong = [row for row in range(len(rows)) if answers[row] != labels[row]]
+    captions = [f"{labels[row]}, read as {answers[row]}" for row in wrong]
+    title = title or f"{count(len(wrong), 'mistake')} in {count(len(rows), 'row')}"
+    return _gallery(title, [rows[row] for row in wrong], captions, width, most)
+
+
+def weights(model: object, width: int | None = None, title: str = "", most: int = 100) -> Figure:
+    """Draw each first-layer unit's weights, in the places of the pixels that they multiply."""
+    net = network_of(model)
+    note = "Ink on a positive weight raises the unit's net input. Ink on a negative one lowers it."
+    return _gallery(title, net.layers[0].weights, unit_names(net, model)[0], width, most, note)
+
+
+def _gallery(
+    title: str, rows: Matrix, labels: Sequence[Label], width: int | None, most: int, note: str = ""
+) -> Figure:
+    if len(rows) > check_whole("most", most):
+        rows, note = rows[:most], f"These are the first {most:,} of {len(rows):,}. {note}"
+    ends, tiles = [pick(row) for row in rows for pick in (min, max)], []
+    for row, label in zip(rows, labels):
+        side = math.sqrt(len(row)) if width is None else check_whole("width", width)
+        if side % 1 or len(row) % side:
+            shape = f"lines of {width}" if width else "a square"
+            raise ValueError(f"{len(row)} pixels do not fold into {shape}. Give the images' width.")
+        lines = [row[start : start + int(side)] for start in range(0, len(row), int(side))]
+        tiles.append(Heatmap(str(label), lines, shared=ends))
+    return Figure(Board(title, in_rows(tiles, 4 if tiles and side <= SMALL_IMAGE else 2), [note]))
 
 
 def patterns(states: Rows, columns: int, title: str = "") -> Figure:
     """Draw flat patterns side by side, each folded into rows of `columns` units."""
-    flat = check_rows(states, "states")
-    if len(flat[0]) % checks.check_whole("columns", columns):
-        raise ValueError(
-            f"{len(flat[0])} units do not fold into rows of {columns}. Give the patterns' width."
-        )
-    rows = [
-        [value for state in flat for value in (*state[start : start + columns], math.nan)][:-1]
-        for start in range(0, len(flat[0]), columns)
-    ]
-    return Figure(_reduced(title, rows))
+    inked = [[max(0.0, value) for value in row] for row in check_rows(states, "states")]
+    return images(inked, None, check_whole("columns", columns), title, most=len(inked))
 
 
 def u_matrix(som: SOM, title: str = "U-matrix") -> Figure:

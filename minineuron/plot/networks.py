@@ -1,7 +1,7 @@
 """Pictures of a network: its units and weights, and what each hidden unit responds to."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
@@ -51,15 +51,12 @@ def network(
     weights from  x1  x2  bias  net input
     to o1         +1  +1  -1.5       -0.5
     """
-    net = _network_of(model)
+    net = network_of(model)
     layers, learned = net.layers, model.inputs_.names if isinstance(model, Model) else None
     advice = "Draw a few of them, as Network(net.layers[:3])."
     check_limit(len(layers), MOST_LAYERS, "layers to draw", advice)
     features = name_features([], names or learned, net.sizes[0])
-    named, notes = unit_names(net), []
-    if isinstance(model, Classifier | MLPClassifier) and not getattr(model, "multilabel_", False):
-        classes = model.classes_[-net.sizes[-1] :]  # of two, the one output speaks for the second
-        named[-1] = [label if isinstance(label, str) else f"class {label}" for label in classes]
+    named, notes = unit_names(net, model), []
     scaler = model.inputs_.scaler if isinstance(model, MLPBase) else None
     if scaler:
         notes.append("The network works on standardised values.")
@@ -93,7 +90,7 @@ def network(
     return Figure(Diagram(usual if title is None else title, columns, notes))
 
 
-def _network_of(model: object) -> Network:
+def network_of(model: object) -> Network:
     """A linear model is one layer. The output of a perceptron's is its score."""
     match model:
         case Network():
@@ -115,10 +112,13 @@ def _network_of(model: object) -> Network:
     return Network([Layer([u.weights_ for u in lines], [u.bias_ for u in lines], activation)])
 
 
-def unit_names(net: Network) -> list[list[str]]:
+def unit_names(net: Network, model: object = None) -> list[list[str]]:
     """Name each layer's units. Hidden ones are numbered straight through, from layer to layer."""
     numbers = count(1)
     hidden = [[f"h{next(numbers)}" for _ in range(size)] for size in net.sizes[1:-1]]
+    if isinstance(model, Classifier | MLPClassifier) and not getattr(model, "multilabel_", False):
+        classes = model.classes_[-net.sizes[-1] :]  # of two, the one output speaks for the second
+        return [*hidden, [c if isinstance(c, str) else f"class {c}" for c in classes]]
     return [*hidden, [f"o{unit + 1}" for unit in range(net.sizes[-1])]]
 
 
@@ -149,29 +149,23 @@ def hidden_units(
     def respond(depth: int, rows: Matrix) -> Matrix:
         return Network(net.layers[:depth]).outputs(scale(rows))
 
-    rows: list[Sequence[Chart]] = []
-    last = len(net.sizes) - 2
+    rows, last = [], len(net.sizes) - 2
     across = ACROSS if len(view.names) > 1 else ACROSS - 1
     for depth in range(1, min(last, MOST_HIDDEN) + 1):
         units = unit_names(net)[depth - 1][:MOST_UNITS]
-        tiles = _thumbnails(partial(respond, depth), units, view)
-        rows += [tiles[start : start + across] for start in range(0, len(tiles), across)]
-    notes = list(_notes(view))
+        rows += shapes.in_rows(_thumbnails(partial(respond, depth), units, view), across)
+    notes, (right, up) = [], view.axes()
+    if len(view.names) > 1:
+        notes.append(f"Darker means a higher activation: {right} across, {up} up.")
+        if len(view.rows) > MOST_ROWS:
+            notes.append(f"The panels are drawn for {MOST_ROWS} of the {len(view.rows):,} rows.")
+    if len(view.names) > 2:
+        notes.append("The other features take the values that are typical at each point.")
     if max(net.sizes[1:-1]) > MOST_UNITS or last > MOST_HIDDEN:
         notes.append(f"Showing up to {MOST_UNITS} units in each of up to {MOST_HIDDEN} layers.")
     if net.sizes[last] == 2:
         rows.append([_hidden_space(net, respond(last, view.rows), view, bool(labels))])
     return Figure(Board(title, rows, notes))
-
-
-def _notes(view: View) -> Iterator[str]:
-    if len(view.names) > 1:
-        across, up = view.axes()
-        yield f"A unit's panel is darker where its activation is higher: {across} across, {up} up."
-        if len(view.rows) > MOST_ROWS:
-            yield f"The panels are drawn for {MOST_ROWS} of the {len(view.rows):,} rows."
-    if len(view.names) > 2:
-        yield "The other features take the values that are typical at each point."
 
 
 def _thumbnails(respond: Callable[[Matrix], Matrix], names: list[str], view: View) -> list[Chart]:

@@ -98,25 +98,19 @@ def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
 def _fitted(
     rows: Matrix, names: Sequence[str], flatten: Callable[[Vector], Point], about: str
 ) -> Plane:
-    """Regress every feature on x, and then on the part of y that x does not explain."""
+    """Regress every feature on the two coordinates."""
     points = list(map(flatten, rows))
-    (x0, y0), (xs, ys) = map(mean, transpose(points)), transpose(centred(points))
-    lean = _slope(ys, xs)
-    rest = add_scaled(ys, -lean, xs)
-    offsets = transpose(centred(rows))
-    up = [_slope(column, rest) if norm(rest) > 1e-9 * norm(ys) else 0.0 for column in offsets]
-    across = add_scaled([_slope(column, xs) for column in offsets], -lean, up)
+    scaler = Standardizer.of(points)
+    (x0, y0), slopes = scaler.means, ridge(scaler.scale(points), centred(rows), penalties=[1e-12])
+    across, up = (scale(1 / spread, each) for spread, each in zip(scaler.spreads, zip(*slopes)))
     origin = [mean(column) - x0 * a - y0 * u for column, a, u in zip(transpose(rows), across, up)]
     return Plane(names, flatten, origin, across, up, about)
 
 
-def _slope(values: Vector, on: Vector) -> float:
-    return sumprod(values, unit_vector(on)) / norm(on) if any(on) else 0.0
-
-
 def _without(rows: Matrix, explained: Vector) -> Matrix:
     """Take from each column what a straight line in `explained` accounts for."""
-    return transpose([add_scaled(c, -_slope(c, explained), explained) for c in transpose(rows)])
+    along = unit_vector(explained) if any(explained) else explained
+    return transpose([add_scaled(c, -sumprod(c, along), along) for c in transpose(rows)])
 
 
 def centred(rows: Matrix) -> Matrix:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,7 @@ Shade = tuple[int | None, int]  # a class, as an index into a chart's `dots`, an
 
 MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each letter
 FEW_DOTS = 12  # these get large marks, which need room at the edges
+SMALL_IMAGE = 8  # images up to this many pixels wide stand four in a row, and wider ones two
 FULL_SIZE = 480, 340  # of a chart's plotting area, in pixels
 
 
@@ -205,23 +207,24 @@ class Heatmap:
     values: Matrix
     notes: Sequence[str] = ()
     numbers: bool = False  # write each value in its cell, if there is room
-    diverging: bool = False  # the scale has 0 in its middle
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
+    shared: Vector = ()  # if it is one of several images: the least and greatest of them all
 
-    def levels(self) -> list[float]:
-        """Return the different values, in order."""
-        return sorted({value for row in self.values for value in row if math.isfinite(value)})
-
+    @cached_property
     def ends(self) -> tuple[float, float]:
-        """Return the values at the two ends of the scale."""
-        low, *_, high = 2 * (self.levels() or [0.0])
-        reach = max(-low, high) or 1.0
-        return (-reach, reach) if self.diverging else (low, high)
+        """The values at the two ends of the scale. With both signs, 0 is in its middle."""
+        known = self.shared or [v for row in self.values for v in row if math.isfinite(v)]
+        low, high = min(known, default=0.0), max(known, default=0.0)
+        return (min(low, -high), max(-low, high)) if low < 0 < high else (low, high)
+
+    @property
+    def diverging(self) -> bool:
+        return self.ends[0] < 0 < self.ends[1]
 
     def shares(self) -> list[list[float]]:
         """Return each cell as a share of the way along the scale."""
-        low, high = (end / 2 for end in self.ends())  # halves cannot overflow
+        low, high = (end / 2 for end in self.ends)  # halves cannot overflow
         return [[(value / 2 - low) / (high - low or 1) for value in row] for row in self.values]
 
     def averaged(self, down: int, across: int) -> "Heatmap":
@@ -237,7 +240,7 @@ class Heatmap:
 
         means = [[average(y, x) for x in range(0, columns, across)] for y in range(0, rows, down)]
         note = f"A grid of {rows:,} x {columns:,}, shown as means of {down} x {across}."
-        return Heatmap(self.title, means, [*self.notes, note], diverging=self.diverging)
+        return Heatmap(self.title, means, [*self.notes, note], shared=self.shared)
 
 
 class Units(NamedTuple):
@@ -258,11 +261,15 @@ class Diagram(NamedTuple):
 
 
 class Board(NamedTuple):
-    """Several charts under one title, in rows. Thumbnails at its end share one legend."""
+    """Several charts or images under one title, in rows. Thumbnails at its end share one legend."""
 
     title: str
-    rows: Sequence[Sequence[Chart]]
+    rows: Sequence[Sequence[Chart | Heatmap]]
     notes: Sequence[str] = ()
+
+
+def in_rows(panels: Sequence[Chart | Heatmap], each: int) -> list[Sequence[Chart | Heatmap]]:
+    return [panels[start : start + each] for start in range(0, len(panels), each)]
 
 
 Panel = Chart | Heatmap | Diagram | Board

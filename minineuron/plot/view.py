@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.outputs import as_given, as_rows
 from minineuron.plot import projection
+from minineuron.plot.replay import evenly
 from minineuron.plot.shapes import FEW_DOTS, MOST_MARKS, Axis, Dots, Point, axis_over
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values, check_rows, listed
@@ -42,10 +43,9 @@ class View:
 
     def sample(self, most: int) -> "View":
         """Return this view with no more than so many rows, taken evenly."""
-        count = min(most, len(self.rows))
         # In order of class, so that no pattern in the order of the rows can leave a class out.
         order = sorted(range(len(self.rows)), key=self.labels.__getitem__)
-        return self.only(sorted(order[n * len(order) // count] for n in range(count)))
+        return self.only(sorted(order[n] for n in evenly(len(order), most)))
 
     def only(self, kept: Sequence[int]) -> "View":
         rows, labels = [self.rows[i] for i in kept], [self.labels[i] for i in kept]

@@ -1,23 +1,26 @@
-"""Trying each function of a learner's workbook, and then letting them learn something."""
+"""Trying each function of a learner's workbook, and letting their backprop learn to read digits."""
 
 import ast
+import io
 import linecache
 import os
 import random
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import starmap
 from typing import Any
 
 from minineuron import datasets, explain, hopfield, plot
-from minineuron.data.dataset import Dataset
-from minineuron.data.scaling import Standardizer
+from minineuron.backprop import Layer
+from minineuron.data.splitting import train_test_split
 from minineuron.descent import random_layers
 from minineuron.explain import unit_steps
 from minineuron.explain.quantities import derive, given, products
 from minineuron.models.adaline import Adaline
 from minineuron.models.hopfield import Hopfield
+from minineuron.models.network import Network
 from minineuron.models.som import SOM
 from minineuron.practice import own_code
 from minineuron.practice.cases import Case, Function, attempt
@@ -25,13 +28,12 @@ from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.run_learner_code import Run, Trouble, system_with
 from minineuron.practice.variations import one
 from minineuron.rounding import argmax, dot_on_paper
-from minineuron.support import text
 from minineuron.support.files import read_bytes
-from minineuron.support.labels import Label
-from minineuron.vectors import Matrix, Vector
+from minineuron.vectors import Matrix, Vector, scale
 
 MOST_LINES = 10_000_000  # a few seconds' worth: the file may train something of its own
-HIDDEN_UNITS = 4
+SIZES, RATE, EPOCHS = [64, 20, 10], 0.3, 10  # for the digits
+MOST_SECONDS = 15  # of training: code that is right but slow gets fewer steps
 
 Scope = dict[str, Any]
 Check = Callable[[Function], Verdict]
@@ -167,6 +169,8 @@ def _in_order(scope: Scope, names: list[str], unwritten: dict[str, int]) -> Iter
         verdict = judge(scope[name]) if callable(scope.get(name)) else None
         if verdict:
             yield f"[x] {name}: {verdict}"
+            if name == "backprop_step":
+                yield from _learn_digits(scope[name], scope.get("MY_DIGIT"))
             continue
         yield f"[ ] {name}"
         yield f"\n{done} of {len(names)} done.\n" if len(names) > 1 else ""
@@ -179,37 +183,50 @@ def _in_order(scope: Scope, names: list[str], unwritten: dict[str, int]) -> Iter
         yield f"\nThe lesson to read is docs/lessons/{lesson}.md."
         return
     if len(names) > 1:
-        yield f"\nAll {len(names)} done. Now your own backprop_step and forward go to work."
-        try:
-            yield _learn(scope, "XOR", datasets.xor(), epochs=300)
-            yield _learn(scope, "iris", datasets.iris(), epochs=20)
-        except Trouble as trouble:
-            yield f"While learning, your code {trouble}"
+        yield f"\nAll {len(names)} done."
 
 
-def _learn(scope: Scope, title: str, data: Dataset, epochs: int) -> str:
-    """Train a network on the last two features, by the learner's functions alone, and draw it."""
-    X, names = [row[-2:] for row in data.X], data.feature_names[-2:]
-    classes, rng, scaler = list(dict.fromkeys(data.y)), random.Random(0), Standardizer.of(X)
-    layers = random_layers([2, HIDDEN_UNITS, len(classes)])
-    net: Scope = {"weights": [x.weights for x in layers], "biases": [x.biases for x in layers]}
+def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
+    """Train by `step` alone, and yield the report. `drawn` is the learner's own digit."""
+    data, due = datasets.digits(), time.monotonic() + MOST_SECONDS
+    X, X_test, y, y_test = train_test_split([scale(1 / 16, row) for row in data.X], data.y)
+    rows = [(x, [float(digit == label) for digit in range(10)]) for x, label in zip(X, y)]
+    net, rng = Network(random_layers(SIZES)), random.Random(0)
+    yield f"\nNow your backprop_step learns to read, from {len(X):,} handwritten digits."
+    try:
+        for epoch in range(1, EPOCHS + 1):
+            rng.shuffle(rows)
+            try:
+                net = _epoch(step, net, rows, due)
+            except Exception:  # it needs arrays, or it has a fault that watching will explain
+                net = _epoch(partial(_watched, step), net, rows, due)
+            right = sum(argmax(out) == label for out, label in zip(net.outputs(X_test), y_test))
+            yield f"Epoch {epoch}: {right} of {len(y_test)} held-back digits right"
+            if time.monotonic() > due:
+                yield f"Training was stopped there, after {MOST_SECONDS} seconds."
+                break
+        if drawn is not None:
+            x = scale(1 / 16, datasets.drawing(drawn))
+            outputs = net.forward(x)
+            yield f"\n{plot.images([x], title='MY_DIGIT, as your network sees it')}"
+            yield f"It reads this as {argmax(outputs)}, with an output of {max(outputs):.2f}."
+    except ValueError as error:
+        yield str(error)
+    yield "\nDraw a digit in MY_DIGIT in your file, as docs/lessons/06b-digits.md shows.\n"
 
-    def call(name: str, like: Scope, *arguments: object) -> Any:
-        got = attempt(scope[name], [*net.values(), *arguments], like)
-        if got.trouble:
-            raise Trouble(got.trouble)
-        return got.value
 
-    def predict(row: Vector) -> Label:
-        [x] = scaler.scale([row])
-        return classes[argmax(call("forward", {"activations": [x, *net["biases"]]}, x)[-1])]
+def _epoch(step: Callable[..., Any], net: Network, rows: list[Any], due: float) -> Network:
+    weights, biases = [each.weights for each in net.layers], [each.biases for each in net.layers]
+    for x, target in rows:
+        with system_with(stdout=io.StringIO(), stderr=io.StringIO()):
+            weights, biases = step(weights, biases, list(x), list(target), RATE)
+        if time.monotonic() > due:
+            break
+    return Network(list(map(Layer, weights, biases)))
 
-    rows = list(zip(scaler.scale(X), data.y))
-    for _ in range(epochs):
-        rng.shuffle(rows)
-        for x, label in rows:
-            target = [float(label == other) for other in classes]
-            net.update(zip(net, call("backprop_step", net, x, target, 1.0)))
-    right = sum(predict(row) == label for row, label in zip(X, data.y))
-    title = f"{title}: {right} of {text.count(len(X), 'training row')} right"
-    return "\n" + plot.regions(predict, X, data.y, names, title).text(height=18)
+
+def _watched(step: Function, *arguments: object) -> Any:
+    got = attempt(step, arguments, {"weights": arguments[0], "biases": arguments[1]})
+    if got.trouble:
+        raise Trouble(f"While learning, your code {got.trouble}")
+    return got.value

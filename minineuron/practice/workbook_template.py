@@ -89,6 +89,16 @@ def backprop_step(weights, biases, x, target, learning_rate):
     raise NotImplementedError
 
 
+# Once backprop_step passes, it learns to read this. Draw any digit, at any size.
+MY_DIGIT = """
+####.
+....#
+.###.
+....#
+####.
+"""
+
+
 def train_dual(X, y, learning_rate, max_epochs):
     """Return alphas, bias: the perceptron again, with an alpha for each row and no weights.
 

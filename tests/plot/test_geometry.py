@@ -151,10 +151,10 @@ def test_a_map_is_drawn_at_its_prototypes_and_its_winners():
 @pytest.mark.parametrize("first", ["import minineuron.plot.{}", "mn.plot.{}", "pass"])
 def test_a_picture_is_its_function_whatever_was_imported_first(first):
     lines = ["import minineuron as mn"]
-    for name in "animation", "boundaries", "plane":
+    for name in "animation", "boundaries":
         lines += [first.format(name), f"from minineuron.plot.{name} import {name} as function"]
         lines += [
             f"from minineuron.plot import {name}",
             f"print({name} is mn.plot.{name} is function)",
         ]
-    assert python("-c", "\n".join(lines)).stdout.split() == ["True"] * 3
+    assert python("-c", "\n".join(lines)).stdout.split() == ["True"] * 2

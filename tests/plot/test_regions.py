@@ -78,7 +78,7 @@ def test_the_axes_pass_over_one_hot_columns_and_copies():
 def test_wrong_rows_are_ringed_in_both_drawings():
     figure = plot.regions(mn.gates.OR, GRID, XOR_Y)  # OR differs from XOR only at (1, 1)
     assert [dots.wrong for dots in figure.panel.dots] == [[(1, 1)], []]
-    assert figure.text().count("(o)") == 1
+    assert figure.text().count("(0)") == 1
     assert ">wrong<" in figure.svg()
     assert "wrong" not in plot.regions(mn.gates.AND, GRID, AND_Y).svg()
 
@@ -126,7 +126,8 @@ def test_every_class_has_a_colour_of_its_own():
 
 
 def test_an_outline_follows_a_disc_and_the_hole_that_it_leaves():
-    found = outlines(lambda ps: [(math.dist(p, (0.5, 0.5)) < 0.25, 0) for p in ps], 400, 400)
+    regions = outlines(lambda ps: [(math.dist(p, (0.5, 0.5)) < 0.25, 0) for p in ps], 400, 400)
+    found = {(index, level): loops for index, level, loops in regions}
     disc = math.pi * 100**2
     assert list(map(area, found[1, 0])) == pytest.approx([disc], rel=0.01)
     assert sorted(map(area, found[0, 0])) == pytest.approx([disc, 400**2], rel=0.01)

@@ -52,7 +52,7 @@ def test_weights_that_do_not_fit_the_width_go_on_below():
 
 def test_a_heatmap_that_is_wider_than_the_text_is_averaged_too():
     drawn = plot.heatmap([[0, 2] * 30 + [4] * 60] * 2).text(width=60)
-    assert drawn.splitlines()[:2] == ["." * 30 + "#" * 30, ". 1   # 4"]
+    assert drawn.splitlines()[:2] == ["." * 30 + "#" * 30, "1 .:-=+*%# 4"]
     assert "means of 2 x 2" in drawn
 
 

@@ -46,7 +46,7 @@ def test_a_line_that_cannot_be_drawn_says_why_and_leaves_the_window_alone():
 
 def test_points_land_in_their_corners_on_their_own_regions():
     rows = canvas(plot.regions(mn.gates.XOR, GRID, XOR_Y), width=20, height=16)
-    assert "".join(filter(str.isalpha, "".join(rows))) == "xoox"
+    assert "".join(filter(str.isdigit, "".join(rows))) == "1001"
     rows = canvas(plot.regions(mn.gates.AND, GRID, AND_Y), width=40, height=20)
     assert (rows[0][-1], rows[-1][0]) == (":", ".")
 
@@ -137,7 +137,7 @@ def test_support_rows_and_prototypes_are_marked():
     dots = plot.regions(mn.DualPerceptron().fit(*LI_HANG), *LI_HANG).panel.dots
     assert [some.marked for some in dots] == [[(1, 1)], [(3, 3)]]
     drawn = "".join(canvas(plot.regions(mn.LVQ().fit(GRID, AND_Y), GRID, AND_Y)))
-    assert (drawn.count("O"), drawn.count("X")) == (3, 1)
+    assert (drawn.count("[0]"), drawn.count("[1]")) == (3, 1)
 
 
 def test_a_fit_draws_the_models_curve_or_its_predictions():

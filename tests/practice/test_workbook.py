@@ -1,16 +1,18 @@
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
-from minineuron.practice.workbook import TASKS
+from minineuron.practice import workbook
+from minineuron.practice.workbook import EPOCHS, TASKS
 
 SOLVED = Path(__file__).with_name("solved_workbook.py").read_text()
 
 
 def test_the_blank_workbook_has_every_function_and_passes_none(cli):
     assert "0 of 13 done" in cli("workbook", "mine.py")[1]
-    functions = ast.parse(Path("mine.py").read_text()).body[2:]
+    functions = [n for n in ast.parse(Path("mine.py").read_text()).body if hasattr(n, "name")]
     assert [function.name for function in functions] == list(TASKS)
     for name in TASKS:
         assert f"Next, write {name}" in cli("workbook", "mine.py", name)[1]
@@ -23,12 +25,59 @@ def test_the_functions_are_checked_in_the_order_of_the_lessons_wherever_they_sta
     assert "10 of 13 done" in cli("workbook", "mine.py")[1]
 
 
-def test_the_solved_workbook_passes_and_learns(cli):
-    Path("mine.py").write_text(SOLVED)
+SEVEN = '\nMY_DIGIT = """\n#####\n....#\n...#.\n..#..\n..#..\n..#..\n"""\n'
+
+
+@pytest.fixture(autouse=True)
+def one_epoch(monkeypatch):
+    monkeypatch.setattr(workbook, "EPOCHS", 1)
+
+
+def held_back_right(output):
+    return int(re.findall(r"(\d+) of 450 held-back", output)[-1])
+
+
+def test_the_solved_workbook_passes_learns_the_digits_and_reads_a_drawing(cli, monkeypatch):
+    monkeypatch.setattr(workbook, "EPOCHS", EPOCHS)
+    Path("mine.py").write_text(SOLVED + SEVEN)
     output = cli("workbook", "mine.py")[1]
-    assert output.count("[x]") == len(TASKS) and "XOR: 4 of 4" in output
-    assert int(output.partition("iris: ")[2].split()[0]) >= 140
-    assert Path("mine.py").read_text() == SOLVED
+    assert output.count("[x]") == len(TASKS) and "All 13 done" in output
+    assert held_back_right(output) >= 0.95 * 450 and "reads this as 7" in output
+    assert Path("mine.py").read_text() == SOLVED + SEVEN
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("def train_dual", "def later", "held-back"),
+        ("def deltas", "def later", None),
+        ("import math", "import math\nMY_DIGIT = '...'", "The drawing is empty"),
+        (
+            "    activations = forward(w",
+            "    assert len(x) < 9\n    activations = forward(w",
+            "len(x) < 9",
+        ),
+    ],
+)
+def test_the_digits_wait_only_for_backprop_and_a_fault_is_explained(cli, old, new, words):
+    Path("mine.py").write_text(SOLVED.replace(old, new))
+    status, output, _ = cli("workbook", "mine.py")
+    assert status == 0 and (words in output if words else "handwritten" not in output)
+
+
+def test_it_is_the_learners_own_step_that_trains_and_it_prints_nothing(cli):
+    idle = "    print('step')\n    if len(x) == 64:\n        return weights, biases\n"
+    start = "    activations = forward(w"
+    Path("mine.py").write_text(SOLVED.replace(start, idle + start))
+    output = cli("workbook", "mine.py", "backprop_step")[1]
+    assert held_back_right(output) < 90 and "step\n" not in output
+
+
+def test_slow_code_is_stopped_and_scored(cli, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_SECONDS", 0)
+    Path("mine.py").write_text(SOLVED)
+    output = cli("workbook", "mine.py", "backprop_step")[1]
+    assert "stopped" in output and held_back_right(output) < 90
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,10 @@ def _panel(panel: Panel, size: int = 18) -> Drawing:
     """Draw any panel, between its title and its notes."""
     if isinstance(panel, Board):
         body = stacked([_side_by_side([_panel(each, 14) for each in row]) for row in panel.rows])
-        if (last := panel.rows[-1][-1]).border == "box":
+        last = panel.rows[-1][-1] if panel.rows else None
+        if isinstance(last, Heatmap):
+            body = stacked([body, grids.scale(last)], gap=6)
+        elif last and last.border == "box":
             body = stacked([body, legend(chart.keys(last), body.width)], gap=6)
     elif isinstance(panel, Chart):
         body = chart.draw(panel)

@@ -60,7 +60,7 @@ def _height(shading: Shading, level: int) -> str:
 
 def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
     """Each level lies on top of the one below it."""
-    for (index, level), loops in outlines(chart.shades, *chart.size).items():
+    for index, level, loops in outlines(chart.shades, *chart.size):
         opacity = SURE if not shading.edges else DEEPER if level else PALEST
         style = f'fill="{COLOURS[index]}" opacity="{opacity}"'
         if shading.heights:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import product, starmap
 
 from minineuron.plot.as_svg import primitives as svg
-from minineuron.plot.as_svg.primitives import CENTRED, INK, Drawing, Key, path, write, xy
-from minineuron.plot.shapes import Diagram, Heatmap, Point, Units
+from minineuron.plot.as_svg.primitives import CENTRED, INK, Drawing, path, write, xy
+from minineuron.plot.shapes import SMALL_IMAGE, Diagram, Heatmap, Point, Units
 from minineuron.support import text
 
 GRID_WIDTH, GRID_HEIGHT, LARGEST_CELL = 560, 400, 96
+IMAGE_WIDTH = 116  # of a small one
 RISING = ["#eaf2fa", "#5b9bd0", "#08306b"]  # one hue reads the same with any colour vision
 DIVERGING = ["#8c3200", "#ee9a5c", "#f7f7f7", "#6aaad4", "#08306b"]
 SMALLEST_FONT = 9
@@ -22,21 +23,22 @@ PALE_BLUE, PALE_RED = "#6aaad4", "#ee9a5c"  # of a unit whose output is above 0,
 
 
 def heatmap(panel: Heatmap) -> Drawing:
-    colours = DIVERGING if panel.diverging else RISING
     shares = panel.shares()
     rows, columns = len(shares), len(shares[0])
     # Cells are square, unless that would leave a long, thin grid too narrow to see.
     side = min(LARGEST_CELL, GRID_WIDTH / columns, GRID_HEIGHT / rows)
     wide, high = max(side, min(LARGEST_CELL, 200 / columns)), max(side, min(20, 60 / rows))
+    if panel.shared:
+        wide = high = min(side, IMAGE_WIDTH * (1 if columns <= SMALL_IMAGE else 2) / columns)
     squares = defaultdict[str, str](str)  # by their colour
     for row, column in product(range(rows), range(columns)):
         if math.isfinite(share := shares[row][column]):
-            squares[svg.blend(colours, share)] += f"M{column} {row}h1v1h-1z"
-    fills = "".join(path(steps, f'fill="{fill}"') for fill, steps in squares.items())
+            squares[_fill(panel, share)] += f"M{column} {row}h1v1h-1z"
+    fills = "".join(path(steps, fill) for fill, steps in squares.items())
     grid = f'<g transform="scale({wide:.3f} {high:.3f})" shape-rendering="crispEdges">{fills}</g>'
     numbers = "".join(_numbers(panel, wide, high)) if panel.numbers else ""
     body = _named(panel, Drawing([grid, numbers], wide * columns, high * rows), wide, high)
-    return svg.stacked([body, svg.legend(_scale(panel, colours), max(body.width, 300))], gap=8)
+    return body if panel.shared else svg.stacked([body, scale(panel)], gap=8)
 
 
 def _named(panel: Heatmap, grid: Drawing, wide: float, high: float) -> Drawing:
@@ -70,15 +72,14 @@ def _numbers(panel: Heatmap, wide: float, high: float) -> Iterator[str]:
         yield write((x, y + 0.36 * size), words, style)
 
 
-def _scale(panel: Heatmap, colours: list[str]) -> Iterator[Key]:
-    levels, (low, high) = panel.levels(), panel.ends()
-    if len(levels) > 2 or panel.diverging:
-        fills = [f'fill="{svg.blend(colours, step / 39)}"' for step in range(40)]
-        labels = {share: text.number((1 - share) * low + share * high, 3) for share in (0, 0.5, 1)}
-        yield svg.scale_bar("", fills, labels, 240)
-    else:
-        for level, colour in zip(levels, colours[::2]):
-            yield svg.key(path("M-8 -8h16v16h-16z", f'fill="{colour}"'), text.number(level, 3))
+def _fill(panel: Heatmap, share: float) -> str:
+    return f'fill="{svg.blend(DIVERGING if panel.diverging else RISING, share)}"'
+
+
+def scale(panel: Heatmap) -> Drawing:
+    fills, (low, high) = [_fill(panel, step / 39) for step in range(40)], panel.ends
+    labels = {share: text.number((1 - share) * low + share * high, 3) for share in (0, 0.5, 1)}
+    return svg.legend([svg.scale_bar("", fills, labels, 240)], 300)
 
 
 def diagram(panel: Diagram) -> Drawing:
@@ -119,19 +120,12 @@ def _wire(share: float, start: Point, end: Point) -> str:
 
 
 def _weights(strands: Sequence[tuple[float, float, float]], left: float) -> Iterator[str]:
-    """Write each weight on its wire, clear of the other numbers and, if it can be, of the wires."""
+    """Write each weight on its wire, where it is furthest from the numbers already written."""
     taken: list[Point] = []
     for start, end, weight in strands:
-        spots = []
-        for x in range(76, GAP - 75, 8):
-            y = start + (end - start) * x / GAP
-            crowd = sum(abs(x - x0) < 56 and abs(y - y0) < 18 for x0, y0 in taken)
-            gaps = sorted(abs(a + (b - a) * x / GAP - y) for a, b, _ in strands)
-            spots.append((crowd, -min([24.0, *gaps[1:]]), abs(x - 0.56 * GAP), (x, y)))
-        x, y = min(spots)[-1]
-        taken.append((x, y))
-        colour = svg.RED if weight < 0 else svg.BLUE
-        yield svg.tag((left + x, y), text.number(weight, 3), 13, edge=colour)
+        spots = [(left + GAP * s, start + (end - start) * s) for s in (0.7, 0.3, 0.6, 0.4, 0.5)]
+        taken.append(max(spots, key=lambda at: min([48, *(math.dist(at, o) for o in taken)])))
+        yield svg.tag(taken[-1], text.number(weight, 3), edge=svg.RED if weight < 0 else svg.BLUE)
 
 
 def _units(

@@ -1,7 +1,7 @@
-"""From a function that shades each point to the outlines of its regions: marching squares.
+"""From a function that shades each point to the outlines of its regions.
 
 Shade the corners of a coarse grid. An outline crosses each side that has one end inside a region
-and one outside; bisection finds where, and each square says which crossings join up.
+and one outside: walk round those sides, and bisect each to find where. A point is x + y * 1j.
 """
 
 import math
@@ -14,95 +14,57 @@ STEP = 8  # pixels between the corners
 BISECTIONS = 4
 TOLERANCE = 0.4  # how many pixels an outline may be moved, to save points
 
-Corner = tuple[int, int]
-Side = tuple[Corner, Corner]  # the end inside a region, then the end outside
-Region = tuple[int, int]  # the points of a class that are at this level or above
+Side = tuple[complex, complex]  # the end inside a region, then the step to the end outside
 
 
 def outlines(
     shade: Callable[[Sequence[Point]], list[Shade]], width: int, height: int
-) -> dict[Region, list[list[Point]]]:
-    """Return each region's closed loops, in pixels. `shade` takes places from 0 to 1."""
+) -> Iterator[tuple[int, int, list[list[Point]]]]:
+    """Yield a class, a level, and the loops round its points of that level or above, in pixels."""
     columns, rows = math.ceil(width / STEP), math.ceil(height / STEP)
-    shades: dict[Point, Shade] = {}
 
-    def look(points: Sequence[Point]) -> None:
-        if new := [point for point in dict.fromkeys(points) if point not in shades]:
-            shades.update(zip(new, shade([(x / columns, y / rows) for x, y in new])))
+    def look(points: Sequence[complex]) -> list[Shade]:
+        return shade([(point.real / columns, point.imag / rows) for point in points])
 
-    look(list(product(range(columns + 1), range(rows + 1))))
-    joins = _joins(shades, columns, rows)
-    gaps: dict[tuple[Region, Side], tuple[Point, Point]] = {
-        (region, side): side if side[1] in shades else (side[0], side[0])  # the window's edge
-        for region, sides in joins.items()
-        for side in sides
-    }
-    for _ in range(BISECTIONS):
-        middles = list(map(_middle, gaps.values()))
-        look(middles)
-        for (crossing, (inner, outer)), middle in zip(gaps.items(), middles):
-            inside = _within(shades[middle], crossing[0])
-            gaps[crossing] = (middle, outer) if inside else (inner, middle)
-
-    def pixel(region: Region, side: Side) -> Point:
-        x, y = _middle(gaps[region, side])
-        return x * width / columns, y * height / rows
-
-    return {
-        region: [simplified([pixel(region, side) for side in loop]) for loop in _loops(sides)]
-        for region, sides in sorted(joins.items())
-    }
+    corners = [complex(x, y) for x, y in product(range(columns + 1), range(rows + 1))]
+    shades = dict(zip(corners, look(corners)))
+    regions = {(c, n) for c, top in shades.values() if c is not None for n in range(top + 1)}
+    for index, level in sorted(regions):
+        loops = []
+        for sides in _loops([at for at, (c, n) in shades.items() if c == index and n >= level]):
+            # At the window's edge there is nothing to bisect.
+            spots = [(at + s / 2, s / 4) if at + s in shades else (at, 0j) for at, s in sides]
+            for _ in range(BISECTIONS):
+                inside = [c == index and n >= level for c, n in look([at for at, _ in spots])]
+                spots = [(at + (s if on else -s), s / 2) for (at, s), on in zip(spots, inside)]
+            kept = _simplified([at for at, _ in spots])
+            loops.append([(at.real * width / columns, at.imag * height / rows) for at in kept])
+        yield index, level, loops
 
 
-def _within(shade: Shade, region: Region) -> bool:
-    return shade[0] == region[0] and shade[1] >= region[1]
-
-
-def _middle(ends: tuple[Point, Point]) -> Point:
-    (x0, y0), (x1, y1) = ends
-    return (x0 + x1) / 2, (y0 + y1) / 2
-
-
-def _joins(shades: dict[Point, Shade], columns: int, rows: int) -> dict[Region, dict[Side, Side]]:
-    """For each region, and each side that its outline crosses, return the side it crosses next."""
-    joins: dict[Region, dict[Side, Side]] = {}
-    for x, y in product(range(-1, columns + 1), range(-1, rows + 1)):  # a rim closes every loop
-        corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
-        found = [shades.get(corner, (None, 0)) for corner in corners]
-        if len(set(found)) == 1:
-            continue
-        for region in {(c, n) for c, level in found if c is not None for n in range(level + 1)}:
-            inside = [_within(each, region) for each in found]
-            leaving = [k for k in range(4) if inside[k - 1] and not inside[k]]
-            for k in leaving:
-                back = next(j % 4 for j in range(k, k + 4) if inside[j % 4])
-                sides = joins.setdefault(region, {})
-                sides[corners[k - 1], corners[k]] = corners[back], corners[back - 1]
-    return joins
-
-
-def _loops(joins: dict[Side, Side]) -> Iterator[list[Side]]:
-    while joins:
-        loop = list(joins.popitem())
-        while loop[-1] in joins:
-            loop.append(joins.pop(loop[-1]))
+def _loops(corners: Sequence[complex]) -> Iterator[list[Side]]:
+    """Walk round a region, keeping it on one hand, until every side that leaves it is crossed."""
+    inside = set(corners)
+    sides = product(corners, (1, 1j, -1, -1j))
+    waiting = dict.fromkeys((at, out) for at, out in sides if at + out not in inside)
+    while waiting:
+        loop: list[Side] = [next(iter(waiting))]
+        while loop[-1] in waiting:
+            at, out = loop[-1]
+            del waiting[at, out]
+            ahead = out * 1j
+            if at + ahead + out in inside:
+                loop.append((at + ahead + out, -ahead))
+            else:
+                loop.append((at + ahead, out) if at + ahead in inside else (at, ahead))
         yield loop
 
 
-def simplified(points: Sequence[Point]) -> list[Point]:
-    """Drop the points that lie along the way between others (Douglas and Peucker's method).
-
-    >>> simplified([(0, 0), (1, 1), (2, 2), (3, 0)])
-    [(0, 0), (2, 2), (3, 0)]
-    """
-    start, end = complex(*points[0]), complex(*points[-1])
-    detour, index = max((_distance(complex(*p), start, end), i) for i, p in enumerate(points))
-    if detour <= TOLERANCE:
-        return [points[0], points[-1]]
-    return simplified(points[: index + 1])[:-1] + simplified(points[index:])
-
-
-def _distance(point: complex, start: complex, end: complex) -> float:
-    """Return how far a point is from a segment."""
-    along = ((point - start) / (end - start)).real if end != start else 0.0
-    return abs(point - start - min(1.0, max(0.0, along)) * (end - start))
+def _simplified(points: Sequence[complex]) -> list[complex]:
+    """Drop the points that lie along the way between others (Douglas and Peucker's method)."""
+    start, way = points[0], points[-1] - points[0]
+    shares = [min(1.0, max(0.0, ((point - start) / way).real)) if way else 0 for point in points]
+    detour, far = max((abs(points[i] - start - share * way), i) for i, share in enumerate(shares))
+    if detour * STEP <= TOLERANCE:
+        return [start, points[-1]]
+    return _simplified(points[: far + 1])[:-1] + _simplified(points[far:])

@@ -48,7 +48,7 @@ def stacked(drawings: Sequence[Drawing], gap: float = 14) -> Drawing:
     for drawing in drawings:
         layers += drawing.moved(0, top)
         top += drawing.height + gap if drawing.height else 0
-    return Drawing(layers, max(drawing.width for drawing in drawings), top - gap)
+    return Drawing(layers, max((each.width for each in drawings), default=0), max(0, top - gap))
 
 
 def xy(point: Point) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
 
 from minineuron.plot.as_text import chart, grids
 from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
@@ -23,9 +22,12 @@ def draw(panel: Panel, width: int, height: int) -> list[str]:
     if isinstance(panel, Chart):
         body = chart.draw(panel, width, height)
     elif isinstance(panel, Board):
-        most = max(map(len, panel.rows))
-        body = [line for row in panel.rows for line in _side_by_side(row, width, height, most)]
-        if (last := panel.rows[-1][-1]).border == "box":
+        body, last = [], panel.rows[-1][-1] if panel.rows else None
+        for row in panel.rows:
+            body += _side_by_side(row, width, height, max(map(len, panel.rows)))
+        if isinstance(last, Heatmap):
+            body = body[:-1] + grids.scale(last, width)
+        elif last and last.border == "box":
             body += text.wrap(chart.legend_of(chart.uncluttered(last)), width, "   ")
     elif isinstance(panel, Heatmap):
         body = grids.heatmap(panel, width)
@@ -38,8 +40,12 @@ def _prose(sentences: Iterable[str], width: int) -> list[str]:
     return [line for words in sentences for line in text.wrap(text.printable(words).split(), width)]
 
 
-def _side_by_side(charts: Sequence[Chart], width: int, height: int, most: int) -> list[str]:
+def _side_by_side(row: Sequence[Panel], width: int, height: int, most: int) -> list[str]:
     """Share out the width as the SVG does. Thumbnails are all one size: `most` fill a row."""
+    if not (charts := [each for each in row if isinstance(each, Chart)]):
+        images = [draw(each, max(1, (width + len(GAP)) // most - len(GAP)), height) for each in row]
+        widest = max(text.width(line) for image in images for line in image)
+        return [*grids.beside(images, [widest + len(GAP)] * most), ""]
     sizes = [each.size[0] for each in charts]
     places, total = len(sizes), sum(sizes)
     if charts[0].size[1] < THUMBNAIL_PIXELS:
@@ -49,7 +55,4 @@ def _side_by_side(charts: Sequence[Chart], width: int, height: int, most: int) -
     if widths[-1] < NARROWEST[charts[-1].border]:
         return [line for each in charts for line in draw(each, width, height // len(charts))]
     blocks = [draw(each, columns, height) for each, columns in zip(charts, widths)]
-    return [
-        GAP.join(part + " " * (columns - text.width(part)) for part, columns in zip(parts, widths))
-        for parts in zip_longest(*blocks, fillvalue="")
-    ]
+    return grids.beside(blocks, [columns + len(GAP) for columns in widths])

@@ -1,4 +1,4 @@
-"""A chart as text. Rows are letters, and regions are punctuation."""
+"""A chart as text. Rows are letters, or their own class, and regions are punctuation."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from itertools import compress, pairwise
 from minineuron.plot.shapes import FEW_DOTS, Chart, Point, Polyline, Shade
 from minineuron.support import text
 
-LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"  # a marked dot is the capital
+LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"
 SHADES = ".:'~,^-_`!;\"=/\\<>|+[]{}&%$"
 HEIGHTS = " .:-~=%#"
 CURVES = "*+=@%&$~^!123456789<>()[]{"
@@ -80,7 +80,7 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
         return {(cell(x, columns), cell(y, rows)) for x, y in map(chart.place, points)}
 
     taken: dict[tuple[int, int], str] = {}
-    for dots, letter in zip(chart.dots, LETTERS):
+    for dots, letter in zip(chart.dots, _class_marks(chart)):
         taken |= {spot: MIXED if spot in taken else letter for spot in cells(dots.points)}
     for point, words, _ in chart.captions:
         [(x, y)] = cells([point])
@@ -89,15 +89,26 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
         y -= y > 0 and any((x, y) in taken for x in span)  # step off the rows
         taken = {(x, y): letter for x, letter in zip(span, words)} | taken
     wrong = cells([point for dots in chart.dots for point in dots.wrong])
-    for x, y in sorted(wrong):
-        ring = {(x - 1, y): "(", (x + 1, y): ")"}
-        taken |= {spot: mark for spot, mark in ring.items() if spot not in wrong}
-    for dots, letter in zip(chart.dots, LETTERS):
-        taken |= dict.fromkeys(cells(dots.marked), letter.upper())
+    marked = {
+        at: c for dots, c in zip(chart.dots, _class_marks(chart)) for at in cells(dots.marked)
+    }
+    for spots, signs in (wrong, "()"), (set(marked), "[]"):
+        for x, y in sorted(spots):
+            ring = {(x - 1, y): signs[0], (x + 1, y): signs[1]}
+            taken |= {spot: mark for spot, mark in ring.items() if spot not in wrong}
+    taken |= marked
     for (x, y), mark in taken.items():
         if 0 <= x < columns:
             canvas[y][x] = mark
     return canvas, MIXED in taken.values()
+
+
+def _class_marks(chart: Chart) -> Sequence[str]:
+    """Classes of one character stand for themselves, unless something else here looks the same."""
+    labels = [text.printable(dots.label) for dots in chart.dots]
+    taken = f" {MIXED}#()[]{SHADES[: len(labels)]}{''.join(c.words for c in chart.captions)}"
+    plain = all(len(label) == text.width(label) == 1 and label not in taken for label in labels)
+    return labels if plain else LETTERS
 
 
 def _shade(chart: Chart, shade: Shade, even: bool) -> str:
@@ -131,15 +142,16 @@ def _x_axis(chart: Chart, margin: int, columns: int) -> list[str]:
 def legend_of(chart: Chart) -> list[str]:
     shading = chart.shading
     keys = [
-        f"{letter} {dots.label}" + (f" ({shade * 3})" if shading and not shading.heights else "")
-        for dots, letter, shade in zip(chart.dots, LETTERS, SHADES)
+        (mark if mark == dots.label else f"{mark} {dots.label}")
+        + (f" ({shade * 3})" if shading and not shading.heights else "")
+        for dots, mark, shade in zip(chart.dots, _class_marks(chart), SHADES)
         if dots.label
     ]
     lines = zip(chart.lines, _line_marks(chart.lines))
     marks = {line.label: f"{mark}>" if line.kind == "arrow" else mark for line, mark in lines}
     keys += [f"{mark} {label}" for label, mark in marks.items() if label]
     if chart.marked:
-        keys.append(f"CAPITALS {chart.marked}")
+        keys.append(f"[ ] {chart.marked}")
     if shading and shading.name:
         edges = [text.number(edge, 3) for edge in shading.edges]
         if shading.heights:

@@ -15,21 +15,30 @@ DIVERGING = "@=-.+*#"  # 0 is the dot
 def heatmap(panel: Heatmap, width: int) -> list[str]:
     ramp = DIVERGING if panel.diverging else RISING
     repeats = 2 if 2 * len(panel.values[0]) <= width else 1  # two characters are about square
-    marks = [[_mark(share, ramp) * repeats for share in row] for row in panel.shares()]
+    shown = panel.averaged(2, 1) if panel.shared and repeats == 1 else panel
+    marks = [[_mark(share, ramp) * repeats for share in row] for row in shown.shares()]
     body = ["".join(row) for row in marks]
     table = _table(panel, marks) if panel.numbers or panel.row_names or panel.column_names else []
     spare = width - max(map(text.width, table), default=math.inf)
     if panel.numbers and spare >= len(body[0]) + 3:
-        beside = ["", *body] if panel.column_names else body
-        body = [f"{shades:{len(body[0])}}   {row}" for shades, row in zip(beside, table)]
+        body = beside([["", *body] if panel.column_names else body, table], [len(body[0]) + 3, 0])
     elif spare >= 0:
         body = body + table if panel.numbers else table
+    return body if panel.shared else [*body, *scale(panel, width)]
 
-    levels, (low, high) = panel.levels(), (text.number(end, 3) for end in panel.ends())
-    keys = [f"{mark} {text.number(level, 3)}" for mark, level in zip(ramp[0] + ramp[-1], levels)]
-    if len(levels) > 2 or panel.diverging:
-        keys = [f"{low} {ramp} {high}", ". 0"] if panel.diverging else [f"{low} {ramp} {high}"]
-    return [*body, *text.wrap(keys, width, "   ")]
+
+def scale(panel: Heatmap, width: int) -> list[str]:
+    low, high = (text.number(end, 3) for end in panel.ends)
+    keys = [f"{low} {DIVERGING} {high}", ". 0"] if panel.diverging else [f"{low} {RISING} {high}"]
+    return text.wrap(keys, width, "   ")
+
+
+def beside(blocks: Sequence[Sequence[str]], widths: Sequence[int]) -> list[str]:
+    """Put blocks of lines side by side, each padded to its width."""
+    return [
+        "".join(part + " " * (columns - text.width(part)) for part, columns in zip(parts, widths))
+        for parts in zip_longest(*blocks, fillvalue="")
+    ]
 
 
 def _table(panel: Heatmap, marks: list[list[str]]) -> list[str]:
@@ -69,18 +78,19 @@ def _sketch(columns: Sequence[Units]) -> list[str]:
     height = max(len(units.names) for units in columns)
     centred = ([""] * ((height - len(units.names)) // 2) + _labels(units) for units in columns)
     padded = [labels + [""] * (height - len(labels)) for labels in centred]
-    lines = [""] * (1 + height)
+    blocks, widths = [], []
     for units, labels, following in zip(columns, padded, [*padded[1:], []]):
         widest = max(map(text.width, [units.title, *labels]))
-        parts = [units.title.ljust(widest + 7)]
+        parts = [units.title]
         for label, target in zip_longest(labels, following, fillvalue=""):
             if following and (label or target):
                 wire = "-" * (widest + 1 - text.width(label))
                 label = (f"{label} {wire}" if label else " " * (widest + 2)) + "+"
                 label += "--> " if target else ""
-            parts.append(label + " " * (widest + 7 - text.width(label)))
-        lines = [line + part for line, part in zip(lines, parts)]
-    return [line.rstrip() for line in lines]
+            parts.append(label)
+        blocks.append(parts)
+        widths.append(widest + 7)
+    return [line.rstrip() for line in beside(blocks, widths)]
 
 
 def _weights(before: Units, units: Units, width: int) -> list[str]:
