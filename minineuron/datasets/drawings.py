@@ -47,7 +47,7 @@ def drawing(text: str, size: int = 8) -> list[float]:
     down = down if side < fine * size else 0
     counts = Counter(((y + down) // fine, (x + right) // fine) for y, x in inked)
     darkest = 16 if size == 8 else 1
-    return [darkest * counts[pixel] / fine**2 for pixel in product(range(size), repeat=2)]
+    return [darkest * counts[divmod(pixel, size)] / fine**2 for pixel in range(size**2)]
 
 
 def _path(text: str) -> Matrix:

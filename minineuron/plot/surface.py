@@ -90,7 +90,7 @@ def loss_surface(
     # Paths share a start, so the shortest go on top.
     lines.sort(key=lambda line: -sum(starmap(math.dist, pairwise(line.points))))
     scaled = any(getattr(each, "standardize", False) for each in models.values())
-    notes = " ".join(_notes(runs, best, {across, up}, scaled))
+    notes = " ".join(_notes(runs, {across, up}, scaled))
     chart = Chart(title, axes[0], axes[1], lines=lines, notes=[notes])
     starts = {Caption(chart.moved(line.points[0], 0, 24), "start") for line in lines}
     return Figure(replace(chart, shading=_contours(height, *axes), captions=sorted(starts)))
@@ -147,19 +147,14 @@ def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> 
     return Descent(path, loss, names, len(pairs), "some of the epochs", notes=notes)
 
 
-def _notes(runs: dict[str, Descent], best: Vector, shown: set[int], scaled: bool) -> Iterator[str]:
+def _notes(runs: dict[str, Descent], shown: set[int], scaled: bool) -> Iterator[str]:
     first = next(iter(runs.values()))
-    kinds = {run.dots for run in runs.values()}
-    yield f"The dots are {kinds.pop() if len(kinds) == 1 else 'updates or, on a long run, epochs'}."
+    yield f"The dots are {' or '.join(sorted({run.dots for run in runs.values()}))}."
     yield from first.notes
     if scaled:
         yield "The weights are for standardised features."
-    others = [weight for weight in range(len(best)) if weight not in shown]
-    if len(others) == 1:
-        yield f"The {first.names[others[0]]} is held at {text.number(best[others[0]], 3)}."
-    elif others:
-        yield f"The other {len(others):,} weights and biases are held where the loss was lowest."
-    if others:
+    if others := [name for weight, name in enumerate(first.names) if weight not in shown]:
+        yield f"These are held where the loss was lowest: {text.some(others, 2)}."
         yield "Away from there, a path's own loss is not the shade under it."
     if lost := [name for name, run in runs.items() if run.diverged]:
         yield f"Diverged: {text.some(lost)}." if len(runs) > 1 else "It diverged."

@@ -8,8 +8,9 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import starmap
+from itertools import starmap, takewhile
 from typing import Any
 
 from minineuron import datasets, explain, hopfield, plot
@@ -23,7 +24,7 @@ from minineuron.models.hopfield import Hopfield
 from minineuron.models.network import Network
 from minineuron.models.som import SOM
 from minineuron.practice import own_code
-from minineuron.practice.cases import Case, Function, attempt
+from minineuron.practice.cases import Case, Function, _array, attempt
 from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.run_learner_code import Run, Trouble, system_with
 from minineuron.practice.variations import one
@@ -196,10 +197,7 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
     try:
         for epoch in range(1, EPOCHS + 1):
             rng.shuffle(rows)
-            try:
-                net = _epoch(step, net, rows, due)
-            except Exception:  # it needs arrays, or it has a fault that watching will explain
-                net = _epoch(partial(_watched, step), net, rows, due)
+            net = _epoch(step, net, rows, due)
             right = sum(argmax(out) == label for out, label in zip(net.outputs(X_test), y_test))
             yield f"Epoch {epoch}: {right} of {len(y_test)} held-back digits right"
             if time.monotonic() > due:
@@ -215,18 +213,23 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
     yield "\nDraw a digit in MY_DIGIT in your file, as docs/lessons/06b-digits.md shows.\n"
 
 
-def _epoch(step: Callable[..., Any], net: Network, rows: list[Any], due: float) -> Network:
-    weights, biases = [each.weights for each in net.layers], [each.biases for each in net.layers]
-    for x, target in rows:
-        with system_with(stdout=io.StringIO(), stderr=io.StringIO()):
-            weights, biases = step(weights, biases, list(x), list(target), RATE)
-        if time.monotonic() > due:
-            break
-    return Network(list(map(Layer, weights, biases)))
+def _epoch(step: Function, net: Network, rows: list[Any], due: float) -> Network:
+    """Try lists, and then arrays. Watching is slow, but it explains a fault."""
 
+    def through(one: Callable[..., Any]) -> Network:
+        weights, biases = [each.weights for each in net.layers], [e.biases for e in net.layers]
+        for x, target in takewhile(lambda _: time.monotonic() < due, rows):
+            with system_with(stdout=io.StringIO(), stderr=io.StringIO()):
+                weights, biases = one(weights, biases, list(x), list(target), RATE)
+        return Network(list(map(Layer, weights, biases)))
 
-def _watched(step: Function, *arguments: object) -> Any:
-    got = attempt(step, arguments, {"weights": arguments[0], "biases": arguments[1]})
-    if got.trouble:
-        raise Trouble(f"While learning, your code {got.trouble}")
-    return got.value
+    def watched(*arguments: object) -> Any:
+        got = attempt(step, arguments, {"weights": arguments[0], "biases": arguments[1]})
+        if got.trouble:
+            raise Trouble(f"While learning, your code {got.trouble}")
+        return got.value
+
+    for way in step, lambda *lists: step(*(_array(sys.modules["numpy"], each) for each in lists)):
+        with suppress(Exception):
+            return through(way)
+    return through(watched)

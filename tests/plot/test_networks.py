@@ -66,9 +66,9 @@ def test_with_one_feature_a_hidden_unit_is_a_curve():
         (lambda: plot.network(mn.MLPClassifier()), "not fitted"),
         (lambda: plot.network(mn.Perceptron()), "not fitted"),
         (lambda: plot.network(mn.LVQ().fit(GRID, AND_Y)), "no layers"),
-        (lambda: plot.network(MAZUR, [1]), "takes 2"),
+        (lambda: plot.network(MAZUR, [1]), "must have 2"),
         (lambda: plot.hidden_units(mn.Perceptron(), GRID, AND_Y), "no hidden units"),
-        (lambda: plot.hidden_units(XOR, [[1]], [0]), "takes 2"),
+        (lambda: plot.hidden_units(XOR, [[1]], [0]), "must have 2"),
     ],
 )
 def test_what_has_no_network_is_an_error(attempt, message):

@@ -73,6 +73,29 @@ def test_it_is_the_learners_own_step_that_trains_and_it_prints_nothing(cli):
     assert held_back_right(output) < 90 and "step\n" not in output
 
 
+NUMPY_STEP = """
+import numpy as np
+
+def backprop_step(W, B, x, target, rate):
+    A = [x]
+    for w, b in zip(W, B):
+        A.append(1 / (1 + np.exp(-(w @ A[-1] + b))))
+    delta = (A[-1] - target) * A[-1] * (1 - A[-1])
+    for n in reversed(range(len(W))):
+        earlier = W[n].T @ delta * A[n] * (1 - A[n])
+        W[n], B[n], delta = W[n] - rate * np.outer(delta, A[n]), B[n] - rate * delta, earlier
+    return W, B
+"""
+
+
+def test_code_that_needs_arrays_learns_just_as_well(cli):
+    pytest.importorskip("numpy")
+    Path("lists.py").write_text(SOLVED)
+    Path("arrays.py").write_text(NUMPY_STEP)
+    lists, arrays = (cli("workbook", f"{n}.py", "backprop_step")[1] for n in ("lists", "arrays"))
+    assert held_back_right(lists) == held_back_right(arrays) > 225
+
+
 def test_slow_code_is_stopped_and_scored(cli, monkeypatch):
     monkeypatch.setattr(workbook, "MOST_SECONDS", 0)
     Path("mine.py").write_text(SOLVED)

@@ -27,8 +27,6 @@ def draw(panel: Panel, width: int, height: int) -> list[str]:
             body += _side_by_side(row, width, height, max(map(len, panel.rows)))
         if isinstance(last, Heatmap):
             body = body[:-1] + grids.scale(last, width)
-        elif last and last.border == "box":
-            body += text.wrap(chart.legend_of(chart.uncluttered(last)), width, "   ")
     elif isinstance(panel, Heatmap):
         body = grids.heatmap(panel, width)
     else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
 
-from minineuron.plot.shapes import FEW_DOTS, Chart, Point, Polyline, Shade
+from minineuron.plot.shapes import Chart, Point, Polyline, Shade
 from minineuron.support import text
 
 LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"
@@ -19,12 +19,13 @@ Canvas = list[list[str]]
 def draw(chart: Chart, width: int, height: int) -> list[str]:
     if chart.border != "axes":
         columns = max(2, width - 2)
-        canvas, _ = _paint(uncluttered(chart), columns, max(5, min(8, columns // 3)))
+        # The rows would cover a thumbnail's shading, so they are left out.
+        canvas, _ = _paint(replace(chart, dots=()), columns, max(5, min(8, columns // 3)))
         edge = f"+{'-' * columns}+"
         return [edge, *(f"|{''.join(cells)}|" for cells in canvas), edge]
 
     above = text.wrap(text.printable(chart.y.name).split(), width)
-    keys = legend_of(chart)
+    keys = _legend(chart)
     # Leave room for keys that may not be needed, so that the frames of an animation match.
     maybe = ["( ) wrong", f"{MIXED} several classes"] if len(chart.dots) > 1 else []
     rows = max(5, height - len(above + text.wrap(keys + maybe, width, "   ")) - 3)
@@ -46,12 +47,6 @@ def draw(chart: Chart, width: int, height: int) -> list[str]:
     needed = compress(maybe, [any(dots.wrong for dots in chart.dots), crowded])
     legend = text.wrap([*keys, *needed], width, "   ")
     return [*above, *body, *_x_axis(chart, margin, columns), name, *legend]
-
-
-def uncluttered(thumbnail: Chart) -> Chart:
-    """More than a few rows would cover a thumbnail's shading."""
-    few = sum(len(dots.points) for dots in thumbnail.dots) <= FEW_DOTS
-    return thumbnail if few else replace(thumbnail, dots=())
 
 
 def cell(place: float, cells: int) -> int:
@@ -139,7 +134,7 @@ def _x_axis(chart: Chart, margin: int, columns: int) -> list[str]:
     return [" " * margin + "+" + "".join(rule), labels]
 
 
-def legend_of(chart: Chart) -> list[str]:
+def _legend(chart: Chart) -> list[str]:
     shading = chart.shading
     keys = [
         (mark if mark == dots.label else f"{mark} {dots.label}")
