@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations
 
 from minineuron.gates import Neuron
 from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
@@ -13,7 +13,6 @@ from minineuron.plot.classes import asking, best_view, line_of, marked_rows
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import (
     centred,
-    crossings,
     on_plane,
     segment,
     why_unseen,
@@ -28,10 +27,9 @@ from minineuron.plot.shapes import (
     Chart,
     Point,
     Polyline,
-    axis_over,
     in_rows,
 )
-from minineuron.plot.view import Marked, View, view_of
+from minineuron.plot.view import View, view_of
 from minineuron.quick_forms import add_scaled, towards
 from minineuron.rounding import dot_on_paper
 from minineuron.support import text
@@ -40,12 +38,9 @@ from minineuron.support.labels import Label, check_two
 from minineuron.vectors import (
     Matrix,
     Vector,
-    distance,
-    dot,
     mean,
     norm,
     subtract,
-    transpose,
     unit_vector,
 )
 
@@ -56,8 +51,6 @@ SMALL = 330, 240  # the size of one of several charts
 FURTHEST = 6  # the window reaches out for a line that is within this many of its own widths
 ARROW, BESIDE = 36, 26  # pixels: an arrow's length, and from a row to its numbers
 AXES = "along the plane", "distance from the plane"
-RIGHT, UP = (0.82, 0.57, 0.0), (-0.2, 0.28, 0.94)  # of the page, as directions in the box
-NAMED_AT = (0.5, -0.25, -0.05), (1.25, 0.5, -0.05), (-0.15, -0.1, 0.5)  # beside each feature's edge
 
 
 def boundaries(
@@ -209,7 +202,7 @@ def plane(
     names: Sequence[str] | None = None,
     title: str = "The separating plane, edge-on",
 ) -> Figure:
-    """Draw the rows from a spot on the model's plane. With three features, the SVG adds the box."""
+    """Draw the rows from a spot on the model's plane."""
     view = view_of(X, y, names, model)
     if not (line := line_of(model)):
         raise ValueError("Only one unit with no nonlinear kernel has a plane. Use plot.regions.")
@@ -228,8 +221,7 @@ def plane(
     across, up = edge_on.axes([(0.0, 0.0)])
     dots = edge_on.dots(marked, asking(model, view)(view.rows).labels)
     edge = Polyline("the plane", [(across.start, 0.0), (across.end, 0.0)], "bold")
-    box = _in_a_box(view, weights, bias, marked, meaning) if len(weights) == 3 else None
-    return Figure(Chart(title, across, up, dots, [edge], marked=meaning), box)
+    return Figure(Chart(title, across, up, dots, [edge], marked=meaning))
 
 
 def _along(rows: Matrix, normal: Vector) -> Vector:
@@ -239,34 +231,3 @@ def _along(rows: Matrix, normal: Vector) -> Vector:
     if max(map(norm, flat)) <= 1e-9 * max(map(norm, offsets)):  # all on one line through the plane
         return [0.0] * len(normal)
     return widest_direction(flat)
-
-
-def _in_a_box(view: View, weights: Vector, bias: float, marked: Marked, meaning: str) -> Chart:
-    """Draw three features in a box, with the plane through it, projected onto the page."""
-    sides = list(map(axis_over, view.names, transpose(view.rows)))
-    box = [(side.start, side.end) for side in sides]
-    if weights[0] * weights[1] < 0:  # the plane would face the reader, so turn one side around
-        sides[0] = Axis(sides[0].name, sides[0].end, sides[0].start)
-
-    def project(place: Vector) -> Point:
-        """From the unit cube to the page."""
-        offset = [value - 0.5 for value in place]
-        return dot(RIGHT, offset), dot(UP, offset)
-
-    def flatten(row: Vector) -> Point:
-        return project([side.place(value) for side, value in zip(sides, row)])
-
-    corners = list(product([0.0, 1.0], repeat=3))
-    edges = [(a, b) for a, b in combinations(corners, 2) if distance(a, b) == 1]
-    lines = [Polyline("", [project(a), project(b)], "faint") for a, b in edges]
-    if cut := list(map(flatten, crossings(weights, bias, box))):
-        x, y = map(mean, transpose(cut))
-        cut.sort(key=lambda point: math.atan2(point[1] - y, point[0] - x))
-        lines.append(Polyline("the plane", cut, "sheet"))
-
-    captions = [Caption(project(place), name) for place, name in zip(NAMED_AT, view.names)]
-    dots = replace(view, plane=view.plane._replace(flatten=flatten)).dots(marked)
-    page = axis_over("", [-0.8, 0.8]), axis_over("", [-0.72, 0.68])
-    notes = [f"The box holds {', '.join(map(str, sides))}."]
-    title = "The same plane in 3-D"
-    return Chart(title, *page, dots, lines, notes, meaning, captions=captions, border="none")

@@ -18,13 +18,12 @@ class Figure:
     """Print it, save it, or leave it as the last line of a notebook cell."""
 
     panel: Panel
-    extra: Panel | None = None  # a second view, too fine for text
     earlier: Sequence[Panel] = ()  # an animation's frames before the last
 
     @property
     def frames(self) -> list["Figure"]:
         """Each frame of an animation, as a still. Any other figure is its own only frame."""
-        return [*map(Figure, self.earlier), Figure(self.panel, self.extra)]
+        return [Figure(panel) for panel in (*self.earlier, self.panel)]
 
     def text(self, width: int | None = None, height: int | None = None) -> str:
         """Draw in ASCII. By default it fits the terminal, up to 78 columns by 26 lines."""
@@ -40,7 +39,7 @@ class Figure:
     def svg(self) -> str:
         from minineuron.plot import as_svg  # a program that only prints has no need of it
 
-        return as_svg.draw([*self.earlier, self.panel], self.extra)
+        return as_svg.draw([*self.earlier, self.panel])
 
     def save(self, path: Path) -> None:
         """Write a .svg or a .txt file."""

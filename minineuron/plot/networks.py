@@ -44,9 +44,9 @@ def network(
 
     >>> print(network(Neuron([1, 1], bias=-1.5), [1, 0], title="AND"))
     AND
-    inputs       output: step
-    x1 [1] -+--> o1 [0]
-    x2 [0] -+
+    inputs  output: step
+    x1 [1]  o1 [0]
+    x2 [0]
     <BLANKLINE>
     weights from  x1  x2  bias  net input
     to o1         +1  +1  -1.5       -0.5

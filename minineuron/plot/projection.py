@@ -6,13 +6,12 @@ is typical there: every feature is given its least-squares estimate from the two
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import product
 from typing import NamedTuple
 
 from minineuron.data.scaling import Standardizer
 from minineuron.models.shared.ridge import ridge
 from minineuron.perceptron import Line
-from minineuron.plot.shapes import Axis, Point
+from minineuron.plot.shapes import Axis, Chart, Point
 from minineuron.quick_forms import add_scaled, dot_rows, sumprod
 from minineuron.rounding import dot_on_paper
 from minineuron.support.labels import Label, rows_by_class
@@ -130,26 +129,6 @@ def widest_direction(offsets: Matrix) -> Vector:
     return unit_vector(direction)
 
 
-def crossings(weights: Vector, bias: float, box: Sequence[Point]) -> list[tuple[float, ...]]:
-    """Return the points where the boundary meets the box's edges, given each side's range.
-
-    >>> crossings([1.0, 1.0], -150.0, [(0.0, 100.0), (0.0, 100.0)])
-    [(50.0, 100.0), (100.0, 50.0)]
-    """
-    found = set()
-    size = max(map(abs, weights)) or 1.0  # dividing by it keeps the products from overflowing
-    weights, bias = [weight / size for weight in weights], bias / size
-    for free, (low, high) in enumerate(box):
-        if weights[free] == 0:
-            continue
-        for corner in product(*box[:free], [0.0], *box[free + 1 :]):
-            value = -(dot_on_paper(weights, corner) + bias) / weights[free]
-            slack = 1e-12 * (high - low)
-            if low - slack <= value <= high + slack:
-                found.add((*corner[:free], min(high, max(low, value)), *corner[free + 1 :]))
-    return sorted(found)
-
-
 def on_plane(line: Line, plane: Plane) -> Line:
     """Return the two weights and the bias that give the same net input in the picture."""
     weights, bias = line
@@ -159,8 +138,13 @@ def on_plane(line: Line, plane: Plane) -> Line:
 
 def segment(line: Line, plane: Plane, x: Axis, y: Axis) -> list[Point]:
     """Return the two ends of the boundary in a window, or nothing if it does not show there."""
-    ends = crossings(*on_plane(line, plane), [(x.start, x.end), (y.start, y.end)])
-    return [(end[0], end[1]) for end in ends[:1] + ends[-1:]]
+    (weights, bias), window = on_plane(line, plane), Chart("", x, y)
+    size = max(map(abs, weights)) or 1.0  # dividing by it keeps the products from overflowing
+    w1, w2, bias = (value / size for value in (*weights, bias))
+    crossings = [(a, -(w1 * a + bias) / w2) for a in (x.start, x.end) if w2]
+    crossings += [(-(w2 * b + bias) / w1, b) for b in (y.start, y.end) if w1]
+    ends = [end for end in crossings if all(-1e-12 <= s <= 1 + 1e-12 for s in window.place(end))]
+    return [min(ends), max(ends)] if ends else []
 
 
 def why_unseen(line: Line) -> str:

@@ -111,12 +111,12 @@ class Dots(NamedTuple):
 class Polyline(NamedTuple):
     """Joins its points, with a gap at any that cannot be shown.
 
-    A "path" has a dot at each point and a ring at its end. A "sheet" is a filled outline.
+    A "path" has a dot at each point and a ring at its end.
     """
 
     label: str
     points: Sequence[Point]
-    kind: Literal["curve", "path", "faint", "bold", "arrow", "net", "sheet"] = "curve"
+    kind: Literal["curve", "path", "faint", "bold", "arrow", "net"] = "curve"
 
 
 class Caption(NamedTuple):
@@ -152,7 +152,7 @@ class Chart:
     shading: Shading | None = None
     captions: Sequence[Caption] = ()
     size: tuple[int, int] = FULL_SIZE
-    border: Literal["axes", "box", "none"] = "axes"  # a "box" is a thumbnail, with no legend
+    border: Literal["axes", "box"] = "axes"  # a "box" is a thumbnail, with no legend
 
     def place(self, point: Point) -> Point:
         """Return how far across and how far down a point is, each from 0 to 1."""

@@ -99,16 +99,6 @@ def test_with_one_feature_the_plane_still_shows_distances():
     assert chart.y.start < -10 < 3 < chart.y.end
 
 
-@pytest.mark.parametrize("sign", [1, -1])
-def test_in_the_box_a_row_on_the_plane_is_drawn_on_it(sign):
-    # The plane x1 + sign * x2 = 0 goes through the last row, at the middle of the box.
-    X = [[-1, -1, 0], [1, 1, 2], [0.5, 0.2, 1], [0, 0, 1]]
-    box = plot.plane(mn.Neuron([1, sign, 0], 0), X, [0, 0, 0, 1]).extra
-    [sheet] = [line.points for line in box.lines if line.kind == "sheet"]
-    assert box.dots[1].points == [pytest.approx([sum(side) / 4 for side in zip(*sheet)])]
-    assert max(x for x, _ in sheet) < 0.2  # it is nearly edge-on, in a box about 1.4 wide
-
-
 def test_the_marked_rows_are_the_support_rows_and_the_prototypes():
     def marked(model):
         return sorted(p for dots in plot.regions(model, *LI_HANG).panel.dots for p in dots.marked)

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 import minineuron as mn
 from minineuron import plot
-from minineuron.plot.projection import crossings
-from minineuron.plot.shapes import axis_over
+from minineuron.plot.projection import of_features, segment
+from minineuron.plot.shapes import Axis, axis_over
 from minineuron.support import text
 
-WINDOW = [(0, 100), (0, 100)]
 values = st.floats(-1e250, 1e250)
 
 
@@ -30,9 +29,10 @@ def canvas(figure, **size):
 
 
 def test_lines_are_clipped_to_the_window():
-    assert crossings([1, 1], -150, WINDOW) == [(50, 100), (100, 50)]
-    assert crossings([2, 0], -1, WINDOW) == [(0.5, 0), (0.5, 100)]
-    assert crossings([1, 1], -500, WINDOW) == crossings([0, 0], 1, WINDOW) == []
+    window = of_features([], [], ["a", "b"]), Axis("a", 0, 100), Axis("b", 0, 100)
+    assert segment(([1, 1], -150), *window) == [(50, 100), (100, 50)]
+    assert segment(([2, 0], -1), *window) == [(0.5, 0), (0.5, 100)]
+    assert segment(([1, 1], -500), *window) == segment(([0, 0], 1), *window) == []
 
 
 def test_a_line_that_cannot_be_drawn_says_why_and_leaves_the_window_alone():

@@ -17,9 +17,9 @@ FRAME_SECONDS, LAST_FRAME_SECONDS = 0.2, 2.5
 SHORTEST_SECONDS = 4.0  # a few frames are shown for longer each
 
 
-def draw(frames: Sequence[Panel], extra: Panel | None = None) -> str:
+def draw(frames: Sequence[Panel]) -> str:
     """Return one SVG document. A viewer that cannot animate shows the last frame."""
-    pages = [stacked([_panel(each) for each in (frame, extra) if each]) for frame in frames]
+    pages = [_panel(frame) for frame in frames]
     body = "\n".join(_in_turn(pages))
     while len(pages) > 1 and len(body.encode()) > MOST_BYTES:
         pages = [page for index, page in enumerate(pages[:-2]) if index % 4 != 1] + pages[-1:]

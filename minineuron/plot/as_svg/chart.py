@@ -44,8 +44,7 @@ def draw(chart: Chart) -> Drawing:
     area = Drawing(layers, width, height)
     if chart.border == "box":
         return area
-    left, below = (margin, 46) if chart.border == "axes" else (40, 0)
-    area = Drawing(area.moved(left, 8), left + width + 18, 8 + height + below)
+    area = Drawing(area.moved(margin, 8), margin + width + 18, height + 54)
     return svg.stacked([area, svg.legend(keys(chart), area.width)], gap=4)
 
 
@@ -71,7 +70,7 @@ def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
 
 def _border(chart: Chart, y_ticks: dict[float, str], margin: int) -> Iterator[str]:
     width, height = chart.size
-    rules = [f"M0 0h{width}v{height}h-{width}z"] if chart.border != "none" else []
+    rules = [f"M0 0h{width}v{height}h-{width}z"]
     if chart.border == "axes":
         longest = max(map(svg.room, chart.x.ticks(9).values()), default=0)
         for value, label in chart.x.ticks(min(9, int(width / (longest + 24)))).items():
@@ -95,7 +94,6 @@ def _line_styles(chart: Chart) -> list[str]:
         "bold": f'fill="none" stroke="{INK}" stroke-width="3"',
         "net": f'fill="none" stroke="{INK}" stroke-width="1.2"',
         "arrow": f'fill="none" stroke="{GREEN}" stroke-width="2.2"',
-        "sheet": f'fill="#999" fill-opacity="0.3" stroke="{INK}"',
         "curve": 'fill="none" stroke="{}" stroke-dasharray="{}" stroke-width="2.5"',
         "path": 'fill="none" stroke="{}" stroke-width="1.8"',
     }
@@ -121,7 +119,7 @@ def _lines(chart: Chart) -> Iterator[str]:
 def _stroke(pixels: Sequence[Point], line: Polyline) -> str:
     if len(pixels) == 1:
         return f"M{xy(pixels[0])}{svg.circle(2)}"
-    steps = svg.polyline(pixels) + ("z" if line.kind == "sheet" else "")
+    steps = svg.polyline(pixels)
     if line.kind == "arrow":
         tip = complex(*pixels[-1])
         back = cmath.phase(complex(*pixels[-2]) - tip)

@@ -9,7 +9,7 @@ from minineuron.support import text
 
 GAP = "  "  # between charts that stand side by side
 THUMBNAIL_PIXELS, THUMBNAIL_LINES = 200, 10  # a chart less tall than that gets this many lines
-NARROWEST = {"axes": 22, "box": 12, "none": 12}  # a chart that would be any narrower goes below
+NARROWEST = {"axes": 22, "box": 12}  # a chart that would be any narrower goes below
 
 
 def draw(panel: Panel, width: int, height: int) -> list[str]:

@@ -119,7 +119,7 @@ def _shade(chart: Chart, shade: Shade, even: bool) -> str:
 
 def _line_marks(lines: Sequence[Polyline]) -> list[str]:
     curves = iter(CURVES)
-    marks = {"faint": ".", "net": ".", "sheet": ".", "bold": "#", "arrow": "-"}
+    marks = {"faint": ".", "net": ".", "bold": "#", "arrow": "-"}
     return [marks.get(line.kind) or next(curves) for line in lines]
 
 

@@ -1,4 +1,4 @@
-"""Heatmaps as text, and networks: a sketch of the units, then a grid of weights for each layer."""
+"""Heatmaps as text, and networks: their units, then a grid of weights for each layer."""
 
 import math
 from collections.abc import Sequence
@@ -59,10 +59,10 @@ def _mark(share: float, ramp: str) -> str:
 
 
 def diagram(panel: Diagram, width: int) -> list[str]:
-    lines = _sketch(panel.columns)
+    columns = [[units.title, *_labels(units)] for units in panel.columns]
+    lines = text.table(list(zip_longest(*columns, fillvalue="")), "<" * len(columns)).split("\n")
     if max(map(text.width, lines)) > width:
-        listed = ([units.title, *_labels(units)] for units in panel.columns)
-        lines = [line for words in listed for line in text.wrap(words, width, "  ")]
+        lines = [line for words in columns for line in text.wrap(words, width, "  ")]
     for before, units in pairwise(panel.columns):
         lines += ["", *_weights(before, units, width)]
     return lines
@@ -71,26 +71,6 @@ def diagram(panel: Diagram, width: int) -> list[str]:
 def _labels(units: Units) -> list[str]:
     values = [f" [{text.number(output, 3)}]" for output in units.outputs] or [""] * len(units.names)
     return [text.printable(name) + value for name, value in zip(units.names, values)]
-
-
-def _sketch(columns: Sequence[Units]) -> list[str]:
-    """Draw each column of units, with a bus that joins all of them to all of the next."""
-    height = max(len(units.names) for units in columns)
-    centred = ([""] * ((height - len(units.names)) // 2) + _labels(units) for units in columns)
-    padded = [labels + [""] * (height - len(labels)) for labels in centred]
-    blocks, widths = [], []
-    for units, labels, following in zip(columns, padded, [*padded[1:], []]):
-        widest = max(map(text.width, [units.title, *labels]))
-        parts = [units.title]
-        for label, target in zip_longest(labels, following, fillvalue=""):
-            if following and (label or target):
-                wire = "-" * (widest + 1 - text.width(label))
-                label = (f"{label} {wire}" if label else " " * (widest + 2)) + "+"
-                label += "--> " if target else ""
-            parts.append(label)
-        blocks.append(parts)
-        widths.append(widest + 7)
-    return [line.rstrip() for line in beside(blocks, widths)]
 
 
 def _weights(before: Units, units: Units, width: int) -> list[str]:
