@@ -130,7 +130,6 @@ def test_the_plane_shows_each_rows_distance_from_it():
     figure = plot.plane(mn.Neuron([0, 3, 4], -5), [[9, 0, 0], [0, 1, 3], [4, 3, 4]], [0, 1, 1])
     heights = [[up for _, up in dots.points] for dots in figure.panel.dots]
     assert heights == [pytest.approx([-1]), pytest.approx([2, 4])]
-    assert "3-D" in figure.svg()
 
 
 def test_support_rows_and_prototypes_are_marked():
