@@ -153,10 +153,10 @@ def test_a_small_exact_table_is_not_taken_for_noise(X, rule):
 
 
 def test_each_output_is_judged_on_its_own():
-    # Chance may leave 1/4 of the errors. These outputs leave 0.2 and 0.3.
+    # With 12 rows, chance may leave (12 / 24)^2 = 1/4 of the errors. These leave 0.2 and 0.3.
     X = [[1], [-1]] * 6
     [kept] = without_noise(
-        [mn.Layer([[0.8], [0.7]], [0.1, 0.1], "identity")], X, [x * 2 for x in X], 1 / 4
+        [mn.Layer([[0.8], [0.7]], [0.1, 0.1], "identity")], X, [x * 2 for x in X]
     )
     assert kept == mn.Layer([[0.8], [0]], [0.1, 0], "identity")
 

@@ -59,7 +59,7 @@ def train(
         if schedule.stop != "running":  # no later batch will show what the last update did
             most = usual.MOST_GROWTH["max_epochs"] * plan.batches
             schedule.check(loss_of(layers, rows, targets, loss, affine), most)
-            if plan.noisy_loss and (kept := without_noise(layers, X, Y, plan.by_chance)) != layers:
+            if plan.noisy_loss and (kept := without_noise(layers, X, Y)) != layers:
                 layers, schedule.history[-1] = kept, loss_of(kept, X, Y, loss, affine)
                 if schedule.stop == "converged" and schedule.history[-1] >= plan.tolerance:
                     schedule.stop = "plateau"
@@ -69,11 +69,12 @@ def train(
         yield layers, Training(schedule.stop, "loss", schedule.history, updates, None, held_back)
 
 
-def without_noise(layers: list[Layer], X: Matrix, Y: Matrix, by_chance: float) -> list[Layer]:
-    """Make constant each output that leaves more of Y's errors than the share `by_chance`.
+def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
+    """Make constant each output that fits Y no better than it could fit noise.
 
     The errors are not squared, so that to fit one outlier is no great gain.
     """
+    by_chance = (len(X) / (len(X) + usual.NOISE_ROWS * math.sqrt(len(X[0])))) ** 2
     errors = differences(forward(layers, X, affine)[1][-1], Y)
     weights, biases = list(layers[-1].weights), list(layers[-1].biases)
     for unit, (after, before) in enumerate(zip(zip(*errors), zip(*Y))):
@@ -105,7 +106,7 @@ class Schedule:
         stalled = self.waited >= (plan.patience if started else plan.early_patience)
         if loss < plan.tolerance:
             self.stop = "converged"
-        elif stalled and self.rate == plan.rate and self.best < plan.hopeless_loss:
+        elif stalled and self.rate == plan.rate:
             self.rate, self.waited = plan.rate / usual.RATE_CUT, 0
         elif stalled:
             self.stop = "plateau"

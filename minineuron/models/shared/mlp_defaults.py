@@ -198,14 +198,6 @@ class Plan:
                 # Decay eases as the root of the loss, so one that was capped starts to ease later.
                 self.noisy_loss = (left or 1e-6) * (most / wanted) ** 2
 
-        # The errors that are left after fitting pure noise are at least this share of the first.
-        self.by_chance = (len(X) / (len(X) + NOISE_ROWS * math.sqrt(sizes[0]))) ** 2
-        # A network that stalls above this loss will be dropped as noise, so it need not settle.
-        # With other settings, its steps may only be too long.
-        self.hopeless_loss = math.inf
-        if self.noisy_loss and model.hidden is model.learning_rate is model.batch_size is None:
-            self.hopeless_loss = left * (1 - (1 - math.sqrt(self.by_chance)) / len(Y[0]))
-
         # A loss so low that no output, and no class, can have been passed over.
         questions = 1 if output == "softmax" else len(Y[0])
         self.tolerance = TOLERANCE[role] * (baseline if solved or not left else left) / questions
