@@ -29,11 +29,11 @@ train = mn.load_idx(find("train-images"), find("train-labels"))
 test = mn.load_idx(find("t10k-images"), find("t10k-labels"))
 rows = random.Random(0).sample(list(zip(train.X, train.y)), len(train.y))  # shuffled
 one_hot = [[float(unit == digit) for unit in range(10)] for digit in range(10)]
-layers = descent.random_layers([len(train.X[0]), 40, 10], "relu", "softmax", seed=0)
+layers = descent.random_layers([len(train.X[0]), 32, 10], "relu", "softmax", seed=0)
 
 began = time.monotonic()
-for start in range(0, len(rows), 60):
-    X, y = zip(*rows[start : start + 60])
+for start in range(0, len(rows), 50):
+    X, y = zip(*rows[start : start + 50])
     _, activations = backprop.forward(layers, X, affine)
     done = (start + len(y)) / len(rows)
     # A digit that it already reads well has little to teach, so only the others go backward.
@@ -41,7 +41,7 @@ for start in range(0, len(rows), 60):
         activations = [[outputs[n] for n in hard] for outputs in activations]
         targets = [one_hot[y[n]] for n in hard]
         gradients = backprop.backward(layers, activations, targets, "cross_entropy")
-        rate = 0.6 * min(20 * done, 1, 3 * (1 - done))  # it rises, holds, and falls to nothing
+        rate = 0.5 * min(20 * done, 1, 3 * (1 - done))  # it rises, holds, and falls to nothing
         layers = descent.step(layers, gradients, rate * len(hard) / len(y))
     if 10 * (start + len(y)) // len(rows) > 10 * start // len(rows):  # another tenth is done
         left = (time.monotonic() - began) * (1 - done) / done
