@@ -19,7 +19,7 @@ def plan_with(**changes):
     """A plan whose every number is known, in the place of one worked out from the rows."""
     steps = {"optimizer": "sgd", "rate": 0.1, "batches": 1, "weight_decay": 0, "seed": 0}
     stops = {"max_epochs": 100, "tolerance": 0.01, "patience": 2, "early_patience": 4}
-    losses = {"least_gain": 0, "baseline_loss": 1.0, "noisy_loss": 0}
+    losses = {"least_gain": 0, "baseline_loss": 1.0, "noisy_loss": 0, "hopeless_loss": math.inf}
     return SimpleNamespace(**steps | stops | losses | changes)
 
 
@@ -244,6 +244,12 @@ def watch(losses, plan=PLAN):
 
 def test_a_stall_cuts_the_rate_and_a_second_ends_training():
     assert watch([0.5, 0.499, 0.498, 0.4, 0.4, 0.4]) == [0.1, 0.1, 0.02, 0.02, 0.02, "plateau"]
+
+
+def test_a_regressor_that_short_steps_do_not_help_is_not_waited_for():
+    plan = plan_with(hopeless_loss=0.45)
+    assert watch([0.5] * 4, plan) == [0.1, 0.1, 0.02, "plateau"]
+    assert watch([0.4] * 5, plan) == [0.1, 0.1, 0.02, 0.02, "plateau"]
 
 
 def test_a_network_that_is_no_better_than_a_guess_gets_longer():

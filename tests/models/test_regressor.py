@@ -153,12 +153,12 @@ def test_a_small_exact_table_is_not_taken_for_noise(X, rule):
 
 
 def test_each_output_is_judged_on_its_own():
-    # With 12 rows, chance may leave (12 / 24)^2 = 1/4 of the errors. These leave 0.2 and 0.3.
-    X = [[1], [-1]] * 6
+    # With 28 rows of one feature, chance may leave half of the errors. These leave 0.45 and 0.55.
+    X = [[1], [-1]] * 14
     [kept] = without_noise(
-        [mn.Layer([[0.8], [0.7]], [0.1, 0.1], "identity")], X, [x * 2 for x in X]
+        [mn.Layer([[0.55], [0.45]], [0.1, 0.1], "identity")], X, [x * 2 for x in X]
     )
-    assert kept == mn.Layer([[0.8], [0]], [0.1, 0], "identity")
+    assert kept == mn.Layer([[0.55], [0]], [0.1, 0], "identity")
 
 
 def test_the_record_ends_with_the_loss_of_the_model_that_is_kept():

@@ -74,7 +74,7 @@ def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
 
     The errors are not squared, so that to fit one outlier is no great gain.
     """
-    by_chance = (len(X) / (len(X) + usual.NOISE_ROWS * math.sqrt(len(X[0])))) ** 2
+    by_chance = 1 / (1 + (usual.NOISE_ROWS * math.sqrt(len(X[0])) / len(X)) ** usual.NOISE_POWER)
     errors = differences(forward(layers, X, affine)[1][-1], Y)
     weights, biases = list(layers[-1].weights), list(layers[-1].biases)
     for unit, (after, before) in enumerate(zip(zip(*errors), zip(*Y))):
@@ -104,6 +104,8 @@ class Schedule:
 
         started = self.best < usual.NEAR_BASELINE * plan.baseline_loss
         stalled = self.waited >= (plan.patience if started else plan.early_patience)
+        if self.rate < plan.rate and self.best > plan.hopeless_loss:
+            stalled = self.waited > 0
         if loss < plan.tolerance:
             self.stop = "converged"
         elif stalled and self.rate == plan.rate:

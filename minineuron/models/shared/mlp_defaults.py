@@ -27,7 +27,7 @@ FEWEST_PIXELS = 12  # if this many columns, and a fifth of them, span the whole 
 
 # Size.
 UNITS = {"classifier": 16, "regressor": 24}  # a curve needs a unit for each bend
-MANY_FEATURES = {"classifier": 16, "regressor": 12}  # past this, the layer gets narrower
+MANY_FEATURES = {"classifier": 16, "regressor": 4}  # past this, the layer gets narrower
 FEWEST_UNITS = 8  # a narrower layer has no unit to spare
 UNITS_PER_OUTPUT = 1.5  # past the first two, each class or output needs features of its own
 BATCH_SIZE = {"classifier": 32, "regressor": 12}  # noisier steps overfit noisy targets less
@@ -48,7 +48,8 @@ RATE_CUT = 5  # at the first stall, smaller steps can settle into the valley
 # Regularisation.
 DECAY = {"classifier": 3, "regressor": 10}  # all of a continuous target's noise adds to the loss
 MOST_DECAY = 3  # any more, and nothing is learned
-NOISE_ROWS = 12  # times the root of the features: the rows of noise that a network can still learn
+NOISE_ROWS = 28  # times the root of the features: rows of noise whose errors a network can halve
+NOISE_POWER = 4 / 3  # with more rows, what it gains from noise falls away at this power
 TRUTH_TABLE_ROWS = 50  # a table of yes and no that is this small has no noise to guard against
 
 # Stopping.
@@ -57,6 +58,7 @@ LEAST_GAIN = 0.05  # a loss creeps down for ever, so progress must also be this 
 PATIENT_STEPS = {"sgd": 300, "momentum": 100, "adam": 16}  # progress shows within these updates
 PATIENCE = {"classifier": 1, "regressor": 3, "slow": 20}  # times those: bends take a while to find
 NEAR_BASELINE = 0.9  # with a loss above this share of the baseline, nothing is learned yet
+HOPELESS = 0.75  # once the rate is cut, a regressor above this share of its line's loss is done
 
 # Divergence, as multiples of the starting loss. No run comes back from the first. A short run may
 # end on a bump, but not on one so high; and a high plateau is a rate that keeps overshooting.
@@ -197,6 +199,7 @@ class Plan:
             if role == "regressor" and model.standardize:
                 # Decay eases as the root of the loss, so one that was capped starts to ease later.
                 self.noisy_loss = (left or 1e-6) * (most / wanted) ** 2
+        self.hopeless_loss = HOPELESS * left if self.noisy_loss and not model.patience else math.inf
 
         # A loss so low that no output, and no class, can have been passed over.
         questions = 1 if output == "softmax" else len(Y[0])
