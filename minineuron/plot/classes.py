@@ -67,7 +67,11 @@ def regions(
     """
     if isinstance(model, Model) and model.role != "classifier":
         raise ValueError("This model has no classes. Use plot.fit, or for a SOM, plot.map_labels.")
-    return Figure(regions_chart(model, best_view([model], view_of(X, y, names, model)), title))
+    chart = regions_chart(model, best_view([model], view_of(X, y, names, model)), title)
+    shape, height = (chart.x.end - chart.x.start) / (chart.y.end - chart.y.start), chart.size[1]
+    if 0.8 < shape < 1.4:  # the axes nearly share a scale, so let a circle be round
+        chart = replace(chart, size=(round(shape * height), height))
+    return Figure(chart)
 
 
 def best_view(models: Sequence[AnyClassifier], view: View) -> View:
@@ -88,11 +92,14 @@ def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
     return sum(colour == answer for colour, answer in zip(under, answers))
 
 
-def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
+def regions_chart(
+    model: AnyClassifier, view: View, title: str, special: tuple[Marked, str] | None = None
+) -> Chart:
+    """`special` is some rows to mark, and their name, in place of any that the model is made of."""
     ask = asking(copy.copy(model), view)  # a copy, which a later fit cannot change
     answers, probabilities = ask(view.rows)
     view = view.including(answers)
-    marked, meaning = marked_rows(model, view)
+    marked, meaning = special or marked_rows(model, view)
     x, y = view.axes([view.flatten(*pair) for pair in marked])
     chart = Chart(title, x, y, view.dots(marked, answers), marked=meaning)
 
@@ -111,6 +118,11 @@ def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
             lines.append(Polyline("boundary", ends, "bold"))
         else:
             notes.append(why_unseen(line))
+    elif isinstance(model, Network) and (first := model.layers[0]).activation == "step":
+        edges = (
+            segment((list(w), b), view.plane, x, y) for w, b in zip(first.weights, first.biases)
+        )
+        lines = [Polyline("a unit's line", ends, "net") for ends in edges if ends]
     index_of = {label: index for index, label in enumerate(view.classes)}
 
     def at(points: list[Point]) -> list[tuple[int | None, float]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import count
 
 from minineuron.backprop import Layer
@@ -175,10 +175,6 @@ def _thumbnails(respond: Callable[[Matrix], Matrix], names: list[str], view: Vie
     responses = transpose(respond([*view.plane.lift(grid), *view.rows]))
     dots = view.sample(MOST_ROWS).dots()
 
-    @cache  # the thumbnails all begin by asking about the same points
-    def activations(points: tuple[Point, ...]) -> Matrix:
-        return respond(view.plane.lift(points))
-
     def thumbnail(unit: int, name: str) -> Chart:
         low, high = min(responses[unit]), max(responses[unit])
         if len(view.names) == 1:
@@ -189,7 +185,7 @@ def _thumbnails(respond: Callable[[Matrix], Matrix], names: list[str], view: Vie
         chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=size, border="box")
 
         def at(points: list[Point]) -> list[tuple[int, float]]:
-            return [(0, row[unit]) for row in activations(tuple(points))]
+            return [(0, row[unit]) for row in respond(view.plane.lift(points))]
 
         edges = [low + (high - low or 1) * level / LEVELS for level in range(1, LEVELS)]
         return replace(chart, dots=dots, shading=shapes.Shading(at, edges, heights=True))
@@ -210,5 +206,6 @@ def _hidden_space(net: Network, points: Matrix, view: View, classifies: bool) ->
     for point, row in zip(space.points(), view.rows):
         near = (spot for spot in spots if math.dist(chart.place(spot), chart.place(point)) < 0.15)
         spots.setdefault(next(near, point), []).append(text.vector(row, 3))
-    captions = [shapes.Caption(chart.moved(at, 0, -24), " ".join(spots[at])) for at in spots]
-    return replace(chart, captions=captions)
+    captions = [(chart.moved(at, 0, -24), " ".join(spots[at])) for at in spots]
+    note = f"The numbers above a mark are that row's inputs, ({', '.join(view.names)})."
+    return replace(chart, captions=captions, notes=[*chart.notes, note])

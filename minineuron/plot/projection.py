@@ -6,6 +6,7 @@ is typical there: every feature is given its least-squares estimate from the two
 
 import math
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from minineuron.data.scaling import Standardizer
@@ -17,7 +18,6 @@ from minineuron.rounding import dot_on_paper
 from minineuron.support.labels import Label, rows_by_class
 from minineuron.vectors import Matrix, Vector, mean, norm, scale, subtract, transpose, unit_vector
 
-ALIKE = 0.97  # two features with this correlation are as good as one
 ENOUGH_VALUES = 6  # different ones, for a feature to make a good axis
 
 
@@ -58,12 +58,7 @@ def most_telling(rows: Matrix, labels: Sequence[Label]) -> list[int]:
         apart = sum(len(group) * mean([column[i] for i in group]) ** 2 for group in groups)
         return min(ENOUGH_VALUES, len(set(column))), round(apart, 9)
 
-    merits = list(map(merit, range(len(columns))))
-    first, *rest = sorted(range(len(columns)), key=merits.__getitem__, reverse=True)
-    # A near copy of the first, such as a seed's area beside its perimeter, shows nothing new.
-    rest = [f for f in rest if merits[f][0] > 2] or rest
-    fresh = (f for f in rest if abs(sumprod(columns[first], columns[f])) < ALIKE * len(rows))
-    return sorted([first, next(fresh, rest[0])])
+    return sorted(nlargest(2, range(len(columns)), key=merit))
 
 
 def of_scores(rows: Matrix, scores: Matrix, names: Sequence[str]) -> Plane:
@@ -129,16 +124,11 @@ def widest_direction(offsets: Matrix) -> Vector:
     return unit_vector(direction)
 
 
-def on_plane(line: Line, plane: Plane) -> Line:
-    """Return the two weights and the bias that give the same net input in the picture."""
-    weights, bias = line
-    slopes = [dot_on_paper(weights, plane.across), dot_on_paper(weights, plane.up)]
-    return slopes, dot_on_paper(weights, plane.origin) + bias
-
-
 def segment(line: Line, plane: Plane, x: Axis, y: Axis) -> list[Point]:
     """Return the two ends of the boundary in a window, or nothing if it does not show there."""
-    (weights, bias), window = on_plane(line, plane), Chart("", x, y)
+    # These two weights and this bias give the same net input in the picture.
+    weights = [dot_on_paper(line[0], plane.across), dot_on_paper(line[0], plane.up)]
+    bias, window = dot_on_paper(line[0], plane.origin) + line[1], Chart("", x, y)
     size = max(map(abs, weights)) or 1.0  # dividing by it keeps the products from overflowing
     w1, w2, bias = (value / size for value in (*weights, bias))
     crossings = [(a, -(w1 * a + bias) / w2) for a in (x.start, x.end) if w2]

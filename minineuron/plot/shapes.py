@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -46,9 +46,6 @@ class Axis:
 
     def value(self, place: float) -> float:
         return self.start + place * (self.end - self.start)
-
-    def widened(self, times: float) -> "Axis":
-        return replace(self, start=self.value((1 - times) / 2), end=self.value((1 + times) / 2))
 
     def ticks(self, most: int) -> dict[float, str]:
         """Return round values with their labels: no more than `most`, unless that leaves one."""
@@ -116,15 +113,7 @@ class Polyline(NamedTuple):
 
     label: str
     points: Sequence[Point]
-    kind: Literal["curve", "path", "faint", "bold", "arrow", "net"] = "curve"
-
-
-class Caption(NamedTuple):
-    """Words placed in the picture."""
-
-    point: Point
-    words: str
-    of_arrow: bool = False
+    kind: Literal["curve", "path", "faint", "bold", "net"] = "curve"
 
 
 class Shading(NamedTuple):
@@ -150,7 +139,7 @@ class Chart:
     notes: Sequence[str] = ()
     marked: str = ""  # what the marked dots are
     shading: Shading | None = None
-    captions: Sequence[Caption] = ()
+    captions: Sequence[tuple[Point, str]] = ()  # words placed in the picture
     size: tuple[int, int] = FULL_SIZE
     border: Literal["axes", "box"] = "axes"  # a "box" is a thumbnail, with no legend
 

@@ -16,7 +16,7 @@ from minineuron.models.shared.mlp_base import MLPBase
 from minineuron.plot.figure import Figure
 from minineuron.plot.networks import unit_names
 from minineuron.plot.replay import Replay, evenly, every_epoch, first_updates
-from minineuron.plot.shapes import Axis, Caption, Chart, Point, Polyline, Shading, axis_over
+from minineuron.plot.shapes import Axis, Chart, Point, Polyline, Shading, axis_over
 from minineuron.plot.view import name_features
 from minineuron.quick_forms import affine, sumprod
 from minineuron.support import text
@@ -92,7 +92,7 @@ def loss_surface(
     scaled = any(getattr(each, "standardize", False) for each in models.values())
     notes = " ".join(_notes(runs, {across, up}, scaled))
     chart = Chart(title, axes[0], axes[1], lines=lines, notes=[notes])
-    starts = {Caption(chart.moved(line.points[0], 0, 24), "start") for line in lines}
+    starts = {(chart.moved(line.points[0], 0, 24), "start") for line in lines}
     return Figure(replace(chart, shading=_contours(height, *axes), captions=sorted(starts)))
 
 

@@ -71,9 +71,13 @@ def test_two_classes_meet_where_their_scores_are_equal():
 def test_each_class_meets_the_rest_where_its_score_is_0():
     model = mn.OneVsRest(mn.Adaline(max_epochs=5, standardize=True))
     drawn, last = charts(plot.boundaries(model, PETALS, SPECIES)), fitted(model, PETALS, SPECIES)
-    for unit, chart in enumerate(drawn):
-        scores = [row[unit] for row in last.decision_function(bold(chart))]
+    for unit in 0, 2:
+        scores = [row[unit] for row in last.decision_function(bold(drawn[unit]))]
         assert scores == pytest.approx([0, 0], abs=1e-9)
+    # No line cuts off the middle species, and this one has left the rows altogether.
+    corners = [drawn[1].point(place) for place in GRID]
+    assert all(row[1] < 0 for row in last.decision_function(corners))
+    assert "Epoch 5: The boundary lies outside the window." in drawn[1].notes
 
 
 @pytest.mark.parametrize("unit", UNITS)
@@ -108,11 +112,11 @@ def test_the_marked_rows_are_the_support_rows_and_the_prototypes():
     assert marked(model) == sorted(map(tuple, model.prototypes_))
 
 
-def test_each_frame_of_a_short_run_has_the_line_of_its_update():
+def test_each_panel_of_a_short_run_has_the_regions_of_its_update():
     model = mn.Adaline(0.5, 2, [0.5, 0.25], -0.1)
-    *frames, _ = plot.animation(model, GRID, [-1, -1, -1, 1]).frames
-    for frame, step in zip(frames, model.steps(GRID, [-1, -1, -1, 1]), strict=True):
-        neuron, chart = mn.Neuron(step.weights, step.bias), charts(frame)[0]
+    drawn = charts(plot.boundaries(model, GRID, [-1, -1, -1, 1]))
+    for chart, step in zip(drawn, model.steps(GRID, [-1, -1, -1, 1]), strict=True):
+        neuron = mn.Neuron(step.weights, step.bias)
         assert [index for index, _ in chart.shading.at(GRID)] == list(map(neuron, GRID))
     assert list(map(neuron.net_input, bold(chart))) == pytest.approx([0, 0])
 

@@ -51,7 +51,7 @@ def test_each_hidden_unit_has_a_panel_and_xor_is_separable_in_their_space():
     assert [value for _, value in both.shading.at(corners)] == [0, 0, 0, 1]
     assert [dots.points for dots in space.dots] == [[(0, 0), (1, 1)], [(1, 0), (1, 0)]]
     assert [h1 - 2 * h2 for h1, h2 in space.lines[0].points] == pytest.approx([0.5, 0.5])
-    assert "(0, 1) (1, 0)" in [caption.words for caption in space.captions]
+    assert "(0, 1) (1, 0)" in [words for _, words in space.captions]
 
 
 def test_with_one_feature_a_hidden_unit_is_a_curve():

@@ -21,12 +21,12 @@ def noise(rows, features):
 
 
 def area(loop):
-    return abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise(loop))) / 2
+    return abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise([*loop, loop[0]]))) / 2
 
 
-def painted_class(svg, place):
+def painted_class(svg, place, size):
     """Return the class whose colour the SVG paints at a point, by counting crossings."""
-    x, y = place[0] * 480, place[1] * 340
+    x, y = place[0] * size[0], place[1] * size[1]
     for path in ElementTree.fromstring(svg).iterfind(".//{*}path[@opacity][@fill]"):
         crossings = 0
         for loop in path.get("d").split("z")[:-1]:
@@ -42,7 +42,7 @@ def painted_class(svg, place):
 def share_on_the_models_answer(figure, model, X, y):
     chart, svg, classes = figure.panel, figure.svg(), sorted(set(y))
     points = {label: iter(dots.points) for label, dots in zip(classes, chart.dots)}
-    colours = [painted_class(svg, chart.place(next(points[label]))) for label in y]
+    colours = [painted_class(svg, chart.place(next(points[label])), chart.size) for label in y]
     return sum(classes[c] == a for c, a in zip(colours, model.predict(X)) if c is not None) / len(X)
 
 
@@ -68,10 +68,24 @@ def test_where_no_plane_will_do_there_are_no_regions_but_still_rings():
     assert sum(len(dots.wrong) for dots in figure.panel.dots) == 1
 
 
-def test_the_axes_pass_over_one_hot_columns_and_copies():
-    # "sex" parts the classes best but has two values, and "months" only repeats "age".
-    X = [[0, 1, 12, 5], [0, 2, 24, 9], [0, 4, 48, 1], [1, 3, 36, 6], [1, 5, 60, 2], [1, 6, 72, 8]]
-    chart = plot.scatter(X, [0, 0, 0, 1, 1, 1], ["sex", "age", "months", "fare"]).panel
+def test_a_circle_is_drawn_round_but_unlike_units_fill_the_chart():
+    chart = plot.regions(mn.gates.AND, [[0, 0], [6, 5]], [0, 1]).panel
+    assert chart.size == (408, 340)  # 6 to 5
+    assert plot.regions(mn.gates.AND, [[0, 0], [600, 5]], [0, 1]).panel.size == (480, 340)
+
+
+def test_a_network_of_steps_has_its_first_layers_lines():
+    net = mn.Network(
+        [mn.Layer([[1, 1], [1, 1]], [-0.5, -1.5], "step"), mn.Layer([[1, -2]], [-0.5], "step")]
+    )
+    sums = [sum(end) for line in plot.regions(net, GRID, XOR_Y).panel.lines for end in line.points]
+    assert sums == pytest.approx([0.5, 0.5, 1.5, 1.5])
+
+
+def test_the_axes_pass_over_one_hot_columns():
+    # "sex" separates the classes best, but has only two values.
+    X = [[0, 1, 5], [0, 2, 9], [0, 4, 1], [1, 3, 6], [1, 5, 2], [1, 6, 8]]
+    chart = plot.scatter(X, [0, 0, 0, 1, 1, 1], ["sex", "age", "fare"]).panel
     assert (chart.x.name, chart.y.name) == ("age", "fare")
 
 

@@ -86,6 +86,7 @@ def test_epochs_get_whole_ticks_and_zero_has_no_sign():
 def test_a_log_scale_spaces_powers_evenly_and_each_curve_has_a_mark():
     figure = plot.curve({"fast": [100, 1, 0.01], "slow": [100, 50, 0]}, log=True)
     assert figure.panel.y.place(1) == pytest.approx(0.5)
+    assert figure.panel.y.name == "value (log scale)"
     assert "* fast   + slow" in figure.text()
 
 

@@ -9,14 +9,12 @@ from math import radians
 from minineuron.plot.as_svg import primitives as svg
 from minineuron.plot.as_svg.outlines import outlines
 from minineuron.plot.as_svg.primitives import CENTRED, COLOURS, INK, Drawing, Key, path, write, xy
-from minineuron.plot.shapes import FEW_DOTS, FULL_SIZE, Chart, Point, Polyline, Shading
+from minineuron.plot.shapes import FEW_DOTS, FULL_SIZE, Chart, Point, Shading
 from minineuron.support import text
 
 # A circle, and then polygons: how many corners each has, and the angle of its first in degrees.
 SHAPES = [(0, 0), (4, 45), (3, -90), (4, 0), (3, 90)]
 LARGEST, SMALLEST = 10.0, 2.4  # the radius of a mark, among few rows and among many
-GREEN = "#00805d"  # of arrows
-OF_ARROW = f'fill="{GREEN}" font-weight="bold"'
 DASHES = ["none", "8 4", "2 3", "10 3 2 3"]
 HEIGHTS = ["#ffffff", "#d3cde8", "#9384c2"]  # low to high, in a hue that no class has
 PALEST, DEEPER = 0.1, 0.085  # the opacity of a region, and what each level of probability adds
@@ -30,22 +28,18 @@ def draw(chart: Chart) -> Drawing:
     radius = round(radius * min(1.0, width / FULL_SIZE[0]) ** 0.6, 1)
     y_ticks = chart.y.ticks(height // 42)
     margin = round(32 + max(map(svg.room, y_ticks.values()), default=0))
-    captions = [
-        svg.tag(_pixel(chart, point), words, 15, OF_ARROW if of_arrow else "")
-        for point, words, of_arrow in chart.captions
-    ]
     layers = [
         "".join(_regions(chart, chart.shading)) if chart.shading else "",
         "".join(_border(chart, y_ticks, margin)),
         "".join(_lines(chart)),
         *_dots(chart, radius),
-        "".join(captions),
+        "".join(svg.tag(_pixel(chart, point), words, 15) for point, words in chart.captions),
     ]
     area = Drawing(layers, width, height)
     if chart.border == "box":
         return area
     area = Drawing(area.moved(margin, 8), margin + width + 18, height + 54)
-    return svg.stacked([area, svg.legend(keys(chart), area.width)], gap=4)
+    return svg.stacked([area, svg.legend(keys(chart), area.width - 24)], gap=4)
 
 
 def _pixel(chart: Chart, point: Point) -> Point:
@@ -65,7 +59,7 @@ def _regions(chart: Chart, shading: Shading) -> Iterator[str]:
         if shading.heights:
             contour = f' stroke="{HEIGHTS[-1]}" stroke-width="0.7"' if shading.name else ""
             style = _height(shading, level) + contour
-        yield path("".join(svg.polyline(loop[1:]) + "z" for loop in loops), style)
+        yield path("".join(svg.polyline(loop) + "z" for loop in loops), style)
 
 
 def _border(chart: Chart, y_ticks: dict[float, str], margin: int) -> Iterator[str]:
@@ -93,7 +87,6 @@ def _line_styles(chart: Chart) -> list[str]:
         "faint": 'fill="none" stroke="#808080" stroke-width="1.2"',
         "bold": f'fill="none" stroke="{INK}" stroke-width="3"',
         "net": f'fill="none" stroke="{INK}" stroke-width="1.2"',
-        "arrow": f'fill="none" stroke="{GREEN}" stroke-width="2.2"',
         "curve": 'fill="none" stroke="{}" stroke-dasharray="{}" stroke-width="2.5"',
         "path": 'fill="none" stroke="{}" stroke-width="1.8"',
     }
@@ -107,7 +100,7 @@ def _lines(chart: Chart) -> Iterator[str]:
     width, height = chart.size
     for line, style in zip(chart.lines, _line_styles(chart)):
         strokes = ([(x * width, y * height) for x, y in stroke] for stroke in chart.strokes(line))
-        steps = [_stroke(pixels, line) for pixels in strokes]
+        steps = list(map(_stroke, strokes))
         if line.kind == "path":
             stops = [p for p in line.points if all(0 <= s <= 1 for s in chart.place(p))]
             steps += [f"M{pixel}{svg.circle(1.2)}" for pixel in _apart(chart, stops, 5)]
@@ -116,16 +109,8 @@ def _lines(chart: Chart) -> Iterator[str]:
         yield path("".join(steps), style)
 
 
-def _stroke(pixels: Sequence[Point], line: Polyline) -> str:
-    if len(pixels) == 1:
-        return f"M{xy(pixels[0])}{svg.circle(2)}"
-    steps = svg.polyline(pixels)
-    if line.kind == "arrow":
-        tip = complex(*pixels[-1])
-        back = cmath.phase(complex(*pixels[-2]) - tip)
-        head = [tip + cmath.rect(8, back - 0.5), tip, tip + cmath.rect(8, back + 0.5)]
-        steps += svg.polyline((corner.real, corner.imag) for corner in head)
-    return steps
+def _stroke(pixels: Sequence[Point]) -> str:
+    return svg.polyline(pixels) if len(pixels) > 1 else f"M{xy(pixels[0])}{svg.circle(2)}"
 
 
 def _apart(chart: Chart, points: Iterable[Point], gap: float) -> list[str]:
@@ -139,7 +124,7 @@ def _marks(pixels: Sequence[str], index: int, radius: float, edge: str = "white"
     corners = [cmath.rect(1.25 * radius, radians(first + 360 * k / count)) for k in range(count)]
     moves = [((b - a).real, (b - a).imag) for a, b in pairwise([0, *corners])]
     shape = f"m{' '.join(map(xy, moves))}z" if corners else svg.circle(radius)
-    outline = f'stroke="{edge}" stroke-width="{1.4 if edge == "white" else 3}" paint-order="stroke"'
+    outline = f'stroke="{edge}" stroke-width="{1.4 if edge == "white" else 5}" paint-order="stroke"'
     return path("".join(f"M{at}{shape}" for at in pixels), f'fill="{COLOURS[index]}" {outline}')
 
 
@@ -165,7 +150,8 @@ def _dots(chart: Chart, radius: float) -> list[str]:
     for index, dots in enumerate(chart.dots):
         points = map(aside, dict.fromkeys(dots.points))
         plain += _marks(_apart(chart, points, radius), index, radius)
-        marked += _marks(_apart(chart, dots.marked, radius), index, radius + 2, edge=INK)
+        bold = max(radius + 2, LARGEST / (len(dots.marked) or 1) ** 0.25)  # a few must stand out
+        marked += _marks(_apart(chart, dots.marked, radius), index, round(bold, 1), edge=INK)
     wrong = (point for dots in chart.dots for point in dots.wrong)
     return [plain, marked, _rings(_apart(chart, wrong, radius), radius)]
 
@@ -176,7 +162,7 @@ def keys(chart: Chart) -> Iterator[Key]:
             yield svg.key(_marks(["0 0"], index, 6), dots.label)
     for line, style in zip(chart.lines, _line_styles(chart)):
         if line.label:
-            yield svg.key(path(_stroke([(-11, 0), (11, 0)], line), style), line.label)
+            yield svg.key(path(_stroke([(-11, 0), (11, 0)]), style), line.label)
     if chart.marked:
         yield svg.key(_marks(["0 0"], 0, 6, edge=INK).replace(COLOURS[0], "#bbb"), chart.marked)
     if any(dots.wrong for dots in chart.dots):

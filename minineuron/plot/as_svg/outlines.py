@@ -12,7 +12,6 @@ from minineuron.plot.shapes import Point, Shade
 
 STEP = 8  # pixels between the corners
 BISECTIONS = 4
-TOLERANCE = 0.4  # how many pixels an outline may be moved, to save points
 
 Side = tuple[complex, complex]  # the end inside a region, then the step to the end outside
 
@@ -37,7 +36,9 @@ def outlines(
             for _ in range(BISECTIONS):
                 inside = [c == index and n >= level for c, n in look([at for at, _ in spots])]
                 spots = [(at + (s if on else -s), s / 2) for (at, s), on in zip(spots, inside)]
-            kept = _simplified([at for at, _ in spots])
+            path = [at for at, _ in spots]
+            threes = zip(path[-1:] + path, path, path[1:] + path)
+            kept = [at for before, at, after in threes if at - before != after - at]  # the bends
             loops.append([(at.real * width / columns, at.imag * height / rows) for at in kept])
         yield index, level, loops
 
@@ -58,13 +59,3 @@ def _loops(corners: Sequence[complex]) -> Iterator[list[Side]]:
             else:
                 loop.append((at + ahead, out) if at + ahead in inside else (at, ahead))
         yield loop
-
-
-def _simplified(points: Sequence[complex]) -> list[complex]:
-    """Drop the points that lie along the way between others (Douglas and Peucker's method)."""
-    start, way = points[0], points[-1] - points[0]
-    shares = [min(1.0, max(0.0, ((point - start) / way).real)) if way else 0 for point in points]
-    detour, far = max((abs(points[i] - start - share * way), i) for i, share in enumerate(shares))
-    if detour * STEP <= TOLERANCE:
-        return [start, points[-1]]
-    return _simplified(points[: far + 1])[:-1] + _simplified(points[far:])

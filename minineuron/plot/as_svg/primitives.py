@@ -92,11 +92,11 @@ def write(at: Point, words: str, style: str = "") -> str:
     return f'<text x="{x}" y="{y}"{style and " "}{style}>{escaped(words)}</text>' if words else ""
 
 
-def tag(centre: Point, words: str, size: float = 13, style: str = "", edge: str = "none") -> str:
+def tag(centre: Point, words: str, size: float = 13, edge: str = "none") -> str:
     """Write on a white patch, to be read over lines."""
     (x, y), width = centre, room(words, size) + 6
     patch = f"M{xy((x - width / 2, y - size / 2 - 1))}h{width:.1f}v{size + 2}h{-width:.1f}z"
-    style = f'{CENTRED} font-size="{size}" {style}'.strip()
+    style = f'{CENTRED} font-size="{size}"'
     return path(patch, f'fill="white" stroke="{edge}"') + write((x, y + 0.36 * size), words, style)
 
 
@@ -117,15 +117,15 @@ def key(sample: str, label: str) -> Key:
 
 
 def scale_bar(name: str, fills: Sequence[str], labels: dict[float, str], width: float) -> Key:
-    """A strip of `fills`, with labels at shares of the way along it."""
-    left, step = room(name) + 8 if name else room(labels.get(0, ""), 12) / 2, width / len(fills)
-    parts = [write((0, 5), name)]
+    """A strip of `fills`, with labels at shares of the way along it, and then its name."""
+    left, step = room(labels.get(0, ""), 12) / 2, width / len(fills)
+    parts = [write((left + width + 6, 3), name)]
     for index, fill in enumerate(fills):
         strip = f"M{xy((left + index * step, -9))}h{step:.1f}v11h{-step:.1f}z"
         parts.append(path(strip, f'{fill} shape-rendering="crispEdges"'))
     for share, label in labels.items():
         parts.append(write((left + share * width, 15), label, f'{CENTRED} font-size="12"'))
-    return "".join(parts), left + width + room(labels.get(1, ""), 12) / 2
+    return "".join(parts), left + width + room(name) + room(labels.get(1, ""), 12) / 2
 
 
 def legend(keys: Iterable[Key], width: float) -> Drawing:
@@ -135,7 +135,7 @@ def legend(keys: Iterable[Key], width: float) -> Drawing:
         if left and left + needed > width:
             left, middle = 0.0, middle + 26
         parts.append(shifted(sample, left, middle))
-        left, widest = left + needed + 16, max(widest, needed)
+        left, widest = left + needed + 26, max(widest, needed)
     return Drawing(["".join(parts)], widest, middle + 17 if parts else 0)
 
 

@@ -8,7 +8,7 @@ from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
 from minineuron.support import text
 
 GAP = "  "  # between charts that stand side by side
-THUMBNAIL_PIXELS, THUMBNAIL_LINES = 200, 10  # a chart less tall than that gets this many lines
+THUMBNAIL_PIXELS, THUMBNAIL_LINES = 200, 17  # a chart less tall than that gets this many lines
 NARROWEST = {"axes": 22, "box": 12}  # a chart that would be any narrower goes below
 
 

@@ -67,9 +67,6 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
                 for step in range(steps + 1):
                     share = step / steps
                     canvas[round(y0 + share * (y1 - y0))][round(x0 + share * (x1 - x0))] = mark
-            if line.kind == "arrow":
-                right, down = x1 - x0, 2 * (y1 - y0)  # a cell is twice as tall as it is wide
-                canvas[y1][x1] = "<>"[right > 0] if abs(right) > abs(down) else "^v"[down > 0]
 
     def cells(points: Sequence[Point]) -> set[tuple[int, int]]:
         return {(cell(x, columns), cell(y, rows)) for x, y in map(chart.place, points)}
@@ -77,7 +74,7 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
     taken: dict[tuple[int, int], str] = {}
     for dots, letter in zip(chart.dots, _class_marks(chart)):
         taken |= {spot: MIXED if spot in taken else letter for spot in cells(dots.points)}
-    for point, words, _ in chart.captions:
+    for point, words in chart.captions:
         [(x, y)] = cells([point])
         start = max(0, min(columns - len(words), x - len(words) // 2))
         span = range(start, start + len(words))
@@ -101,7 +98,7 @@ def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
 def _class_marks(chart: Chart) -> Sequence[str]:
     """Classes of one character stand for themselves, unless something else here looks the same."""
     labels = [text.printable(dots.label) for dots in chart.dots]
-    taken = f" {MIXED}#()[]{SHADES[: len(labels)]}{''.join(c.words for c in chart.captions)}"
+    taken = f" {MIXED}#()[]{SHADES[: len(labels)]}{''.join(words for _, words in chart.captions)}"
     plain = all(len(label) == text.width(label) == 1 and label not in taken for label in labels)
     return labels if plain else LETTERS
 
@@ -119,7 +116,7 @@ def _shade(chart: Chart, shade: Shade, even: bool) -> str:
 
 def _line_marks(lines: Sequence[Polyline]) -> list[str]:
     curves = iter(CURVES)
-    marks = {"faint": ".", "net": ".", "bold": "#", "arrow": "-"}
+    marks = {"faint": ".", "net": ".", "bold": "#"}
     return [marks.get(line.kind) or next(curves) for line in lines]
 
 
@@ -142,8 +139,7 @@ def _legend(chart: Chart) -> list[str]:
         for dots, mark, shade in zip(chart.dots, _class_marks(chart), SHADES)
         if dots.label
     ]
-    lines = zip(chart.lines, _line_marks(chart.lines))
-    marks = {line.label: f"{mark}>" if line.kind == "arrow" else mark for line, mark in lines}
+    marks = {line.label: mark for line, mark in zip(chart.lines, _line_marks(chart.lines))}
     keys += [f"{mark} {label}" for label, mark in marks.items() if label]
     if chart.marked:
         keys.append(f"[ ] {chart.marked}")

@@ -16,14 +16,13 @@ def heatmap(panel: Heatmap, width: int) -> list[str]:
     ramp = DIVERGING if panel.diverging else RISING
     repeats = 2 if 2 * len(panel.values[0]) <= width else 1  # two characters are about square
     shown = panel.averaged(2, 1) if panel.shared and repeats == 1 else panel
-    marks = [[_mark(share, ramp) * repeats for share in row] for row in shown.shares()]
-    body = ["".join(row) for row in marks]
-    table = _table(panel, marks) if panel.numbers or panel.row_names or panel.column_names else []
+    body = ["".join(_mark(share, ramp) * repeats for share in row) for row in shown.shares()]
+    table = _table(panel) if panel.numbers else []
     spare = width - max(map(text.width, table), default=math.inf)
-    if panel.numbers and spare >= len(body[0]) + 3:
+    if spare >= len(body[0]) + 3:
         body = beside([["", *body] if panel.column_names else body, table], [len(body[0]) + 3, 0])
     elif spare >= 0:
-        body = body + table if panel.numbers else table
+        body += table
     return body if panel.shared else [*body, *scale(panel, width)]
 
 
@@ -41,11 +40,9 @@ def beside(blocks: Sequence[Sequence[str]], widths: Sequence[int]) -> list[str]:
     ]
 
 
-def _table(panel: Heatmap, marks: list[list[str]]) -> list[str]:
-    """Line up the values, or else the marks, under and beside any names."""
-    rows = marks
-    if panel.numbers:
-        rows = [[text.number(v, 3) if math.isfinite(v) else "" for v in r] for r in panel.values]
+def _table(panel: Heatmap) -> list[str]:
+    """Line up the values, under and beside any names."""
+    rows = [[text.number(v, 3) if math.isfinite(v) else "" for v in row] for row in panel.values]
     header = list(panel.column_names)
     if panel.row_names:
         rows, header = [[name, *row] for name, row in zip(panel.row_names, rows)], ["", *header]
