@@ -16,12 +16,11 @@ at every point. So the time grows as points * dimensions * the smaller of the tw
 
 from dataclasses import dataclass
 
-from minineuron.quick_forms import add_scaled, dot_rows, sumprod, towards
+from minineuron.quick_forms import dot_rows, sumprod, towards
 from minineuron.rounding import argmax
 from minineuron.vectors import Matrix, Vector, add, norm, scale, subtract, unit_vector
 
 ROUNDING = 1e-14
-SMALL_GAP = 0.01  # beside a smaller one, the rounding that piles up from step to step would count
 
 
 def nearest_point(points: Matrix) -> "Nearest":
@@ -37,21 +36,13 @@ def nearest_point(points: Matrix) -> "Nearest":
         if left < ROUNDING or leans[best] <= ROUNDING * left or not span.add(lifted[best]):
             break
         corral, weights = [*corral, best], [*weights, 0.0]
-        dropped = False
         while min(ideal := span.solve()) <= 0:
             pairs = enumerate(zip(weights, ideal))
             share, out = min((old and old / (old - new), i) for i, (old, new) in pairs if new <= 0)
             weights = towards(weights, ideal, share)
             del corral[out], weights[out]
             span.remove(out)
-            dropped = True
-        # As a rule, the gap between the corral and the goal just loses its part along the newest
-        # direction. That is much quicker than finding it afresh.
-        newest = span.directions[-1]
-        gap = add_scaled(gap, -sumprod(gap, newest), newest)
-        if dropped or norm(gap) < SMALL_GAP:
-            gap = span.split(goal)[1]
-        weights = ideal
+        weights, (_, gap) = ideal, span.split(goal)
 
     touches = norm(gap) < 100 * ROUNDING
     spans_all = touches and (
