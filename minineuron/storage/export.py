@@ -52,8 +52,6 @@ def number(name, value):
         if median is None:
             raise ValueError("Give a finite number for %r" % name)
         return median
-    if unit == "date":
-        return days(name, str(value).strip())
     text = "".join(str(value).split())
     if unit == "%" and "%" not in text and text not in ("0", "0.0"):
         raise ValueError("%r was trained on percentages. Write it like '12%%'" % name)
@@ -72,24 +70,6 @@ def number(name, value):
         return float(".".join([whole] + fraction)) / (100 if unit == "%" else 1)
     except ValueError:
         raise ValueError("%r cannot be %r: write it as the training file did" % (name, value))
-"""
-DAYS = """
-def days(name, text):
-    # The days since 1970-01-01. Counting the months from March puts a leap day last.
-    def first(year, month):
-        year, month = divmod(12 * year + month - 3, 12)
-        return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 - 719468
-
-    date, _, time = text.replace(" UTC", "").replace("T", " ").replace("/", "-").partition(" ")
-    clock = time.replace("Z", "-").replace("+", "-").split("-")[0].split(":")
-    try:
-        year, month, day = map(int, (date + "-1").split("-")[:3])
-        seconds = sum(float(part or 0) * size for part, size in zip(clock, (3600, 60, 1)))
-        if year > 999 and 0 < month < 13 and 0 < day <= first(year, month + 1) - first(year, month):
-            return first(year, month) + day - 1 + seconds / 86400
-    except ValueError:
-        pass
-    raise ValueError("%r cannot be %r: write a date like 2024-01-31" % (name, text))
 """
 ONE_HOT = """
 def loosely(word):
@@ -207,6 +187,8 @@ def to_python(model: object, coding: Coding | None = None) -> str:
 
 
 def _add_reading(source: Source, coding: Coding) -> None:
+    if dated := [column.name for column in coding.columns if column.unit == DATE]:
+        raise ValueError(f"Exported Python cannot read the dates in {dated[0]!r}. Use predict.")
     source.constants["COLUMNS"] = [column.name for column in coding.columns]
     categories = {column.name: column.categories for column in coding.columns if column.categories}
     numbers = {
@@ -229,8 +211,7 @@ def _add_reading(source: Source, coding: Coding) -> None:
         ways.append("one_hot(name, value)")
     if numbers:
         source.constants["NUMBERS"] = numbers
-        has_dates = any(column.unit == DATE for column in coding.columns)
-        source.helpers += [DAYS, NUMBER] if has_dates else [NUMBER]
+        source.helpers.append(NUMBER)
         ways.append("[number(name, value)]")
     read = READ_CODED.format(" if name in CATEGORIES else ".join(ways))
     source.body += [CHECK_LENGTH, read, CHECK_FINITE]

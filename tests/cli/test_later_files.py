@@ -7,7 +7,6 @@ import pytest
 from helpers import ROOT
 
 from minineuron.storage import load_with_coding
-from minineuron.storage.export import DAYS
 
 REFUSED = None
 SAVED = ROOT / "tests" / "storage"
@@ -23,7 +22,7 @@ def trained(cli):
         assert cli("train", "d.csv", "--save", "m.json", *options)[0] == 0
         scope = {}
         exec(cli("export", "m.json")[1], scope)
-        return predict, scope["predict"]
+        return predict, scope.get("predict")
 
     def predict(text):
         Path("new.csv").write_text(text, "utf-8")
@@ -69,25 +68,17 @@ def test_a_category_matches_in_another_spelling_if_only_one_fits(trained):
     assert [exported([True]), exported([None])] == ["is-TRUE", "is-NA"]
 
 
-def test_a_date_is_read_as_the_same_number_of_days(trained):
+def test_a_date_is_read_as_the_same_number_of_days_but_is_not_exported(cli, trained):
     rows = [[date(2023, 12, 1) + timedelta(n), 100 + 5 * n] for n in range(120)]
-    predict, exported = trained("day;riders", rows)
-    # 29 February is 31 + 31 + 28 = 90 days after 1 December.
-    assert exported([date(2024, 2, 29)]) == pytest.approx(100 + 5 * 90, abs=10)
-    for cell in "2024-02", "2024/2/29", "2024-03-01 06:30 UTC", "2024-01-09T23:59:30.5-05:00":
-        assert float(predict(f"day\n{cell}")) == pytest.approx(exported([cell]), abs=1e-6)
-    assert predict("2024-02-29 12:00") == predict("day\n2024-02-29T12:00")
+    predict, _ = trained("day;riders", rows)
+    # 1 February is 31 + 31 = 62 days after 1 December, and 29 February is 90.
+    for cell, days in ("2024-02", 62), ("2024/2/29", 90), ("2024-03-01 06:00 UTC", 91.25):
+        assert float(predict(f"day\n{cell}")) == pytest.approx(100 + 5 * days, abs=1)
+    assert predict("2024-02-29 12:00") == predict("day\n2024-02-29T12:00:00.0-05:00")
     for cell in "2023-02-29", "01/02/2024", "2024-13", "19782", "2024":
         assert predict(f"day\n{cell}") is REFUSED
-        with pytest.raises(ValueError, match="'day'"):
-            exported([cell])
-
-
-def test_the_exported_calendar_is_pythons():
-    scope = {}
-    exec(DAYS, scope)
-    for days in range(-30000, 60000, 7):  # 1887 to 2134, with two centuries that are not leap years
-        assert scope["days"]("x", str(date(1970, 1, 1) + timedelta(days))) == days
+    status, output, errors = cli("export", "m.json")
+    assert (status, output) == (2, "") and "cannot read the dates in 'day'" in errors
 
 
 def test_a_coding_of_format_2_keeps_its_answers_and_its_two_lunches(cli):
