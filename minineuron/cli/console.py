@@ -5,7 +5,6 @@ import io
 import os
 import re
 import shutil
-import stat
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,8 +15,10 @@ from typing import TextIO
 from minineuron.data.numerals import is_number
 from minineuron.models.shared.training import OnEpoch
 from minineuron.support import text
-from minineuron.support.files import descriptor_of, write_text
+from minineuron.support.files import write_text
 
+STANDARD_OUTPUT = ("-", "/dev/stdout")
+PROGRESS_SECONDS = 2
 FRAME_SECONDS, SHORTEST_SECONDS = 0.12, 2.5  # a few frames are shown for longer each
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 CLEAR_LINE, CLEAR_BELOW = "\x1b[K", "\x1b[J"  # from the cursor on
@@ -66,10 +67,10 @@ def tell_notes(notes: Iterable[str]) -> None:
 
 def deliver(result: str, path: str | None) -> None:
     """Write a result to the file that was asked for. None and - stand for standard output."""
-    if _is_output(path):
+    if path is None or path in STANDARD_OUTPUT:
         print(result, end="")
     else:
-        write_text(str(path), result)
+        write_text(path, result)
 
 
 def deliver_csv(rows: Sequence[Sequence[str]], path: str | None) -> None:
@@ -81,43 +82,24 @@ def deliver_csv(rows: Sequence[Sequence[str]], path: str | None) -> None:
         safe |= {cell: f"'{safe[cell]}" for cell in formulas}
         tell_notes([f"Put ' before {text.some(formulas, 3)}, which a spreadsheet would run."])
     output = io.StringIO()
-    if not "".join(safe.values()).isascii() and (not _is_output(path) or _output_starts_a_file()):
+    redirected = sys.stdout is sys.__stdout__ and os.path.isfile(1) and not os.path.getsize(1)
+    if not all(map(str.isascii, safe)) and (redirected or path not in (None, *STANDARD_OUTPUT)):
         output.write("\ufeff")  # without a byte order mark, Excel does not expect UTF-8
     csv.writer(output, lineterminator="\n").writerows(map(safe.get, row) for row in rows)
     deliver(output.getvalue(), path)
 
 
-def _is_output(path: str | None) -> bool:
-    return path is None or path == "-" or descriptor_of(path) == 1
+def progress(most_epochs: int) -> OnEpoch | None:
+    """Return an `on_epoch` that shows a slow run to be alive, if there is a terminal to see it."""
+    due = time.monotonic() + PROGRESS_SECONDS
 
-
-def _output_starts_a_file() -> bool:
-    try:
-        found = os.fstat(sys.stdout.fileno())
-    except OSError:
-        return False
-    return stat.S_ISREG(found.st_mode) and found.st_size == 0
-
-
-@contextmanager
-def progress(most_epochs: int) -> Iterator[OnEpoch | None]:
-    """Give an `on_epoch` that draws a bar: only on a terminal, and only once the run is slow."""
-    due, drawn = time.monotonic() + 0.5, 0
-
-    def draw(epoch: int, value: float) -> None:
-        nonlocal due, drawn
+    def report(epoch: int, value: float) -> None:
+        nonlocal due
         if time.monotonic() >= due:
-            bar, shown = "#" * (20 * epoch // most_epochs), text.number(value, 3)
-            line = f"[{bar:<20}] epoch {epoch:,} of at most {most_epochs:,}: {shown}"
-            line = line[: shutil.get_terminal_size().columns - 1].ljust(drawn)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-            due, drawn = time.monotonic() + 0.1, len(line)
+            tell(f"Epoch {epoch:,} of at most {most_epochs:,}: {text.number(value, 3)}")
+            due = time.monotonic() + PROGRESS_SECONDS
 
-    try:
-        yield draw if sys.stderr.isatty() else None
-    finally:
-        if drawn:
-            print("\r" + " " * drawn + "\r", end="", file=sys.stderr, flush=True)
+    return report if sys.stderr.isatty() else None
 
 
 def play(frames: Sequence[object]) -> None:

@@ -2,12 +2,10 @@
 
 import argparse
 import csv
-import io
 import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import BinaryIO
 
 from minineuron import datasets
 from minineuron.data.cells import Layout
@@ -70,17 +68,12 @@ def read_data(
         marks = coding.missing_marks if coding else MISSING_MARKS
     guesses = options.header, options.separator, options.encoding, options.decimal, options.skip
     layout = Layout(*guesses, marks, categories, is_exercise)
-    return read_sheet(_standard_input() if name == "-" else name, layout, coding)
+    if name == "-" and not hasattr(sys.stdin, "buffer"):
+        raise ValueError("Standard input cannot be read here. Name a file in place of the -.")
+    return read_sheet(sys.stdin.buffer if name == "-" else name, layout, coding)
 
 
 def _as_sheet(data: Dataset, layout: Layout) -> Sheet:
     columns = [*zip(*data.X), data.y]
     cells = ["\0".join(str(value).removesuffix(".0") for value in column) for column in columns]
     return Sheet(data.coding.file_columns, cells, range(1, len(data.X) + 1), layout, [])
-
-
-def _standard_input() -> BinaryIO:
-    if sys.stdin is None:
-        raise ValueError("Standard input is closed. Name a file in place of the -.")
-    # IDLE's standard input has only text.
-    return getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 import minineuron as mn  # a run imports only the models that it needs
-from minineuron.cli import report
+from minineuron.cli import console, report
 from minineuron.cli.console import check_outputs, deliver, play, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.report import Result
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.save == "-":
+    if options.save in console.STANDARD_OUTPUT:
         raise ValueError("Standard output is for the report. Give --save the name of a file.")
     check_outputs([options.save, options.svg], [options.data])
     if options.model is None:
@@ -70,10 +70,8 @@ def run(options: argparse.Namespace) -> None:
         )
 
     result, max_epochs = _untrained(problem, options)
-    with progress(max_epochs) as on_epoch:
-        result = _fit(
-            replace(result, width=width), on_epoch, curve=not options.json, animated=options.watch
-        )
+    result = replace(result, width=width)
+    result = _fit(result, progress(max_epochs), curve=not options.json, animated=options.watch)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
         mn.save(result.train.model, options.save, problem.data.coding)

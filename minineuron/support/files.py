@@ -6,6 +6,7 @@ from typing import BinaryIO
 Path = str | os.PathLike[str]
 
 LARGEST_FILE = 256 * 1024 * 1024
+STREAMS = ("/dev", "/dev/fd", "/proc/self/fd")  # the folders of names such as /dev/stdout
 
 
 class FileError(OSError, ValueError):
@@ -46,11 +47,8 @@ def write_text(path: Path, text: str) -> None:
     """Write UTF-8 text. The file then holds all of the new text or all of the old."""
     data = text.encode("utf-8", "backslashreplace")
     try:
-        if (descriptor := descriptor_of(path)) is not None:
-            with open(descriptor, "wb", closefd=False) as file:  # it may be adding to a log
-                file.write(data)
-        elif os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as file:  # a pipe or a device is written to, never replaced
+        if os.path.dirname(path) in STREAMS or (os.path.exists(path) and not os.path.isfile(path)):
+            with open(path, "ab") as file:  # a pipe, a device or a log is added to, never replaced
                 file.write(data)
         elif os.path.exists(path) and not os.access(path, os.W_OK):
             raise PermissionError("it is read-only")  # replacing it would get round that
@@ -61,18 +59,6 @@ def write_text(path: Path, text: str) -> None:
             f"Cannot write {os.fspath(path)}: {error.strerror or error}. "
             "Nothing was changed. Check the folder, or choose another path."
         ) from error
-
-
-def descriptor_of(path: Path) -> int | None:
-    """Return the number of the open stream that a path stands for, if it stands for one.
-
-    >>> descriptor_of("/dev/stdout"), descriptor_of("/dev/fd/3"), descriptor_of("out.csv")
-    (1, 3, None)
-    """
-    folder, name = os.path.split(path)
-    if folder in ("/dev/fd", "/proc/self/fd") and name.isdecimal():
-        return int(name)
-    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(os.fspath(path))
 
 
 def _replace(path: str, data: bytes) -> None:

@@ -65,7 +65,7 @@ def test_a_slow_run_shows_progress_only_on_a_terminal(cli, monkeypatch, terminal
         patch.setattr(sys, "stderr", errors)
         patch.setattr(time, "monotonic", itertools.count().__next__)
         cli("train", "xor")
-    assert ("] epoch 2 of at most 1,000" in errors.getvalue()) == terminal
+    assert (" of at most 1,000: " in errors.getvalue()) == terminal
 
 
 @pytest.fixture
@@ -91,13 +91,18 @@ def test_a_csv_file_starts_with_the_mark_that_excel_needs_and_a_pipe_does_not(tr
         assert (tmp_path / name).read_text("utf-8") == "\ufeff" + piped
 
 
-@pytest.mark.parametrize("command", ["predict m.json d.csv --output", "train d.csv --save"])
-def test_writing_to_dev_stdout_adds_to_a_log(trained, tmp_path, command):
+@pytest.mark.skipif(os.name == "nt", reason="needs /dev")
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_writing_to_dev_stdout_adds_to_a_log(trained, tmp_path, name):
     (log := tmp_path / "log").write_text("earlier\n")
     with log.open("a") as file:
-        trained(*command.split(), "/dev/stdout", stdout=file)
+        trained("predict", "m.json", "d.csv", "--output", name, stdout=file)
     assert log.read_text("utf-8").startswith("earlier\n")
     assert "山" in log.read_text("utf-8")
+
+
+def test_a_model_is_not_saved_into_the_report(cli):
+    assert "Give --save the name of a file" in cli("train", "xor", "--save", "/dev/stdout")[2]
 
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
@@ -127,9 +132,9 @@ def test_a_closed_stream_causes_no_traceback_and_no_stray_note(trained, closed, 
     assert "Traceback" not in done.stderr
 
 
-def test_standard_input_may_hold_only_text_as_in_idle(cli, monkeypatch):
+def test_standard_input_that_holds_only_text_as_in_idle_is_refused(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO(DATA))
-    assert "Read 20 rows" in cli("train", "-")[1]
+    assert "Name a file in place of the -" in cli("train", "-")[2]
 
 
 def test_a_negative_value_needs_no_equals_sign(cli):
