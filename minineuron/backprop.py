@@ -27,14 +27,7 @@ from dataclasses import dataclass
 from minineuron import losses
 from minineuron.activations import Activation, activate, slopes
 from minineuron.losses import Loss
-from minineuron.quick_forms import (
-    column_means,
-    differences,
-    entries,
-    matmul,
-    mean_products,
-    multiply,
-)
+from minineuron.quick_forms import column_means, differences, matmul, mean_products, multiply
 from minineuron.rounding import affine_on_paper
 from minineuron.vectors import Matrix, Vector, mean, scale
 
@@ -162,11 +155,8 @@ def mean_loss(
 ) -> float:
     """Return the loss that these gradients belong to, given what the last layer did."""
     losses.check_loss(loss, last)
-    if last == "softmax":
-        return mean(list(map(losses.softmax_cross_entropy, net_inputs, Y)))
-    # The other losses add up unit by unit, so the whole batch can go in as one long row.
-    if loss == "squared_error":
-        return losses.squared_error(entries(outputs), entries(Y)) / len(Y)
-    if loss == "sum_of_squares":
-        return losses.sum_of_squares(entries(outputs), entries(Y)) / len(Y)
-    return losses.sigmoid_cross_entropy(entries(net_inputs), entries(Y)) / len(Y)
+    if loss == "cross_entropy":
+        of_row = losses.softmax_cross_entropy if last == "softmax" else losses.sigmoid_cross_entropy
+        return mean(list(map(of_row, net_inputs, Y)))
+    squares = losses.squared_error if loss == "squared_error" else losses.sum_of_squares
+    return mean(list(map(squares, outputs, Y)))
