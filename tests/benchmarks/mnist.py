@@ -71,6 +71,7 @@ if __name__ == "__main__":
         print({"nielsen": nielsen, "sklearn": sklearn}[peer[0]](folder, *peer[1:]))
         sys.exit()
     os.environ["OMP_NUM_THREADS"] = "1"  # a second thread would only add to NumPy's CPU time
+    python("-c", "import sklearn.neural_network")  # so that no timed run has to compile it
     heading()
     ours, result = timed(ROOT / "examples" / "19_mnist.py", folder)
     print(result, f"({resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MB at most)")
