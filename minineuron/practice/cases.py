@@ -63,7 +63,7 @@ def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, 
     outcome = _attempt(function, copy.deepcopy(list(arguments)), like)
     numpy, not_for_lists = sys.modules.get("numpy"), NOT_FOR_LISTS.search(outcome.trouble)
     if outcome.trouble and numpy and (not_for_lists or _uses_numpy(function)):
-        second = _attempt(function, [_array(numpy, value) for value in arguments], like)
+        second = _attempt(function, [as_array(numpy, value) for value in arguments], like)
         if not_for_lists or not second.trouble or second.run.lines > outcome.run.lines:
             return second
     return outcome
@@ -77,13 +77,13 @@ def _uses_numpy(function: Function) -> bool:
     return "numpy" in [*function.__code__.co_names, *(m.__name__ for m in modules if m)]
 
 
-def _array(numpy: Any, value: object) -> object:
+def as_array(numpy: Any, value: object) -> object:
     if not isinstance(value, list):
         return value
     try:
         return numpy.array(value, float)
     except ValueError:  # layers of different sizes
-        return [_array(numpy, part) for part in value]
+        return [as_array(numpy, part) for part in value]
 
 
 def _attempt(function: Function, arguments: list[object], like: Mapping[str, Any]) -> Outcome:

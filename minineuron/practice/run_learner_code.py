@@ -10,7 +10,7 @@ import io
 import linecache
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from types import CodeType, FrameType
@@ -109,27 +109,34 @@ class Run:
         return ["It printed:", *lines] if lines else []
 
     def _sentence(self, error: BaseException) -> str:
-        steps = traceback.walk_tb(error.__traceback__)
-        own = [(frame.f_code, n) for frame, n in steps if frame.f_code.co_filename == self.home]
-        line = own[-1][1] if own else None
-        if isinstance(error, _OutOfLines):
-            # The loop's head is the top line still being run, in the outermost function that moves.
-            busy = ([n for seen, n in self.lately if seen is code] for code, _ in own)
-            head = min(next(filter(None, busy), [0]))
-            stopped = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
-            return stopped + self.at(head)
-        if isinstance(error, RecursionError) and own:
-            line = own[len(own) // 2][1]  # the last frame may have stopped anywhere
-        if isinstance(error, SyntaxError) and error.filename == self.home:
-            return f"has a syntax error ({error.msg}){self.at(error.lineno)}"
-        known = {
-            NotImplementedError: "comes to a part that is not written yet",
-            RecursionError: "calls itself without end",
-            SystemExit: "tries to end the whole program",
-            EOFError: "waits for typed input, and there is none,",
-        }
-        raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
-        return known.get(type(error), raised) + self.at(line)
+        words, places = what_happened(error, [self.home])
+        if not isinstance(error, _OutOfLines):
+            return words + self.at(places[0][1] if places else None)
+        # The loop's head is the top line still being run, in the outermost function that moves.
+        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+        own = (code for code in codes if code.co_filename == self.home)
+        busy = ([n for seen, n in self.lately if seen is code] for code in own)
+        stopped = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
+        return stopped + self.at(min(next(filter(None, busy), [0])))
+
+
+def what_happened(error: BaseException, files: Container[str]) -> tuple[str, list[tuple[str, int]]]:
+    """Return words to follow "It", and the learner's own lines that led there, the last first."""
+    steps = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)][::-1]
+    own = [(code.co_filename, line) for code, line in steps if code.co_filename in files]
+    if isinstance(error, SyntaxError) and error.filename in files:
+        return f"has a syntax error ({error.msg})", [(str(error.filename), error.lineno or 1), *own]
+    known = {
+        NotImplementedError: f"needs `{steps[0][0].co_name}`, which is not written yet,",
+        ModuleNotFoundError: f"needs the package {getattr(error, 'name', '')}, which is missing,",
+        RecursionError: "calls itself without end",
+        SystemExit: "tries to end the whole program",
+        EOFError: "waits for typed input. Put a value in place of input()",
+    }
+    if isinstance(error, RecursionError):
+        own = own[len(own) // 2 :]  # the last frame may have stopped anywhere
+    raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
+    return known.get(type(error), raised), list(dict.fromkeys(own))
 
 
 @lru_cache(256)

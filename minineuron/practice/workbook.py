@@ -1,6 +1,5 @@
 """Trying each function of a learner's workbook, and letting their backprop learn to read digits."""
 
-import ast
 import io
 import linecache
 import os
@@ -24,9 +23,9 @@ from minineuron.models.hopfield import Hopfield
 from minineuron.models.network import Network
 from minineuron.models.som import SOM
 from minineuron.practice import own_code
-from minineuron.practice.cases import Case, Function, _array, attempt
+from minineuron.practice.cases import Case, Function, as_array, attempt
 from minineuron.practice.diagnosis import Verdict, judge
-from minineuron.practice.run_learner_code import Run, Trouble, system_with
+from minineuron.practice.run_learner_code import Run, Trouble, code_of, system_with
 from minineuron.practice.variations import one
 from minineuron.rounding import argmax, dot_on_paper
 from minineuron.support.files import read_bytes
@@ -152,19 +151,10 @@ def check(path: str, only: str | None = None) -> Iterator[str]:
             yield f"Nothing could be checked, because {path} {trouble}"
         else:
             yield from run.printed.getvalue().splitlines()
-            yield from _in_order(scope, [only] if only else list(TASKS), _unwritten(source))
+            yield from _in_order(scope, [only] if only else list(TASKS))
 
 
-def _unwritten(source: bytes) -> dict[str, int]:
-    """Find the functions that still do nothing but raise an error, each with that line."""
-    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    starts = {
-        f.name: f.body[-1 if ast.get_docstring(f) and not f.body[2:] else 0] for f in functions
-    }
-    return {name: start.lineno for name, start in starts.items() if isinstance(start, ast.Raise)}
-
-
-def _in_order(scope: Scope, names: list[str], unwritten: dict[str, int]) -> Iterator[str]:
+def _in_order(scope: Scope, names: list[str]) -> Iterator[str]:
     for done, name in enumerate(names):
         lesson, judge = TASKS[name]
         verdict = judge(scope[name]) if callable(scope.get(name)) else None
@@ -177,8 +167,9 @@ def _in_order(scope: Scope, names: list[str], unwritten: dict[str, int]) -> Iter
         yield f"\n{done} of {len(names)} done.\n" if len(names) > 1 else ""
         if verdict is None:
             yield f"There is no function called {name}. A new workbook has its description."
-        elif name in unwritten:
-            yield f"Next, write {name}. Put your own code in place of line {unwritten[name]}."
+        elif (code := code_of(scope[name])) and code.co_names == ("NotImplementedError",):
+            line = code.co_firstlineno
+            yield f"Next, write {name}, at line {line}. Put your code in place of its `raise` line."
         else:
             yield str(verdict)
         yield f"\nThe lesson to read is docs/lessons/{lesson}.md."
@@ -229,7 +220,7 @@ def _epoch(step: Function, net: Network, rows: list[Any], due: float) -> Network
             raise Trouble(f"While learning, your code {got.trouble}")
         return got.value
 
-    for way in step, lambda *lists: step(*(_array(sys.modules["numpy"], each) for each in lists)):
+    for way in step, lambda *lists: step(*(as_array(sys.modules["numpy"], each) for each in lists)):
         with suppress(Exception):
             return through(way)
     return through(watched)

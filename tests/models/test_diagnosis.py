@@ -62,7 +62,7 @@ def test_a_setting_that_holds_the_network_back_is_named(setting):
 def test_overfitting_is_cured_by_weight_decay():
     X = noise(600, 13)
     y = [row[0] + 0.5 * row.pop() for row in X]  # the last column becomes noise in the target
-    model = mn.MLPRegressor(weight_decay=0).fit(X[:50], y[:50])
+    model = mn.MLPRegressor(24, weight_decay=0).fit(X[:50], y[:50])
     found = diagnose(model, X[:50], y[:50], validation=(X[50:], y[50:]))
     before = model.score(X[50:], y[50:])
     assert (found.cause, list(found.settings)) == ("overfitting", ["weight_decay"])

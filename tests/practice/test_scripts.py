@@ -89,6 +89,15 @@ def test_a_wrong_slope_is_not_taken_for_a_rate_that_varies():
     assert not check("SCALARS", "o * (1 - o)", "o * (2 - o)").correct
 
 
+@pytest.mark.parametrize(
+    "bug",
+    [("out_delta.dot", "miss.dot"), ("A += ", "A -= "), ("y - out", "out - y")],
+)
+def test_an_optimizer_of_its_own_does_not_hide_a_wrong_gradient_or_direction(bug):
+    clipped = "X.T.dot(mid_delta)", "np.clip(X.T.dot(mid_delta), -0.001, 0.001)"
+    assert check("BARE", *clipped).correct and not check("BARE", *clipped, *bug).correct
+
+
 def test_mistakes_that_give_the_same_updates_are_listed_and_not_claimed():
     start = "[0, 0], 0", "[0.3, -0.1], -0.2"
     one_gate = "[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]", "[[0, 0, 0, 1]]"

@@ -1,8 +1,9 @@
 """Checking a whole program, just as its author wrote it: observe, recognise, explain.
 
 instrument, recorder, running   run it once, and log its arithmetic
-networks, targets               find the layers, and what they should have answered
-rules, fitting, explaining      find the rule, right or wrong, that gives their updates
+networks                        find the layers in that log
+gradients, perceptrons          the rules, right and wrong, that they may be following
+fitting, explaining             find the one that gives their updates
 judging, feedback               decide what that shows, and say so in the program's own names
 """
 
@@ -15,10 +16,9 @@ from importlib.util import decode_source
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.scripts.judging import MAY_TRAIN, belief, judge
-from minineuron.practice.scripts.networks import MOST_STEPS, Log, Network, find_networks
+from minineuron.practice.scripts.networks import MOST_STEPS, Network, find_networks
 from minineuron.practice.scripts.recorder import Recorder, Stop
 from minineuron.practice.scripts.running import FAILED, TEXT, Program
-from minineuron.quick_forms import entries
 from minineuron.support.files import read_bytes
 
 # Work is counted in operations, not seconds, so that a slow machine gives the same verdict.
@@ -35,7 +35,6 @@ UNKNOWN = (
     "I cannot judge it. I saw weights change, but I did not recognise the activation or the "
     "targets.\nCheck the activation's formula. The first sum of weights times inputs is at "
 )
-APART = "I cannot judge it. It trains weights that I could not place in its layers, at "
 
 Found = list[tuple[Network, Verdict]]
 
@@ -68,15 +67,15 @@ class _Check:
         self.program = Program(source, file, folder, self.recorder)
         self.found: dict[object, tuple[Network, Verdict]] = {}  # by the lines of the forward pass
         self.fallback = Verdict("cannot judge", NOT_FOUND)
-        self.stopped, self.deadline = False, time.monotonic() + MOST_SECONDS
+        self.stopped, self.due, self.deadline = False, FIRST_LOOK, time.monotonic() + MOST_SECONDS
 
     def look(self) -> None:
         recorder = self.recorder
         spent = recorder.work > MOST_WORK or time.monotonic() > self.deadline
-        logged, studied = recorder.work - recorder.started, recorder.studied - recorder.started
-        due = logged >= min(max(FIRST_LOOK, 3 * studied), LONGEST_LOG)
-        if not self.stopped and recorder.recording and (due or spent):
+        logged = recorder.work - recorder.started
+        if not self.stopped and recorder.recording and (spent or logged >= self.due):
             self.stopped = True  # a fault in the checker must not reach the program
+            self.due = min(3 * logged, LONGEST_LOG)
             self.stopped = self.study(last=spent or logged >= LONGEST_LOG)
         if self.stopped or spent:
             self.stopped, recorder.next_look = True, 0
@@ -85,37 +84,31 @@ class _Check:
 
     def study(self, last: bool) -> bool:
         """Return whether there is nothing more to see."""
-        recorder, log = self.recorder, Log(self.recorder.events)
-        recorder.studied, logged = recorder.work, recorder.work - recorder.started
+        recorder, networks = self.recorder, find_networks(self.recorder.events)
+        is_long = recorder.work - recorder.started > LONG_LOG
+        # Layers that have changed this often, with no sign of a rule, will not show one later.
+        last = last or (is_long and any(n.updates > 2 * MOST_STEPS for n in networks))
 
         def is_ready(network: Network) -> bool:
-            steps, rows = network.steps, network.steps[-1].inputs(0)
-            settled = len(steps[-1].passes) > 20 and len(rows) > 20 * len(set(map(tuple, rows)))
-            return last or settled or len(steps) > (4 if logged > LONG_LOG else MOST_STEPS)
+            has_settled = len(network.steps[-1].passes) > 20 and network.steps[-1].repeats > 20
+            return last or has_settled or len(network.steps) > (4 if is_long else MOST_STEPS)
 
-        networks = find_networks(log)
-        likely = (n for n in networks if last or n.learns or n.steps[0].inputs(-1)[0][2:])
-        found = _judged(networks, log, self.program) if any(map(is_ready, likely)) else []
-        real = [network for network, v in found if v.mistake or v.correct or network.learns]
-        least = 3 if last else 2 * MOST_STEPS
-        learners = [n for n in networks if n.learns and n.updates > least]
-        if learners and not real and (last or logged > LONG_LOG):
-            place = min(learners, key=lambda network: network.times[0]).product.stack[0]
-            self.fallback = self.program.doubt(UNKNOWN, place)
-            found, real = [], learners
-        elif not real and logged > 2 * LONG_LOG:
-            # Layers that have changed this often, with no sign of a rule, will not show one later.
-            real = [n for n in networks if len(n.steps) > 2 * MOST_STEPS]
-        if not (last or (real and is_ready(max(real, key=lambda network: network.times[-1])))):
+        found = _judged(networks, self.program) if any(map(is_ready, networks)) else []
+        if not (last or (found and is_ready(max(found, key=lambda f: max(f[0].totals))[0]))):
             return False
         for network, verdict in found:
-            old = self.found.get(_lines(network))
-            if not old or (len(old[0].steps) < 4 and not old[1].correct):
-                self.found[_lines(network)] = network, verdict
+            lines = tuple(sums.product.stack for sums in network.steps[0].layers)
+            old = self.found.get(lines)
+            if not old or (len(old[0].steps) < 4 and old[1].verdict == "cannot judge"):
+                self.found[lines] = network, verdict
+        if learners := [n.steps[0].layers[0].product for n in networks if n.updates > 3]:
+            place = min(learners, key=lambda product: product.time).stack[0]
+            words = UNKNOWN + self.program.quote(place)
+            self.fallback = Verdict("cannot judge", words, line=place[1])
         recorder.start_afresh()
-        recorder.recording = not real  # go on without a log, until some new code runs
+        recorder.recording, self.due = False, FIRST_LOOK  # go on without a log, until new code runs
         mistakes = {verdict.mistake for _, verdict in found if verdict.verdict == "wrong"}
-        if mistakes or not real:
+        if mistakes or not (found or learners):
             return bool(mistakes - {"not_updated"})
         unreached = (s for s in recorder.sites if s.accumulates and s not in recorder.reached)
         return not any(re.search(MAY_TRAIN, site.text) for site in unreached)
@@ -128,36 +121,44 @@ class _Check:
             except (ArithmeticError, LookupError, ValueError) as fault:
                 return Verdict("cannot judge", FAILED.format(fault))
         best = _overall(list(self.found.values()))
-        if not error or isinstance(error, SystemExit):
+        is_stopped = isinstance(error, Stop) and (best is not None or self.fallback.line)
+        if not error or isinstance(error, SystemExit) or is_stopped:
             return self.fallback if best is None else best
         trouble = self.program.trouble(error)
-        if isinstance(error, Stop) and (best is not None or self.fallback.line):
-            return self.fallback if best is None else best
         if best is None or (best.verdict != "wrong" and (trouble.mistake or not best.correct)):
             return trouble
         later = trouble.message.partition(". ")[2]
         return replace(best, message=f"{best.message}\nAfter that, {later[0].lower()}{later[1:]}")
 
 
-def _judged(networks: list[Network], log: Log, program: Program) -> Found:
+def _judged(networks: list[Network], program: Program) -> Found:
     """Much looks like a network: a backward pass, a test, or a few layers of a deeper one."""
     found: Found = []
     for network in networks:
-        if any(_overlap(other, network) and _replaces(other, v, network) for other, v in found):
-            continue
-        verdict = judge(network, log, program)
-        for other in networks if verdict is not None and verdict.correct else ():
-            if _is_apart(other, network, log):
-                verdict = program.doubt(APART, other.product.stack[0])
-        if verdict is not None and (verdict.correct or not _is_a_test(network, networks)):
+        deeper = (other for other, _ in found if len(other.links) > len(network.links))
+        is_part = any(9 * len(network.totals - n.totals) < len(network.totals) for n in deeper)
+        is_settled = any(verdict.correct and _overlap(network, other) for other, verdict in found)
+        if not (is_part or is_settled) and (verdict := judge(network, program)) is not None:
             found.append((network, verdict))
-    # A square makes the arrays grow, and what goes on after that can look right.
-    grown = {_lines(n): verdict for n, verdict in found if verdict.mistake == "broadcast_to_square"}
+    # Of those that run at the same time, only one is the training.
     kept: Found = []
-    for network, verdict in sorted(found, key=lambda pair: belief(pair[1])):
+    for network, verdict in sorted(found, key=_rank):
         if not any(_overlap(network, other) for other, _ in kept):
-            kept.append((network, grown.get(_lines(network), verdict)))
+            kept.append((network, verdict))
     return kept
+
+
+def _overlap(a: Network, b: Network) -> bool:
+    return min(a.totals) <= max(b.totals) and min(b.totals) <= max(a.totals)
+
+
+def _rank(pair: tuple[Network, Verdict]) -> tuple[object, ...]:
+    """After a square, what goes on can look right. Weights that never change may be the data."""
+    network, verdict = pair
+    is_idle = not network.updates and verdict.mistake in (None, "not_updated")
+    start, end = ([unit[:-1] for unit in network.steps[n].layers[0].weights] for n in (0, -1))
+    is_square = verdict.mistake == "broadcast_to_square"
+    return not is_square, is_idle, start == end, belief(verdict), -network.updates
 
 
 def _overall(found: Found) -> Verdict | None:
@@ -165,42 +166,8 @@ def _overall(found: Found) -> Verdict | None:
     rights = dict.fromkeys(verdict.message for _, verdict in found if verdict.correct)
     in_a_test = [None, "not_updated", "broadcast_to_square"] if rights else [None, "not_updated"]
     others = [(network, verdict) for network, verdict in found if not verdict.correct]
-    if rights or any(network.learns for network, _ in others):
+    if rights or any(network.updates for network, _ in others):
         least = 3 if rights else 1
         others = [(n, v) for n, v in others if v.mistake not in in_a_test or n.updates >= least]
     right = Verdict("right", "\n".join(rights)) if rights else None
     return min((verdict for _, verdict in others), key=belief, default=right)
-
-
-def _lines(network: Network) -> object:
-    return tuple(sums.product.stack for sums in network.steps[0].layers)
-
-
-def _overlap(a: Network, b: Network) -> bool:
-    return a.times[0] <= b.times[-1] and b.times[0] <= a.times[-1]
-
-
-def _replaces(other: Network, verdict: Verdict, network: Network) -> bool:
-    """`other` has been judged, and is as deep or deeper."""
-    shared = len(set(network.times) & set(other.times)) > 0.9 * len(set(network.times))
-    return verdict.correct or (len(other.links) > len(network.links) if shared else other.learns)
-
-
-def _is_a_test(network: Network, networks: list[Network]) -> bool:
-    """A pass that only measures the error, once an epoch, misses the updates in between."""
-    shape = [sums.key[2] for sums in network.steps[0].layers]
-    twins = (n for n in networks if [sums.key[2] for sums in n.steps[0].layers] == shape)
-    if not network.steps[1:]:
-        return any(n.updates and n.times[0] != network.times[0] for n in twins)
-    return any(n.learns and n.updates > network.updates and _overlap(n, network) for n in twins)
-
-
-def _is_apart(other: Network, network: Network, log: Log) -> bool:
-    """Is `other` a layer that learns along with this network, and yet is no part of it?"""
-    if other.links or not other.learns or len(other.steps) < 4:
-        return False
-    sums, ours = other.steps[1].layers[0], [s for step in network.steps for s in step.layers]
-    is_update = len(sums.weights[0]) == 2 and log.events[sums.time].site.accumulates
-    if is_update or not ours[0].time < sums.time < ours[-1].time or sums.time in network.times:
-        return False
-    return not set(entries(sums.weights)) & set(entries([w for s in ours for w in s.weights])) - {0}

@@ -8,20 +8,37 @@ is a sum that is never reset, and a decay of 1 is `=` in place of `+=`.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise, repeat
+from itertools import chain, repeat
 
+from minineuron import backprop
 from minineuron.practice.scripts.networks import Rows, Step
 from minineuron.quick_forms import add_scaled, differences, sumprod
 
 # How far a change may be out: a share of the largest change, and a share of the weights.
-EXACT, FLOAT32, ROUGH = (1e-6, 1e-15), (1e-4, 3e-7), (5e-3, 3e-7)
+EXACT, FLOAT32 = (1e-6, 1e-15), (1e-4, 3e-7)
 WIDEST = 16  # of a unit with more weights than this, only some are followed
+SPARE = 3  # fewer numbers than this fit anything
 # The simplest come first. Nesterov's momentum, among others, has an echo of the last gradient.
 TERMS = ["", "decay", "momentum", "echo", "momentum decay", "momentum echo", "momentum echo decay"]
-# What each optimizer keeps of its running means of the gradient, and of the gradient's square.
-OPTIMIZERS = {(0.9, 0.999): "Adam", (0, 0.9): "RMSprop", (0, 0.99): "RMSprop", (0, 1): "AdaGrad"}
+
+
+@dataclass(frozen=True)
+class Working:
+    """One layer's backward pass, with a row for each example. The inputs end in the bias's 1."""
+
+    errors: Rows
+    deltas: Rows
+    inputs: Rows
+    biases: Rows  # the deltas that move them
+
+    def gradient(self, places: list[tuple[int, int]], of_bias: bool) -> list[float]:
+        """Return the gradient for each unit and column, summed over the examples."""
+        columns = sorted({column for _, column in places})
+        inputs = [[row[column] for column in columns] for row in self.inputs]
+        mean = backprop.gradient(self.biases if of_bias else self.deltas, inputs).weights
+        return [len(inputs) * mean[unit][columns.index(column)] for unit, column in places]
 
 
 @dataclass(frozen=True)
@@ -55,6 +72,9 @@ class Part:
     def changes(self) -> Rows:
         return differences(self.values[1:], self.values)
 
+    def gradients(self, work: list[Working]) -> Rows:
+        return [working.gradient(self.moving, self.is_bias) for working in work]
+
     def fit(self, gradients: Rows, terms: list[str], scales: Sequence[float] = ()) -> Fit | None:
         """Fit as many steps as there are gradients for. `scales` vary the rate and the decay."""
         changes, zeros = self.changes[: len(gradients)], [[0.0] * len(self.moving)]
@@ -85,33 +105,29 @@ class Part:
                     return fit
         return None
 
-    def rates(self, gradients: Rows) -> list[float]:
-        """Fit each step by itself. Return nothing unless every one goes down its gradient."""
-        steps = (replace(self, values=list(pair)) for pair in pairwise(self.values))
-        fits = [step.fit([gradient], TERMS[:2]) for step, gradient in zip(steps, gradients)]
-        rates = [fit.rate for fit in fits if fit and not fit.mistake]
-        return rates if len(rates) == len(fits) > 4 else []
 
-    def adaptive(self, gradients: Rows) -> Fit | None:
-        """These optimizers divide by the gradient's size, plus a tiny number that varies."""
-        for (keep, keep_square), name in OPTIMIZERS.items():
-            for tiny in 1e-16, 1e-8, 1e-6:
-                means = squares = [0.0] * len(self.moving)
-                directions = []
-                for steps, gradient in enumerate(gradients, 1):
-                    means = [keep * m + (1 - keep) * g for m, g in zip(means, gradient)]
-                    fresh = [(1 - keep_square or 1) * g * g for g in gradient]
-                    squares = [keep_square * s + new for s, new in zip(squares, fresh)]
-                    a, b = (1 - keep**steps, 1 - keep_square**steps) if keep else (1, 1)
-                    sizes = [math.sqrt(square / b + tiny) for square in squares]
-                    directions.append([mean / a / size for mean, size in zip(means, sizes)])
-                fit = replace(self, tolerance=ROUGH).fit(directions, TERMS[:1])
-                if fit and fit.rate > 0 and fit.spare > 3:
-                    return replace(fit, extras=(name,))
-        return None
+@dataclass(frozen=True)
+class Account:
+    """What one layer does in each step. `fits` is for the parts that move, and None if unknown."""
+
+    layer: int
+    parts: list[Part]
+    right: list[Working]
+    theirs: list[Working]
+    fits: list[Fit] | None = None
+    faults: tuple[str, ...] = ()  # by their names in the catalogue
+    detail: str = ""
+
+    @property
+    def moving(self) -> list[Part]:
+        return [part for part in self.parts if part.moving]
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [*self.faults, *dict.fromkeys(fit.mistake for fit in self.fits or [] if fit.mistake)]
 
 
-def parts_of(steps: list[Step], layer: int, float32: bool) -> list[Part]:
+def parts_of(steps: list[Step], layer: int, float32: bool = False) -> list[Part]:
     """A bias may be added on, or be the weight of a first or last input that is always 1 or -1."""
     weights = [step.layers[layer].weights for step in steps]
     rows, width = [row for step in steps for row in step.inputs(layer)], len(weights[0][0]) - 1
@@ -129,6 +145,34 @@ def parts_of(steps: list[Step], layer: int, float32: bool) -> list[Part]:
         values = [[w[unit][column] for unit, column in moving] for w in weights]
         parts.append(Part(bool(parts), moving, still, values, FLOAT32 if float32 else EXACT))
     return parts
+
+
+def fit_all(
+    parts: list[Part], work: list[Working], scales: Sequence[float] = (), spare: int = SPARE
+) -> list[Fit] | None:
+    """Fit each part to the sum of its rows' gradients, or else to their mean."""
+    means = tuple(len(work[0].inputs) / len(working.inputs) for working in work)
+    terms, fits = TERMS if len(parts[0].changes) > 3 else TERMS[:1], []
+    for part in (part for part in parts if any(map(any, part.changes[: len(work)]))):
+        gradients = part.gradients(work)
+        for shares in dict.fromkeys([(1.0,) * len(means), means]):
+            shared = [[share * g for g in row] for share, row in zip(shares, gradients)]
+            if fit := part.fit(shared, terms, scales):
+                fits.append(fit)
+                break
+        else:
+            return None
+    # A lone bias can be fitted by a momentum of its own, so it must share the weights'.
+    momenta = {round(fit.momentum, 3) for fit in fits if fit.momentum and not fit.mistake}
+    if fits and (momenta - {round(fits[0].momentum, 3)} or sum(f.spare for f in fits) < spare):
+        return None if len(work) == len(parts[0].changes) else fits
+    return fits
+
+
+def agree(fits: list[Fit], rows: int) -> bool:
+    """A mistake must give every part at one rate, though one may take a mean for a sum."""
+    ratios = (abs(fit.rate / fits[0].rate) for fit in fits)
+    return all(any(math.isclose(r, a, rel_tol=1e-3) for a in (1, rows, 1 / rows)) for r in ratios)
 
 
 def _solve(columns: Rows, wanted: list[float]) -> list[float]:

@@ -18,7 +18,7 @@ OPERATORS = {
 }  # fmt: skip
 ARITHMETIC = {
     "dot": "matmul", "matmul": "matmul", "inner": "matmul", "vdot": "matmul", "multiply": "mul",
-    "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum",
+    "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum", "mean": "",
 }  # fmt: skip
 SEEDS = {"seed", "Random", "RandomState", "default_rng"}
 WAITS = {"sleep", "show", "pause", "ion", "waitforbuttonpress"}
@@ -55,11 +55,9 @@ def _negated(node: ast.expr) -> ast.expr | None:
     match node:
         case ast.UnaryOp(ast.USub(), positive):
             return positive
-        case ast.BinOp(left, ast.MatMult() | ast.Div() | ast.Sub() as op) if first := _negated(
-            left
-        ):
+        case ast.BinOp(left, ast.MatMult() | ast.Div() | ast.Sub() as op) if x := _negated(left):
             op_now = ast.Add() if isinstance(op, ast.Sub) else op
-            return ast.copy_location(ast.BinOp(first, op_now, node.right), node)
+            return ast.copy_location(ast.BinOp(x, op_now, node.right), node)
     return None
 
 
@@ -71,7 +69,7 @@ class _Rewriter(ast.NodeTransformer):
     def site(self, node: Any, op: str, operands: list[ast.expr], prefix: str = "") -> ast.expr:
         texts = tuple(map(ast.unparse, operands))
         literal = tuple(bool(re.fullmatch(r"-?[\d.]+(e-?\d+)?", text)) for text in texts)
-        accumulates = op in ("add", "sub") and any(text in self.targets for text in texts[:1])
+        accumulates = op in ("add", "sub") and texts[0] in self.targets
         target = texts[0] if accumulates else ", ".join(self.targets)
         nested = any(isinstance(getattr(part, "op", None), ast.Mult) for part in operands)
         where, text = (self.file, node.lineno), ast.unparse(node)
@@ -80,23 +78,23 @@ class _Rewriter(ast.NodeTransformer):
         self.sites.append(site)
         return ast.Constant(len(self.sites) - 1)
 
-    def visit(self, node: ast.AST) -> Any:
+    def visit(self, node: Any) -> Any:
         if isinstance(node, ast.stmt):
-            self.targets = []
-        if isinstance(node, (ast.Assign, ast.AugAssign, ast.AnnAssign)):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            self.targets = list(map(ast.unparse, getattr(target, "elts", [target])))
+            target = getattr(node, "targets", [getattr(node, "target", None)])[0]
+            self.targets = [ast.unparse(part) for part in getattr(target, "elts", [target]) if part]
         rewritten = super().visit(node)
         # Every loop counts its passes, and no `except` or `finally` outlives the order to stop.
         tick = _hook("tick", node)
         if isinstance(node, (ast.For, ast.While, ast.ExceptHandler)):
-            node.body.insert(0, ast.copy_location(ast.Expr(tick), node))
+            node.body.insert(0, ast.Expr(tick))
         elif isinstance(node, ast.Try) and node.finalbody:
-            node.finalbody.insert(0, ast.copy_location(ast.Expr(tick), node))
+            node.finalbody.insert(0, ast.Expr(tick))
         elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, tick)
-        elif isinstance(node, (ast.Import, ast.ImportFrom)) and "__future__" not in ast.dump(node):
-            return [node, ast.copy_location(ast.Expr(_hook("imported", node)), node)]
+        if isinstance(node, ast.For):
+            return [ast.Expr(_hook("enter_loop", node)), node]
+        if isinstance(node, (ast.Import, ast.ImportFrom)) and "__future__" not in ast.dump(node):
+            return [node, ast.Expr(_hook("imported", node))]
         return rewritten
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
@@ -144,8 +142,7 @@ class _Rewriter(ast.NodeTransformer):
             node.args = []  # a seed from the clock is no seed
         if name not in {*ARITHMETIC, *SEEDS, *WAITS, "type"}:
             return self.generic_visit(node)
-        operands = [getattr(node.func, "value", node.func), *node.args][-2:]
-        site = self.site(node, name, operands)
+        site = self.site(node, name, [getattr(node.func, "value", node.func), *node.args][-2:])
         self.generic_visit(node)
         node.func = _hook("stand_in", node, site, node.func)
         return node

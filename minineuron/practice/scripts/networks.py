@@ -5,31 +5,38 @@ whose inputs are a function of another's sums comes after it. The same lines, ru
 are one network. Its updates are the differences between the weights of one pass and the next.
 """
 
-from bisect import bisect_left
+import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby, islice, pairwise
 from typing import Any
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
-from minineuron.practice.scripts.instrument import Site
-from minineuron.practice.scripts.recorder import Event, flat, size
+from minineuron.practice.scripts.recorder import ORDERINGS, Event, flat, size
+from minineuron.quick_forms import entries
 
 Rows = list[list[float]]
-Link = tuple[str, int]  # a hidden layer's activation, and where it starts in the next one's inputs
+Link = tuple[str, int]  # a layer's activation, and where its outputs start in the next one's inputs
+Chain = tuple[list["Sums"], list[dict[Link, float]]]  # layers, and the links that may join them
 LOOK_BACK = 10  # other sums may come between one layer and the next
 MOST_STEPS = 14
-SUMS = ("add", "sum", "net")
 ALIKE = 1e-4  # allows for float32, and for an e of 2.71828
+SUMS = ("add", "sum", "matmul")
+THRESHOLD = r"(?i)thresh|theta|bias|limit|\b(b|w|th|weights?)_?\d*(\[.*)?$"
 
-CURVES: dict[str, Callable[[float], float]] = {n: f for n, f in FUNCTIONS.items() if n != "step"}
-SLOPES: dict[str, Callable[[float], float]] = {n: f for n, f in DERIVATIVES.items() if n != "step"}
-CURVES |= {"identity": CURVES.pop("identity"), "relu": CURVES.pop("relu")}  # the last resorts
+# Each activation, and its slope from its output. Of two that fit equally well, the first is taken.
+CURVES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
+    name: (FUNCTIONS[name], DERIVATIVES[name])
+    for name in ("sigmoid", "bipolar_sigmoid", "tanh", "identity", "relu")
+}
+CURVES["softplus"] = lambda z: max(z, 0) + math.log1p(math.exp(-abs(z))), lambda a: -math.expm1(-a)
+CURVES["ELU"] = lambda z: z if z > 0 else math.expm1(z), lambda a: min(1, a + 1)
 for leak in (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3):
-    CURVES[f"leaky relu ({leak})"] = partial(lambda leak, z: max(z, leak * z), leak)
-    SLOPES[f"leaky relu ({leak})"] = partial(lambda leak, a: 1.0 if a > 0 else leak, leak)
+    leaky = lambda leak, z: max(z, leak * z), lambda leak, a: 1.0 if a > 0 else leak
+    CURVES[f"leaky relu ({leak})"] = partial(leaky[0], leak), partial(leaky[1], leak)
 
 
 @dataclass(eq=False)
@@ -41,25 +48,70 @@ class Sums:
     nets: Rows
     product: Event  # the first multiplication
     side: int  # which of its operands is the weights
-    time: int
+    total: Event  # the last addition
     bias: str  # its name, if there is one
 
     @property
+    def has_threshold(self) -> bool:
+        return self.total.op not in SUMS
+
+    @cached_property
     def key(self) -> tuple[object, ...]:
         shape = len(self.weights), len(self.weights[0])
         return self.product.site, self.product.stack, shape, self.side
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Step:
     """The passes that were made with one set of weights, up to the time `end`."""
 
     passes: list[list[Sums]]
+    log: list[Event]
     end: int
 
     @property
     def layers(self) -> list[Sums]:
         return self.passes[0]
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """All that happened after the first output was worked out."""
+        return self.log[self.layers[-1].product.time + 1 : self.end]
+
+    @cached_property
+    def additions(self) -> list[Event]:
+        """What may have updated a weight, after the last pass. `label - guess` cannot have."""
+        later = self.log[self.passes[-1][-1].total.time + 1 : self.end][:20_000]
+        subtracts = {e for e in later if e.op == "sub" and (e.site.accumulates or any(e.sources))}
+        return [event for event in later if event.op == "add" or event in subtracts]
+
+    def update(self, old: float, new: float, hops: int = 2) -> Event | None:
+        """Return the addition that turned one weight into another, perhaps in two hops."""
+        for event in self.additions:
+            if (place := event.find(new)) is not None:
+                a, b = (abs(column[place]) for column in event.columns())
+                if abs(old) in (a, b) or (hops > 1 and a != abs(new) and self.update(old, a, 1)):
+                    return event
+        return None
+
+    @property
+    def repeats(self) -> float:
+        """How many times each row was seen."""
+        return len(self.inputs(0)) / len(set(map(tuple, self.inputs(0))))
+
+    @property
+    def factors(self) -> list[float]:
+        """A program's gradient may be a mean over the rows or the outputs, and may be doubled."""
+        rows, units = len(self.nets(0)), len(self.layers[-1].weights)
+        return list(dict.fromkeys(n / k for k in (1, 2) for n in (1, rows, rows * units, units)))
+
+    def made(self, value: float, tolerance: float = 1e-6) -> tuple[Event, float] | None:
+        """Find where the backward pass made a number, or its negative."""
+        for event in self.log[self.layers[-1].total.time + 1 : self.end][:5000]:
+            is_curve = event.op != "mul" and event.site.literal[0]  # such as 1 - output
+            if not is_curve and (place := event.find(value, tolerance)) is not None:
+                return event, flat(event.result)[place]
+        return None
 
     def inputs(self, layer: int) -> Rows:
         return [row for chain in self.passes for row in chain[layer].inputs]
@@ -68,100 +120,66 @@ class Step:
         return [row for chain in self.passes for row in chain[layer].nets]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Network:
     steps: list[Step]
     links: list[Link]
-    updates: int  # how many of its changes were made by adding to the old weights
-    learns: bool  # nearly all of them were
-    times: list[int]  # of all its sums
-
-    @property
-    def product(self) -> Event:
-        return self.steps[0].layers[0].product
+    updates: int  # how many changes of its weights were made by adding. 0 unless most of them were
+    totals: set[int]  # the times of all its sums
 
 
-class Log:
-    def __init__(self, events: list[Event]) -> None:
-        self.events = events
-        self.first_sites: dict[str, Site] = {}  # each stands for the others that are written alike
-        self.totals: dict[float | None, list[Event]] = defaultdict(list)  # arrays are under None
-        for event in events:
-            may_update = event.site.accumulates or any(event.sources)  # unlike `label - guess`
-            if event.op == "add" or (event.op == "sub" and may_update):
-                is_array = hasattr(event.result, "shape")
-                self.totals[None if is_array else abs(event.result)].append(event)
-
-    def update(self, old: float, new: float, step: Step, hops: int = 2) -> Event | None:
-        """Return the addition that turned one weight into another, after a step's last pass."""
-        for events in self.totals.get(abs(new), []), self.totals[None]:
-            window = step.passes[-1][-1].time + 1, step.end
-            first, last = (bisect_left(events, time, key=lambda e: e.time) for time in window)
-            for event in events[first:last][:200]:
-                found = abs(event.result) == abs(new)  # a threshold is a bias with the other sign
-                if found.any() if hasattr(found, "any") else found:
-                    a, b = (abs(part[flat(found).index(True)]) for part in event.columns())
-                    may_hop = hops > 1 and a != abs(new)
-                    if abs(old) in (a, b) or (may_hop and self.update(old, a, step, 1)):
-                        return event
-        return None
-
-
-def find_networks(log: Log) -> list[Network]:
+def find_networks(log: list[Event]) -> list[Network]:
     """Return everything that may be a network: the deepest first, and then the busiest."""
-    found = list(_weighted_sums(log.events))[::-1]
+    found = list(_weighted_sums(log))[::-1]
     sides = [[sums for group in found for sums in group if sums.side == side] for side in (0, 1)]
-    layers = sorted((sums for side in sides for sums in _merged(side)), key=lambda sums: sums.time)
-    families: dict[object, list[tuple[list[Sums], list[dict[Link, float]]]]] = defaultdict(list)
-    for sums in (sums for side in sides for sums in side if len(sums.weights) == 1):
-        # A lone unit is taken as it came, since two visits to one row would look like two units.
-        if len(sums.weights[0]) > 2 or not log.events[sums.time].site.accumulates:
-            families[sums.key,].append(([sums], []))
-    for chain, fits in _chains(layers):
-        if len(chain) > 1 or len(chain[0].weights) > 1:
-            families[tuple(sums.key for sums in chain)].append((chain, fits))
-    networks, uses = [], Counter(sums.key for sums in layers)
-    for family in families.values():
-        links = [link for column in zip(*(fits for _, fits in family)) for link in _best(column)]
-        chain = family[0][0]
-        by_chance = links and 2 * len(chain) * len(family) <= max(uses[sums.key] for sums in chain)
-        if len(links) == len(chain) - 1 and not by_chance:
-            networks.append(_network([chain for chain, _ in family], links, log))
+    layers = sorted((s for side in sides for s in _merged(side)), key=lambda s: s.total.time)
+    # A lone unit is taken as it came, since two visits to one row would look like two units.
+    units = (s for side in sides for s in side if len(s.weights) == 1)
+    chains = [(chain, fits) for chain, fits in _chains(layers) if fits or chain[0].weights[1:]]
+    chains += [([s], []) for s in units if s.weights[0][2:] or not s.total.site.accumulates]
+    families, networks, uses = defaultdict(list), [], Counter(sums.key for sums in layers)
+    for chain, fits in chains:
+        families[tuple(sums.key for sums in chain)].append((chain, fits))
+    for keys, family in families.items():
+        passes, all_fits = zip(*family)
+        links = [link for fits in zip(*all_fits) for link in _best(fits)]
+        by_chance = links and 2 * len(keys) * len(passes) <= max(uses[key] for key in keys)
+        if len(links) == len(keys) - 1 and not by_chance:
+            networks.append(_network(list(passes), links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
     networks = [n for n in networks if n.updates > 1 or "identity" not in dict(n.links)]
-    networks.sort(key=lambda n: (-len(n.links), not n.learns, -n.updates, n.steps[-1].end))
-    return networks
+    return sorted(networks, key=lambda n: (-len(n.links), -n.updates))
 
 
-def _weighted_sums(events: list[Event]) -> Iterator[list[Sums]]:
+def _weighted_sums(log: list[Event]) -> Iterator[list[Sums]]:
     """Yield each complete sum of products, from the last to the first, read either way round."""
     inside: set[Event] = set()
-    for root in reversed(events):
-        if root in inside or root.op not in (*SUMS, "matmul"):
+    for total in reversed(log):
+        if total in inside or not (total.op == "matmul" or _addends(total)):
             continue
         products, added, bias = [], 0.0, ""
-        waiting: list[tuple[Event | None, Any, str]] = [(root, root.result, "")]
+        waiting: list[tuple[Event | None, Any, str]] = [(total, total.result, "")]
         while waiting:
             event, value, name = waiting.pop()
             if event and _is_product(event):
                 products.append(event)
             # A partial sum is used once. A bias is a sum too, but it is used again and again.
-            elif event and event.op in SUMS and (event is root or len(event.partners) < 2):
+            elif event and (event is total or len(event.partners) < 2) and _addends(event):
                 inside.add(event)
-                waiting += reversed(list(_addends(event)))
-            elif size(value) <= size(root.result):
+                waiting += reversed(_addends(event))
+            elif size(value) <= size(total.result):
                 added, bias = added + value, name or bias
         dots = [product for product in products if product.op == "matmul"]
         inside.update(dots)
-        if root.time + 3 > len(events):
+        if total.time + 3 > len(log):
             continue  # its bias may be still to come
         if len(dots) == 1:
             for other in (product for product in products if product.op == "mul"):
                 added, bias = added + other.result, other.site.text
-            yield list(_of_matrices(dots[0], root, added, bias))
+            yield list(_of_matrices(dots[0], total, added, bias))
         # `w[i] += rate * change` has the same form as the net input of a unit with one input.
-        elif len(products) > 1 or (products and not root.site.target.endswith("]")):
-            yield list(_of_numbers(products, root, added, bias)) if not dots else []
+        elif not dots and len(products) > total.site.target.endswith("]"):
+            yield list(_of_numbers(products, total, added, bias))
 
 
 def _is_product(event: Event) -> bool:
@@ -169,46 +187,56 @@ def _is_product(event: Event) -> bool:
     return event.op == "matmul" or (event.op == "mul" and is_plain)
 
 
-def _addends(event: Event) -> Iterator[tuple[Event | None, Any, str]]:
-    site = event.site
-    for n, (source, value) in enumerate(zip(event.sources, event.operands)):
-        starts_empty = n == 0 and (site.accumulates or event.op == "sum") and not any(flat(value))
-        name = "" if starts_empty else site.operands[min(n, len(site.operands) - 1)]
-        yield source, -value if n and event.op == "net" else value, name
+def _addends(event: Event) -> list[tuple[Event | None, Any, str]]:
+    """Return each part of a sum: where it came from, its value, and its name if it is a bias."""
+    site, parts = event.site, list(zip(event.sources, event.operands))
+    if event.op in ("add", "sum"):
+        names = [*site.operands, *site.operands[-1:] * len(parts)]
+        if (site.accumulates or event.op == "sum") and not any(flat(parts[0][1])):
+            names[0] = ""  # a sum that starts from 0 has no bias
+        return [(*part, name) for part, name in zip(parts, names)]
+    # `total - q` and `total > q` have a net input in them, if q is a threshold and not a target.
+    for n in (1,) if event.op == "sub" else (1, 0) if event.op in ORDERINGS else ():
+        if event.sources[1 - n] and not site.accumulates and re.search(THRESHOLD, site.operands[n]):
+            return [(*parts[1 - n], ""), (None, -event.operands[n], site.operands[n])]
+    return []
 
 
-def _of_matrices(dot: Event, root: Event, added: Any, bias: str) -> Iterator[Sums]:
+def _nets(total: Event) -> list[float]:
+    return flat(total.result if total.op in SUMS else sum(value for _, value, _ in _addends(total)))
+
+
+def _of_matrices(dot: Event, total: Event, added: Any, bias: str) -> Iterator[Sums]:
     a, b = dot.operands
     if max(a.ndim, b.ndim) > 2 or not size(a) * size(b):
         return
     left, right = a.reshape(-1, a.shape[-1]), b.T.reshape(-1, b.shape[0])
-    if left.shape[1] != right.shape[1] or len(left) * len(right) != size(root.result):
+    if left.shape[1] != right.shape[1] or len(left) * len(right) != size(total.result):
         return
-    nets, extra = (flat(part, root.result) for part in (root.result, added))
-    for side, x, w in (1, left, right), (0, right, left):
-        rows = [
-            slice(n * len(w), (n + 1) * len(w)) if side else slice(n, None, len(x))
-            for n in range(len(x))
-        ]
+    nets, extra = _nets(total), flat(added, total.result)
+    by_rows = [slice(n * len(right), (n + 1) * len(right)) for n in range(len(left))]
+    by_columns = [slice(n, None, len(right)) for n in range(len(right))]
+    for side, x, w, rows in (1, left, right, by_rows), (0, right, left, by_columns):
         if all(extra[row] == extra[rows[0]] for row in rows):
             weights = [[*unit, b] for unit, b in zip(w.tolist(), extra[rows[0]])]
             inputs = [[*row, 1.0] for row in x.tolist()]
-            yield Sums(inputs, weights, [nets[row] for row in rows], dot, side, root.time, bias)
+            yield Sums(inputs, weights, [nets[row] for row in rows], dot, side, total, bias)
 
 
-def _of_numbers(products: list[Event], root: Event, added: Any, bias: str) -> Iterator[Sums]:
+def _of_numbers(products: list[Event], total: Event, added: Any, bias: str) -> Iterator[Sums]:
     def stems(product: Event) -> list[str]:
         return [name.partition("[")[0].rstrip("0123456789") for name in product.site.operands]
 
     (first, second), pairs = stems(products[0]), []
-    for product in products if size(root.result) < 2_000 else ():
+    for product in products if size(total.result) < 2_000 else ():
         left, right = stems(product)  # `w[1]*x[1] + bias*w[2]` has both orders
         turned = (left == second or right == first) and left != first and right != second
-        pairs.append([flat(part, root.result) for part in product.operands[:: -1 if turned else 1]])
-    for n, (z, b) in enumerate(zip(flat(root.result), flat(added, root.result)) if pairs else ()):
+        operands = product.operands[:: -1 if turned else 1]
+        pairs.append([flat(operand, total.result) for operand in operands])
+    for n, (z, b) in enumerate(zip(_nets(total), flat(added, total.result)) if pairs else ()):
         for side in 0, 1:
             x, w = ([pair[s][n] for pair in pairs] for s in (1 - side, side))
-            yield Sums([[*x, 1.0]], [[*w, b]], [[z]], products[0], side, root.time, bias)
+            yield Sums([[*x, 1.0]], [[*w, b]], [[z]], products[0], side, total, bias)
 
 
 def _merged(found: list[Sums]) -> list[Sums]:
@@ -226,21 +254,21 @@ def _merged(found: list[Sums]) -> list[Sums]:
                 last.nets += sums.nets
             else:
                 joined.append(replace(sums, inputs=list(sums.inputs), nets=list(sums.nets)))
-            joined[-1].time = sums.time
+            joined[-1].total = sums.total
         found = joined
     return found
 
 
-def _chains(layers: list[Sums]) -> Iterator[tuple[list[Sums], list[dict[Link, float]]]]:
+def _chains(layers: list[Sums]) -> Iterator[Chain]:
     """Yield every run of layers in which each one feeds the next."""
-    ending: list[list[tuple[list[Sums], list[dict[Link, float]]]]] = []
+    ending: list[list[Chain]] = []
     for n, sums in enumerate(layers):
         ending.append([([sums], [])])
         for back in reversed(range(max(n - LOOK_BACK, 0), n)):
             before = layers[back]
-            if ending[n][1:] and before.time < ending[n][1][0][-2].time:
+            if ending[n][1:] and before.total.time < ending[n][1][0][-2].total.time:
                 break
-            near = before.time < sums.time and (len(before.weights) > 1 or n - back <= 3)
+            near = before.total is not sums.total and (len(before.weights) > 1 or n - back <= 3)
             same_rows = len(before.inputs) == len(sums.inputs)
             if near and same_rows and (fits := dict(_links(before, sums))):
                 ending[n] += [([*chain, sums], [*old, fits]) for chain, old in ending[back][:7]]
@@ -252,7 +280,7 @@ def _links(before: Sums, after: Sums) -> Iterator[tuple[Link, float]]:
     x = after.inputs[0]
     spare = len(x) - 1 - len(before.weights)
     for offset in range(spare + 1) if spare in (0, 1) else ():
-        for name, curve in CURVES.items() if not spare or abs(x[2 * offset - 2]) == 1 else ():
+        for name, (curve, _) in CURVES.items() if not spare or abs(x[2 * offset - 2]) == 1 else ():
             if not before.weights[1:] and name not in ("sigmoid", "tanh"):
                 continue  # one number is too easily equal to another
             if abs(curve(before.nets[0][0]) - x[offset]) < ALIKE * (abs(x[offset]) + 1):
@@ -267,30 +295,29 @@ def _best(fits: tuple[dict[Link, float], ...]) -> list[Link]:
     return sorted(always, key=lambda link: round(max(fit[link] for fit in fits), 12))[:1]
 
 
-def _network(passes: list[list[Sums]], links: list[Link], log: Log) -> Network:
+def _network(passes: list[list[Sums]], links: list[Link], log: list[Event]) -> Network:
     """Group the passes into steps, and keep to one run: a fresh start is no update."""
     alike = groupby(passes, lambda chain: [sums.weights for sums in chain])
     groups = [list(group) for _, group in islice(alike, 3 * MOST_STEPS)]
     ends = [group[0][0].product.time for group in groups[1:]]
-    ends.append(len(log.events) if groups[-1][-1] is passes[-1] else groups[-1][-1][-1].time + 1)
-    steps, added = list(map(Step, groups, ends)), [False] * (len(groups) - 1)
-    for n, (step, after) in enumerate(pairwise(steps)):
-        added[n] = (n < 4 or any(added)) and _was_updated(step, after, log)
-    if learns := 3 * sum(added) > 2 * len(added):
+    ends.append(len(log) if groups[-1][-1] is passes[-1] else groups[-1][-1][-1].total.time + 1)
+    steps = [Step(group, log, end) for group, end in zip(groups, ends)]
+    added = [_was_updated(step, after) for step, after in pairwise(steps)]
+    updates = sum(added) if 3 * sum(added) > 2 * len(added) else 0
+    if updates:
         runs = [list(run) for ok, run in groupby(range(len(added)), added.__getitem__) if ok]
         run = max(runs, key=lambda run: min(len(run), MOST_STEPS))
         steps = steps[run[0] : run[-1] + 2]
-    times = [sums.time for chain in passes for sums in chain]
-    return Network(steps, links, sum(added), learns, times)
+    return Network(steps, links, updates, {s.total.time for chain in passes for s in chain})
 
 
-def _was_updated(step: Step, after: Step, log: Log) -> bool:
+def _was_updated(step: Step, after: Step) -> bool:
     old, new = (s.layers[0].product.sources[s.layers[0].side] for s in (step, after))
     if old and old.op in ("add", "sub") and not new:  # they have been set afresh
         return False
     for before, now in zip(step.layers, after.layers):
-        pairs = (pair for rows in zip(before.weights, now.weights) for pair in zip(*rows))
+        pairs = zip(entries(before.weights), entries(now.weights))
         changes = list(islice(((a, b) for a, b in pairs if a != b), 3))
-        if changes and all(log.update(a, b, step) for a, b in changes):
+        if changes and all(step.update(a, b) for a, b in changes):
             return True
     return False

@@ -3,11 +3,10 @@
 NumPy is never imported here. If the program has imported it, its arrays are copied and read.
 """
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from types import FrameType
 from typing import Any
 
@@ -41,11 +40,19 @@ class Event:
     sources: list["Event | None"]  # the event that made each operand
     result: Any
     stack: tuple[Place, ...]  # its line, and then the lines that called that
+    whole: bool  # its first operand is of NumPy's whole numbers
     partners: set[int] = field(default_factory=set)  # what the result was later combined with
 
     def columns(self) -> list[list[float]]:
         """Return each operand's numbers, lined up with those of the result."""
         return [flat(operand, self.result) for operand in self.operands]
+
+    def find(self, value: float, tolerance: float = 0) -> int | None:
+        """Return where the result has this number, or its negative: a threshold is minus a bias."""
+        near = abs(abs(self.result) - abs(value)) <= tolerance * abs(value)
+        if hasattr(near, "shape"):
+            return int(near.argmax()) if near.any() else None
+        return 0 if near else None
 
 
 def flat(value: Any, like: Any = None) -> list[float]:
@@ -63,14 +70,8 @@ def _from_numpy(value: object) -> bool:
     return type(value).__module__.startswith(("numpy", "pandas"))
 
 
-@cache
-def _is_threshold(name: str) -> bool:
-    """`total - q` is a net input if q is a threshold, and an error if q is a target."""
-    return bool(re.search(r"(?i)thresh|theta|bias|limit|\b(b|w|th|weights?)_?\d*(\[.*)?$", name))
-
-
 class Recorder:
-    """A rewritten program calls `operate`, `stand_in`, `tick` and `imported`."""
+    """A rewritten program calls `operate`, `stand_in`, `enter_loop`, `tick` and `imported`."""
 
     def __init__(self, look: Callable[[], None]) -> None:
         self.look = self.imported = look
@@ -82,9 +83,11 @@ class Recorder:
 
     def start_afresh(self) -> None:
         self.events: list[Event] = []
-        self.cut_off: list[Event] = []  # sums that were stored in arrays of whole numbers
         self.made: dict[int, tuple[object, Event]] = {}  # holding an object keeps its id its own
-        self.started = self.studied = self.work
+        self.started, self.loop_start = self.work, 0
+
+    def enter_loop(self) -> None:
+        self.loop_start = len(self.events)
 
     def tick(self) -> bool:
         self.work += 1
@@ -133,7 +136,7 @@ class Recorder:
                 values = [a.reshape(-1, size(b)), b.ravel()]
                 return self.log(product.site, "matmul", parts, values, result)
         elif op == "sum" or len(parts) < 2:
-            parts = []
+            op, parts = "", parts[:1]
         return self.log(site, op, parts, list(map(self.copy, parts)), result)
 
     def log(self, site: Site, op: str, parts: list[Any], values: list[Any], result: Any) -> Any:
@@ -148,16 +151,10 @@ class Recorder:
             op = "mul"  # one of them is a single number
         if kept is not None and values and all(v is not None for v in values):
             sources, stack = self.sources(op, parts, values), self.stack(site)
-            for n in (1,) if op == "sub" else (1, 0) if op in ORDERINGS else ():
-                if sources[1 - n] and not site.accumulates and _is_threshold(site.operands[n]):
-                    a, b, origin = values[1 - n], values[n], [sources[1 - n], None]
-                    net = Event(len(self.events), site, "net", [a, b], origin, a - b, stack)
-                    self.events.append(net)
-            self.events.append(Event(len(self.events), site, op, values, sources, kept, stack))
-            self.made[id(result)] = result, self.events[-1]
-            is_whole = getattr(getattr(parts[0], "dtype", None), "kind", "") == "i"
-            if is_whole and site.accumulates and site.target.endswith("]"):
-                self.cut_off.append(self.events[-1])
+            whole = getattr(getattr(parts[0], "dtype", None), "kind", "") == "i"
+            event = Event(len(self.events), site, op, values, sources, kept, stack, whole)
+            self.events.append(event)
+            self.made[id(result)] = result, event
         self.tick()
         return result
 
@@ -167,10 +164,12 @@ class Recorder:
 
     def sources(self, op: str, parts: list[Any], values: list[Any]) -> list[Event | None]:
         sources = [*map(self.source, parts), None][: len(values)]
-        for last in self.events[-1:] if op == "add" else ():
-            # A matrix product may have been reshaped on its way to its bias.
-            if last.op == "matmul" and last not in sources and flat(values[0]) == flat(last.result):
-                sources[0] = last
+        if op == "add" and not sources[0] and _from_numpy(parts[0]):
+            # NumPy makes a new object when it reshapes a product, or reads z[j] in `z[j] += ...`.
+            for last in self.events[max(self.loop_start, len(self.events) - 2) :]:
+                is_sum = last.op in ("add", "matmul") and last not in sources
+                if is_sum and flat(values[0]) == flat(last.result):
+                    sources[0] = last
         for source, partner in zip(sources, reversed(parts)):
             if source:
                 source.partners.add(id(partner))

@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any
 
 from minineuron.practice.diagnosis import Verdict
-from minineuron.practice.run_learner_code import system_with
+from minineuron.practice.run_learner_code import system_with, what_happened
 from minineuron.practice.scripts.instrument import RECORDER, Place, instrument
 from minineuron.practice.scripts.recorder import Recorder, Stop
 
@@ -112,27 +112,14 @@ class Program:
         code = "".join(self.sources[file].split("\n")[line - 1 : line]).strip()
         return f"line {line}{where}:\n    {code:.200}"
 
-    def doubt(self, words: str, place: Place) -> Verdict:
-        return Verdict("cannot judge", words + self.quote(place), line=place[1])
-
     def trouble(self, error: BaseException) -> Verdict:
         """Say how the program ended, with its own line and the line that called that."""
-        frames = list(traceback.walk_tb(error.__traceback__))[::-1]
-        ours = Recorder.log.__code__, Recorder.tick.__code__
-        if not isinstance(error, Stop) and any(frame.f_code in ours for frame, _ in frames):
-            return Verdict("cannot judge", FAILED.format(error))
-        steps = dict.fromkeys((frame.f_code.co_filename, line) for frame, line in frames)
-        own = [step for step in steps if step[0] in self.sources]
-        words = f"stopped with {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
-        if isinstance(error, SyntaxError) and error.filename in self.sources:
-            own.insert(0, (error.filename, error.lineno or 1))
-            words = f"has a syntax error ({error.msg})"
-        elif isinstance(error, ModuleNotFoundError):
-            words = f"needs the package {error.name}, which is not installed,"
-        elif isinstance(error, EOFError):
-            words = "waits for typed input. Put a value in place of input()"
-        elif isinstance(error, Stop):
+        codes = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
+        words, own = what_happened(error, self.sources)
+        if isinstance(error, Stop):
             words = "ran for a long time, and I saw no network learn. I stopped it"
+        elif codes & {Recorder.log.__code__, Recorder.tick.__code__}:
+            return Verdict("cannot judge", FAILED.format(error))
         where = "\nThat was called from ".join(map(self.quote, own[:2]))
         message = f"Your program {words} at {where}" if own else f"Your program {words}."
         line = own[0][1] if own else None
