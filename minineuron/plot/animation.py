@@ -8,13 +8,15 @@ from typing import Any
 from minineuron.models.mlp import MLPRegressor
 from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_base import MLPBase
-from minineuron.models.shared.outputs import Predictor, check_numbers
+from minineuron.models.shared.outputs import check_numbers
+from minineuron.models.shared.single_unit import SingleUnit
+from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
 from minineuron.plot.classes import best_view, regions_chart
 from minineuron.plot.curves import fit_chart, learning_curve
 from minineuron.plot.figure import Figure
-from minineuron.plot.replay import M, Replay, evenly
-from minineuron.plot.shapes import Board, Chart, Polyline
+from minineuron.plot.replay import M, Replay, evenly, first_updates
+from minineuron.plot.shapes import FEW_DOTS, Board, Chart, Polyline
 from minineuron.plot.view import View, view_of
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_rows, column_names, listed, with_names
@@ -22,6 +24,8 @@ from minineuron.support.checks import Rows, Values, check_rows, column_names, li
 MOST_FRAMES, MOST_ROWS = 36, 400
 SCENE, CURVE = (400, 320), (240, 320)  # sizes, which together fit a README
 GAP = math.nan, math.nan  # in a line
+
+Stage = tuple[str, int, Any]  # its name, the epochs that are complete, and the model as it was
 
 
 def animation(
@@ -65,10 +69,9 @@ def frames_of(
     """Make the animation of a run that has ended."""
     model, regression = run.model, run.model.role == "regressor"
     whole = view_of(X, None if regression else y, names, model)
-    kept_epochs = list(run.copies if isinstance(model, MLPBase) else run.epochs())
-    epochs = [kept_epochs[index] for index in evenly(len(kept_epochs), MOST_FRAMES)]
-    models: list[Any] = [run.copies[epoch] for epoch in epochs]
-    view = whole.sample(MOST_ROWS)
+    stages, training = _stages(run, whole), run.training
+    stages = [stages[index] for index in evenly(len(stages), MOST_FRAMES)]
+    models, view = [then for _, _, then in stages], whole.sample(MOST_ROWS)
     if regression:
         Y = check_numbers(whole.rows, () if y is None else y)
         kept = evenly(len(Y), MOST_ROWS)
@@ -80,34 +83,49 @@ def frames_of(
     else:
         scenes = [_net(then, view) for then in models]
 
-    scaled = isinstance(model, MLPRegressor) and model.standardize
-    curve = learning_curve(run.training, scaled).panel
+    curve = learning_curve(training, isinstance(model, MLPRegressor) and model.standardize).panel
     assert isinstance(curve, Chart)
     notes = [run.failure] if run.failure else []
     if len(whole.rows) > MOST_ROWS:
         notes.append(f"Showing {MOST_ROWS} of {len(whole.rows):,} rows.")
     frames = []
-    for epoch, scene in zip(epochs, scenes):
+    for (when, epochs, then), scene in zip(stages, scenes):
         so_far = [
-            line._replace(points=[point for point in line.points if point[0] <= epoch])
+            line._replace(points=[point for point in line.points if point[0] <= epochs])
             for line in curve.lines
         ]
         left = replace(scene, x=scenes[-1].x, y=scenes[-1].y, notes=(), size=SCENE)
         right = replace(curve, title="", lines=so_far, notes=(), size=CURVE)
-        heading = (f"{title}. " if title else "") + _heading(run, epoch, whole)
+        heading = _heading(f"{title}. {when}" if title else when, epochs, then, training, whole)
         frames.append(Board(heading, [[left, right]], [*scene.notes, *notes]))
     return Figure(frames[-1], earlier=frames[:-1])
 
 
-def _heading(run: Replay[M], epoch: int, labelled: View) -> str:
-    training, last, facts = run.training, max(run.copies), []
-    when, model = f"Epoch {epoch:,} of {last:,}" if epoch else "Before training", run.copies[epoch]
+def _stages(run: Replay[M], view: View) -> list[Stage]:
+    copies = run.epochs()
+    model, training, last = run.model, run.training, max(copies)
+    stages = [(f"Epoch {epoch:,} of {last:,}", epoch, then) for epoch, then in copies.items()]
     keeps_best = "best" in map(model.get_params().get, ["keep", "model__keep"])
-    if epoch == last and keeps_best and training.stop != "converged":
-        when += ", then back to the best"
-    if epoch and training.measure != "mistakes":
-        facts.append(f"{training.measure} {text.number(training.history[epoch - 1], 3)}")
-    if model.role == "classifier" and isinstance(model, Predictor):
+    if keeps_best and training.stop != "converged":
+        stages[-1] = f"Epoch {last:,} of {last:,}, then back to the best", last, model
+    short = training.updates < MOST_FRAMES or len(view.rows) <= FEW_DOTS
+    if isinstance(model, MLPBase):
+        stages.insert(0, ("Before training", 0, run.copies[0]))
+    elif short and model.role == "classifier" and isinstance(model, SingleUnit):
+        # Epochs would hide what happens: on XOR, each one ends where it began.
+        most = min(training.updates, MOST_FRAMES - 1)
+        stages[:-1] = [
+            (f"Update {n} of {training.updates:,}", visit.epoch - 1, model.at(visit.after))
+            for n, visit in enumerate(first_updates(model, view.rows, view.labels, most), 1)
+        ]
+    return stages
+
+
+def _heading(when: str, epochs: int, model: Any, training: Training, labelled: View) -> str:
+    facts = []
+    if epochs and training.measure != "mistakes":
+        facts.append(f"{training.measure} {text.number(training.history[epochs - 1], 3)}")
+    if model.role == "classifier":
         answers = model.predict(labelled.rows)
         wrong = sum(answer != label for answer, label in zip(answers, labelled.labels))
         facts.append(f"{text.count(wrong, 'row')} wrong")
@@ -120,5 +138,5 @@ def _net(som: SOM, view: View) -> Chart:
     if len(view.names) == 1:
         grid = [[(x, 0.75) for x, _ in row] for row in grid]
     threads = [thread for thread in (*grid, *zip(*grid)) if len(thread) > 1]
-    net = Polyline("the map", [point for thread in threads for point in (*thread, GAP)], "net")
+    net = Polyline("the map", [point for thread in threads for point in (*thread, GAP)], "faint")
     return Chart("", *view.axes(), view.dots(), [net], view.notes())

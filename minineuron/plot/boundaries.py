@@ -59,12 +59,12 @@ def _one_unit(model: SingleUnit, view: View, title: str) -> Chart | Board:
         return _each_epoch(title or "The line after each epoch", history, view, run.failure)
     updates = first_updates(model, view.rows, view.labels, MOST_UPDATES)
     neurons = [Neuron(*run.model.at(update.after).boundary()) for update in updates]
-    view, charts = best_view(neurons, view), []
+    view, rows, charts = best_view(neurons, view), list(zip(view.rows, view.labels)), []
     for number, (update, neuron) in enumerate(zip(updates, neurons), 1):
-        row = update.index
-        cause = [(view.rows[row], view.labels[row])], f"row {row + 1}"
-        chart = regions_chart(neuron, view, f"Update {number}, for row {row + 1}", cause)
-        charts.append(replace(chart, size=OF_AN_UPDATE))
+        name = f"row {update.index + 1}"
+        chart = regions_chart(neuron, view, f"Update {number}, for {name}")
+        dots = view.dots([rows[update.index]], asking(neuron, view)(view.rows).labels)
+        charts.append(replace(chart, dots=dots, marked=name, size=OF_AN_UPDATE))
     return Board(title or "The line after each update", in_rows(charts, 2))
 
 

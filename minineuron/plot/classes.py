@@ -92,14 +92,11 @@ def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
     return sum(colour == answer for colour, answer in zip(under, answers))
 
 
-def regions_chart(
-    model: AnyClassifier, view: View, title: str, special: tuple[Marked, str] | None = None
-) -> Chart:
-    """`special` is some rows to mark, and their name, in place of any that the model is made of."""
+def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
     ask = asking(copy.copy(model), view)  # a copy, which a later fit cannot change
     answers, probabilities = ask(view.rows)
     view = view.including(answers)
-    marked, meaning = special or marked_rows(model, view)
+    marked, meaning = marked_rows(model, view)
     x, y = view.axes([view.flatten(*pair) for pair in marked])
     chart = Chart(title, x, y, view.dots(marked, answers), marked=meaning)
 
@@ -122,7 +119,7 @@ def regions_chart(
         edges = (
             segment((list(w), b), view.plane, x, y) for w, b in zip(first.weights, first.biases)
         )
-        lines = [Polyline("a unit's line", ends, "net") for ends in edges if ends]
+        lines = [Polyline("a unit's line", ends, "faint") for ends in edges if ends]
     index_of = {label: index for index, label in enumerate(view.classes)}
 
     def at(points: list[Point]) -> list[tuple[int | None, float]]:

@@ -29,8 +29,8 @@ from minineuron.vectors import Matrix, Vector, transpose
 
 MOST_UNITS, MOST_LAYERS = 24, 10  # that are drawn in a column; that can be drawn at all
 MOST_HIDDEN, MOST_ROWS = 4, 150  # layers that get thumbnails; rows in a thumbnail
-ACROSS, LEVELS = 4, 8
-THUMBNAIL, ONE_OF_TWO = (170, 130), (264, 190)
+ACROSS, LEVELS = 3, 8
+THUMBNAIL = 170, 130
 FEW_CORNERS = 8  # so few rows are each named in the hidden units' space
 
 
@@ -150,10 +150,9 @@ def hidden_units(
         return Network(net.layers[:depth]).outputs(scale(rows))
 
     rows, last = [], len(net.sizes) - 2
-    across = ACROSS if len(view.names) > 1 else ACROSS - 1
     for depth in range(1, min(last, MOST_HIDDEN) + 1):
         units = unit_names(net)[depth - 1][:MOST_UNITS]
-        rows += shapes.in_rows(_thumbnails(partial(respond, depth), units, view), across)
+        rows += shapes.in_rows(_thumbnails(partial(respond, depth), units, view), ACROSS)
     notes, (right, up) = [], view.axes()
     if len(view.names) > 1:
         notes.append(f"Darker means a higher activation: {right} across, {up} up.")
@@ -170,7 +169,6 @@ def hidden_units(
 
 def _thumbnails(respond: Callable[[Matrix], Matrix], names: list[str], view: View) -> list[Chart]:
     x, y = view.axes()
-    size = THUMBNAIL if len(names) > 2 else ONE_OF_TWO
     grid = [(x.value(i / 60), y.value(j / 4)) for j in range(5) for i in range(61)]
     responses = transpose(respond([*view.plane.lift(grid), *view.rows]))
     dots = view.sample(MOST_ROWS).dots()
@@ -182,7 +180,7 @@ def _thumbnails(respond: Callable[[Matrix], Matrix], names: list[str], view: Vie
             up = axis_over("", [low, high], pad=0.1)
             return Chart(name, x, up, lines=[curve], size=THUMBNAIL)
         ends = dict.fromkeys(text.number(round(end, 2), 3) for end in (low, high))
-        chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=size, border="box")
+        chart = Chart(f"{name}: {' to '.join(ends)}", x, y, size=THUMBNAIL, border="box")
 
         def at(points: list[Point]) -> list[tuple[int, float]]:
             return [(0, row[unit]) for row in respond(view.plane.lift(points))]

@@ -58,7 +58,7 @@ class Axis:
         if self.scale == "log" and (high - low < 2 or 3 * (high - low) <= most):
             powers = range(math.floor(low), math.ceil(high))
             rounds = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
-            return {value: _label(value) for value in rounds if 0 <= self.place(value) <= 1}
+            return {value: number(value, 14) for value in rounds if 0 <= self.place(value) <= 1}
         power = math.floor(math.log10(high - low))
         steps = [(digit, p) for p in range(power + 1, power - 3, -1) for digit in (5, 2, 1)]
         values: list[float] = []
@@ -72,12 +72,7 @@ class Axis:
             values = [float(f"{multiple * digit}e{p}") for multiple in multiples]
         if self.scale == "log":
             values = [10.0**value for value in values]
-        return {value: _label(value) for value in values}
-
-
-def _label(value: float) -> str:
-    """Write a tick in full, or as 2e+09 where that is much shorter."""
-    return f"{value:g}" if abs(value) >= 1e7 and float(f"{value:g}") == value else number(value, 14)
+        return {value: number(value, 14) for value in values}
 
 
 def axis_over(
@@ -113,7 +108,7 @@ class Polyline(NamedTuple):
 
     label: str
     points: Sequence[Point]
-    kind: Literal["curve", "path", "faint", "bold", "net"] = "curve"
+    kind: Literal["curve", "path", "faint", "bold"] = "curve"
 
 
 class Shading(NamedTuple):

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import nlargest
-from itertools import pairwise, starmap, takewhile
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from minineuron.models.adaline import Adaline
@@ -37,7 +37,6 @@ class Descent(NamedTuple):
     loss: Callable[[Vector], float]
     names: Sequence[str]  # of those weights and biases
     weights: int  # how many of them come before the biases
-    dots: str  # what the points of the path are
     diverged: bool = False
     notes: Sequence[str] = ()
 
@@ -87,8 +86,6 @@ def loss_surface(
     for name, run in runs.items():
         ending = "" if run.diverged else f", to loss {text.number(run.loss(run.path[-1]), 3)}"
         lines.append(Polyline(name + ending, [(v[across], v[up]) for v in run.path], "path"))
-    # Paths share a start, so the shortest go on top.
-    lines.sort(key=lambda line: -sum(starmap(math.dist, pairwise(line.points))))
     scaled = any(getattr(each, "standardize", False) for each in models.values())
     notes = " ".join(_notes(runs, {across, up}, scaled))
     chart = Chart(title, axes[0], axes[1], lines=lines, notes=[notes])
@@ -108,8 +105,7 @@ def _descent_of(model: Model, rows: Matrix, y: list[Any], features: list[str]) -
     run = every_epoch(model, rows, labels)
     neurons = [then.line() for then in run.copies.values()]
     path = [[*neuron.weights, neuron.bias] for neuron in neurons]
-    by_update = bool(run.failure) or run.training.updates <= MOST_UPDATES
-    if by_update:
+    if run.failure or run.training.updates <= MOST_UPDATES:
         updates = first_updates(model, rows, labels, MOST_UPDATES)
         path[1:] = [[*update.after[0], update.after[1]] for update in updates]
     points, targets = run.model.inputs_.points(rows), run.model.targets(labels)[1]
@@ -121,8 +117,7 @@ def _descent_of(model: Model, rows: Matrix, y: list[Any], features: list[str]) -
         limit = RUNAWAY * loss(path[0])
         path = path[: 1 + len(list(takewhile(lambda values: loss(values) <= limit, path)))]
     names = [*(f"weight of {name}" for name in features), "bias"]
-    dots = "updates" if by_update else "epochs"
-    return Descent(path, loss, names, len(features), dots, bool(run.failure))
+    return Descent(path, loss, names, len(features), bool(run.failure))
 
 
 def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
@@ -144,12 +139,11 @@ def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> 
     pairs = [(a, b) for before, after in pairwise(columns) for b in after for a in before]
     names = [f"weight from {a} to {b}" for a, b in pairs]
     names += [f"bias of {unit}" for units in columns[1:] for unit in units]
-    return Descent(path, loss, names, len(pairs), "some of the epochs", notes=notes)
+    return Descent(path, loss, names, len(pairs), notes=notes)
 
 
 def _notes(runs: dict[str, Descent], shown: set[int], scaled: bool) -> Iterator[str]:
     first = next(iter(runs.values()))
-    yield f"The dots are {' or '.join(sorted({run.dots for run in runs.values()}))}."
     yield from first.notes
     if scaled:
         yield "The weights are for standardised features."

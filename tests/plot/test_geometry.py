@@ -112,10 +112,12 @@ def test_the_marked_rows_are_the_support_rows_and_the_prototypes():
     assert marked(model) == sorted(map(tuple, model.prototypes_))
 
 
-def test_each_panel_of_a_short_run_has_the_regions_of_its_update():
+def test_each_panel_and_frame_of_a_short_run_has_the_regions_of_its_update():
     model = mn.Adaline(0.5, 2, [0.5, 0.25], -0.1)
     drawn = charts(plot.boundaries(model, GRID, [-1, -1, -1, 1]))
-    for chart, step in zip(drawn, model.steps(GRID, [-1, -1, -1, 1]), strict=True):
+    *frames, _ = plot.animation(model, GRID, [-1, -1, -1, 1]).frames
+    steps = list(model.steps(GRID, [-1, -1, -1, 1]))
+    for chart, step in zip(drawn + [charts(frame)[0] for frame in frames], 2 * steps, strict=True):
         neuron = mn.Neuron(step.weights, step.bias)
         assert [index for index, _ in chart.shading.at(GRID)] == list(map(neuron, GRID))
     assert list(map(neuron.net_input, bold(chart))) == pytest.approx([0, 0])

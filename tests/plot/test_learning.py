@@ -89,8 +89,8 @@ def shown_at(svg, share):
 def test_one_frame_shows_at_a_time_and_a_still_viewer_sees_the_last():
     film = plot.animation(mn.Perceptron(), *LI_HANG)
     svg, titles = film.svg(), [frame.panel.title for frame in film.frames]
-    # The first epoch ends on w = (2, 2), b = 0, which takes (1, 1) for positive.
-    assert (titles[0], titles[-1]) == ("Epoch 1 of 6: 1 row wrong", "Epoch 6 of 6: 0 rows wrong")
+    # w = (3, 3), b = 1 takes (1, 1) for positive; the run makes 7 updates in 6 epochs.
+    assert (titles[0], titles[-1]) == ("Update 1 of 7: 1 row wrong", "Epoch 6 of 6: 0 rows wrong")
     seen = [shown_at(svg, step / 50) for step in range(50)]
     assert list(dict.fromkeys(title for [title] in seen)) == titles
     assert shown_at(svg, None) == titles[-1:]

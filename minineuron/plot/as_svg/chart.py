@@ -84,9 +84,8 @@ def _border(chart: Chart, y_ticks: dict[float, str], margin: int) -> Iterator[st
 def _line_styles(chart: Chart) -> list[str]:
     curves = zip(cycle(COLOURS[len(chart.dots) == 1 :]), cycle(DASHES))  # dots keep their colour
     styles = {
-        "faint": 'fill="none" stroke="#808080" stroke-width="1.2"',
+        "faint": 'fill="none" stroke="#666" stroke-width="1.2"',
         "bold": f'fill="none" stroke="{INK}" stroke-width="3"',
-        "net": f'fill="none" stroke="{INK}" stroke-width="1.2"',
         "curve": 'fill="none" stroke="{}" stroke-dasharray="{}" stroke-width="2.5"',
         "path": 'fill="none" stroke="{}" stroke-width="1.8"',
     }

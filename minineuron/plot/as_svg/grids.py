@@ -105,7 +105,6 @@ def diagram(panel: Diagram) -> Drawing:
         wires += [(w / largest, (xs[depth - 1], y0), (xs[depth], y)) for y0, y, w in strands]
         if len(strands) <= MOST_NUMBERS:
             numbers += _weights(strands, xs[depth - 1])
-    wires.sort(key=lambda wire: abs(wire[0]))  # the strongest go on top
     layers = ["".join(starmap(_wire, wires)), "".join(numbers), "".join(units)]
     body = Drawing(layers, xs[-1] + max(70, last + 38), TOP + height)
     samples = {"positive weight": 0.5, "negative weight": -0.5, f"size {largest:.3g}": 1}

@@ -116,7 +116,7 @@ def _shade(chart: Chart, shade: Shade, even: bool) -> str:
 
 def _line_marks(lines: Sequence[Polyline]) -> list[str]:
     curves = iter(CURVES)
-    marks = {"faint": ".", "net": ".", "bold": "#"}
+    marks = {"faint": ".", "bold": "#"}
     return [marks.get(line.kind) or next(curves) for line in lines]
 
 
