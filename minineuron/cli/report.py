@@ -221,9 +221,6 @@ def _tables(result: Result) -> Iterator[str]:
         rows = [[str(label), f"{a}/{b} = {a / b:.3f}"] for label, (a, b) in found.items()]
         title = f"Recall: the share of each class's {name} rows that the model finds"
         yield f"{title}\n{text.table(rows, align='<>')}"
-        can_balance = result.train.model.get_params().get("class_weight", "") is None
-        if can_balance and any(a < b / 2 for a, b in found.values()):
-            yield "With --class-weight balanced, a rare class counts as much as a common one."
     if not regress and (untested := set(result.train.y) - set(test.y)):
         listing = text.printable(text.some(sorted(untested)))
         yield f"Not tested, because none of their rows was held back: {listing}."

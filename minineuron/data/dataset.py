@@ -54,19 +54,16 @@ class Column:
 
 def encode(columns: Sequence[Column], values: Sequence[Values]) -> list[list[float]]:
     """Turn each column's values into rows of features."""
-    widths = {column.name: len(column.feature_names) for column in columns}
-    widest = max(widths, key=widths.__getitem__)
-    cause = f" One-hot encoding makes {widths[widest]:,} of them from {widest!r} alone."
-    check_size(len(values[0]), sum(widths.values()), cause if widths[widest] > 1 else "")
+    check_size(len(values[0]), sum(len(column.feature_names) for column in columns))
     features = [each for column, held in zip(columns, values) for each in column.features(held)]
     return list(map(list, zip(*features)))
 
 
-def check_size(rows: int, columns: int, cause: str = "") -> None:
+def check_size(rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
         raise DataError(
-            f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells."
-            f"{cause} Use fewer rows or columns, or move on to pandas and scikit-learn."
+            f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells. "
+            "Use fewer rows, columns or categories, or move on to pandas and scikit-learn."
         )
 
 

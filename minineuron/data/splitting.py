@@ -55,9 +55,9 @@ def check_targets(rows: Sequence[object], y: Values | Rows) -> list[Any]:
 
 
 def split_indexes(
-    rows: Table, targets: Sequence[Any], test_size: float, seed: int, notes: list[str] | None = None
+    rows: Table, targets: Sequence[Any], test_size: float, seed: int
 ) -> tuple[list[int], list[int]]:
-    """Return the indexes of the training rows and of the test rows. Copies are told in `notes`."""
+    """Return the indexes of the training rows and of the test rows."""
     if not 0 < checks.check_number("test_size", test_size) < 1:
         raise ValueError(f"test_size is {test_size}, but it must be a share between 0 and 1.")
     if len(rows) < 2:
@@ -72,11 +72,6 @@ def split_indexes(
             quota -= len(held[-1])
     held = held or [classes[0].pop()]
     train, test = list(chain(*chain(*classes))), list(chain(*held))
-    copies = len(rows) - len(held) - sum(map(len, classes))
-    if copies > 1 and notes is not None:  # one repeat changes no score
-        notes.append(
-            f"Kept {copies:,} repeated rows on the same side of the split as their copies."
-        )
     rng.shuffle(train)
     rng.shuffle(test)
     return train, test

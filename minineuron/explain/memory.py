@@ -82,7 +82,7 @@ def hopfield(
         net, new = visit("", unit, list(map(given, before)))
         line: Cells = {"sweep": sweep, "unit": unit + 1, "net input = sum of w*s": show.worked(net)}
         line["unit is"] = f"{'still' if new.value == before[unit] else 'now'} {new.value:g}"
-        return [line | {"state": _pattern(after), "energy": energy(*after)}]
+        return [line | {"state": text.vector(after), "energy": energy(*after)}]
 
     def quantities() -> Iterator[Quantity]:
         layout.within_reason(len(units) ** 2 // 2)
@@ -106,7 +106,7 @@ def hopfield(
     state = ends.last.after if ends.total else start
 
     shown, storage = units[:MOST_UNITS_SHOWN], STORAGE[fitted.rule]
-    stores = f" They store {text.some(map(_pattern, stored), 6)}." if stored else ""
+    stores = f" They store {text.some(map(text.vector, stored), 6)}." if stored else ""
     part = f" These are the weights of the first {len(shown)}:" if shown != units else ""
     order = "a new random order each sweep"
     if fitted.order is not None:
@@ -122,24 +122,16 @@ def hopfield(
         Heading("The Hopfield network"),
         f"{text.count(len(units), 'unit')}, numbered from 1.{stores} {storage}{part}",
         layout.matrix("w", shown, lambda i, j: show.term(earlier(weights[i][j]))),
-        f"{recall} Start from s = {_pattern(start)}, whose energy is {energy(*start)}.",
+        f"{recall} Start from s = {text.vector(start)}, whose energy is {energy(*start)}.",
         *(ends.table(lines, "visits") if ends.total else []),
         "A whole sweep changed nothing, so it ends at "
-        f"{_pattern([1 if value > 0 else written_off for value in state])}.",
+        f"{text.vector([1 if value > 0 else written_off for value in state])}.",
     ]
     return Working(blocks, quantities, question)
 
 
 def _hebb(a: Vector, b: Vector) -> float:
     return chapter.hebb(transpose([a, b]))[0][1]
-
-
-def _pattern(state: Vector) -> str:
-    """A long one is written as + and -, and a very long one is cut short."""
-    if len(state) <= MOST_UNITS_SHOWN:
-        return text.vector(state)
-    marks = "".join("+" if value > 0 else "-" for value in state)
-    return marks if len(marks) <= 64 else f"{marks[:61]}..."
 
 
 def _energy(name: str, weights: list[Quantity], state: list[Quantity]) -> Quantity:

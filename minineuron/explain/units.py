@@ -7,7 +7,7 @@ threshold  show a threshold, which is subtracted, in place of the bias
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -252,11 +252,8 @@ class DualTable(PerceptronTable):
         return f"The Gram matrix of the {self.kernel.name} kernel, K(a, b) = {formula}"
 
     def body(self) -> list[Block]:
-        shown: Sequence[int] = range(len(self.points))
-        part = ""
-        if len(shown) > MOST_GRAM_ROWS:
-            shown = _support(self.end[0])[:MOST_GRAM_ROWS]
-            part = f", for {len(shown)} of the rows that carry weight"
+        shown = range(min(len(self.points), MOST_GRAM_ROWS))
+        part = f", for the first {len(shown)} rows" if len(shown) < len(self.points) else ""
         gram = matrix("K", shown, lambda i, j: self.show.term(self.entry(i, j)))
         return [f"{self.about_gram()}{part}:", gram, *super().body()]
 
@@ -273,7 +270,7 @@ class DualTable(PerceptronTable):
 
     def state(self, units: list[Unit], typed: bool = False) -> str:
         [tally], show = units, self.show.result
-        support = _support(tally)
+        support = [index for index, alpha in enumerate(tally.weights) if alpha.value]
         alphas = text.some((f"row {i + 1}: {show(tally.weights[i].value)}" for i in support), 25)
         bias = f"{tally.symbol} = {show(tally.bias.value)}, and " if tally.learn_bias else ""
         return f"{bias}an alpha above 0 on {len(support):,} of {len(self.points):,} rows ({alphas})"
@@ -315,10 +312,6 @@ class DualTable(PerceptronTable):
             scaled = dot if gamma == "1" else f"{gamma}*({dot})"
             return f"({scaled} + 1)^{self.kernel.degree}"
         return f"exp(-{gamma}*{squared_distance})" if self.kernel.name == "rbf" else dot
-
-
-def _support(tally: Unit) -> list[int]:
-    return [index for index, alpha in enumerate(tally.weights) if alpha.value]
 
 
 class HebbTable(UnitTable):

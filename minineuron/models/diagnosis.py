@@ -149,7 +149,7 @@ def examine(train: Part, test: Part) -> Diagnosis:
         low, high = min(seen), max(seen)
         if sum(not low <= value <= high for value in new) > max(FEW_CASES, len(new) / 2):
             return Diagnosis(None, "The rows held back are too unlike the training rows to tell.")
-    found = _outlier(train, test) or _best_of(train, test, list(_remedies(train, test)))
+    found = _outlier(train, test) or _first_to_help(train, test, list(_remedies(train, test)))
     if found := found or _rare_class(train, test):
         return found
     no_better = ""
@@ -228,7 +228,7 @@ def _rare_class(train: Part, test: Part) -> Diagnosis | None:
                 share = f"{found:,} of the {rows:,} in {part.name}"
                 finding = f"The class {label!r} is rare, and the model finds {share}."
                 remedy = Diagnosis("rare class", finding, {"class_weight": "balanced"})
-                return _best_of(train, test, [remedy]) or Diagnosis("rare class", finding)
+                return _first_to_help(train, test, [remedy]) or Diagnosis("rare class", finding)
     return None
 
 
@@ -258,16 +258,12 @@ def _skill_of_neighbours(part: Part) -> float:
     return sample.skill(answers)
 
 
-def _best_of(train: Part, test: Part, remedies: Sequence[Diagnosis]) -> Diagnosis | None:
-    """Try each remedy. A later one, which changes more, must clearly beat an earlier one."""
-    best, skill = None, 0.0
+def _first_to_help(train: Part, test: Part, remedies: Sequence[Diagnosis]) -> Diagnosis | None:
+    """Try each remedy in turn, and return the first that really does better."""
     for remedy in remedies:
-        after = _trial(train, test, remedy.settings, tries=len(remedies))
-        if after and after.skill() >= skill + CLEAR_GAIN:
-            best, skill = replace(remedy, outcome=f"that scores {after}"), after.skill()
-            if skill >= GOOD_SKILL:
-                break
-    return best
+        if after := _trial(train, test, remedy.settings, tries=len(remedies)):
+            return replace(remedy, outcome=f"that scores {after}")
+    return None
 
 
 def _trial(train: Part, test: Part, settings: dict[str, Any], tries: int) -> Part | None:

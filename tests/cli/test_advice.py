@@ -67,12 +67,9 @@ def test_two_bad_settings_are_not_blamed_on_the_data(cli):
     assert "default settings. Try without --hidden and --activation:" in output
 
 
-def test_a_class_with_no_test_row_is_named_and_so_is_the_remedy_for_one_that_is_missed(cli):
+def test_a_class_with_no_test_row_is_named(cli):
     rng = random.Random(0)
     labels = ["a"] * 186 + ["b"] * 13 + ["c"]
     Path("rare.csv").write_text("x,y\n" + "".join(f"{rng.random()},{y}\n" for y in labels))
     output = cli("train", "rare.csv")[1]
     assert "none of their rows was held back: c." in output
-    assert "With --class-weight balanced" in output
-    for command in ["iris"], ["rare.csv", "--class-weight", "balanced"]:
-        assert "With --class-weight" not in cli("train", *command)[1]

@@ -61,11 +61,6 @@ def test_one_test_row_has_no_r_squared(cli):
     assert "no R squared" in cli("train", file, "--test-size", 0.01)[1]
 
 
-def test_copies_that_are_kept_together_get_a_note(cli):
-    file = write("a,b,y", lambda n: f"{n % 30 / 7},{n % 30 * 7 % 31 / 3},{n % 2}")
-    assert "Kept 10 repeated rows on the same side" in cli("train", file)[2]
-
-
 def test_scaling_is_learned_without_the_test_rows(cli):
     cli("train", write("a,y", lambda n: f"{n * n},{n % 2}"), "--save", "m.json")
     X_train = mn.train_test_split([[n * n] for n in range(40)], [n % 2 for n in range(40)])[0]

@@ -237,7 +237,7 @@ def test_the_limit_is_on_the_whole_table_after_one_hot_encoding(monkeypatch):
     monkeypatch.setattr("minineuron.data.dataset.MOST_CELLS", 20 * 11)
     assert len(load(text).X[0]) == 11
     monkeypatch.setattr("minineuron.data.dataset.MOST_CELLS", 20 * 11 - 1)
-    with pytest.raises(mn.DataError, match=r"20 rows of 11 columns.*6 of them from 'b'"):
+    with pytest.raises(mn.DataError, match=r"20 rows of 11 columns.*categories"):
         load(text)
 
 

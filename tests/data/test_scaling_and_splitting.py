@@ -160,20 +160,6 @@ def test_a_row_with_20_copies_is_held_back_as_often_as_any_other():
     assert 32 <= held <= 68  # 200 / 4, give or take three standard deviations of 6.1
 
 
-@pytest.mark.parametrize(
-    ("X", "expected"),
-    [
-        (sample(measured, 100, seed=0), []),
-        (sample(lambda rng: one_hot(rng, 15), 100, seed=0), []),
-        (COPIED["some rows duplicated"](sample(measured, 100, seed=0)), ["Kept 15 repeated rows"]),
-    ],
-)
-def test_the_note_counts_only_the_copies_that_were_kept_together(X, expected):
-    notes = []
-    split_indexes(X, [0] * len(X), 0.25, 0, notes)
-    assert [note.partition(" on ")[0] for note in notes] == expected
-
-
 def test_y_may_be_rows_of_targets():
     X, y = [[n] for n in range(8)], [(n, 2 * n) for n in range(8)]
     _, X_test, _, y_test = mn.train_test_split(X, y)

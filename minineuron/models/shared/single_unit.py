@@ -57,10 +57,8 @@ class SingleUnit(Classifier):
 
     def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
         """Return the classes, and each row's sign. With a start, one class is enough."""
-        has_start, named = (
-            getattr(self, "weights", None) is not None,
-            getattr(self, "classes", None),
-        )
+        has_start = getattr(self, "weights", None) is not None
+        named = getattr(self, "classes", None)
         seen = set(labels)
         classes: list[Label]
         if named is not None:
