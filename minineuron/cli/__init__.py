@@ -42,8 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status = options.run(options)
             sys.stdout.flush()
         except KeyboardInterrupt:
-            if sys.stderr.isatty():
-                tell("")  # so that the prompt starts on a fresh line
             return 130
         except (ValueError, OSError) as error:
             # Windows calls a closed pipe an invalid argument.

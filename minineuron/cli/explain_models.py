@@ -100,9 +100,7 @@ def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
     try:
         return [int(value) if value.is_integer() else value for value in map(float, words)]
     except ValueError:
-        raise ValueError(
-            f"The file's classes are numbers, such as {labels[0]}, but {text.some(words)} are not."
-        ) from None
+        raise ValueError(f"Write the classes as the file does, like {labels[0]}.") from None
 
 
 def _units(exercise: Problem, options: Options) -> Call:
@@ -131,18 +129,14 @@ def _units(exercise: Problem, options: Options) -> Call:
 
 def _two_classes(y: list[Label], task: str | None, positive: str | None) -> list[Label]:
     if task == "regress" and len(set(y)) > 2:
-        raise ValueError(
-            "This model predicts classes. Use --model adaline or mlp, or another --target."
-        )
+        raise ValueError("This model predicts classes. Use --model adaline or mlp for numbers.")
     if positive is None and len(set(y)) <= 2:
         return y
     classes = [str(label) for label in (check_classes(y) if len(set(y)) > 1 else y[:1])]
     if positive is None:
         positive = classes[0]
     elif positive not in classes:
-        raise ValueError(
-            f"There is no class {positive!r}. The classes are: {text.some(classes, 30)}."
-        )
+        raise ValueError(f"There is no class {positive!r}. Choose from {text.some(classes, 30)}.")
     tell_notes([f"Below, class 1 stands for {positive!r} (see --positive), and -1 for the rest."])
     return [1 if str(label) == positive else -1 for label in y]
 

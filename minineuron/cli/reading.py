@@ -59,10 +59,7 @@ def read_data(
         layout = Layout(decimal=".", categories=categories, is_exercise=is_exercise)
         return _as_sheet(make(), layout)
     if name != "-" and not os.path.exists(name):
-        raise ValueError(
-            f"There is no file {name!r}. Check the path, "
-            f"or name a bundled set: {', '.join(BUNDLED)}."
-        )
+        raise ValueError(f"There is no file {name!r}. Check the path, or use {', '.join(BUNDLED)}.")
     marks = options.missing_marks
     if marks is None:
         marks = coding.missing_marks if coding else MISSING_MARKS

@@ -65,9 +65,7 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError(f"The features do not fold into lines of {width}. Check --width.")
     drawn = "--watch" if options.watch else "--svg" if options.svg and not width else None
     if drawn and not report.has_picture(problem, is_map=options.model == "som"):
-        raise ValueError(
-            f"There are too many classes to tell apart in a picture. Leave out {drawn}."
-        )
+        raise ValueError(f"There are too many classes for a picture. Leave out {drawn}.")
 
     result, max_epochs = _untrained(problem, options)
     result = replace(result, width=width)

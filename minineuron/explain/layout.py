@@ -135,9 +135,7 @@ class Ends(Generic[T]):
 def check_model(model: object, *kinds: type) -> None:
     if not isinstance(model, kinds):
         wanted = " or ".join(f"{kind.__name__}(...)" for kind in kinds)
-        raise ValueError(
-            f"This table is for {wanted}, not a {type(model).__name__}. Give one of those first."
-        )
+        raise ValueError(f"This table is not for a {type(model).__name__}. Give it {wanted}.")
 
 
 def matrix(corner: str, shown: Sequence[int], entry: Callable[[int, int], str]) -> Table:

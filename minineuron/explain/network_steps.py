@@ -11,7 +11,7 @@ from minineuron.explain.unit_steps import SLOPES, Unit, output
 from minineuron.losses import Loss
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.network import Network
-from minineuron.support import checks, text
+from minineuron.support import checks
 from minineuron.vectors import Vector
 
 Model = Network | MLPClassifier | MLPRegressor
@@ -228,10 +228,7 @@ def _targets(model: Model, items: list[object]) -> Vector:
     if not isinstance(model, MLPClassifier) or len(items) != 1:
         return checks.check_vector(items, "target")
     if items[0] not in model.classes_:
-        raise ValueError(
-            f"The target is {items[0]!r}, but the model's classes are "
-            f"{text.some(map(repr, model.classes_))}. Give one of those."
-        )
+        raise ValueError(f"The target is {items[0]!r}. Give one of {model.classes_!r:.200}.")
     return model.targets(items)[0]
 
 

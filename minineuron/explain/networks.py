@@ -79,10 +79,7 @@ def backprop(
             if learns:
                 step.learn(changes)
             if not all(abs(quantity.value) < 1e150 for quantity in step.quantities):
-                raise ValueError(
-                    f"The network's sums overflow in step {number}. "
-                    "Scale the inputs, or lower the rate."
-                )
+                raise ValueError(f"Step {number} overflows. Scale the inputs, or lower the rate.")
             yield step
             now, changes = step.after, {label: u[1] for label, u in step.updates.items()}
             if learns and not linked:

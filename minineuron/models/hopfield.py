@@ -12,7 +12,7 @@ from minineuron.models.shared.training import ConvergenceWarning, Event, Start, 
 from minineuron.rounding import net_input
 from minineuron.support import checks
 from minineuron.support.checks import Numbers, Rows
-from minineuron.support.text import some
+from minineuron.support.text import number, some
 from minineuron.vectors import Matrix, Vector
 
 States = Literal["bipolar", "binary"]
@@ -143,12 +143,8 @@ def _states(values: Vector, off: int) -> list[float]:
 
 def _off_value(rows: Matrix, name: str, usual: int) -> int:
     """Return 0 or -1, whichever these rows use beside 1."""
-    off = next((value for row in rows for value in row if value in (0, -1)), usual)
-    for index, row in enumerate(rows):
-        for unit, value in enumerate(row):
-            if value not in (off, 1):
-                raise ValueError(
-                    f"Row {index}, column {unit} of {name} (counting from 0) is {value:g}. "
-                    "Use only 0 and 1, or only -1 and +1."
-                )
-    return int(off)
+    others = {value for row in rows for value in row} - {1}
+    if others not in (set(), {0}, {-1}):
+        found = some(map(number, sorted(others)))
+        raise ValueError(f"Use only 0 and 1, or only -1 and +1, in {name}. Found: {found}.")
+    return int(min(others, default=usual))

@@ -91,8 +91,5 @@ class LVQ(Classifier):
         owners = check_labels(self.prototype_labels, "prototype_labels")
         check_lengths(prototypes, owners, ("prototypes", "prototype_labels"))
         if orphans := set(labels) - set(owners):
-            raise ValueError(
-                f"No prototype has the class {some(map(repr, sorted(orphans)))}: their labels are "
-                f"{some(map(repr, owners))}. Give every class in y a prototype."
-            )
+            raise ValueError(f"Give each of these classes a prototype: {some(sorted(orphans))}.")
         return prototypes, owners

@@ -150,10 +150,7 @@ class OneVsRest(Classifier):
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         """The units have the visits, so there are none here."""
         if not isinstance(self.model, SingleUnit):
-            raise ValueError(
-                f"OneVsRest takes Perceptron(), DualPerceptron(), Adaline() or Hebb(), not "
-                f"{self.model!r:.60}. The others handle any number of classes by themselves."
-            )
+            raise ValueError("OneVsRest takes Perceptron(), DualPerceptron(), Adaline() or Hebb().")
         rows = self.begin(X, standardize=False)
         labels = labels_for(rows, y)
         self.classes_ = check_classes(labels)

@@ -58,9 +58,7 @@ class Exercise:
             raise ValueError(f"The answers are {answers!r:.60}. Give a dict of names and numbers.")
         names = self.answers
         for name in answers.keys() - names.keys():
-            raise ValueError(
-                f"This exercise has no {name!r:.60}. It asks for {text.some(names, 5)}."
-            )
+            raise ValueError(f"This exercise has no {name!r:.60}. Use the names in its .answers.")
         given = {name: check_number(name, n) for name, n in answers.items() if n is not None}
         return marking.mark(self.chain, {q: given[q.name] for q in self.chain if q.name in given})
 

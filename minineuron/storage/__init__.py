@@ -54,18 +54,13 @@ def load_with_coding(path: Path) -> tuple[Saved, Coding | None]:
     advice = "Give a file made by save or by train --save."
     try:
         data = json.loads(contents)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(
-            f"{path} is damaged, or is not a saved model ({error}). {advice}"
-        ) from None
+    except (ValueError, RecursionError):
+        raise ValueError(f"{path} is damaged, or is not a saved model. {advice}") from None
     if not isinstance(data, dict) or data.get("format") != "minineuron":
         raise ValueError(f"{path} is not a minineuron model. {advice}")
     version = data.get("version")
     if isinstance(version, int) and version > VERSION:
-        raise ValueError(
-            f"{path} has format version {version}, which is newer than the {VERSION} that this "
-            "release reads. Upgrade minineuron."
-        )
+        raise ValueError(f"{path} has a newer format, version {version}. Upgrade minineuron.")
     try:
         return _read(data)
     except (ValueError, RecursionError) as error:

@@ -166,10 +166,7 @@ def to_python(model: object, coding: Coding | None = None) -> str:
     With the `coding` of its Dataset, a row holds the file's own values, categories as text.
     """
     if not isinstance(model, Units | MLPClassifier | MLPRegressor):
-        raise ValueError(
-            f"A {type(model).__name__} cannot be exported: only perceptrons, Hebb, Adaline and "
-            "MLPs can. Keep it with save instead."
-        )
+        raise ValueError(f"A {type(model).__name__} cannot be exported. Keep it with save instead.")
     inputs = model.inputs_
     names = inputs.names or [f"x{place + 1}" for place in range(inputs.features)]
     coding = coding or Coding([Column(name) for name in names], None, names)

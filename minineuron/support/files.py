@@ -28,10 +28,7 @@ def read_bytes(source: Path | BinaryIO) -> bytes:
     if not isinstance(data, bytes):
         raise ValueError(f"{name} is open as text. Give its path, or open it with mode 'rb'.")
     if len(data) > LARGEST_FILE:
-        raise ValueError(
-            f"{name} is larger than the limit of {LARGEST_FILE >> 20} MB. "
-            "Use a sample of its rows, or move on to pandas and scikit-learn."
-        )
+        raise ValueError(f"{name} is over the limit of {LARGEST_FILE >> 20} MB. Use fewer rows.")
     return data
 
 

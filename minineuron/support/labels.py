@@ -64,10 +64,7 @@ def check_classes(labels: Sequence[Label]) -> list[Label]:
     """Return the sorted classes, as long as there is something in them to learn."""
     classes = sorted(set(labels))
     if len(classes) < 2:
-        raise ValueError(
-            f"Every row has the label {classes[0]!r}, so there is only one class. "
-            "Give rows of at least two classes."
-        )
+        raise ValueError(f"There is only one class, {classes[0]!r}. Give rows of at least two.")
     if len(classes) > max(MOST_CLASSES, 0.9 * len(labels)) and _has_fractions(classes):
         raise ValueError(
             f"The {len(labels)} rows have {len(classes)} different numbers as labels: these are "

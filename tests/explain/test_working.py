@@ -125,7 +125,7 @@ def test_a_fitted_mlp_takes_a_row_in_the_users_units_and_shows_the_scaling_first
     assert rows(working)[0] == ["x1", "(250 - 200)/100 = 0.5000"]
     output = next(q for q in working.quantities() if q.name == "o1 output")
     assert output.value == pytest.approx(model.predict_proba([[250]])[0][1])
-    with pytest.raises(ValueError, match="classes are 'high', 'low'"):
+    with pytest.raises(ValueError, match="Give one of .'high', 'low'"):
         mn.explain.backprop(model, [250], 1)
 
 
@@ -197,7 +197,7 @@ def test_a_batch_map_shows_its_winners_and_where_it_ends():
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: mn.explain.adaline(mn.Perceptron(), GRID, AND_Y), r"for Adaline\(...\)"),
+        (lambda: mn.explain.adaline(mn.Perceptron(), GRID, AND_Y), r"Give it Adaline\(...\)"),
         (lambda: mn.explain.backprop(MAZUR, [0, 1], momentum=0.5), "only runs forward"),
         (lambda: mn.explain.backprop(MAZUR, GRID, [[0, 1]]), "4 rows but target has 1"),
         (lambda: mn.explain.backprop(MAZUR, GRID, GRID, epochs=10**6), "limit is 200,000"),

@@ -46,7 +46,7 @@ def test_copies_of_a_row_share_a_fold():
 
 
 def test_a_regressor_cannot_be_scored_on_one_row():
-    with pytest.raises(ValueError, match=r"a fold has one row.*Use fewer folds"):
+    with pytest.raises(ValueError, match=r"two different values of y.*Use fewer folds"):
         mn.cross_validate(mn.MLPRegressor(), [[n] for n in range(9)], range(9))
 
 

@@ -75,5 +75,5 @@ def test_with_a_coding_a_row_holds_the_files_own_values():
 
 
 def test_other_models_are_refused():
-    with pytest.raises(ValueError, match="only perceptrons, Hebb"):
+    with pytest.raises(ValueError, match="cannot be exported"):
         mn.to_python(mn.SOM())

@@ -34,10 +34,7 @@ def cross_validate(
     held_out = stratified_folds(rows, targets, folds, seed)
     fewest = min(len({str(targets[i]) for i in held}) for held in held_out)
     if getattr(model, "role", "") == "regressor" and fewest < 2:
-        raise ValueError(
-            f"With {folds} folds of {len(rows)} rows, a fold has one row, or one value of y, and "
-            "R squared needs at least two. Use fewer folds."
-        )
+        raise ValueError("R squared needs two different values of y in each fold. Use fewer folds.")
     scores = []
     for held in held_out:
         trial = copy.deepcopy(model)

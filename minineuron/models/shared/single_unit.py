@@ -132,8 +132,5 @@ def named_classes(named: Values, labels: Sequence[Label]) -> list[Label]:
     """Check a `classes` setting against the labels of the rows."""
     classes = check_labels(named, "classes")
     if not 1 < len(set(classes)) == len(classes) or set(labels) - set(classes):
-        raise ValueError(
-            f"classes is {some(map(repr, classes))}, but y has "
-            f"{some(map(repr, sorted(set(labels))))}. List every class, once."
-        )
+        raise ValueError(f"classes is {some(map(repr, classes))}. List every class in y, once.")
     return classes
