@@ -192,10 +192,7 @@ class Working:
 
 def within_reason(count: int) -> None:
     if count > MOST_QUANTITIES:
-        raise ValueError(
-            f"This exercise has over {MOST_QUANTITIES:,} numbers to work out. "
-            "Use fewer rows, or a lower max_epochs (--max-epochs)."
-        )
+        raise ValueError(f"This needs over {MOST_QUANTITIES:,} numbers. Use fewer rows or epochs.")
 
 
 def _as_text(block: Block) -> str:

@@ -95,10 +95,8 @@ class Hopfield(Model):
     def steps(self, cue: Numbers) -> Iterator[Flip]:
         """Yield each flip of a recall. States are written as the cue is, in 0/1 or -1/+1."""
         start, off = self.read(cue)
-        energy = hopfield.energy(self.weights_, start)
         for flip in self._flips(start):
-            total = net_input(self.weights_[flip.index], 0.0, flip.before)
-            energy -= (flip.after[flip.index] - flip.before[flip.index]) * total
+            energy = hopfield.energy(self.weights_, flip.after)
             yield Flip(flip.epoch, flip.index, [*map(int, _states(flip.after, off))], energy)
 
     def recall(self, cue: Numbers) -> list[int]:

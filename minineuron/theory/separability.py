@@ -132,24 +132,18 @@ def _exact(corral: list[int], signed: Matrix) -> dict[int, float] | None:
 def _solve(equations: Sequence[Sequence[Fraction]]) -> list[Fraction] | None:
     """Return a solution, or None if there is none. Each row is coefficients, then their total.
 
-    Bareiss's elimination works in whole numbers, and its divisions always come out even.
-
     >>> _solve([[Fraction(1), Fraction(1), Fraction(1)], [Fraction(1), Fraction(-2), Fraction(0)]])
     [Fraction(2, 3), Fraction(1, 3)]
     """
-    rows = []
-    for equation in equations:
-        common = math.lcm(*(value.denominator for value in equation))
-        rows.append([int(value * common) for value in equation])
-    unknowns = range(len(rows[0]) - 1)
-    spare, pivots, previous = list(range(len(rows))), dict[int, int](), 1
+    rows, unknowns = list(equations), range(len(equations[0]) - 1)
+    spare, pivots = list(range(len(rows))), dict[int, int]()
     for column in unknowns:
         chosen = next((index for index in spare if rows[index][column]), None)
         if chosen is not None:
             spare.remove(chosen)
-            pivots[column], pivot, top = chosen, rows[chosen], rows[chosen][column]
-            rows = [[(top * a - r[column] * b) // previous for a, b in zip(r, pivot)] for r in rows]
-            rows[chosen], previous = pivot, top
+            pivot = [value / rows[chosen][column] for value in rows[chosen]]
+            rows = [[a - row[column] * b if b else a for a, b in zip(row, pivot)] for row in rows]
+            rows[chosen], pivots[column] = pivot, chosen
     if any(rows[index][-1] for index in spare):
         return None
-    return [Fraction(rows[pivots[c]][-1] if c in pivots else 0, previous) for c in unknowns]
+    return [rows[pivots[c]][-1] if c in pivots else Fraction(0) for c in unknowns]
