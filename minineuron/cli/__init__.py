@@ -24,11 +24,7 @@ EXAMPLES = """examples:
   minineuron train iris
   minineuron train plants.csv --target species --save model.json
   minineuron predict model.json new-plants.csv
-  minineuron explain xor --model dual --kernel polynomial
-  minineuron export model.json --output model.py
   minineuron check mine.py
-  minineuron quiz backprop --sheet mine.csv
-  minineuron workbook mine.py
 
 Each command has its own --help."""
 

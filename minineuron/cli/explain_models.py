@@ -83,10 +83,7 @@ class Options:
 
 def _labels(exercise: Problem, options: Options) -> list[Label]:
     if len(exercise.targets) != 1:
-        raise ValueError(
-            f"--model {options.model} takes one --target. Units side by side learn apart, so work "
-            "each in turn, with --features to leave the other targets out."
-        )
+        raise ValueError("This model takes one --target. Leave the others out with --features.")
     [y] = exercise.targets
     for name in {"classes", "prototype_labels"} & options.left.keys():
         options.left[name] = _like(options.left[name], y)

@@ -17,7 +17,6 @@ from minineuron.datasets.drawings import image_side
 from minineuron.models.diagnosis import Part
 from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
 from minineuron.models.shared.training import Detail, OnEpoch
-from minineuron.support import text
 
 EXAMPLES = """examples:
   minineuron train iris
@@ -126,9 +125,7 @@ def _usual_model(name: str, problem: Problem, rows: int) -> Any:
         return MLPRegressor() if problem.task == "regress" else MLPClassifier()
     if problem.task == "regress":
         raise ValueError(
-            f"--model {name} predicts classes, but {problem.data.target_name!r} has "
-            f"{text.count(len(set(problem.data.y)), 'different number')}. Use --model mlp, "
-            "another --target, or --task classify."
+            f"--model {name} predicts classes. Use --model mlp, or give --task classify."
         )
     if name == "lvq":
         return mn.LVQ()

@@ -132,10 +132,7 @@ class Sheet:
         cells = self.cells(index)
         known = {cell: days(cell) for cell in cells if cell not in self.missing}
         if odd := [cell for cell, number in known.items() if number is None]:
-            raise DataError(
-                f"{self._locate(index, odd[0])} is not a date like 2024-01-31. Write the year, "
-                "then the month, then the day, so that the date can be read as a number."
-            )
+            raise DataError(f"{self._locate(index, odd[0])} must be a date like 2024-01-31.")
         column = Column(self.names[index], unit=DATE)
         note = f"Read the dates in {column.name!r} as days since 1970-01-01."
         return Reading(column, "numbers", list(map(known.get, cells)), [index], note)

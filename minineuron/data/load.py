@@ -78,10 +78,7 @@ class Selection:
     ) -> None:
         chosen = usual_features(sheet, targets) if keys is None else list(map(sheet.find, keys))
         if both := [index for target in targets for index in target.indexes if index in chosen]:
-            raise DataError(
-                f"{sheet.names[both[0]]!r} is both a feature and the target, which gives the "
-                f"answer away. Take it out of the features, or give {option('target', 'NAME')}."
-            )
+            raise DataError(f"Take the target {sheet.names[both[0]]!r} out of the features.")
         if not chosen:
             raise DataError(
                 f"No column is left to learn from. The columns are: {some(sheet.names)}. "

@@ -79,10 +79,7 @@ def read_one_hot(sheet: Sheet, indexes: Sequence[int]) -> Reading:
     names = [sheet.names[index] for index in indexes]
     rows = list(zip(*(_bits(sheet, index) for index in indexes)))
     if not _is_one_hot(list(map(sum, rows)), len(indexes)):
-        raise DataError(
-            f"{some(map(repr, names))} are not one-hot, with a single 1 in each row, so they "
-            "cannot be read as one target. Train a model for each of them."
-        )
+        raise DataError(f"{some(map(repr, names))} are not one-hot. Train a model for each.")
     labels = [names[row.index(1)] if 1 in row else None for row in rows]
     column = Column(",".join(names), [])
     note = Caution(f"Read the one-hot columns {column.name} as one target.")

@@ -60,10 +60,7 @@ def backprop(
     recipe = Recipe(_names(net), activations, net.loss_name, rate, given(momentum), sign)
     learns = target is not None and "step" not in activations
     if not learns and (learning_rate, epochs, momentum, sign) != (0.5, 1, 0, 1):
-        raise ValueError(
-            "With step units or no target, a network only runs forward. "
-            "Leave out the learning rate, epochs, momentum and delta."
-        )
+        raise ValueError("This only runs forward. Leave out the rate, epochs, momentum and delta.")
     unit_of = partial(Unit.of, threshold=threshold, learn_bias=learn_bias, typed=net is network)
     layers = [list(map(unit_of, layer.weights, layer.biases)) for layer in net.layers]
     count = checks.check_whole("epochs", epochs) * len(examples)
@@ -152,11 +149,8 @@ def _sections(
     if regressor:
         [line] = regressor.trend(X)
         if regressor.line_:
-            blocks.append(
-                "The model fits a straight line first, and its network learns what is left. For "
-                f"this row the line gives {show.vector(line)}. That is subtracted from the target, "
-                "and added to the network's output."
-            )
+            words = f"The model's straight line gives {show.vector(line)} for this row."
+            blocks.append(f"{words} That is subtracted from the target, and added to the output.")
         total = [part + output.value for part, output in zip(line, step.outputs[-1])]
         [answer] = regressor.target_.unscale([total])
         blocks.append(f"In your own units, the output is {show.vector(answer)}.")

@@ -18,7 +18,7 @@ from minineuron.rounding import argmax, net_input
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.support.labels import Label, check_classes, labels_for
-from minineuron.support.text import count, some
+from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector, transpose
 
 
@@ -118,11 +118,7 @@ class MulticlassPerceptron(AnyPerceptron):
         given = [[0.0] * features] * units if self.weights is None else self.weights
         rows = checks.check_rows(given, "weights")
         if len(rows) != units:
-            raise ValueError(
-                f"There are {len(rows)} rows of starting weights, but "
-                f"{count(units, 'class', 'classes')}. Give a row for each class, or name the "
-                "classes in their order: classes=['a', 'b', 'c'] (--classes a,b,c)."
-            )
+            raise ValueError("Give a row of weights for each class, or set classes (--classes).")
         biases = self.bias if isinstance(self.bias, Iterable) else [self.bias] * units
         pairs = zip(rows, checks.check_vector(biases, "bias", units, each="class"))
         return [starting_line(weights, bias, features) for weights, bias in pairs]

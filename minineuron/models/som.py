@@ -166,10 +166,7 @@ class SOM(Model):
         except ValueError:
             flat = checks.check_rows(given, "prototypes")
         if len(flat) != rows * columns:
-            raise ValueError(
-                f"There are {len(flat)} prototypes, but the map has {rows} x {columns} units. "
-                f"For a line of them, give rows=1 and columns={len(flat)}."
-            )
+            raise ValueError(f"There are {len(flat)} prototypes. Make rows * columns equal that.")
         return starting_prototypes(flat, self.inputs_)
 
     def _radii(self, first: float, last: float) -> list[float]:

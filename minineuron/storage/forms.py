@@ -182,7 +182,6 @@ def _of_record(record: object) -> Facts:
         case Standardizer(means, spreads):
             yield "spreads", len(spreads) == len(means) and all(spread > 0 for spread in spreads)
         case Inputs(features, names, scaler, ranges):
-            yield "features", features > 0
             yield "names", names is None or len(names) == features
             yield "scaler", scaler is None or len(scaler.means) == features
             yield "ranges", ranges is None or _has_shape(ranges, features, 3)

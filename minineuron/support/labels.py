@@ -25,10 +25,7 @@ def check_labels(y: Values, name: str = "y") -> list[Label]:
                 "Give each row one label, a finite number or text, or leave the row out."
             )
         if isinstance(label, str) != isinstance(labels[0], str):
-            raise ValueError(
-                f"{name}[{index}] (row {index}) is {label!r} but {name}[0] is {labels[0]!r}. "
-                "Make the labels all numbers or all text."
-            )
+            raise ValueError(f"{name}[{index}] is {label!r}. Make {name} all numbers or all text.")
     return labels
 
 
@@ -54,10 +51,7 @@ def rows_by_class(labels: Sequence[Label]) -> dict[Label, list[int]]:
 def check_alike(one: Sequence[Label], other: Sequence[Label], name: str, rival: str) -> None:
     """Refuse to mix labels that are numbers with labels that are text."""
     if one and other and isinstance(one[0], str) != isinstance(other[0], str):
-        raise ValueError(
-            f"{name} has labels like {one[0]!r}, but {rival} {other[0]!r}. "
-            "Use the same labels for both."
-        )
+        raise ValueError(f"{name} has {one[0]!r}, but {rival} {other[0]!r}. Use the same labels.")
 
 
 def check_classes(labels: Sequence[Label]) -> list[Label]:
@@ -66,10 +60,7 @@ def check_classes(labels: Sequence[Label]) -> list[Label]:
     if len(classes) < 2:
         raise ValueError(f"There is only one class, {classes[0]!r}. Give rows of at least two.")
     if len(classes) > max(MOST_CLASSES, 0.9 * len(labels)) and _has_fractions(classes):
-        raise ValueError(
-            f"The {len(labels)} rows have {len(classes)} different numbers as labels: these are "
-            "measurements, not classes. Predict them with MLPRegressor (--task regress)."
-        )
+        raise ValueError("The labels are measurements. Use MLPRegressor (--task regress).")
     advice = "Check that y holds classes, and not names or ids."
     check_limit(len(classes), CLASS_LIMIT, "classes", advice)
     return classes

@@ -125,7 +125,7 @@ def test_an_iso_date_is_days_since_1970_if_it_is_alone_or_asked_for():
 
 @pytest.mark.parametrize("cell", ["01/02/2024", "2024-02-30"])
 def test_a_date_that_is_unclear_or_impossible_is_never_made_a_number(cell):
-    with pytest.raises(mn.DataError, match=f"Line 3, column 'x': '{cell}' is not a date like"):
+    with pytest.raises(mn.DataError, match=f"Line 3, column 'x': '{cell}' must be a date like"):
         load(column("2024-01-01", cell, "2024-01-03"))
 
 
@@ -194,7 +194,7 @@ def test_the_target_can_be_any_column_or_none():
     [
         ({"target": "z"}, "no column 'z'. The columns are: a, b, y"),
         ({"target": 3}, "no column 3"),
-        ({"features": ["a", "y"]}, "both a feature and the target"),
+        ({"features": ["a", "y"]}, "Take the target 'y' out of the features"),
         ({"encoding": "klingon"}, "no text encoding"),
     ],
 )

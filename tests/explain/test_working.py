@@ -125,7 +125,7 @@ def test_a_fitted_mlp_takes_a_row_in_the_users_units_and_shows_the_scaling_first
     assert rows(working)[0] == ["x1", "(250 - 200)/100 = 0.5000"]
     output = next(q for q in working.quantities() if q.name == "o1 output")
     assert output.value == pytest.approx(model.predict_proba([[250]])[0][1])
-    with pytest.raises(ValueError, match="Give one of .'high', 'low'"):
+    with pytest.raises(ValueError, match=r"Give one of \['high', 'low'"):
         mn.explain.backprop(model, [250], 1)
 
 

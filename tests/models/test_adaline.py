@@ -82,7 +82,7 @@ def test_the_multiclass_perceptron_on_iris():
 
 def test_classes_that_an_exercise_does_not_show_must_be_named():
     start = [[1], [2], [3]]
-    with pytest.raises(ValueError, match="3 rows of starting weights, but 1 class"):
+    with pytest.raises(ValueError, match="a row of weights for each class, or set classes"):
         mn.MulticlassPerceptron(weights=start).fit([[1]], ["tech"])
     model = mn.MulticlassPerceptron(weights=start, classes=["sport", "art", "tech"])
     assert model.fit([[1]], ["tech"]).predict([[-1]]) == ["sport"]

@@ -118,7 +118,7 @@ def test_starting_prototypes_are_in_the_users_units_and_may_be_a_grid():
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"decay": 0.5}, 'method="online"'), ({"prototypes": [[0], [1]]}, "rows=1 and columns=2")],
+    [({"decay": 0.5}, 'method="online"'), ({"prototypes": [[0], [1]]}, "2 prototypes. Make rows")],
 )
 def test_settings_that_do_not_fit_are_an_error(settings, message):
     with pytest.raises(ValueError, match=message):
