@@ -60,8 +60,9 @@ def run(options: argparse.Namespace) -> None:
         (tell if options.json else say)(line)
     tell_notes(problem.data.notes)
     width = image_side(problem.data.X) if options.width is None else options.width
-    if width is not None and (width < 1 or len(problem.data.X[0]) % width):
-        raise ValueError(f"The features do not fold into lines of {width}. Check --width.")
+    features = len(problem.data.feature_names)
+    if width is not None and (width < 1 or features % width):
+        raise ValueError(f"{features} features do not fold into lines of {width}. Check --width.")
     drawn = "--watch" if options.watch else "--svg" if options.svg and not width else None
     if drawn and not report.has_picture(problem, is_map=options.model == "som"):
         raise ValueError(f"There are too many classes for a picture. Leave out {drawn}.")
