@@ -8,7 +8,7 @@ from minineuron.gates import Neuron
 from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
-from minineuron.plot.classes import asking, best_view, line_of, marked_rows, regions_chart
+from minineuron.plot.classes import asking, best_view, line_of, regions_chart
 from minineuron.plot.figure import Figure
 from minineuron.plot.projection import centred, segment, why_unseen, widest_direction
 from minineuron.plot.replay import evenly, every_epoch, first_updates
@@ -125,12 +125,11 @@ def plane(
     def flatten(row: Vector) -> Point:
         return dot_on_paper(along, row) - middle, dot_on_paper(normal, row) + bias / norm(weights)
 
-    marked, meaning = marked_rows(model, view)
     edge_on = replace(view, plane=view.plane._replace(names=AXES, flatten=flatten))
     across, up = edge_on.axes([(0.0, 0.0)])
-    dots = edge_on.dots(marked, asking(model, view)(view.rows).labels)
+    dots = edge_on.dots((), asking(model, view)(view.rows).labels)
     edge = Polyline("the plane", [(across.start, 0.0), (across.end, 0.0)], "bold")
-    return Figure(Chart(title, across, up, dots, [edge], marked=meaning))
+    return Figure(Chart(title, across, up, dots, [edge]))
 
 
 def _along(rows: Matrix, normal: Vector) -> Vector:

@@ -38,7 +38,7 @@ class Answers(NamedTuple):
     probabilities: Matrix = ()  # of each class, for each row, if the model has them
 
 
-AnyClassifier = Predictor | Network | Callable[[Vector], Label | Values]
+Labeller = Predictor | Network | Callable[[Vector], Label | Values]
 Ask = Callable[[Matrix], Answers]
 
 
@@ -54,7 +54,7 @@ def scatter(
 
 
 def regions(
-    model: AnyClassifier,
+    model: Labeller,
     X: Rows,
     y: Values,
     names: Sequence[str] | None = None,
@@ -74,7 +74,7 @@ def regions(
     return Figure(chart)
 
 
-def best_view(models: Sequence[AnyClassifier], view: View) -> View:
+def best_view(models: Sequence[Labeller], view: View) -> View:
     """Keep to two of the features if they show these models truly, or else follow the last one."""
     if len(view.names) <= 2:
         return view
@@ -92,7 +92,7 @@ def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
     return sum(colour == answer for colour, answer in zip(under, answers))
 
 
-def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
+def regions_chart(model: Labeller, view: View, title: str) -> Chart:
     ask = asking(copy.copy(model), view)  # a copy, which a later fit cannot change
     answers, probabilities = ask(view.rows)
     view = view.including(answers)
@@ -130,7 +130,7 @@ def regions_chart(model: AnyClassifier, view: View, title: str) -> Chart:
     return replace(chart, lines=lines, notes=notes, shading=shading)
 
 
-def asking(model: AnyClassifier, view: View) -> Ask:
+def asking(model: Labeller, view: View) -> Ask:
     """Models that have no labels of their own number the classes of y from 0."""
     match model:
         case MLPClassifier():
@@ -174,7 +174,7 @@ def marked_rows(model: object, view: View) -> tuple[Marked, str]:
     return [], ""
 
 
-def scores(model: AnyClassifier, rows: Matrix, answers: Answers) -> Matrix:
+def scores(model: Labeller, rows: Matrix, answers: Answers) -> Matrix:
     """Return a number for each class, as nearly a straight line in the features as can be had."""
     if hasattr(model, "decision_function"):
         found = check_numbers(rows, model.decision_function(rows))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from minineuron.models.shared.evaluation import ConfusionMatrix
 from minineuron.models.shared.outputs import Predictor
 from minineuron.models.som import SOM
+from minineuron.plot.classes import Labeller, asking
 from minineuron.plot.curves import read_numbers
 from minineuron.plot.figure import Figure
 from minineuron.plot.networks import network_of, unit_names
@@ -84,13 +85,17 @@ def images(
 
 
 def mistakes(
-    model: Predictor, X: Rows, y: Values, width: int | None = None, title: str = "", most: int = 40
+    model: Labeller, X: Rows, y: Values, width: int | None = None, title: str = "", most: int = 40
 ) -> Figure:
     """Draw the rows that a fitted classifier gets wrong, each with its label and the answer."""
-    if not isinstance(model, Predictor) or getattr(model, "role", "classifier") != "classifier":
-        raise ValueError(f"{model!r:.60} is not a classifier. Give the model first, then X and y.")
+    if getattr(model, "role", "classifier") != "classifier":
+        raise ValueError(f"{model!r:.60} is not a classifier. For a regression, use plot.fit.")
     rows = check_rows(X)
-    labels, answers = labels_for(rows, y), labels_for(rows, model.predict(X))
+    labels = labels_for(rows, y)
+    if isinstance(model, Predictor):  # it needs no view, which is slow to choose for large images
+        answers = labels_for(rows, model.predict(X))
+    else:
+        answers = list(asking(model, view_of(rows, labels, None))(rows).labels)
     check_alike(labels, answers, "y", "the model predicts")
     wrong = [row for row in range(len(rows)) if answers[row] != labels[row]]
     captions = [f"{labels[row]}, read as {answers[row]}" for row in wrong]
@@ -101,7 +106,7 @@ def mistakes(
 def weights(model: object, width: int | None = None, title: str = "", most: int = 100) -> Figure:
     """Draw each first-layer unit's weights, in the places of the pixels that they multiply."""
     net = network_of(model)
-    note = "Ink on a positive weight raises the unit's net input. Ink on a negative one lowers it."
+    note = "A high pixel value on a positive weight raises the unit's net input."
     return _gallery(title, net.layers[0].weights, unit_names(net, model)[0], width, most, note)
 
 

@@ -156,12 +156,10 @@ def hidden_units(
     notes, (right, up) = [], view.axes()
     if len(view.names) > 1:
         notes.append(f"Darker means a higher activation: {right} across, {up} up.")
-        if len(view.rows) > MOST_ROWS:
-            notes.append(f"The panels are drawn for {MOST_ROWS} of the {len(view.rows):,} rows.")
     if len(view.names) > 2:
         notes.append("The other features take the values that are typical at each point.")
-    if max(net.sizes[1:-1]) > MOST_UNITS or last > MOST_HIDDEN:
-        notes.append(f"Showing up to {MOST_UNITS} units in each of up to {MOST_HIDDEN} layers.")
+    if max(net.sizes[1:-1]) > MOST_UNITS or last > MOST_HIDDEN or len(view.rows) > MOST_ROWS:
+        notes.append("The small panels leave out some of the rows, units or layers.")
     if net.sizes[last] == 2:
         rows.append([_hidden_space(net, respond(last, view.rows), view, bool(labels))])
     return Figure(Board(title, rows, notes))

@@ -35,6 +35,19 @@ def test_only_the_wrong_rows_are_drawn_with_both_labels():
     assert perfect.text() == "0 mistakes in 3 rows" and "0 mistakes" in perfect.svg()
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda row: "b" if row[0] else "a",
+        mn.Network([mn.Layer([[1, 0, 0, 0]], [-1], "sigmoid")]),
+        mn.Neuron([1, 0, 0, 0], -1),
+    ],
+)
+def test_a_function_or_a_network_has_mistakes_too(model):
+    # Each one says b where the first pixel is dark, as it is in the first row and the last.
+    assert tiles(plot.mistakes(model, ROWS, ["b", "a", "a"])) == {"a, read as b": [[9, 9], [0, 0]]}
+
+
 def test_each_first_layer_unit_has_its_weights_in_the_pixels_places():
     net = mn.Network([mn.Layer([[1, 2, 3, 4], [0, 0, -4, 0]], [0, 0]), mn.Layer([[1, 1]], [0])])
     assert tiles(plot.weights(net)) == {"h1": [[1, 2], [3, 4]], "h2": [[0, 0], [-4, 0]]}

@@ -25,11 +25,9 @@ PALE_BLUE, PALE_RED = "#6aaad4", "#ee9a5c"  # of a unit whose output is above 0,
 def heatmap(panel: Heatmap) -> Drawing:
     shares = panel.shares()
     rows, columns = len(shares), len(shares[0])
-    # Cells are square, unless that would leave a long, thin grid too narrow to see.
-    side = min(LARGEST_CELL, GRID_WIDTH / columns, GRID_HEIGHT / rows)
-    wide, high = max(side, min(LARGEST_CELL, 200 / columns)), max(side, min(20, 60 / rows))
+    wide, high = min(LARGEST_CELL, GRID_WIDTH / columns), min(LARGEST_CELL, GRID_HEIGHT / rows)
     if panel.shared:
-        wide = high = min(side, IMAGE_WIDTH * (1 if columns <= SMALL_IMAGE else 2) / columns)
+        wide = high = min(high, IMAGE_WIDTH * (1 if columns <= SMALL_IMAGE else 2) / columns)
     squares = defaultdict[str, str](str)  # by their colour
     for row, column in product(range(rows), range(columns)):
         if math.isfinite(share := shares[row][column]):
