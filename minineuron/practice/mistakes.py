@@ -320,7 +320,7 @@ SCRIPT_MISTAKES = [  # `scripts` tests for these. The first two each stand for s
     Variation("whole_number_weights", {}, "an array of whole numbers, which cuts off each fraction",
         "make the array with dtype=float"),
     Variation("equal_start", {}, "starting with all the weights equal",
-        "start from small random weights, so that the units can learn different things"),
+        "give each unit small random weights, in a list of its own: [row] * n repeats one list"),
 ]
 # fmt: on
 NAMED = {way.name: way for way in [*reversed(MISTAKES + LOOP_MISTAKES), *SCRIPT_MISTAKES]}

@@ -93,8 +93,8 @@ class Feedback:
                 for k, gradient in enumerate(row if account.faults or fit.mistake else []):
                     before, old, have = (part.values[m][k] for m in (max(n - 1, 0), n, n + 1))
                     due = old - abs(fit.rate) * gradient
-                    if not fit.mistake:
-                        due += fit.momentum * (old - before) - fit.decay * old
+                    if fit.mistake in (None, "sign_flipped"):
+                        due += fit.momentum * (old - before) - abs(fit.decay) * old
                     if abs(have - due) > 1e-3 * abs(have - old) + 1e-9:
                         slips.append((n, k, have, round(due, 14)))
             # A number that two weights share could lead to the line of the other one.

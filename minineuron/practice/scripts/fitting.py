@@ -2,8 +2,8 @@
 
     change = -rate * gradient + momentum * (the last change) - decay * weight
 
-The same three numbers name three mistakes: a rate below 0 has its sign flipped, a momentum of 1
-is a sum that is never reset, and a decay of 1 is `=` in place of `+=`.
+The same three numbers name three mistakes: a rate or a decay below 0 has its sign flipped, a
+momentum of 1 is a sum that is never reset, and a decay of 1 is `=` in place of `+=`.
 """
 
 import math
@@ -55,7 +55,7 @@ class Fit:
             return "old_value_dropped"
         if abs(self.momentum - 1) < 1e-4:
             return "sum_not_reset"
-        return "sign_flipped" if self.rate < 0 else None
+        return "sign_flipped" if self.rate < 0 or self.decay < -1e-9 else None
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Part:
                 extras = () if is_plain else tuple(words[name] for name in names[1:])
                 momentum, decay = found.get("momentum", 0), -found.get("decay", 0)
                 fit = Fit(-found["rate"], spare, momentum, decay, extras)
-                usual = 0 <= momentum < 1 and 0 <= decay < 0.5
+                usual = 0 <= momentum < 1 and (0 if names[2:] else -0.5) <= decay < 0.5
                 if usual or fit.mistake not in (None, "sign_flipped"):
                     return fit
         return None

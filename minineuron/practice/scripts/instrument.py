@@ -39,9 +39,9 @@ class Site:
     nested: bool  # an operand is itself a product, as in `rate * error * x`
 
 
-def instrument(source: str, file: str, sites: list[Site]) -> CodeType:
-    """Compile a program, and add its operations to `sites`."""
-    tree = _Rewriter(file, sites).visit(ast.parse(source, file))
+def instrument(source: str, file: str, sites: list[Site], twins: dict[Place, Place]) -> CodeType:
+    """Compile a program. Add its operations to `sites`, and its repeated calls to `twins`."""
+    tree = _Rewriter(file, sites, twins).visit(ast.parse(source, file))
     return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
 
 
@@ -62,8 +62,8 @@ def _negated(node: ast.expr) -> ast.expr | None:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, file: str, sites: list[Site]) -> None:
-        self.file, self.sites = file, sites
+    def __init__(self, file: str, sites: list[Site], twins: dict[Place, Place]) -> None:
+        self.file, self.sites, self.twins, self.shapes = file, sites, twins, dict[str, Place]()
         self.targets: list[str] = []
 
     def site(self, node: Any, op: str, operands: list[ast.expr], prefix: str = "") -> ast.expr:
@@ -104,6 +104,9 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == "input":
             return ast.copy_location(ast.Pass(), node)  # "Press Enter to go on"
+        # `train(0, 1, 1)` and then `train(1, 1, 0)` are a loop that has been written out.
+        place, shape = (self.file, node.lineno), re.sub(r"-?\b[\d.]+", "", ast.unparse(node))
+        self.twins[place] = self.shapes.setdefault(shape, place)
         return self.generic_visit(node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:

@@ -9,7 +9,7 @@ from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts import explaining, perceptrons
 from minineuron.practice.scripts.feedback import Feedback, beside
-from minineuron.practice.scripts.fitting import Account, parts_of
+from minineuron.practice.scripts.fitting import Account, fit_all, parts_of
 from minineuron.practice.scripts.gradients import NO_SLOPE, POOLED, output_errors, outputs
 from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step
 from minineuron.practice.scripts.recorder import flat, size
@@ -19,8 +19,9 @@ from minineuron.quick_forms import entries
 # Only the program's words can say which loss it means. 1 - a**2 is no loss, but the slope of tanh.
 SQUARES, TANH_SLOPE = r"(?i)mse\b|squared?[ _]?err|square\(|\*\*\s*2\b", r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
-BIAS = r"(\w+\.)?(b_?[\dho]?\b|bias)"
-MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|^{BIAS}"
+OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
+BIAS = r"^(\w+\.)?(b_?[\dho]?\b|bias)"
+MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
 
@@ -97,7 +98,9 @@ class _Reading(Feedback):
         for layer, (_, offset) in enumerate(self.links[:-1] if repeats or self.steps[3:] else ()):
             units = len(first[layer].weights)
             leaving = [row[offset:][:units] for row in last[layer + 1].weights]
-            alike = [*zip(*first[layer].weights), *zip(*last[layer].weights), *leaving]
+            old, new = ([*zip(*sums[layer].weights)][:-1] for sums in (first, last))
+            # Units that lead to different weights soon differ, unless they are one and the same list.
+            alike = [*old, *new, *(leaving if old == new else [])]
             if units > 1 and all(len(set(row)) == 1 for row in alike):
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
                 yield self.wrong(["equal_start"], self.used_at(layer), fact)
@@ -154,13 +157,17 @@ class _Reading(Feedback):
             evidence = delta or self.wrong_weight(account)
             return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
-        if last.fits is None or not any(account.fits for account in accounts):
-            fact = f"The changes of `{self.name(last.layer)}` follow no rule that I know."
+        is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
+        is_known = any(a.fits for a in accounts) and (not is_own or re.search(OPTIMIZER, words))
+        if last.fits is None or not is_known:
+            odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
+            place, name = self.update(odd or last.moving, last.layer)
+            fact = f"The changes of `{name}` follow no rule that I know."
             if len(self.steps) < 4:
                 fact = "I saw too few updates to be sure of its rule."
-            elif len(accounts) > 1:
+            elif len(accounts) > 1 and not is_own:
                 fact += " The layers after it are right."
-            return self.unsure(fact, self.update(last.moving, last.layer)[0])
+            return self.unsure(fact, place)
         rule = "the perceptron rule" if output == "step" else "the gradient of the squared error"
         if NO_SLOPE.mistakes in accounts[0].faults:
             rule = "the gradient of the cross-entropy"
@@ -205,7 +212,8 @@ class _Reading(Feedback):
             before, carried = carried, set()
             for event in step.additions[:2000]:
                 site, name = event.site, event.site.target or event.site.operands[0]
-                if " " in site.operands[0] or not re.search(MAY_TRAIN, site.text):
+                may_train = BIAS if self.links[-1][0] == "step" else MAY_TRAIN  # not an average
+                if " " in site.operands[0] or not re.search(may_train, site.text):
                     continue
                 for old, new in zip(event.columns()[0], flat(event.result)[:50]):
                     if old != new and abs(new) not in weights:

@@ -33,6 +33,7 @@ CURVES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
     for name in ("sigmoid", "bipolar_sigmoid", "tanh", "identity", "relu")
 }
 CURVES["softplus"] = lambda z: max(z, 0) + math.log1p(math.exp(-abs(z))), lambda a: -math.expm1(-a)
+CURVES["softsign"] = lambda z: z / (1 + abs(z)), lambda a: (1 - abs(a)) ** 2
 CURVES["ELU"] = lambda z: z if z > 0 else math.expm1(z), lambda a: min(1, a + 1)
 for leak in (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3):
     leaky = lambda leak, z: max(z, leak * z), lambda leak, a: 1.0 if a > 0 else leak

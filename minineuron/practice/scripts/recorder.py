@@ -49,7 +49,8 @@ class Event:
 
     def find(self, value: float, tolerance: float = 0) -> int | None:
         """Return where the result has this number, or its negative: a threshold is minus a bias."""
-        near = abs(abs(self.result) - abs(value)) <= tolerance * abs(value)
+        found, slack = abs(self.result), tolerance * abs(value)
+        near = (abs(value) - slack <= found) & (found <= abs(value) + slack)
         if hasattr(near, "shape"):
             return int(near.argmax()) if near.any() else None
         return 0 if near else None
@@ -76,6 +77,7 @@ class Recorder:
     def __init__(self, look: Callable[[], None]) -> None:
         self.look = self.imported = look
         self.sites: list[Site] = []
+        self.twins: dict[Place, Place] = {}
         self.reached: set[Site] = set()
         self.work = self.next_look = 0
         self.recording, self.float32 = True, False
@@ -197,4 +199,4 @@ class Recorder:
             if RECORDER in frame.f_globals:
                 lines.append((frame.f_code.co_filename, frame.f_lineno))
             frame = frame.f_back
-        return site.place, *lines[1:]
+        return site.place, *(self.twins.get(line, line) for line in lines[1:])

@@ -103,7 +103,7 @@ class Program:
     def exec_module(self, module: ModuleType) -> None:
         file, scope = str(module.__file__), vars(module)
         scope[RECORDER] = self.recorder
-        exec(instrument(self.sources[file], file, self.recorder.sites), scope)
+        exec(instrument(self.sources[file], file, self.recorder.sites, self.recorder.twins), scope)
 
     def quote(self, place: Place) -> str:
         """Return "line 3:", and that line beneath it."""
