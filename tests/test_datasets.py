@@ -1,4 +1,5 @@
 import math
+import random
 from collections import Counter
 
 import pytest
@@ -112,3 +113,11 @@ def test_neither_a_smooth_signal_nor_repeated_readings_are_images():
     assert image_side(datasets.digits().X) == 8
     assert image_side([[math.sin(n / 9 + shift) for n in range(64)] for shift in range(9)]) is None
     assert image_side([[3, 90, 1, 40, 7, 0, 65, 12] * 8]) is None
+
+
+def test_days_of_temperatures_are_smooth_both_ways_but_have_no_paper():
+    rng = random.Random(0)
+    day = [5 * math.sin(math.tau * hour / 8) for hour in range(8)]
+    weeks = [[15 + t + rng.gauss(0, 0.3) for t in day * 8] for _ in range(50)]
+    assert image_side(weeks) is None
+    assert image_side([[max(15.0, t) for t in week] for week in weeks]) == 8

@@ -40,8 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if (options.data is None) == (options.drawing is None):
-        raise ValueError("After the model, give either a file of rows or --drawing FILE.")
+    if (options.data is None) == (options.drawing is None) or (options.drawing and options.keep):
+        raise ValueError("After the model, give either a file of rows, or only --drawing FILE.")
     check_outputs([options.output], [options.model, options.data or options.drawing or ""])
     model, coding = load_with_coding(options.model)
     if not isinstance(model, (Predictor, SOM)):
@@ -51,7 +51,10 @@ def run(options: argparse.Namespace) -> None:
     if not coding:  # it was saved from Python without one
         columns = model.inputs_.names or [f"c{n + 1}" for n in range(model.inputs_.features)]
         coding = Coding([Column(name) for name in columns], None, columns)
-    sheet = line_up(read_data(options, coding), coding, getattr(model, "classes_", ()))
+    sheet = read_data(options, coding)
+    if len(sheet.names) == 1 < len(coding.columns) and not sheet.columns[0].strip("#.\0 "):
+        raise ValueError(f"{options.data} looks like a drawing. Put --drawing before its name.")
+    sheet = line_up(sheet, coding, getattr(model, "classes_", ()))
     coded, kept = recode(sheet, coding), list(map(sheet.find, options.keep))
     tell_notes(sheet.notes + _far_notes(coded, sheet.lines, coding, model.inputs_))
 
@@ -73,10 +76,10 @@ def run(options: argparse.Namespace) -> None:
 def _read_drawing(model: Any, path: str) -> str:
     """Return a drawing as the model sees it, and the model's likeliest answers."""
     lows, highs, means = zip(*model.inputs_.ranges or [(0, 0, 0)])
-    if model.role != "classifier" or not (side := image_side([means])):
+    if model.role != "classifier" or not (side := image_side([means], [lows, highs])):
         raise ValueError(
-            "This model was not trained to classify square images, so it cannot read a drawing. "
-            "To make one that can, run: minineuron train digits --save digits.json"
+            "A drawing needs a classifier whose training rows look like square images, and this is "
+            "not one. To make one, run: minineuron train digits --save digits.json"
         )
     # As UTF-16, the marks are the same bytes, with a mark at the start and zeros between.
     typed = read_bytes(path).decode("utf-8", "replace").lstrip("\ufffd").replace("\0", "")

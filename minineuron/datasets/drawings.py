@@ -59,14 +59,14 @@ def _path(text: str) -> Matrix:
         (y, x) for y, line in enumerate(lines) for x, mark in enumerate(line) if mark not in ". "
     }
     ys, xs = zip(*ink)
-    height, width = max(ys) - min(ys), max(xs) - min(xs)
+    top, left, height, width = min(ys), min(xs), max(ys) - min(ys), max(xs) - min(xs)
     if height < 2:
-        raise ValueError("The drawing is too short. Draw a digit with #, over 5 lines or more.")
+        raise ValueError("The drawing is too short. Draw a digit with #, over at least 3 lines.")
     path = []
     for (y, x), down, across in product(sorted(ink), (-1, 0, 1), (-1, 0, 1)):
         if (y + down, x + across) in ink:  # the point halfway to a neighbour joins the two up
-            v = (y + down / 2 - min(ys)) / height * 2 - 1
-            u = (x + across / 2 - min(xs) - width / 2) / max(width, NARROW * height) * 2
+            v = (y + down / 2 - top) / height * 2 - 1
+            u = (x + across / 2 - left - width / 2) / max(width, NARROW * height) * 2
             path.append(((v + SAG * (1 - v * v)) * HEIGHT / 2, u * (1 - TAPER * v * v) * WIDTH / 2))
     return path
 
@@ -84,16 +84,19 @@ def _lines(text: str) -> list[str]:
     return text.splitlines()
 
 
-def image_side(rows: Matrix) -> int | None:
+def image_side(rows: Matrix, extremes: Matrix = ()) -> int | None:
     """Return the width of rows that are square images, 8 x 8 or more. For a table, return None.
 
     In an image, a pixel is much more like its neighbours than like one that is half a line away.
+    And most pixels are at times bare paper, which is the least value of all or the greatest.
     """
     side = math.isqrt(len(rows[0]))
     if side < 8 or side**2 != len(rows[0]):
         return None
+    ends = ([pick(values) for values in zip(*rows[:200], *extremes)] for pick in (min, max))
+    has_paper = any(2 * end.count(pick(end)) > len(end) for end, pick in zip(ends, (min, max)))
     beside, below, far = (
         sum(distance(row[step:], row[:-step]) for row in rows[:200])
         for step in (1, side, side // 2)
     )
-    return side if max(beside, below) < ALIKE * far else None
+    return side if has_paper and max(beside, below) < ALIKE * far else None

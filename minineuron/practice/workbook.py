@@ -186,6 +186,7 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
     net, rng = Network(random_layers(SIZES)), random.Random(0)
     yield f"\nNow your backprop_step learns to read, from {len(X):,} handwritten digits."
     try:
+        x = None if drawn is None else scale(1 / 16, datasets.drawing(drawn))
         for epoch in range(1, EPOCHS + 1):
             rng.shuffle(rows)
             net = _epoch(step, net, rows, due)
@@ -194,14 +195,13 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
             if time.monotonic() > due:
                 yield f"Training was stopped there, after {MOST_SECONDS} seconds."
                 break
-        if drawn is not None:
-            x = scale(1 / 16, datasets.drawing(drawn))
+        if x:
             outputs = net.forward(x)
             yield f"\n{plot.images([x], title='MY_DIGIT, as your network sees it')}"
             yield f"It reads this as {argmax(outputs)}, with an output of {max(outputs):.2f}."
     except ValueError as error:
         yield str(error)
-    yield "\nDraw a digit in MY_DIGIT in your file, as docs/lessons/06b-digits.md shows.\n"
+    yield "\nTo try another digit, draw it in MY_DIGIT, as docs/lessons/06b-digits.md shows.\n"
 
 
 def _epoch(step: Function, net: Network, rows: list[Any], due: float) -> Network:

@@ -45,7 +45,7 @@ def test_a_table_is_images_only_if_a_width_is_given(cli, columns):
     assert "The rows" in cli("train", "rows.csv", "--width", int(columns**0.5))[1]
     assert "lines of 5" in cli("train", "rows.csv", "--width", 5)[2]
     Path("7.txt").write_text(SEVEN)
-    assert "cannot read a drawing" in cli("predict", "m.json", "--drawing", "7.txt")[2]
+    assert "look like square images" in cli("predict", "m.json", "--drawing", "7.txt")[2]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
@@ -73,6 +73,8 @@ def test_a_drawing_takes_the_ink_and_paper_of_the_training_rows(cli, paper, ink)
         (["--drawing", "m.json"], "several kinds of mark"),
         (["digits", "--drawing", "empty.txt"], "either"),
         ([], "either"),
+        (["--drawing", "empty.txt", "--keep", "a"], "only --drawing"),
+        (["empty.txt"], "Put --drawing before"),
     ],
 )
 def test_what_is_not_one_drawing_is_an_error(cli, model, arguments, words):

@@ -89,6 +89,12 @@ RIGHT = [  # some words of the verdict come first
         "sum = 0.0\n            for i in", "z = np.zeros(9)\n            for i in",
         "sum = sum + self.ai[i]", "z[j] += self.ai[i]", "[j] = math.tanh(sum)",
         "[j] = math.tanh(z[j])"),
+    ("softsign", "BARE", "squash(np.dot(X, A))", "(z := X @ A) / (1 + abs(z))",
+        "squash(mid, True)", "1 / (1 + abs(z))**2"),
+    ("perceptron rule", "WRITTEN_OUT"),
+    ("perceptron rule", "SIGNS", "w, b =", "u = [0, 0]; w, b =", "b += y",
+        "b += y; u = [ui + epoch * y * xi for ui, xi in zip(u, x)]"),
+    ("2-4-1", "BARE", "np.exp(-v)", "2.718 ** -v"),
     ("I checked 1 update.", "SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),
 ]
 
@@ -186,6 +192,10 @@ WRONG = [  # the mistake, and some of the line that is to blame
         "            b +=", "        b +="),
     ("wrong_variable", "b +=", "PERCEPTRON", "b += rate * error", "b += rate * y",
         "[0, 0], 0", "[0.3, -0.1], -0.25"),
+    ("sign_flipped", "w -=", "LOGISTIC", "lr * gw", "lr * (gw - 0.1 * w)"),
+    ("wrong_variable", "mid_delta =", "BARE", "squash(mid, True)", "squash(out_delta @ B.T, True)"),
+    ("equal_start", "total +=", "DICTS", "net = build([2, 3, 2])",
+        "net = build([2, 3, 2])\nfor cell in net[0]: cell['w'] = net[0][0]['w']"),
     ("sum_not_reset", "p.data -=", "GRAPH", "        p.grad = 0.0", "        pass"),
 ]
 

@@ -443,3 +443,17 @@ while wrong := [(x, y) for x, y in rows if y * sum(a * b for a, b in zip(w, x)) 
     x, y = random.choice(wrong)
     w = [a + y * b for a, b in zip(w, x)]
 """
+
+WRITTEN_OUT = """
+w = [0.3, 0.8, 0.45]
+def learn(a, b, wanted):
+    error = wanted - (1 if a * w[0] + b * w[1] + w[2] > 0 else 0)
+    w[0] += error * a
+    w[1] += error * b
+    w[2] += error
+for turn in range(50):
+    learn(1, 1, 0)
+    learn(1, 0, 1)
+    learn(0, 1, 1)
+    learn(0, 0, 1)
+"""

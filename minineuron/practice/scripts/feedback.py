@@ -70,6 +70,8 @@ class Feedback:
         """Yield the line and the words for each error or delta that is wrong, and is in the log."""
         for n, (right, theirs, sent) in enumerate(zip(account.right, account.theirs, above.theirs)):
             step, handed_down = self.steps[n], entries(sent.deltas) if above is not account else []
+            if "wrong_variable" in account.faults:  # a ReLU's wrong delta may be its right error
+                handed_down += entries(right.errors)
             pairs = zip(*(entries(each.errors + each.deltas) for each in (theirs, right)))
             wrong = (p for p in pairs if p[0] and not math.isclose(*p) and p[0] not in handed_down)
             have, due = next(wrong, (0, 0))

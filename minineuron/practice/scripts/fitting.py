@@ -55,7 +55,8 @@ class Fit:
             return "old_value_dropped"
         if abs(self.momentum - 1) < 1e-4:
             return "sum_not_reset"
-        return "sign_flipped" if self.rate < 0 or self.decay < -1e-9 else None
+        grows = self.decay < 0 and "weight decay" in self.extras
+        return "sign_flipped" if self.rate < 0 or grows else None
 
 
 @dataclass(frozen=True)

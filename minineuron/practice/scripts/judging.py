@@ -99,7 +99,7 @@ class _Reading(Feedback):
             units = len(first[layer].weights)
             leaving = [row[offset:][:units] for row in last[layer + 1].weights]
             old, new = ([*zip(*sums[layer].weights)][:-1] for sums in (first, last))
-            # Units that lead to different weights soon differ, unless they are one and the same list.
+            # Units that lead to different weights soon differ, unless they are all one list.
             alike = [*old, *new, *(leaving if old == new else [])]
             if units > 1 and all(len(set(row)) == 1 for row in alike):
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."

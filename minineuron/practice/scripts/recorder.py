@@ -131,13 +131,12 @@ class Recorder:
         product = self.source(parts[0]) if parts else None
         if op == "sum" and parts and isinstance(parts[0], (list, tuple)):
             parts = [*parts[1:], *parts[0]] if function is sum else list(parts[0])
-        elif op == "sum" and product and product.op == "mul":  # the sum of w * x is a dot product
-            pair = product.operands
+        elif op == "sum" or len(parts) < 2:
+            pair = product.operands if op == "sum" and product and product.op == "mul" else [0, 0]
             a, b = pair if size(result) == 1 else sorted(pair, key=size)[::-1]
-            if size(b) > 1 and size(a) == size(result) * size(b):
+            if product and 1 < size(b) == size(a) / size(result):  # the sum of w * x is w . x
                 values = [a.reshape(-1, size(b)), b.ravel()]
                 return self.log(product.site, "matmul", parts, values, result)
-        elif op == "sum" or len(parts) < 2:
             op, parts = "", parts[:1]
         return self.log(site, op, parts, list(map(self.copy, parts)), result)
 
