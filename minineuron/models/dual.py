@@ -17,8 +17,7 @@ from minineuron.models.shared.single_unit import SingleUnit, Step
 from minineuron.models.shared.training import Detail, Event
 from minineuron.quick_forms import add_scaled
 from minineuron.rounding import net_input, on_paper
-from minineuron.support import checks
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, check_limit, check_number, check_positive
 from minineuron.support.labels import labels_for
 from minineuron.vectors import Matrix, Vector, transpose
 
@@ -111,8 +110,8 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)
         self.classes_, signs = self.targets(labels_for(points, y))
-        rate = checks.check_positive("learning_rate", self.learning_rate)
-        tie, margin = self.tie, checks.check_number("margin", self.margin, least=0)
+        rate = check_positive("learning_rate", self.learning_rate)
+        tie, margin = self.tie, check_number("margin", self.margin, least=0)
         kernel, rows = self.kernel_for(points), list(range(len(points)))
 
         @cache
@@ -162,9 +161,9 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
     def kernel_for(self, points: Matrix) -> NamedKernel:
         """Return the kernel that these settings give on these points."""
         advice = "Use a sample of them, a Perceptron or an MLPClassifier."
-        checks.check_limit(len(points), MOST_ROWS, "rows for the dual perceptron", advice)
+        check_limit(len(points), MOST_ROWS, "rows for the dual perceptron", advice)
         usual = 1 / len(points[0]) if self.kernel == "rbf" else 1.0
-        gamma = usual if self.gamma is None else checks.check_positive("gamma", self.gamma)
+        gamma = usual if self.gamma is None else check_positive("gamma", self.gamma)
         return NamedKernel(self.kernel, self.degree, gamma)
 
     @property

@@ -10,8 +10,7 @@ from minineuron import hopfield
 from minineuron.models.shared.base import Inputs, Model
 from minineuron.models.shared.training import ConvergenceWarning, Event, Start, Visit, visits
 from minineuron.rounding import net_input
-from minineuron.support import checks
-from minineuron.support.checks import Numbers, Rows
+from minineuron.support.checks import Numbers, Rows, check_limit, check_rows, check_vector
 from minineuron.support.text import number, some
 from minineuron.vectors import Matrix, Vector
 
@@ -54,9 +53,9 @@ class Hopfield(Model):
 
     def fit(self, patterns: Rows, y: object = None) -> "Hopfield":
         """Store the patterns, and warn of any that is not stable. A `y` is ignored."""
-        rows = checks.check_rows(patterns, "patterns")
+        rows = check_rows(patterns, "patterns")
         units = len(rows[0])
-        checks.check_limit(units, MOST_UNITS, "units in the network", "Use smaller patterns.")
+        check_limit(units, MOST_UNITS, "units in the network", "Use smaller patterns.")
         self.check_settings()
         next(self._sweeps(units))  # a bad order is better found now than at the first recall
         off = _off_value(rows, "the patterns", usual=-1)
@@ -116,7 +115,7 @@ class Hopfield(Model):
     def read(self, cue: Numbers) -> tuple[Vector, int]:
         """Return a cue as the network's own states, and how the cue wrote "off"."""
         self.check_settings()
-        values = checks.check_vector(cue, "The cue", self.inputs_.features, each="unit")
+        values = check_vector(cue, "The cue", self.inputs_.features, each="unit")
         return _states(values, self.off_state()), _off_value([values], "the cue", self.off_)
 
     def _flips(self, cue: Numbers) -> Iterator[Visit[Vector]]:
@@ -125,7 +124,7 @@ class Hopfield(Model):
     def _sweeps(self, units: int) -> Iterator[list[int]]:
         rng, order = random.Random(self.seed), list(range(units))
         if self.order is not None:
-            given = checks.check_vector(self.order, "order")
+            given = check_vector(self.order, "order")
             if sorted(given) != order:
                 raise ValueError(f"The order must name each of the units 0 to {units - 1}, once.")
             order = list(map(int, given))

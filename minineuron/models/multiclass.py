@@ -15,8 +15,7 @@ from minineuron.models.shared.single_unit import SingleUnit, Step, named_classes
 from minineuron.models.shared.training import Detail, Diverged, EpochEnd, Event, Start, Training
 from minineuron.perceptron import Line, multiclass_errors
 from minineuron.rounding import argmax, net_input
-from minineuron.support import checks
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, check_positive, check_rows, check_vector
 from minineuron.support.labels import Label, check_classes, labels_for
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector, transpose
@@ -56,7 +55,7 @@ class MulticlassPerceptron(AnyPerceptron):
         self.classes_ = self._classes(labels)
         targets = list(map(self.classes_.index, labels))
         start = self._start(len(self.classes_), self.inputs_.features)
-        rate = checks.check_positive("learning_rate", self.learning_rate)
+        rate = check_positive("learning_rate", self.learning_rate)
 
         def next_update(lines: list[Line], indexes: Iterable[int]) -> tuple[int, list[Line]] | None:
             for index in indexes:
@@ -108,7 +107,7 @@ class MulticlassPerceptron(AnyPerceptron):
         """An exercise may show only some of its classes. Numbered ones can be filled in."""
         if self.classes is not None:
             return named_classes(self.classes, labels)
-        units = 0 if self.weights is None else len(checks.check_rows(self.weights, "weights"))
+        units = 0 if self.weights is None else len(check_rows(self.weights, "weights"))
         for first in (0, 1) if len(set(labels)) < units else ():
             if set(labels) <= set(range(first, first + units)):
                 return list(range(first, first + units))
@@ -116,11 +115,11 @@ class MulticlassPerceptron(AnyPerceptron):
 
     def _start(self, units: int, features: int) -> list[Line]:
         given = [[0.0] * features] * units if self.weights is None else self.weights
-        rows = checks.check_rows(given, "weights")
+        rows = check_rows(given, "weights")
         if len(rows) != units:
             raise ValueError("Give a row of weights for each class, or set classes (--classes).")
         biases = self.bias if isinstance(self.bias, Iterable) else [self.bias] * units
-        pairs = zip(rows, checks.check_vector(biases, "bias", units, each="class"))
+        pairs = zip(rows, check_vector(biases, "bias", units, each="class"))
         return [starting_line(weights, bias, features) for weights, bias in pairs]
 
 

@@ -13,8 +13,7 @@ from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule,
 from minineuron.models.shared.training import Detail, Event, OnEpoch, RowOrder, Start, Training
 from minineuron.quick_forms import distances
 from minineuron.rounding import nearest
-from minineuron.support import checks
-from minineuron.support.checks import Rows
+from minineuron.support.checks import Rows, check_limit, check_number, check_rows, listed
 from minineuron.vectors import Matrix, Vector, mean
 
 T = TypeVar("T")
@@ -74,7 +73,7 @@ class SOM(Model):
     def events(self, X: Rows, y: object = None, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)
         self.shape_ = rows, columns = self.rows, self.columns
-        checks.check_limit(rows * columns, MOST_UNITS, "units on the map", "Use a smaller map.")
+        check_limit(rows * columns, MOST_UNITS, "units on the map", "Use a smaller map.")
         if self.method == "batch" and (self.decay is not None or self.order == "sweep"):
             raise ValueError('A batch has no order, and no rate to decay. Give method="online".')
         first, last = max(rows, columns) / 2, min(LAST_RADIUS, max(rows, columns) / 8)
@@ -160,11 +159,11 @@ class SOM(Model):
         return [r * columns + c for r in down for c in across if (r, c) != (row, column)]
 
     def _given_start(self) -> Matrix:
-        (rows, columns), given = self.shape_, checks.listed(self.prototypes, "prototypes")
+        (rows, columns), given = self.shape_, listed(self.prototypes, "prototypes")
         try:  # a grid of them, as in `prototypes_`
-            flat = [unit for row in given for unit in checks.check_rows(row)]
+            flat = [unit for row in given for unit in check_rows(row)]
         except ValueError:
-            flat = checks.check_rows(given, "prototypes")
+            flat = check_rows(given, "prototypes")
         if len(flat) != rows * columns:
             raise ValueError(f"There are {len(flat)} prototypes. Make rows * columns equal that.")
         return starting_prototypes(flat, self.inputs_)
@@ -172,7 +171,7 @@ class SOM(Model):
     def _radii(self, first: float, last: float) -> list[float]:
         """Return each epoch's radius: wide to put the map in order, then narrow to fit it."""
         if self.radius is not None:
-            first = checks.check_number("radius", self.radius, least=0)
+            first = check_number("radius", self.radius, least=0)
         last, epochs = min(first, last) if self.decay is None else first, self.max_epochs
         if epochs == 1 or first == 0:
             return [last] * epochs

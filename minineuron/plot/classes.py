@@ -16,9 +16,8 @@ from minineuron.models.shared.base import Model
 from minineuron.models.shared.outputs import Predictor, as_rows, check_numbers
 from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.perceptron import Line
-from minineuron.plot import projection
 from minineuron.plot.figure import Figure
-from minineuron.plot.projection import segment, why_unseen
+from minineuron.plot.projection import of_scores, segment, why_unseen
 from minineuron.plot.shapes import MOST_MARKS, Chart, Point, Polyline, Shading
 from minineuron.plot.view import Marked, View, view_of
 from minineuron.rounding import argmax
@@ -83,7 +82,7 @@ def best_view(models: Sequence[Labeller], view: View) -> View:
         return view
     rows = view.sample(ROWS_TO_CHOOSE_BY).rows
     found = scores(models[-1], rows, asks[-1](rows))
-    return replace(view, plane=projection.of_scores(rows, found, view.names))
+    return replace(view, plane=of_scores(rows, found, view.names))
 
 
 def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:

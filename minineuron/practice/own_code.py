@@ -8,9 +8,8 @@ Right on all 8 cases.
 from dataclasses import replace
 from typing import Any
 
-from minineuron import explain
 from minineuron.backprop import Layer
-from minineuron.explain import unit_steps
+from minineuron.explain import backprop, unit_steps
 from minineuron.explain.quantities import Quantities, Quantity, given
 from minineuron.explain.unit_steps import Unit
 from minineuron.models.network import Network
@@ -115,7 +114,7 @@ def network_step(
     weights: list[Matrix], biases: Matrix, x: Vector, target: Vector, learning_rate: float
 ) -> Case:
     network = Network(list(map(Layer, weights, biases)))
-    chain = explain.backprop(network, x, target, learning_rate).quantities()
+    chain = backprop(network, x, target, learning_rate).quantities()
     new = {one(q, "old"): q for q in chain if "old" in q.inputs}
     nets = by_layer(chain, "net input", biases)
     result: dict[str, Any] = {
