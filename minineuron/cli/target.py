@@ -7,7 +7,7 @@ from typing import get_args
 
 from minineuron.cli.reading import names, read_data
 from minineuron.data.columns import Reading, Sheet, Task, folded
-from minineuron.data.dataset import DataError, Dataset, option
+from minineuron.data.dataset import DataError, Dataset
 from minineuron.data.features import are_years, is_free_text, is_named_id, why_useless
 from minineuron.data.load import Selection
 from minineuron.data.numerals import is_number
@@ -20,6 +20,7 @@ TARGET_NAMES = {*CLASS_NAMES, "target", "outcome", "survived"}
 FEW_CLASSES = 5  # more whole numbers than this, in a narrow table, are likelier a feature
 WIDE = 8  # columns
 EXERCISE_ROWS = 20  # an exercise this small is taken as it is
+MOST_PATTERNS = 100  # enough for an alphabet in both cases, and the digits
 TEST_SIZE = 0.25
 BY_CUSTOM = " (the last column; choose another with --target NAME)"
 
@@ -99,11 +100,17 @@ def _target(sheet: Sheet, indexes: Sequence[int], task: Task | None) -> Reading:
     reading = sheet.read(indexes[0])
     is_text = reading.kind in ("words", "dates")
     too_many = not reading.repeats and reading.different > MOST_CLASSES
-    if is_text and too_many and indexes[0] not in sheet.categories:
+    if is_text and too_many and not _names_patterns(sheet, *indexes):
         name, reason = reading.column.name, why_useless(sheet, *indexes) or "has too many classes"
-        listing = f"If it does hold classes, give {option('categories', [name])}."
-        raise DataError(f"{name!r} {reason}, so it cannot be the target. {ask(sheet)} {listing}")
+        raise DataError(f"{name!r} {reason}, so it cannot be the target. {ask(sheet)}")
     return read_target(sheet, indexes[0], task)
+
+
+def _names_patterns(sheet: Sheet, index: int) -> bool:
+    """Say whether a column names the rows of a small table of pixels, each a class of its own."""
+    labels, pixels = sheet.read(index), set(range(len(sheet.names))) - {index}
+    are_names = labels.kind == "words" and not labels.gaps and len(sheet.lines) <= MOST_PATTERNS
+    return are_names and len(pixels) > 1 and all(sheet.read(i).different <= 2 for i in pixels)
 
 
 def _the_job(target: Reading) -> str:
@@ -149,7 +156,7 @@ def _usual_target(sheet: Sheet, task: Task | None, needed: bool) -> list[int]:
 def _doubt(sheet: Sheet, task: Task | None) -> str:
     """Return why the last column may not be the target, or "" if there is no reason."""
     names, last = sheet.names, len(sheet.names) - 1
-    if reason := why_useless(sheet, last):
+    if (reason := why_useless(sheet, last)) and not _names_patterns(sheet, last):
         return reason
     if sheet.read(last).different == 1 and sheet.words(last).different == 1:
         return "has only one class"

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from minineuron.data.cells import SAMPLE
 from minineuron.data.columns import Reading, Sheet
 from minineuron.data.dataset import Caution, Values, option
 from minineuron.data.header import PATTERN_ROWS
@@ -133,6 +134,8 @@ def is_count(values: Values, least: int) -> bool:
     >>> is_count([2.0, 0.0, 1.0], 3), is_count([7.0, 8.0, 9.0, 12.0], 3), is_count([5.0, 10.0], 2)
     (True, False, False)
     """
+    if any(isinstance(value, float) and value % 1 for value in values[:SAMPLE]):
+        return False  # the first rows rule out most columns, with the same answer sooner
     different, rows = set(values) - {None}, len(values) - values.count(None)
     if any(isinstance(value, str) or value % 1 for value in different):
         return False

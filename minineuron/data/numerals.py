@@ -27,6 +27,7 @@ NUMBER = re.compile(
 )
 SIGN = {"": "", "+": "", "-": "-", "()": "-"}  # an accountant writes -3 as (3.00) or 3.00-
 NIL = rf"\s*([{UNITS}]\s*-|-\s*[{UNITS}])\s*"  # and writes 0 as $-
+EVERYDAY = re.compile(r"-?\d+(?:[.,]\d+)?")  # most numbers, and quicker to test
 SWAP_MARKS = str.maketrans(",.", ".,")
 PLAIN = str.maketrans("−－＋．，％￥", "--+.,%¥")  # typographic and full-width signs
 
@@ -76,6 +77,8 @@ def plain_numbers(cells: Sequence[str], decimal: str) -> list[float] | None:
 
 
 def is_number(cell: str) -> bool:
+    if EVERYDAY.fullmatch(cell):
+        return True
     return bool(re.search(r"[\d-]", cell)) and bool(parse(cell, ".") or parse(cell, ","))
 
 

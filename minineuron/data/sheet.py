@@ -55,7 +55,7 @@ def read_sheet(source: Path | BinaryIO, layout: Layout, coding: Coding | None = 
     last = lines[numbers[-1] - 1]
     if not has_header and re.match(r'"\d+"', last) and re.search(r"\d", re.sub('".*?"', "", last)):
         unnamed = {0}
-    names = _name_columns(given)
+    names = _name_columns(given, notes)
     return Sheet(names, columns, numbers, layout, notes, has_header, unnamed, types)
 
 
@@ -144,12 +144,14 @@ def _ends_in_total(column: str) -> bool:
     return bool(above and re.fullmatch(TOTAL, last)) and last not in above
 
 
-def _name_columns(given: Sequence[str]) -> list[str]:
+def _name_columns(given: Sequence[str], notes: list[str]) -> list[str]:
     """Give every column a name of its own."""
     names: dict[str, None] = {}
     for position, wanted in enumerate(given, start=1):
         name = wanted or f"c{position}"
         while name in names:
             name += f".{position}"
+        if wanted and name != wanted:
+            notes.append(f"Column {position} repeats the name {wanted!r}, so it is {name!r}.")
         names[name] = None
     return list(names)

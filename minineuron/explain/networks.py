@@ -60,7 +60,8 @@ def backprop(
     recipe = Recipe(_names(net), activations, net.loss_name, rate, given(momentum), sign)
     learns = target is not None and "step" not in activations
     if not learns and (learning_rate, epochs, momentum, sign) != (0.5, 1, 0, 1):
-        raise ValueError("This only runs forward. Leave out the rate, epochs, momentum and delta.")
+        advice = "Leave out the learning rate, epochs, momentum and delta."
+        raise ValueError(f"With step units or no target, a network only runs forward. {advice}")
     unit_of = partial(Unit.of, threshold=threshold, learn_bias=learn_bias, typed=net is network)
     layers = [list(map(unit_of, layer.weights, layer.biases)) for layer in net.layers]
     count = checks.check_whole("epochs", epochs) * len(examples)

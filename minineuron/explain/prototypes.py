@@ -129,7 +129,7 @@ def _about_moves(model: SOM | LVQ, radius: float) -> str:
     if radius:
         h = "h is exp(-d^2/(2*radius^2)), for a unit d steps from the winner"
         if model.neighbourhood == "box":
-            h = "h is 1 within the radius of the winner, and 0 beyond,"
+            h = "h is 1 at a distance of the radius or less from the winner, and 0 beyond,"
         h += f" on the {model.rows} x {model.columns} grid, which is numbered row by row."
         h += f" The radius {'starts at' if model.decay is None else 'is'} {radius:.3g}."
     if model.method == "batch":

@@ -248,8 +248,8 @@ class DualTable(PerceptronTable):
         return f"Every alpha, and {'the threshold' if self.threshold else 'b'}, starts at 0."
 
     def about_gram(self) -> str:
-        formula = self._formula("a.b", "|a - b|^2")
-        return f"The Gram matrix of the {self.kernel.name} kernel, K(a, b) = {formula}"
+        formula = self._formula("u.v", "|u - v|^2")
+        return f"The Gram matrix of the {self.kernel.name} kernel, K(u, v) = {formula}"
 
     def body(self) -> list[Block]:
         shown = range(min(len(self.points), MOST_GRAM_ROWS))

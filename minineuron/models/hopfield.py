@@ -11,7 +11,7 @@ from minineuron.models.shared.base import Inputs, Model
 from minineuron.models.shared.training import ConvergenceWarning, Event, Start, Visit, visits
 from minineuron.rounding import net_input
 from minineuron.support.checks import Numbers, Rows, check_limit, check_rows, check_vector
-from minineuron.support.text import number, some
+from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector
 
 States = Literal["bipolar", "binary"]
@@ -140,8 +140,9 @@ def _states(values: Vector, off: int) -> list[float]:
 
 def _off_value(rows: Matrix, name: str, usual: int) -> int:
     """Return 0 or -1, whichever these rows use beside 1."""
-    others = {value for row in rows for value in row} - {1}
-    if others not in (set(), {0}, {-1}):
-        found = some(map(number, sorted(others)))
-        raise ValueError(f"Use only 0 and 1, or only -1 and +1, in {name}. Found: {found}.")
-    return int(min(others, default=usual))
+    off = next((value for row in rows for value in row if value in (0, -1)), usual)
+    for index, row in enumerate(rows):
+        for unit in (unit for unit, value in enumerate(row) if value not in (off, 1)):
+            where = f"Row {index}, column {unit} of {name} (counting from 0)"
+            raise ValueError(f"{where} is {row[unit]:g}. Use only 0 and 1, or only -1 and +1.")
+    return int(off)

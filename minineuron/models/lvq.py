@@ -10,7 +10,6 @@ from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule,
 from minineuron.models.shared.training import Detail, Event, RowOrder, Start, Training
 from minineuron.support.checks import Rows, Values, check_lengths
 from minineuron.support.labels import Label, check_classes, check_labels, labels_for, rows_by_class
-from minineuron.support.text import some
 from minineuron.vectors import Matrix
 
 
@@ -91,5 +90,5 @@ class LVQ(Classifier):
         owners = check_labels(self.prototype_labels, "prototype_labels")
         check_lengths(prototypes, owners, ("prototypes", "prototype_labels"))
         if orphans := set(labels) - set(owners):
-            raise ValueError(f"Give each of these classes a prototype: {some(sorted(orphans))}.")
+            raise ValueError(f"The class {min(orphans)!r} has no prototype. Give every class one.")
         return prototypes, owners

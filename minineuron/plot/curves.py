@@ -14,6 +14,7 @@ from minineuron.support import checks
 from minineuron.support.checks import Rows, Values
 from minineuron.vectors import Matrix, transpose
 
+MOST_POINTS = 2000  # about four for each pixel
 STEPS = 120  # along a model's curve
 
 
@@ -43,7 +44,7 @@ def curve(
     counts = all(value.is_integer() or math.isnan(value) for value in heights)
     y_name += " (log scale)" if log else ""
     y_axis = axis_over(y_name, heights, "log" if log else "whole" if counts else "linear")
-    lines = [Polyline(name, list(zip(across, ys))) for name, ys in series.items()]
+    lines = [Polyline(name, _outline(across, ys)) for name, ys in series.items()]
     hidden = log and any(value <= 0 for value in heights)
     notes = ["A log scale cannot show values of 0 or less; they are gaps."] if hidden else []
     return Figure(Chart(title, x_axis, y_axis, lines=lines, notes=notes))
@@ -99,6 +100,16 @@ def fit_chart(
     dots = [Dots(f"output{tag}" if tag else "rows", points) for tag, points in zip(tags, pairs)]
     diagonal = Polyline("a perfect fit", [(true.start, true.start), (true.end, true.end)], "faint")
     return Chart(title, true, predicted, dots, [diagonal])
+
+
+def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[Point]:
+    """Return a curve's points. Of a long one, keep each short stretch's ends and extremes."""
+    kept, size = [], math.ceil(4 * len(ys) / MOST_POINTS) if len(ys) > MOST_POINTS else 1
+    for start in range(0, len(ys), size):
+        shown = [i for i, y in enumerate(ys[start : start + size], start) if math.isfinite(y)]
+        extremes = (pick(shown, key=ys.__getitem__) for pick in (min, max))
+        kept += sorted({shown[0], shown[-1], *extremes}) if shown else [start]
+    return [(xs[index], ys[index]) for index in kept]
 
 
 def read_numbers(values: object, name: str) -> list[float]:

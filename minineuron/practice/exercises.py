@@ -29,11 +29,7 @@ class Exercise:
 
     @cached_property
     def chain(self) -> Quantities:
-        arguments, model = dict(self.arguments), self.arguments.get("model")
-        # No sheet has room for more epochs than this, so a longer run need not be waited for.
-        if model and getattr(model, "max_epochs", 1) > MOST_QUANTITIES:
-            arguments["model"] = replace(model, max_epochs=MOST_QUANTITIES)
-        return self._work(arguments, limit=1).quantities()
+        return self._work(_cut_short(self.arguments), limit=1).quantities()
 
     @cached_property
     def _whole(self) -> Working:
@@ -72,6 +68,16 @@ class Exercise:
 
     def __repr__(self) -> str:
         return f"<Exercise {self.title!r}: print its .question>"
+
+
+def _cut_short(arguments: Arguments) -> Arguments:
+    """Leave out the epochs that no sheet has room for, so that a long run is refused at once."""
+    rows, model = len(arguments.get("X") or arguments.get("x") or [0]), arguments.get("model")
+    within_reason(rows * arguments.get("epochs", 1))  # each row has at least one number to find
+    too_many = MOST_QUANTITIES // rows + 1
+    if model is None or (getattr(model, "max_epochs", None) or 1) <= too_many:
+        return arguments
+    return arguments | {"model": replace(model, max_epochs=too_many)}
 
 
 def exercise(kind: str, seed: int = 0) -> Exercise:

@@ -132,6 +132,6 @@ def _unpack(code: str, name: Path) -> tuple[Exercise, list[str]]:
         named = exercise(quiz[1], int(quiz[2])) if quiz else own
         task = named if named.answers == own.answers else own
     except Exception:  # a code can hold anything, and one sheet must not cost a class its marks
-        raise ValueError(f"The exercise code in {name} is damaged. Use a fresh sheet.") from None
+        raise ValueError(f"{name} has a damaged code. Copy its answers to a new sheet.") from None
     note = f"The sheet's title is {title!r:.60}, but it carries a different exercise."
     return task, [] if title == task.title else [note]

@@ -135,8 +135,5 @@ def test_an_exercise_is_taken_as_typed(exercise):
 @pytest.mark.parametrize("letters", ["TLXO", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"])
 def test_each_row_of_a_small_table_of_pixels_may_be_a_class_of_its_own(cli, letters):
     write("p1,p2,p3,p4,p5,letter", [[*f"{n:05b}", letter] for n, letter in enumerate(letters)])
-    status, output, errors = cli("train", "d.csv", "--target", "letter")
-    if len(letters) > 20:  # so many could be names, and it asks
-        assert status == 2 and "(--categories letter)" in errors
-        status, output, _ = cli("train", "d.csv", "--categories", "letter")
+    status, output, _ = cli("train", "d.csv")
     assert status == 0 and f"{len(letters)} rows, {len(letters)} classes" in output

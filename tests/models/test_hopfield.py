@@ -51,7 +51,7 @@ def test_energy_only_falls_and_recall_ends_at_a_fixed_point(patterns, cue, seed)
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: mn.Hopfield().fit([[1, 0], [1, -1]]), "in the patterns. Found: -1, 0"),
+        (lambda: mn.Hopfield().fit([[1, 0], [1, -1]]), "Row 1, column 1"),
         (lambda: mn.Hopfield().fit([[1, 0.5]]), "only 0 and 1"),
         (lambda: mn.Hopfield().fit([[1] * 2501]), "2,501 units .* the limit is 2,500"),
         (lambda: mn.Hopfield().fit([[1, 0]]).recall([1]), "1 number, but it must have 2"),

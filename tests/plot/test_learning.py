@@ -131,9 +131,11 @@ def test_adaline_can_be_watched_fitting_numbers_and_diverging():
         assert "diverge" in draw(mn.Adaline(1.1, max_epochs=10), X, [0, 0, 1, 1]).text()
 
 
-def test_an_animation_of_many_rows_shows_some_of_them():
+def test_a_busy_animation_stays_under_500_kb():
     rng = random.Random(0)
     X = [[rng.random(), rng.random()] for _ in range(600)]
+    film = plot.animation(mn.SOM(25, 25, max_epochs=36), X[:30])
+    assert 300_000 < len(film.svg().encode()) < 500_000
     assert "Showing 400 of 600 rows." in plot.animation(mn.SOM(2, 2, max_epochs=1), X).text()
 
 

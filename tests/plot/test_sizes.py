@@ -56,6 +56,14 @@ def test_a_heatmap_that_is_wider_than_the_text_is_averaged_too():
     assert "means of 2 x 2" in drawn
 
 
+def test_a_long_curve_keeps_its_spike():
+    values = [0.0] * 50_000
+    values[12_345] = 7
+    points = plot.curve(values).panel.lines[0].points
+    assert len(points) <= 2000
+    assert {(1, 0), (12_346, 7), (50_000, 0)} <= set(points)
+
+
 def test_marks_are_large_when_few_and_hidden_ones_are_left_out():
     def radii(rows):
         rng = random.Random(0)

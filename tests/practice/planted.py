@@ -94,11 +94,11 @@ RIGHT = [  # some words of the verdict come first
     ("perceptron rule", "WRITTEN_OUT"),
     ("perceptron rule", "SIGNS", "w, b =", "u = [0, 0]; w, b =", "b += y",
         "b += y; u = [ui + epoch * y * xi for ui, xi in zip(u, x)]"),
-    ("2-4-1", "BARE", "np.exp(-v)", "2.718 ** -v"),
     ("I checked 1 update.", "SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),
 ]
 
 UNUSUAL = [  # right, though perhaps beyond the checker
+    *(("BARE", "np.exp(-v)", f"{e} ** -v") for e in (2.7, 2.718, 2.7183, 2.718282)),
     ("BARE", "return v * (1 - v)", "return v * (1 - v) + 0.1"),
     ("BARE", "    A += X.T.dot(mid_delta)\n", ""),
     ("BARE", "A += X.T.dot(mid_delta)", "A += 0.01 * np.sign(X.T.dot(mid_delta))"),

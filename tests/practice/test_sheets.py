@@ -143,8 +143,7 @@ def test_an_oversized_sheet_is_refused_without_doing_the_run(cli, model):
     if model == "mlp":
         del options[4:6]
     code, _, error = cli("explain", "circles", *options)
-    assert ("the limit is 200,000" if model == "mlp" else "over 2,000 numbers") in error
-    assert code == 2 and not Path("s.csv").exists()
+    assert code == 2 and "over 2,000 numbers" in error and not Path("s.csv").exists()
 
 
 def test_classes_with_neighbouring_seeds_get_different_questions(cli):

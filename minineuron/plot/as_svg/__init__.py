@@ -12,6 +12,7 @@ from minineuron.plot.as_svg import chart, grids
 from minineuron.plot.as_svg.primitives import INK, MARGIN, Drawing, escaped, legend, prose, stacked
 from minineuron.plot.shapes import Board, Chart, Heatmap, Panel
 
+MOST_BYTES = 480_000  # of an animation's frames
 FRAME_SECONDS, LAST_FRAME_SECONDS = 0.2, 2.5
 SHORTEST_SECONDS = 4.0  # a few frames are shown for longer each
 
@@ -20,6 +21,9 @@ def draw(frames: Sequence[Panel]) -> str:
     """Return one SVG document. A viewer that cannot animate shows the last frame."""
     pages = [_panel(frame) for frame in frames]
     body = "\n".join(_in_turn(pages))
+    while len(pages) > 1 and len(body.encode()) > MOST_BYTES:
+        pages = [page for index, page in enumerate(pages[:-2]) if index % 4 != 1] + pages[-1:]
+        body = "\n".join(_in_turn(pages))
     width = math.ceil(max(page.width for page in pages)) + 2 * MARGIN
     height = math.ceil(max(page.height for page in pages)) + 2 * MARGIN
     return (

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate, product
+from operator import neg
 from typing import NamedTuple
 
 from minineuron import backprop
@@ -201,8 +202,8 @@ FAULTS = [
         "It uses a sigmoid's slope."),
     Fault("wrong_variable", "slopes", lambda s, _: s.slopes(s.curve(s.step.nets(s.layer + 1))),
         "The slope comes from the next layer's output, and not from this layer's."),
-    Fault("wrong_variable", "slopes", lambda s, _: s.slopes(s.errors),
-        "The slope comes from the error, and not from the layer's output."),
+    *(Fault("wrong_variable", "slopes", partial(lambda f, s, _: s.slopes(apply(f, s.errors)), sign),
+        "The slope comes from the error, and not from the output.") for sign in (float, neg)),
     Fault("input_missing", "inputs", _ones),
     Fault("last_row_only", "inputs",
         lambda _, rows: [*([0.0] * (len(x) - 1) + [1.0] for x in rows[:-1]), rows[-1]],

@@ -134,7 +134,7 @@ class Recorder:
         elif op == "sum" or len(parts) < 2:
             pair = product.operands if op == "sum" and product and product.op == "mul" else [0, 0]
             a, b = pair if size(result) == 1 else sorted(pair, key=size)[::-1]
-            if product and 1 < size(b) == size(a) / size(result):  # the sum of w * x is w . x
+            if product and size(b) > 1 and size(a) == size(result) * size(b):  # it is w . x
                 values = [a.reshape(-1, size(b)), b.ravel()]
                 return self.log(product.site, "matmul", parts, values, result)
             op, parts = "", parts[:1]
