@@ -8,7 +8,7 @@ from typing import Any
 from minineuron.models.shared.outputs import Predictor, check_numbers
 from minineuron.models.shared.training import Training
 from minineuron.plot.figure import Figure
-from minineuron.plot.shapes import MOST_MARKS, Chart, Dots, Polyline, axis_over
+from minineuron.plot.shapes import MOST_MARKS, Chart, Dots, Point, Polyline, axis_over
 from minineuron.plot.view import name_features
 from minineuron.support import checks
 from minineuron.support.checks import Rows, Values

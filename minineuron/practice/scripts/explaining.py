@@ -47,6 +47,11 @@ def _attempts(known: Account, scenes: list[Scene], scales: list[float]) -> Itera
         yield wrong_variable(plain) or _own_optimizer(plain, [scene.step for scene in scenes])
     for pair in combinations(FAULTS, 2) if deltas < SMALL else ():
         yield _attempt(known, scenes, pair, scales)
+    # A mistake in the weights is a fact, whatever else is the matter with the biases.
+    for fault in likely if known.parts[1:] and len(scenes) > 7 else ():
+        found = _attempt(replace(known, parts=known.parts[:1]), scenes, (fault,), scales)
+        if found and found.fits and not _attempt(replace(found, right=known.right), scenes, (), []):
+            yield found
 
 
 def _attempt(

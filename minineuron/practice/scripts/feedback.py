@@ -16,12 +16,13 @@ from minineuron.quick_forms import entries
 from minineuron.support.text import count, number
 
 Evidence = tuple[Place, str]
+BIAS = r"^(\w+\.)?(b_?[\dho]?\b|bias|theta|thresh)"
 RATE_NAMES = r"(?i)rate|\b(lr|eta|alpha|step)"
 
 
-def beside(have: float, due: float) -> str:
+def beside(have: float, due: float, it: str = "it") -> str:
     digits = next((n for n in range(6, 17) if number(have, n) != number(due, n)), 6)
-    return f"comes to {number(have, digits)}, and it should be {number(due, digits)}."
+    return f"comes to {number(have, digits)}, and {it} should be {number(due, digits)}."
 
 
 class Feedback:
@@ -70,8 +71,6 @@ class Feedback:
         """Yield the line and the words for each error or delta that is wrong, and is in the log."""
         for n, (right, theirs, sent) in enumerate(zip(account.right, account.theirs, above.theirs)):
             step, handed_down = self.steps[n], entries(sent.deltas) if above is not account else []
-            if "wrong_variable" in account.faults:  # a ReLU's wrong delta may be its right error
-                handed_down += entries(right.errors)
             pairs = zip(*(entries(each.errors + each.deltas) for each in (theirs, right)))
             wrong = (p for p in pairs if p[0] and not math.isclose(*p) and p[0] not in handed_down)
             have, due = next(wrong, (0, 0))
@@ -79,18 +78,18 @@ class Feedback:
                 place = self.own_line(event)
                 text = event.site.target if event.site.accumulates else event.site.text
                 what = f"`{text}`" if place == event.stack[0] else "this line"
-                fact = f"In update {n + 1}, {what} {beside(value, value * due / have)}"
+                it = "the delta made from it" if have in entries(right.errors) else "it"
+                fact = f"In update {n + 1}, {what} {beside(value, value * due / have, it)}"
                 made = (step.made(rows[0][0] * value / have) for rows in (sent.deltas, sent.errors))
                 delta, error = (each[0].site.target if each else "" for each in made)
                 if "raw_error_sent_back" in account.mistakes and "" != delta != error != "":
                     fact += f"\nSend back `{delta}`, and not `{error}`."
                 yield place, fact
 
-    def wrong_weight(self, account: Account) -> Evidence:
-        """The same for a weight. Momentum and decay are left as the program has them."""
-        after = [[*map(abs, entries(s.layers[account.layer].weights))] for s in self.steps[1:]]
+    def wrong_weights(self, account: Account) -> Iterator[Evidence]:
+        """The same for each weight. Momentum and decay are left as the program has them."""
         for part, fit in zip(account.moving, account.fits or []):
-            slips = []
+            sign = -1 if part.is_bias and self.layers[account.layer].has_threshold else 1
             for n, row in enumerate(part.gradients(account.right)):
                 for k, gradient in enumerate(row if account.faults or fit.mistake else []):
                     before, old, have = (part.values[m][k] for m in (max(n - 1, 0), n, n + 1))
@@ -98,13 +97,10 @@ class Feedback:
                     if fit.mistake in (None, "sign_flipped"):
                         due += fit.momentum * (old - before) - abs(fit.decay) * old
                     if abs(have - due) > 1e-3 * abs(have - old) + 1e-9:
-                        slips.append((n, k, have, round(due, 14)))
-            # A number that two weights share could lead to the line of the other one.
-            for n, k, have, due in sorted(slips[:200], key=lambda s: after[s[0]].count(abs(s[2]))):
-                place, name = self.update([part], account.layer, k, n)
-                sign = -1 if part.is_bias and self.layers[account.layer].has_threshold else 1
-                return place, f"After update {n + 1}, `{name}` {beside(sign * have, sign * due)}"
-        return self.update(account.moving, account.layer)[0], ""
+                        place, name = self.update([part], account.layer, k, n)
+                        values = beside(sign * have, sign * round(due, 14))
+                        yield place, f"After update {n + 1}, `{name}` {values}"
+        yield self.update(account.moving, account.layer)[0], ""
 
     def rate(self, fitted: float) -> float:
         """Return the program's own number for a rate that was fitted to a sum of gradients."""
@@ -125,9 +121,10 @@ class Feedback:
             for step, (old, new) in zip(self.steps[n:], pairwise(v[k] for v in part.values[n:])):
                 # With `=` in place of `+=`, a weight is made by a product.
                 products = (e for e in reversed(step.events) if e.op in ("mul", "matmul"))
-                made = (event for event in products if event.find(new) is not None)
-                event = step.update(old, new) or next(made, None)
-                if old != new and event:
+                made = [*step.updates(old, new)] or [e for e in products if e.find(new) is not None]
+                # A weight and a bias may change alike. Then only their names tell them apart.
+                made.sort(key=lambda e: bool(re.search(BIAS, e.site.target)) != part.is_bias)
+                for event in made if old != new else ():
                     return self.own_line(event), event.site.target or self.name(layer)
         return self.used_at(layer), self.name(layer)
 

@@ -78,8 +78,8 @@ def _name(event: Event) -> str:
 def _targets(rows: Rows, pairs: Pairs, one_hot: bool) -> Rows:
     """Find the outputs among the pairs, in order, by rows or by columns. Return their partners."""
 
-    def partners(wanted: Rows, tolerance: float) -> Rows:
-        waiting, found = iter(pairs), []
+    def partners(wanted: Rows, tolerance: float, every: int = 1) -> Rows:
+        waiting, found = iter(pairs[::every]), []
         for row in wanted:
             near = (p for p in waiting for a in row if abs(p[0] - a) <= tolerance * (abs(a) + 1e-3))
             if not (pair := next(near, None)):
@@ -90,8 +90,9 @@ def _targets(rows: Rows, pairs: Pairs, one_hot: bool) -> Rows:
 
     if one_hot:
         return partners(rows, ALIKE) if math.isclose(sum(rows[0]), 1) and rows[0][1:] else []
-    for tolerance, order in product([1e-12, ALIKE], [rows, transpose(rows)]):
-        if found := entries(partners([[a] for a in entries(order)], tolerance)):
+    repeats = max(1, len(pairs) // len(entries(rows)))  # it may be worked out for each weight
+    for tolerance, every, order in product([1e-12, ALIKE], [repeats, 1], [rows, transpose(rows)]):
+        if found := entries(partners([[a] for a in entries(order)], tolerance, every)):
             lines = [found[at : at + len(order[0])] for at in range(0, len(found), len(order[0]))]
             return lines if order is rows else transpose(lines)
     return []
@@ -190,7 +191,7 @@ FAULTS = [
         lambda s, _: s.sent_back(s.above[0].deltas, _ones(s, s.leaving(s.step)))),
     Fault("old_value_dropped", "errors",
         lambda s, _: s.sent_back([d[-1:] for d in s.above[0].deltas], s.leaving(s.step)[-1:]),
-        "Only the last unit's delta is sent back."),
+        "Only the last unit's delta is sent back. Is there an `=` for a `+=`?"),
     Fault("sum_not_reset", "errors", lambda _, rows: [list(accumulate(row)) for row in rows]),
     Fault("hidden_slope_missing", "slopes", lambda s, rows: _ones(s.above[0], rows)),
     Fault("activation_applied_twice", "slopes", lambda s, _: s.slopes(s.curve(s.outputs))),
@@ -211,6 +212,9 @@ FAULTS = [
     Fault("wrong_variable", "inputs",
         lambda s, _: [[*z, 1.0] for z in s.step.nets(range(s.layer)[-1])],
         "It multiplies by the net inputs of the layer before, and not by that layer's outputs."),
+    Fault("wrong_variable", "inputs",
+        lambda s, _: [[*(float(x > 0) for x in row[:-1]), 1.0] for row in s.step.inputs(s.layer)],
+        "It multiplies by a ReLU's slopes. Does the slope's function overwrite the outputs?"),
     Fault("wrong_variable", "biases", lambda s, _: s.errors,
         "The biases are moved by the error, and not by the error times the slope."),
     POOLED,

@@ -17,7 +17,7 @@ OPERATORS = {
     ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne",
 }  # fmt: skip
 ARITHMETIC = {
-    "dot": "matmul", "matmul": "matmul", "inner": "matmul", "vdot": "matmul", "multiply": "mul",
+    "dot": "matmul", "matmul": "matmul", "inner": "matmul", "sumprod": "matmul", "multiply": "mul",
     "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum", "mean": "",
 }  # fmt: skip
 SEEDS = {"seed", "Random", "RandomState", "default_rng"}

@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise, takewhile
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts import explaining, perceptrons
-from minineuron.practice.scripts.feedback import Feedback, beside
+from minineuron.practice.scripts.feedback import BIAS, Feedback, beside
 from minineuron.practice.scripts.fitting import Account, fit_all, parts_of
 from minineuron.practice.scripts.gradients import NO_SLOPE, POOLED, output_errors, outputs
 from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step
@@ -20,7 +20,6 @@ from minineuron.quick_forms import entries
 SQUARES, TANH_SLOPE = r"(?i)mse\b|squared?[ _]?err|square\(|\*\*\s*2\b", r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
-BIAS = r"^(\w+\.)?(b_?[\dho]?\b|bias)"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
@@ -98,9 +97,9 @@ class _Reading(Feedback):
         for layer, (_, offset) in enumerate(self.links[:-1] if repeats or self.steps[3:] else ()):
             units = len(first[layer].weights)
             leaving = [row[offset:][:units] for row in last[layer + 1].weights]
-            old, new = ([*zip(*sums[layer].weights)][:-1] for sums in (first, last))
+            before, after = ([*zip(*sums[layer].weights)][:-1] for sums in (first, last))
             # Units that lead to different weights soon differ, unless they are all one list.
-            alike = [*old, *new, *(leaving if old == new else [])]
+            alike = [*before, *after, *(leaving if before == after else [])]
             if units > 1 and all(len(set(row)) == 1 for row in alike):
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
                 yield self.wrong(["equal_start"], self.used_at(layer), fact)
@@ -136,8 +135,11 @@ class _Reading(Feedback):
             yield self.unsure("It seems to give the lower label to a high score.", forward)
         if "updates_every_row" in names and "hebb" in self.program.text.lower():
             yield self.unsure("It updates on every row, as Hebb's rule does.", forward)
-        # A flipped sign is a fact, whatever its reason.
-        if len(names) > 1 and next(iter(names)) not in ("sign_flipped", "last_row_only"):
+        # A flipped sign is a fact, whatever its reason. So are outputs that are no labels.
+        facts = ["sign_flipped", "last_row_only"]
+        if len({visit.label for visit in seen} ^ {visit.guess for visit in seen}) == 2:
+            facts.append("labels_mixed")
+        if len(names) > 1 and next(iter(names)) not in facts:
             causes = ", or from ".join(NAMED[name].words for name in names)
             fact = f"Its updates are not the perceptron rule's. They may come from {causes}."
             yield self.unsure(fact, self.update(accounts[0].moving, 0)[0])
@@ -153,8 +155,8 @@ class _Reading(Feedback):
         found = [(n, m) for n, a in enumerate(accounts) for m in a.mistakes if m not in meant]
         if found:
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
-            delta = next(self.wrong_deltas(account, above), None) if output != "step" else None
-            evidence = delta or self.wrong_weight(account)
+            deltas = self.wrong_deltas(account, above) if output != "step" else ()
+            evidence = next(chain(deltas, self.wrong_weights(account)))
             return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
         is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
@@ -162,7 +164,7 @@ class _Reading(Feedback):
         if last.fits is None or not is_known:
             odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
             place, name = self.update(odd or last.moving, last.layer)
-            fact = f"The changes of `{name}` follow no rule that I know."
+            fact = f"The updates of the layer that has `{name}` follow no rule that I know."
             if len(self.steps) < 4:
                 fact = "I saw too few updates to be sure of its rule."
             elif len(accounts) > 1 and not is_own:

@@ -86,14 +86,14 @@ class Step:
         subtracts = {e for e in later if e.op == "sub" and (e.site.accumulates or any(e.sources))}
         return [event for event in later if event.op == "add" or event in subtracts]
 
-    def update(self, old: float, new: float, hops: int = 2) -> Event | None:
-        """Return the addition that turned one weight into another, perhaps in two hops."""
+    def updates(self, old: float, new: float, hops: int = 2) -> Iterator[Event]:
+        """Yield each addition that turned one weight into another, perhaps in two hops."""
         for event in self.additions:
             if (place := event.find(new)) is not None:
                 a, b = (abs(column[place]) for column in event.columns())
-                if abs(old) in (a, b) or (hops > 1 and a != abs(new) and self.update(old, a, 1)):
-                    return event
-        return None
+                may_hop = hops > 1 and a != abs(new)
+                if abs(old) in (a, b) or (may_hop and any(self.updates(old, a, 1))):
+                    yield event
 
     @property
     def repeats(self) -> float:
@@ -319,6 +319,6 @@ def _was_updated(step: Step, after: Step) -> bool:
     for before, now in zip(step.layers, after.layers):
         pairs = zip(entries(before.weights), entries(now.weights))
         changes = list(islice(((a, b) for a, b in pairs if a != b), 3))
-        if changes and all(step.update(a, b) for a, b in changes):
+        if changes and all(any(step.updates(a, b)) for a, b in changes):
             return True
     return False

@@ -14,7 +14,7 @@ from minineuron.practice.scripts.recorder import ORDERINGS
 from minineuron.quick_forms import entries, sumprod
 
 MEETINGS = ("sub", "mul", "eq", "ne", *ORDERINGS)  # how a label may meet a score or a guess
-ENOUGH = 7  # updates. A wrong perceptron seldom stops so soon
+ENOUGH = 4  # updates. A wrong perceptron seldom stops so soon
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ class Recorder:
             return lambda *_, **__: None
         if site.op in SEEDS and home.startswith(("random", "numpy")):
             return partial(self.seeded, function)
-        known = home.startswith(("numpy", "pandas", "math")) or _from_numpy(function)
+        known = home.startswith(("numpy", "pandas", "math", "minineuron")) or _from_numpy(function)
         if site.op in ARITHMETIC and (known or function is sum) and self.recording:
             return partial(self.call, site, function, [owner] if _from_numpy(owner) else [])
         return function
@@ -131,13 +131,16 @@ class Recorder:
         product = self.source(parts[0]) if parts else None
         if op == "sum" and parts and isinstance(parts[0], (list, tuple)):
             parts = [*parts[1:], *parts[0]] if function is sum else list(parts[0])
-        elif op == "sum" or len(parts) < 2:
-            pair = product.operands if op == "sum" and product and product.op == "mul" else [0, 0]
+        elif site.op in ("dot", "sumprod") and parts[1:] and not _from_numpy(result):
+            op, parts = "sum", [self.log(site, "mul", [*p], [*p], p[0] * p[1]) for p in zip(*parts)]
+        elif op == "sum" and product and product.op == "mul":
+            pair, op = product.operands, ""
             a, b = pair if size(result) == 1 else sorted(pair, key=size)[::-1]
-            if product and size(b) > 1 and size(a) == size(result) * size(b):  # it is w . x
+            if size(b) > 1 and size(a) == size(result) * size(b):  # the sum of w * x is w . x
                 values = [a.reshape(-1, size(b)), b.ravel()]
                 return self.log(product.site, "matmul", parts, values, result)
-            op, parts = "", parts[:1]
+        elif op == "sum" or len(parts) < 2:
+            op = ""
         return self.log(site, op, parts, list(map(self.copy, parts)), result)
 
     def log(self, site: Site, op: str, parts: list[Any], values: list[Any], result: Any) -> Any:
