@@ -196,6 +196,10 @@ WRONG = [  # the mistake, and some of the line that is to blame
     ("wrong_variable", "mid_delta =", "BARE", "squash(mid, True)", "squash(out_delta @ B.T, True)"),
     ("equal_start", "total +=", "DICTS", "net = build([2, 3, 2])",
         "net = build([2, 3, 2])\nfor cell in net[0]: cell['w'] = net[0][0]['w']"),
+    ("wrong_variable", "self.W -=", "LAYERS", "self.x = x\n        return np.maximum(0, x)",
+        "self.x = np.maximum(0, x)\n        return self.x",
+        "        back = grad @", "        self.x = self.x if self is net[0] else 1.0 * (self.x > 0)\n"
+        "        back = grad @"),
     ("sum_not_reset", "p.data -=", "GRAPH", "        p.grad = 0.0", "        pass"),
 ]
 

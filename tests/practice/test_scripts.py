@@ -1,3 +1,4 @@
+import doctest
 import json
 import os
 import random
@@ -80,6 +81,26 @@ def test_an_unknown_rule_is_placed_and_not_guessed_at():
     assert "The layers after it are right" in str(verdict) and "w1 +=" in str(verdict)
 
 
+def lesson_six():
+    lesson = (Path(__file__).parents[2] / "docs/lessons/06-backprop.md").read_text("utf-8")
+    code = lesson[lesson.index("## The code") : lesson.index(">>> net = mn.Network")]
+    examples = doctest.DocTestParser().get_examples(code)
+    return "from minineuron.activations import sigmoid\n" + "".join(e.source for e in examples)
+
+
+def test_the_code_of_the_backprop_lesson_is_right():
+    verdict = mn.practice.check_script(lesson_six())
+    assert verdict.correct and "2-2-1 sigmoid" in str(verdict) and "rate of 2" in str(verdict)
+
+
+def test_sums_that_fit_together_by_chance_are_not_taken_for_a_layer():
+    # On the row (0, 0), the inputs equal the ReLU of any negative numbers.
+    own_dot = "def dot(a, b):\n    return sum(p * q for p, q in zip(a, b))"
+    source = lesson_six().replace("from minineuron.vectors import dot", own_dot)
+    verdict = mn.practice.check_script(source.replace("a * (1 - a)", "a * 1 - a"))
+    assert verdict.verdict == "cannot judge" and "your 2-2-1" in str(verdict), verdict
+
+
 def test_a_network_that_is_seen_only_in_part_is_not_passed():
     verdict = check("SCALARS", "h1 = f(", "h1 = math.sin(", "h2 = f(", "h2 = math.sin(")
     assert verdict.verdict == "cannot judge", verdict
@@ -107,9 +128,9 @@ def test_mistakes_that_give_the_same_updates_are_listed_and_not_claimed():
 
 
 def test_a_threshold_is_quoted_with_its_own_sign():
-    # Row 1 leaves the threshold at 0.05. Row 2's error is -1.1, which should add 0.055 to it.
+    # Row 1's error is 1, which should take 0.05 from the threshold.
     feedback = str(check("ADALINE", " + bias", " - bias"))
-    assert "`bias` comes to -0.005, and it should be 0.105." in feedback
+    assert "`bias` comes to 0.05, and it should be -0.05." in feedback
 
 
 def test_a_sum_that_keeps_only_its_last_row_is_named():

@@ -144,7 +144,8 @@ def find_networks(log: list[Event]) -> list[Network]:
     for keys, family in families.items():
         passes, all_fits = zip(*family)
         links = [link for fits in zip(*all_fits) for link in _best(fits)]
-        by_chance = links and 2 * len(keys) * len(passes) <= max(uses[key] for key in keys)
+        # Layers that fit together on only some of their passes do so by chance.
+        by_chance = links and any(2 * keys.count(k) * len(passes) <= uses[k] for k in keys)
         if len(links) == len(keys) - 1 and not by_chance:
             networks.append(_network(list(passes), links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
