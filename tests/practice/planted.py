@@ -198,8 +198,7 @@ WRONG = [  # the mistake, and some of the line that is to blame
         "net = build([2, 3, 2])\nfor cell in net[0]: cell['w'] = net[0][0]['w']"),
     ("wrong_variable", "self.W -=", "LAYERS", "self.x = x\n        return np.maximum(0, x)",
         "self.x = np.maximum(0, x)\n        return self.x",
-        "        back = grad @", "        self.x = self.x if self is net[0] else 1.0 * (self.x > 0)\n"
-        "        back = grad @"),
+        "back = ", "self.x = self.x if self is net[0] else 1.0 * (self.x > 0); back = "),
     ("sum_not_reset", "p.data -=", "GRAPH", "        p.grad = 0.0", "        pass"),
 ]
 
