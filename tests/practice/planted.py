@@ -111,6 +111,8 @@ UNUSUAL = [  # right, though perhaps beyond the checker
     ("BARE", "dot(B.T)", "dot(np.array([[0.3, -0.8, 0.5, 0.9]]))"),
     ("ADALINE", "error = target - output", "error = (target - output) / (1 + x[0]**2 + x[1]**2)"),
     ("ADALINE", "        bias += rate * error\n", ""),
+    ("BARE", "B += mid.T.dot(out_delta)", "B += 0.01 * np.sign(mid.T.dot(out_delta))",
+        "    A += X.T.dot(mid_delta)\n", "    A += X.T.dot(mid_delta)\n    if turn: break\n"),
     ("LOGISTIC", UPDATE, "    w -= lr * (gw + 0.01 * np.sign(w))\n"),
     ("LOGISTIC", UPDATE, "    w -= np.linalg.solve(X.T @ X / 120, gw)\n"),
     ("PERCEPTRON", "1 if total >= 0 else 0", "0 if total >= 0 else 1", "+= rate", "-= rate"),
@@ -199,6 +201,14 @@ WRONG = [  # the mistake, and some of the line that is to blame
     ("wrong_variable", "self.W -=", "LAYERS", "self.x = x\n        return np.maximum(0, x)",
         "self.x = np.maximum(0, x)\n        return self.x",
         "back = ", "self.x = self.x if self is net[0] else 1.0 * (self.x > 0); back = "),
+    ("wrong_variable", "bias +=", "ADALINE", "bias += rate * error", "bias += rate * target"),
+    ("wrong_variable", "b1 +=", "SCALARS", "b1 += rate * d1", "b1 += rate * d",
+        "b2 += rate * d2", "b2 += rate * d"),
+    ("equal_start", "mid =", "BARE", "2 * np.random.random((3, 4)) - 1", "np.zeros((3, 4))",
+        "2 * np.random.random((4, 1)) - 1", "np.zeros((4, 1))"),
+    ("sum_not_reset", "w = w -", "LOGISTIC", "w, b, lr =", "gw = 0; w, b, lr =",
+        "gw = X", "gw += X",
+        "w -= lr * gw", "w = w - lr * gw / 3"),
     ("sum_not_reset", "p.data -=", "GRAPH", "        p.grad = 0.0", "        pass"),
 ]
 

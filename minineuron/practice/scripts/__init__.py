@@ -29,7 +29,8 @@ MOST_WORK = 2_000_000
 MOST_SECONDS = 10  # only for a program that spends its time inside other packages
 NOT_FOUND = (
     "I cannot judge it. I saw no network learn. Does your program train one when it runs?\n"
-    "I look for sums of weights times inputs, in lists or NumPy arrays, and for targets."
+    "I look for sums of weights times inputs, in lists or NumPy arrays, and for targets.\n"
+    "If a perceptron's first weights happen to be right, it has nothing to learn: start from 0."
 )
 UNKNOWN = (
     "I cannot judge it. I saw weights change, but I did not recognise the activation or the "
@@ -88,10 +89,10 @@ class _Check:
         is_long = recorder.work - recorder.started > LONG_LOG
         # Layers that have changed this often, with no sign of a rule, will not show one later.
         last = last or (is_long and any(n.updates > 2 * MOST_STEPS for n in networks))
+        last = last or (is_long and {network.has_settled for network in networks} == {True})
 
         def is_ready(network: Network) -> bool:
-            has_settled = len(network.steps[-1].passes) > 20 and network.steps[-1].repeats > 20
-            return last or has_settled or len(network.steps) > (4 if is_long else MOST_STEPS)
+            return last or network.has_settled or len(network.steps) > (4 if is_long else MOST_STEPS)
 
         found = _judged(networks, self.program) if any(map(is_ready, networks)) else []
         if not (last or (found and is_ready(max(found, key=lambda f: max(f[0].totals))[0]))):
@@ -158,7 +159,8 @@ def _rank(pair: tuple[Network, Verdict]) -> tuple[object, ...]:
     is_idle = not network.updates and verdict.mistake in (None, "not_updated")
     start, end = ([unit[:-1] for unit in network.steps[n].layers[0].weights] for n in (0, -1))
     is_square = verdict.mistake == "broadcast_to_square"
-    return not is_square, is_idle, start == end, belief(verdict), -network.updates
+    begins = min(network.totals)  # the forward pass comes first
+    return not is_square, is_idle, start == end, belief(verdict), -network.updates, begins
 
 
 def _overall(found: Found) -> Verdict | None:

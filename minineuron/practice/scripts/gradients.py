@@ -38,7 +38,8 @@ def output_errors(steps: list[Step]) -> Iterator[tuple[str, list[Rows]]]:
         # Round numbers are everywhere, so those must come straight from the last layer's sum.
         samples = [outputs(step.nets(-1)[:1], name)[0][0] for step in steps[::3]]
         rounds = sum(abs(a - round(a, 4)) < 1e-9 or abs(a - round(a, 0)) < ALIKE for a in samples)
-        is_clear = 2 * rounds <= len(samples) or (name in ("softmax", "sigmoid") and steps[1:])
+        goes_on = steps[1:] or (steps[0].layers[1:] and steps[0].repeats > 2)
+        is_clear = 2 * rounds <= len(samples) or (name in ("softmax", "sigmoid") and goes_on)
         for key, pairs in streams[0].items():
             first = outputs(last.nets[:1], name)
             if not (is_clear or key[0] in direct) or not _targets(first, pairs, key[0] == "-= 1"):
@@ -217,6 +218,11 @@ FAULTS = [
         "It multiplies by a ReLU's slopes. Does the slope's function overwrite the outputs?"),
     Fault("wrong_variable", "biases", lambda s, _: s.errors,
         "The biases are moved by the error, and not by the error times the slope."),
+    Fault("wrong_variable", "biases", lambda s, _: differences(s.errors, s.outputs),
+        "The biases are moved by the target, and not by the error."),
+    Fault("wrong_variable", "biases",
+        lambda s, rows: [[sum(d)] * len(rows[0]) for d in s.above[0].deltas],
+        "The biases are moved by the next layer's delta, and not by their own."),
     POOLED,
     Fault("last_row_only", "errors", lambda _, rows: [*apply(lambda _: 0.0, rows[:-1]), rows[-1]]),
 ]

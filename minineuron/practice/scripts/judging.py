@@ -17,7 +17,8 @@ from minineuron.practice.scripts.running import Program
 from minineuron.quick_forms import entries
 
 # Only the program's words can say which loss it means. 1 - a**2 is no loss, but the slope of tanh.
-SQUARES, TANH_SLOPE = r"(?i)mse\b|squared?[ _]?err|square\(|\*\*\s*2\b", r"1\.?0? ?- ?\S+ ?\*\* ?2"
+SQUARES = r"(?i)mse\b|squared?[ _]?err|square\(|(\)|\be|(err|diff|miss)\S*) ?\*\* ?2\b"
+TANH_SLOPE = r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
@@ -153,7 +154,9 @@ class _Reading(Feedback):
         if all(len({row[-1] for row in sums.weights}) == 1 for sums in self.layers):
             meant.add(POOLED.mistakes)  # a layer may have one bias for all its units
         found = [(n, m) for n, a in enumerate(accounts) for m in a.mistakes if m not in meant]
-        if found:
+        # The first step of Adam moves every weight alike, just as some mistakes do.
+        is_early = output != "step" and len(self.steps) < 4 and re.search(OPTIMIZER, words)
+        if found and not is_early:
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
             deltas = self.wrong_deltas(account, above) if output != "step" else ()
             evidence = next(chain(deltas, self.wrong_weights(account)))
@@ -161,7 +164,7 @@ class _Reading(Feedback):
         last = accounts[-1]
         is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
         is_known = any(a.fits for a in accounts) and (not is_own or re.search(OPTIMIZER, words))
-        if last.fits is None or not is_known:
+        if found or last.fits is None or not is_known:
             odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
             place, name = self.update(odd or last.moving, last.layer)
             fact = f"The updates of the layer that has `{name}` follow no rule that I know."

@@ -23,6 +23,7 @@ Link = tuple[str, int]  # a layer's activation, and where its outputs start in t
 Chain = tuple[list["Sums"], list[dict[Link, float]]]  # layers, and the links that may join them
 LOOK_BACK = 10  # other sums may come between one layer and the next
 MOST_STEPS = 14
+SETTLED = 20  # weights that meet every row this often, and do not change, have no more to show
 ALIKE = 1e-4  # allows for float32, and for an e of 2.71828
 SUMS = ("add", "sum", "matmul")
 THRESHOLD = r"(?i)thresh|theta|bias|limit|\b(b|w|th|weights?)_?\d*(\[.*)?$"
@@ -83,16 +84,18 @@ class Step:
     def additions(self) -> list[Event]:
         """What may have updated a weight, after the last pass. `label - guess` cannot have."""
         later = self.log[self.passes[-1][-1].total.time + 1 : self.end][:20_000]
-        subtracts = {e for e in later if e.op == "sub" and (e.site.accumulates or any(e.sources))}
-        return [event for event in later if event.op == "add" or event in subtracts]
+        steps = {e for e in later if e.site.accumulates or any(e.sources) or "/" in e.site.text}
+        return [e for e in later if e.op == "add" or (e.op == "sub" and e in steps)]
 
-    def updates(self, old: float, new: float, hops: int = 2) -> Iterator[Event]:
-        """Yield each addition that turned one weight into another, perhaps in two hops."""
-        for event in self.additions:
+    def updates(self, old: float, new: float) -> Iterator[Event]:
+        """Yield each addition that turned one weight into another, perhaps in several hops."""
+        for n, event in enumerate(self.additions):
             if (place := event.find(new)) is not None:
                 a, b = (abs(column[place]) for column in event.columns())
-                may_hop = hops > 1 and a != abs(new)
-                if abs(old) in (a, b) or (may_hop and any(self.updates(old, a, 1))):
+                for earlier in reversed(self.additions[max(n - 50, 0) : n]):
+                    if abs(old) not in (a, b) and (place := earlier.find(a)) is not None:
+                        a, b = (abs(column[place]) for column in earlier.columns())
+                if abs(old) in (a, b):
                     yield event
 
     @property
@@ -128,6 +131,10 @@ class Network:
     updates: int  # how many changes of its weights were made by adding. 0 unless most of them were
     totals: set[int]  # the times of all its sums
 
+    @property
+    def has_settled(self) -> bool:
+        return min(len(self.steps[-1].passes), self.steps[-1].repeats) > SETTLED
+
 
 def find_networks(log: list[Event]) -> list[Network]:
     """Return everything that may be a network: the deepest first, and then the busiest."""
@@ -150,6 +157,10 @@ def find_networks(log: list[Event]) -> list[Network]:
             networks.append(_network(list(passes), links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
     networks = [n for n in networks if n.updates > 1 or "identity" not in dict(n.links)]
+    # Zeros fit anything, even from one backward pass round to the next forward pass.
+    first = {sums.key: sums.total.time for sums in reversed(layers)}
+    times = ([first.get(sums.key, 0) for sums in n.steps[0].layers] for n in networks)
+    networks = [n for n, t in zip(networks, times) if n.updates or t == sorted(t)]
     return sorted(networks, key=lambda n: (-len(n.links), -n.updates))
 
 
@@ -304,6 +315,8 @@ def _network(passes: list[list[Sums]], links: list[Link], log: list[Event]) -> N
     ends = [group[0][0].product.time for group in groups[1:]]
     ends.append(len(log) if groups[-1][-1] is passes[-1] else groups[-1][-1][-1].total.time + 1)
     steps = [Step(group, log, end) for group, end in zip(groups, ends)]
+    if (most := int(SETTLED * len(groups[-1]) / steps[-1].repeats) + SETTLED) < len(groups[-1]):
+        steps[-1] = Step(groups[-1][:most], log, groups[-1][most][0].product.time)
     added = [_was_updated(step, after) for step, after in pairwise(steps)]
     updates = sum(added) if 3 * sum(added) > 2 * len(added) else 0
     if updates:
