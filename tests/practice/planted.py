@@ -111,6 +111,8 @@ UNUSUAL = [  # right, though perhaps beyond the checker
     ("BARE", "dot(B.T)", "dot(np.array([[0.3, -0.8, 0.5, 0.9]]))"),
     ("ADALINE", "error = target - output", "error = (target - output) / (1 + x[0]**2 + x[1]**2)"),
     ("ADALINE", "        bias += rate * error\n", ""),
+    ("FRESH_STARTS",),
+    ("SATURATED",),
     ("BARE", "B += mid.T.dot(out_delta)", "B += 0.01 * np.sign(mid.T.dot(out_delta))",
         "    A += X.T.dot(mid_delta)\n", "    A += X.T.dot(mid_delta)\n    if turn: break\n"),
     ("LOGISTIC", UPDATE, "    w -= lr * (gw + 0.01 * np.sign(w))\n"),

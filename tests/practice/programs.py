@@ -457,3 +457,25 @@ for turn in range(50):
     learn(0, 1, 1)
     learn(0, 0, 1)
 """
+
+FRESH_STARTS = """
+rate = 0.1
+for data in [([2.7], 1), ([-1.6], -1)], [([-1.9], -1), ([1.6], 1)], [([2.7], 1), ([-1.6], -1)]:
+    w = [0]
+    for epoch in range(3):
+        for x, y in data:
+            if y * sum(a * c for a, c in zip(w, x)) <= 0:
+                w = [a + rate * y * c for a, c in zip(w, x)]
+"""
+
+SATURATED = """
+import numpy as np
+np.random.seed(53)
+X, Y = np.random.randint(-3, 9, (4, 4)), np.random.randint(0, 2, (4, 1))
+W, b = np.random.randn(4, 1), np.zeros(1)
+for epoch in range(60):
+    a = np.tanh(X @ W + b)
+    d = (a - Y) * (1 - a**2)
+    W = W - 2 * X.T @ d
+    b -= 2 * d.sum(0)
+"""

@@ -156,7 +156,8 @@ class _Reading(Feedback):
         found = [(n, m) for n, a in enumerate(accounts) for m in a.mistakes if m not in meant]
         # The first step of Adam moves every weight alike, just as some mistakes do.
         is_early = output != "step" and len(self.steps) < 4 and re.search(OPTIMIZER, words)
-        if found and not is_early:
+        # If only biases move, what look like weights may be the data.
+        if found and not is_early and any(account.parts[0].moving for account in accounts):
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
             deltas = self.wrong_deltas(account, above) if output != "step" else ()
             evidence = next(chain(deltas, self.wrong_weights(account)))

@@ -318,7 +318,7 @@ def _network(passes: list[list[Sums]], links: list[Link], log: list[Event]) -> N
     if (most := int(SETTLED * len(groups[-1]) / steps[-1].repeats) + SETTLED) < len(groups[-1]):
         steps[-1] = Step(groups[-1][:most], log, groups[-1][most][0].product.time)
     added = [_was_updated(step, after) for step, after in pairwise(steps)]
-    updates = sum(added) if 3 * sum(added) > 2 * len(added) else 0
+    updates = added.count(True) if added.count(True) > 2 * added.count(False) else 0
     if updates:
         runs = [list(run) for ok, run in groupby(range(len(added)), added.__getitem__) if ok]
         run = max(runs, key=lambda run: min(len(run), MOST_STEPS))
@@ -326,10 +326,10 @@ def _network(passes: list[list[Sums]], links: list[Link], log: list[Event]) -> N
     return Network(steps, links, updates, {s.total.time for chain in passes for s in chain})
 
 
-def _was_updated(step: Step, after: Step) -> bool:
+def _was_updated(step: Step, after: Step) -> bool | None:
     old, new = (s.layers[0].product.sources[s.layers[0].side] for s in (step, after))
     if old and old.op in ("add", "sub") and not new:  # they have been set afresh
-        return False
+        return None
     for before, now in zip(step.layers, after.layers):
         pairs = zip(entries(before.weights), entries(now.weights))
         changes = list(islice(((a, b) for a, b in pairs if a != b), 3))
