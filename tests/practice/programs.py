@@ -479,3 +479,39 @@ for epoch in range(60):
     W = W - 2 * X.T @ d
     b -= 2 * d.sum(0)
 """
+
+TESTED_APART = """
+def predict(x):
+    return 1 if w[0] * x[0] + b > 0 else 0
+for low, high in (0, 1), (1, 0), (1, 0):
+    data = [([1], low)] * 4 + [([-1], high), ([1], low)]
+    w, b = [0.0], 0.0
+    for epoch in range(2):
+        for x, y in data:
+            error = y - predict(x)
+            if error != 0:
+                w = [w[0] + 0.25 * error * x[0]]
+                b += 0.25 * error
+    for x, y in data:
+        print(y - predict(x))
+"""
+
+NARROW = """
+import numpy as np
+np.random.seed(305)
+X, Y, sizes = np.random.randint(0, 2, (1, 1)), np.random.randint(0, 2, (1, 1)), [1, 4, 1, 1]
+W = [np.random.randn(m, n) * 3 for m, n in zip(sizes, sizes[1:])]
+B, V = [np.zeros(n) for n in sizes[1:]], [0] * 3
+for epoch in range(60):
+    A = [X]
+    for n in range(len(W)):
+        z = A[-1] @ W[n] + B[n]
+        A.append(z if n == len(W) - 1 else np.maximum(z, 0))
+    d = (A[-1] - Y) * 1
+    for n in reversed(range(len(W))):
+        back = (d @ W[n].T) * (A[n] > 0)
+        V[n] = 0.9 * V[n] - 0.5 * (A[n].T @ d + 0.01 * W[n])
+        W[n] = W[n] + V[n]
+        B[n] -= 0.5 * d.sum(0)
+        d = back
+"""

@@ -92,7 +92,9 @@ class _Check:
         last = last or (is_long and {network.has_settled for network in networks} == {True})
 
         def is_ready(network: Network) -> bool:
-            return last or network.has_settled or len(network.steps) > (4 if is_long else MOST_STEPS)
+            return (
+                last or network.has_settled or len(network.steps) > (4 if is_long else MOST_STEPS)
+            )
 
         found = _judged(networks, self.program) if any(map(is_ready, networks)) else []
         if not (last or (found and is_ready(max(found, key=lambda f: max(f[0].totals))[0]))):

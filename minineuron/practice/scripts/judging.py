@@ -43,6 +43,15 @@ def judge(network: Network, program: Program) -> Verdict | None:
         # A first step can be special: its outputs may all be equal, or on the corner of a ReLU.
         found += _verdicts(network, steps[1:], program)
     # Read the other way round, the data are weights that change, though not by adding.
+    # A layer that is fed nothing but zeros, as by dead ReLUs, fits too many mistakes.
+    fed = ([row[:-1] for s in steps for row in s.inputs(n)] for n in range(len(steps[0].layers)))
+    if not all(live := [any(entries(rows)) for rows in fed]):
+        doubt = Verdict("cannot judge", "I cannot judge it. One of its layers is fed only zeros.")
+        kept = (None, "equal_start") if live[0] else ()
+        found = [verdict if verdict.mistake in kept else doubt for verdict in found]
+    start, end = ([unit[:-1] for unit in steps[n].layers[0].weights] for n in (0, -1))
+    if not network.links and start == end and start[1:]:  # or many units, that share one bias
+        found = [verdict for verdict in found if verdict.correct or verdict.mistake]
     if not (network.links or network.updates):
         named = ("old_value_dropped", "whole_number_weights") if steps[1:] else NAMED
         found = [verdict for verdict in found if verdict.correct or verdict.mistake in named]
@@ -64,8 +73,14 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
         yield verdict
         if verdict.correct:
             return
-    is_one_unit = not network.links and len(steps[0].layers[0].weights) == 1
-    if is_one_unit and (visits := perceptrons.visits(steps)):
+    sums = steps[-1].layers[0]
+    fed = sums.product.sources[1 - sums.side]  # if that is a product, it is a delta and no data
+    is_data = not fed or fed.op != "mul" or fed.site is sums.product.site
+    if (
+        is_data
+        and not (network.links or sums.weights[1:])
+        and (visits := perceptrons.visits(steps))
+    ):
         yield next(_Reading(steps, [("step", 0)], program).of_perceptron(visits))
 
 
@@ -101,7 +116,9 @@ class _Reading(Feedback):
             before, after = ([*zip(*sums[layer].weights)][:-1] for sums in (first, last))
             # Units that lead to different weights soon differ, unless they are all one list.
             alike = [*before, *after, *(leaving if before == after else [])]
-            if units > 1 and all(len(set(row)) == 1 for row in alike):
+            made = first[layer].product.sources[first[layer].side]
+            is_delta = made and made.op == "mul" and any(made.sources)
+            if units > 1 and not is_delta and all(len(set(row)) == 1 for row in alike):
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
                 yield self.wrong(["equal_start"], self.used_at(layer), fact)
         rows, forward, name = start.inputs(0), self.used_at(0), self.name(0)
@@ -120,7 +137,8 @@ class _Reading(Feedback):
         seen, forward = list(chain(*visits)), self.used_at(0)
         middle = sum({visit.label for visit in seen}) / 2
         for event in self.steps[0].events[:20] if not any(visit.score for visit in seen) else ():
-            if event.op in ("lt", "gt") and any(s and s.op == "mul" for s in event.sources):
+            signed = (s for s in event.sources if s and s.site is not self.layers[0].product.site)
+            if event.op in ("lt", "gt") and any(source.op == "mul" for source in signed):
                 fact = f"Every score is exactly 0, so `{event.site.text}` is never true."
                 yield self.wrong(["tie_ignored"], event.stack[0], fact)
         rows = zip(seen, self.steps[0].inputs(0))
@@ -156,12 +174,17 @@ class _Reading(Feedback):
         found = [(n, m) for n, a in enumerate(accounts) for m in a.mistakes if m not in meant]
         # The first step of Adam moves every weight alike, just as some mistakes do.
         is_early = output != "step" and len(self.steps) < 4 and re.search(OPTIMIZER, words)
-        # If only biases move, what look like weights may be the data.
-        if found and not is_early and any(account.parts[0].moving for account in accounts):
+        # With one weight, or none that moves, too much fits by chance: they may even be the data.
+        moving = sum(len(account.parts[0].moving) for account in accounts)
+        is_whole = moving > 1 or (moving and output != "step" and not list(self.unused()))
+        if found and is_whole and not is_early:
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
             deltas = self.wrong_deltas(account, above) if output != "step" else ()
             evidence = next(chain(deltas, self.wrong_weights(account)))
-            return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
+            # A line that adds has kept the old value. The zero after it was a fresh start.
+            adds = re.search(r"\+|-=", self.program.quote(evidence[0]))
+            if account.faults or not (adds and found[0][1] == "old_value_dropped"):
+                return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
         is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
         is_known = any(a.fits for a in accounts) and (not is_own or re.search(OPTIMIZER, words))

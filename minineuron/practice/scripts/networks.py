@@ -293,8 +293,9 @@ def _links(before: Sums, after: Sums) -> Iterator[tuple[Link, float]]:
     x = after.inputs[0]
     spare = len(x) - 1 - len(before.weights)
     for offset in range(spare + 1) if spare in (0, 1) else ():
+        is_same = x[offset] == before.nets[0][0] != 0  # near 0, tanh is very like no curve at all
         for name, (curve, _) in CURVES.items() if not spare or abs(x[2 * offset - 2]) == 1 else ():
-            if not before.weights[1:] and name not in ("sigmoid", "tanh"):
+            if not before.weights[1:] and (name not in ("sigmoid", "tanh") or is_same):
                 continue  # one number is too easily equal to another
             if abs(curve(before.nets[0][0]) - x[offset]) < ALIKE * (abs(x[offset]) + 1):
                 rows = zip(before.nets[:20], after.inputs)
