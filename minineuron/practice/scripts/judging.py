@@ -42,16 +42,17 @@ def judge(network: Network, program: Program) -> Verdict | None:
     if steps[5:] and not any(verdict.correct or verdict.mistake for verdict in found):
         # A first step can be special: its outputs may all be equal, or on the corner of a ReLU.
         found += _verdicts(network, steps[1:], program)
-    # Read the other way round, the data are weights that change, though not by adding.
     # A layer that is fed nothing but zeros, as by dead ReLUs, fits too many mistakes.
     fed = ([row[:-1] for s in steps for row in s.inputs(n)] for n in range(len(steps[0].layers)))
     if not all(live := [any(entries(rows)) for rows in fed]):
         doubt = Verdict("cannot judge", "I cannot judge it. One of its layers is fed only zeros.")
         kept = (None, "equal_start") if live[0] else ()
         found = [verdict if verdict.mistake in kept else doubt for verdict in found]
+    # Read the other way round, the data are units that stand still, and share one bias.
     start, end = ([unit[:-1] for unit in steps[n].layers[0].weights] for n in (0, -1))
-    if not network.links and start == end and start[1:]:  # or many units, that share one bias
+    if not network.links and start == end and start[1:]:
         found = [verdict for verdict in found if verdict.correct or verdict.mistake]
+    # Or they are weights that change, though not by adding.
     if not (network.links or network.updates):
         named = ("old_value_dropped", "whole_number_weights") if steps[1:] else NAMED
         found = [verdict for verdict in found if verdict.correct or verdict.mistake in named]
@@ -76,11 +77,8 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
     sums = steps[-1].layers[0]
     fed = sums.product.sources[1 - sums.side]  # if that is a product, it is a delta and no data
     is_data = not fed or fed.op != "mul" or fed.site is sums.product.site
-    if (
-        is_data
-        and not (network.links or sums.weights[1:])
-        and (visits := perceptrons.visits(steps))
-    ):
+    is_one_unit = not network.links and len(sums.weights) == 1
+    if is_one_unit and is_data and (visits := perceptrons.visits(steps)):
         yield next(_Reading(steps, [("step", 0)], program).of_perceptron(visits))
 
 
@@ -172,12 +170,7 @@ class _Reading(Feedback):
         if all(len({row[-1] for row in sums.weights}) == 1 for sums in self.layers):
             meant.add(POOLED.mistakes)  # a layer may have one bias for all its units
         found = [(n, m) for n, a in enumerate(accounts) for m in a.mistakes if m not in meant]
-        # The first step of Adam moves every weight alike, just as some mistakes do.
-        is_early = output != "step" and len(self.steps) < 4 and re.search(OPTIMIZER, words)
-        # With one weight, or none that moves, too much fits by chance: they may even be the data.
-        moving = sum(len(account.parts[0].moving) for account in accounts)
-        is_whole = moving > 1 or (moving and output != "step" and not list(self.unused()))
-        if found and is_whole and not is_early:
+        if found and self.shows_enough(accounts):
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
             deltas = self.wrong_deltas(account, above) if output != "step" else ()
             evidence = next(chain(deltas, self.wrong_weights(account)))
@@ -206,6 +199,14 @@ class _Reading(Feedback):
                 return self.unsure(fact, place, NO_SLOPE.mistakes)
         questions = chain(self.unused(), *map(self.questions, accounts))
         return next(questions, self.right(accounts, rule))
+
+    def shows_enough(self, accounts: list[Account]) -> bool:
+        """Adam's first step looks like a mistake. So may one weight, which may even be the data."""
+        moving = sum(len(account.parts[0].moving) for account in accounts)
+        if self.links[-1][0] == "step":
+            return moving > 1
+        is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
+        return not is_early and (moving > 1 or (moving == 1 and not list(self.unused())))
 
     def questions(self, account: Account) -> Iterator[Verdict]:
         """Some things are mistakes in most programs, and are meant in a few."""
