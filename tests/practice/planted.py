@@ -217,6 +217,11 @@ WRONG = [  # the mistake, and some of the line that is to blame
     ("sum_not_reset", "w = w -", "LOGISTIC", "w, b, lr =", "gw = 0; w, b, lr =",
         "gw = X", "gw += X",
         "w -= lr * gw", "w = w - lr * gw / 3"),
+    ("sign_flipped", "b +=", "PERCEPTRON", "y - predict(w, b, x)", "predict(w, b, x) - y",
+        "[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]", "[[0, 1, 1, 1]]"),
+    ("whole_number_weights", "w[i] +=", "PERCEPTRON", "[0, 0], 0", "np.array([0, 0]), 0",
+        "def predict", "import numpy as np\ndef predict", ">= 0", "> 0",
+        "b += rate * error", "pass"),
     ("sum_not_reset", "p.data -=", "GRAPH", "        p.grad = 0.0", "        pass"),
 ]
 

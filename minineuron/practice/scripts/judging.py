@@ -142,6 +142,7 @@ class _Reading(Feedback):
         rows = zip(seen, self.steps[0].inputs(0))
         is_due = any(v.score * (v.label - middle) < 0 and any(x[:-1]) for v, x in rows)
         if len(visits) == 1 and not is_due:
+            yield from (v for v in self.at_a_glance() if v.mistake == "whole_number_weights")
             yield self.unsure("No row clearly needs an update, and I saw none.", forward)
         yield from self.at_a_glance()
         parts = parts_of(self.steps, 0, self.program.recorder.float32)
@@ -202,9 +203,9 @@ class _Reading(Feedback):
 
     def shows_enough(self, accounts: list[Account]) -> bool:
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""
-        moving = sum(len(account.parts[0].moving) for account in accounts)
         if self.links[-1][0] == "step":
-            return moving > 1
+            return len(self.layers[0].weights[0]) > 2  # the last is the bias
+        moving = sum(len(account.parts[0].moving) for account in accounts)
         is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
         return not is_early and (moving > 1 or (moving == 1 and not list(self.unused())))
 
