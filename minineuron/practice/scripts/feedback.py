@@ -120,7 +120,8 @@ class Feedback:
         for part in parts:
             for step, (old, new) in zip(self.steps[n:], pairwise(v[k] for v in part.values[n:])):
                 # With `=` in place of `+=`, a weight is made by a product.
-                products = (e for e in reversed(step.events) if e.op in ("mul", "matmul"))
+                events = (e for e in step.events[::-1] if new or e.stack[0] != self.used_at(layer))
+                products = (e for e in events if e.op in ("mul", "matmul"))
                 made = [*step.updates(old, new)] or [e for e in products if e.find(new) is not None]
                 # A weight and a bias may change alike. Then only their names tell them apart.
                 made.sort(key=lambda e: bool(re.search(BIAS, e.site.target)) != part.is_bias)

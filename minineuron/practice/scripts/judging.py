@@ -175,9 +175,10 @@ class _Reading(Feedback):
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
             deltas = self.wrong_deltas(account, above) if output != "step" else ()
             evidence = next(chain(deltas, self.wrong_weights(account)))
-            # A line that adds has kept the old value. The zero after it was a fresh start.
-            adds = re.search(r"\+|-=", self.program.quote(evidence[0]))
-            if account.faults or not (adds and found[0][1] == "old_value_dropped"):
+            # Unless some line makes a weight without adding, its return to 0 was a fresh start.
+            place = evidence[0]
+            kept = place == self.used_at(0) or re.search(r"\+|-=", self.program.quote(place))
+            if account.faults or not (kept and found[0][1] == "old_value_dropped"):
                 return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
         is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
