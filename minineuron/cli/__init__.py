@@ -9,6 +9,7 @@ from importlib import import_module
 
 from minineuron import __version__
 from minineuron.cli.console import standard_streams, tell
+from minineuron.support import started
 
 COMMANDS = {
     "train": "train a model, score it on rows that it has not seen, and draw it",
@@ -54,9 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
-        prog="minineuron",
+        prog=started.command(),
         description="Small neural networks that show their working.",
-        epilog=EXAMPLES,
+        epilog=_as_started(EXAMPLES),
         formatter_class=layout,
     )
     parser.add_argument("--version", action="version", version=f"minineuron {__version__}")
@@ -71,6 +72,10 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
             # Without this, argparse takes a value such as -1,0.5 for another option.
             command._negative_number_matcher = re.compile(r"-[^-A-Za-z]")
             module.add_arguments(command)
-            command.epilog = module.EXAMPLES
+            command.epilog = _as_started(module.EXAMPLES)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _as_started(examples: str) -> str:
+    return examples.replace("\n  minineuron ", f"\n  {started.command()} ")
