@@ -5,7 +5,7 @@ import os
 
 from minineuron.cli.console import say
 from minineuron.practice.sheets import write_new
-from minineuron.practice.workbook import TASKS, check
+from minineuron.practice.workbook import TASKS, check_file
 from minineuron.practice.workbook_template import BLANK
 
 EXAMPLES = """examples:
@@ -29,6 +29,6 @@ def run(options: argparse.Namespace) -> None:
     if not os.path.lexists(options.file):
         write_new(options.file, BLANK)
         say(f"Wrote {options.file}. Fill it in with any editor, and run this command again.")
-    for part in check(options.file, options.name):
+    for part in check_file(options.file, options.name):
         for line in part.split("\n"):
             say(line)

@@ -14,13 +14,16 @@ from minineuron.practice.exercises import Exercise, exercise
 from minineuron.practice.marking import Marks
 from minineuron.practice.own_code import check_backprop, check_perceptron
 from minineuron.practice.scripts import check_script
+from minineuron.practice.workbook import check, learn_digits
 
 __all__ = [
     "Exercise",
     "Marks",
     "Verdict",
+    "check",
     "check_backprop",
     "check_perceptron",
     "check_script",
     "exercise",
+    "learn_digits",
 ]

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import starmap, takewhile
 from typing import Any
@@ -138,7 +139,33 @@ TASKS: dict[str, tuple[str, Check]] = {
 }
 
 
-def check(path: str, only: str | None = None) -> Iterator[str]:
+def check(function: Function) -> Verdict:
+    """Check any function of the workbook. Its name says which one it is."""
+    name = getattr(function, "__name__", "")
+    if name not in TASKS:
+        raise ValueError(
+            f"{name or function!r:.60} is not a function of the workbook. "
+            f"Give one of these, with no brackets after it: {', '.join(TASKS)}."
+        )
+    return _verdict(name, function)
+
+
+def learn_digits(backprop_step: Function, drawing: str | None = None) -> Verdict:
+    """Check the step. If it is right, train a network with it, which then reads the drawing."""
+    verdict = _verdict("backprop_step", backprop_step)
+    if not verdict:
+        return verdict
+    return replace(verdict, message="\n".join(_learn_digits(backprop_step, drawing)).strip())
+
+
+def _verdict(name: str, function: Function) -> Verdict:
+    if (code := code_of(function)) and code.co_names == ("NotImplementedError",):
+        advice = "Put your code in place of its `raise` line."
+        return Verdict("cannot judge", f"`{name}` is not written yet. {advice}")
+    return TASKS[name][1](function)
+
+
+def check_file(path: str, only: str | None = None) -> Iterator[str]:
     """Run the file as `python` would, check its functions in order, and yield the report."""
     source, run = read_bytes(path), Run(os.path.abspath(path), MOST_LINES)
     scope: Scope = {"__name__": "__main__", "__file__": run.home}
@@ -162,6 +189,7 @@ def _in_order(scope: Scope, names: list[str]) -> Iterator[str]:
             yield f"[x] {name}: {verdict}"
             if name == "backprop_step":
                 yield from _learn_digits(scope[name], scope.get("MY_DIGIT"))
+                yield "\nTo try another digit, draw it in MY_DIGIT.\n"
             continue
         yield f"[ ] {name}"
         yield f"\n{done} of {len(names)} done.\n" if len(names) > 1 else ""
@@ -197,11 +225,10 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
                 break
         if x:
             outputs = net.forward(x)
-            yield f"\n{plot.images([x], title='MY_DIGIT, as your network sees it')}"
+            yield f"\n{plot.images([x], title='Your digit, as your network sees it')}"
             yield f"It reads this as {argmax(outputs)}, with an output of {max(outputs):.2f}."
     except ValueError as error:
         yield str(error)
-    yield "\nTo try another digit, draw it in MY_DIGIT, as docs/lessons/06b-digits.md shows.\n"
 
 
 def _epoch(step: Function, net: Network, rows: list[Any], due: float) -> Network:

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+import minineuron as mn
 from minineuron.practice import workbook
 from minineuron.practice.workbook import EPOCHS, TASKS
+from minineuron.practice.workbook_template import BLANK
 
 SOLVED = Path(__file__).with_name("solved_workbook.py").read_text()
 
@@ -148,3 +150,30 @@ def test_the_file_is_run_as_python_would_run_it(cli, source, words):
     Path("work/beside.py").write_text("word = 'found'")
     Path("work/mine.py").write_text(source, "utf-8-sig")
     assert words in cli("workbook", "work/mine.py")[1]
+
+
+def functions(source):
+    scope = {}
+    exec(source, scope)
+    return scope
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_any_function_is_checked_by_its_name(name):
+    assert mn.practice.check(functions(SOLVED)[name]).correct
+    blank = mn.practice.check(functions(BLANK)[name])
+    assert (blank.correct, blank.mistake) == (False, None)
+    assert repr(blank).startswith(f"`{name}` is not written yet")
+
+
+@pytest.mark.parametrize("other", [lambda a, b: 0, print, 11, None])
+def test_a_function_of_another_name_is_refused(other):
+    with pytest.raises(ValueError, match="dot, neuron"):
+        mn.practice.check(other)
+
+
+def test_a_step_learns_the_digits_in_a_notebook_once_it_is_right(capsys):
+    learned = mn.practice.learn_digits(functions(SOLVED)["backprop_step"], "#\n#\n#")
+    assert held_back_right(repr(learned)) > 225 and "It reads this as" in repr(learned)
+    assert "not written yet" in repr(mn.practice.learn_digits(functions(BLANK)["backprop_step"]))
+    assert capsys.readouterr() == ("", "")
