@@ -18,6 +18,11 @@ from minineuron.support import text
 from minineuron.support.files import write_text
 
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+# Endings that promise a format to the program that will open the file. Any other is only a name.
+FORMATS = re.compile(
+    r"\.(csv|tsv|json|svg|py|md|tex|html?|xml|ya?ml|ipynb|pdf|rtf|docx?|xlsx?|pptx?|od[tsp]"
+    r"|png|jpe?g|gif|bmp|tiff?|webp|eps|mp4|zip|gz|pkl|pickle|joblib|np[yz]|h5|pt|onnx|parquet)"
+)
 PROGRESS_SECONDS = 2
 FRAME_SECONDS, SHORTEST_SECONDS = 0.12, 2.5  # a few frames are shown for longer each
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
@@ -132,6 +137,16 @@ def _has_cursor() -> bool:
     if sys.platform == "win32":  # of its consoles, only these are sure to follow the codes
         return "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
     return os.environ.get("TERM") != "dumb"
+
+
+def check_format(path: str | None, *written: str, advice: str = "") -> None:
+    """Refuse a name that promises another format than those `written`, such as ".csv"."""
+    stem, ending = os.path.splitext(path or "")
+    if FORMATS.fullmatch(ending.lower()) and ending.lower() not in written:
+        raise ValueError(
+            f"Cannot write {path}, because this output is not in the {ending} format. "
+            f"Name the file {stem}{written[0]}. {advice}".strip()
+        )
 
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:

@@ -52,6 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.save in console.STANDARD_OUTPUT:
         raise ValueError("Standard output is for the report. Give --save the name of a file.")
+    console.check_format(options.save, ".json")
+    console.check_format(options.svg, ".svg", advice="A web browser can open it.")
     check_outputs([options.save, options.svg], [options.data])
     if options.model is None:
         options.model = "som" if options.target == "none" else "mlp"

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,6 +36,14 @@ class Figure:
         width = check_whole("width", width, most=MOST_COLUMNS)
         height = check_whole("height", height, most=MOST_LINES)
         return "\n".join(as_text.draw(self.panel, width, height))
+
+    def show(self) -> None:
+        """Display the figure in a notebook, and print it anywhere else."""
+        ipython = sys.modules.get("IPython")  # a notebook has imported it already
+        if ipython and hasattr(ipython.get_ipython(), "kernel"):
+            ipython.display.display(self)
+        else:
+            print(self)
 
     def svg(self) -> str:
         from minineuron.plot import as_svg  # a program that only prints has no need of it

@@ -186,3 +186,25 @@ def test_ordinary_new_rows_get_no_note_however_skewed(cli, draw):
     for r in map(random.Random, range(10)):
         mn.save(mn.Hebb().fit([[draw(r)] for _ in range(100)], [0, 1] * 50), "m.json")
         assert notes(cli, "\n".join(["c1", *(str(draw(r)) for _ in range(200))])) == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "better"),
+    [
+        ("predict absent.json absent.csv --output a.XLSX", "a.csv"),
+        ("predict absent.json absent.csv --output a.json", "a.csv"),
+        ("export absent.json --output a.html", "a.py"),
+        ("train absent.csv --svg a.png", "a.svg"),
+        ("train absent.csv --save a.pkl", "a.json"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused_before_any_work(cli, command, better):
+    status, _, error = cli(*command.split())
+    assert status == 2
+    assert f"Name the file {better}." in error
+
+
+@pytest.mark.parametrize("name", ["answers", "a.txt", "a.out", "a.CSV", "run.2", "a.pdf.csv"])
+def test_a_name_that_promises_no_other_format_is_written(predict, name):
+    predict("size,colour\n8,red", "--output", name)
+    assert Path(name).read_text() == "prediction\nyes\n"

@@ -1,6 +1,7 @@
 import io
 import math
 import sys
+from types import SimpleNamespace
 
 import pytest
 from helpers import AND_Y, GRID, LI_HANG, XOR_Y, may_not_converge
@@ -189,3 +190,17 @@ def test_a_map_shows_each_units_commonest_label():
 def test_what_cannot_be_drawn_is_an_error(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def test_show_prints_outside_a_notebook(capsys):
+    figure = mn.plot.curve([3, 2, 1])
+    figure.show()
+    assert capsys.readouterr().out == f"{figure}\n"
+
+
+def test_show_displays_the_picture_in_a_notebook(capsys, monkeypatch):
+    ipython, shown, figure = pytest.importorskip("IPython"), [], mn.plot.curve([3, 2, 1])
+    monkeypatch.setattr(ipython, "get_ipython", lambda: SimpleNamespace(kernel=None))
+    monkeypatch.setattr("IPython.display.display", shown.append)
+    figure.show()
+    assert (shown, capsys.readouterr().out) == ([figure], "")
