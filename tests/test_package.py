@@ -22,6 +22,7 @@ CHAPTERS = [
     "losses",
     "backprop",
     "descent",
+    "autodiff",
     "hopfield",
     "som",
     "lvq",
@@ -41,6 +42,7 @@ LAYERS = [  # a module may import from its own layer, or from those above it in 
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 RESTRICTED = {"socket", "ssl", "http", "urllib", "subprocess", "multiprocessing", "ctypes"}
 RESTRICTED |= {"threading", "_thread", "concurrent", "asyncio", "pickle"}
+EXCEPTIONS = {PACKAGE / "practice" / "grading.py": {"subprocess", "concurrent"}}
 
 TRAIN = """
 import sys
@@ -64,9 +66,10 @@ def imports(path):
 def test_imports_are_the_standard_library_or_a_lower_layer():
     for path in PACKAGE.rglob("*.py"):
         home = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        restricted = RESTRICTED - EXCEPTIONS.get(path, set())
         for parts in imports(path):
             if parts[0] != "minineuron":
-                assert parts[0] in sys.stdlib_module_names - RESTRICTED, path
+                assert parts[0] in sys.stdlib_module_names - restricted, path
             elif parts[1:] != ["__version__"]:
                 assert DEPTH[[*parts, "__init__"][1]] <= DEPTH[home], path
 
