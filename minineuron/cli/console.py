@@ -13,8 +13,8 @@ from itertools import chain
 from typing import TextIO
 
 from minineuron.data.numerals import is_number
-from minineuron.models.shared.training import OnEpoch
-from minineuron.support import text
+from minineuron.models.shared.training import EpochEnd, Event
+from minineuron.support import terminal, text
 from minineuron.support.files import write_text
 
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
@@ -23,7 +23,7 @@ FORMATS = re.compile(
     r"\.(csv|tsv|json|svg|py|md|tex|html?|xml|ya?ml|ipynb|pdf|rtf|docx?|xlsx?|pptx?|od[tsp]"
     r"|png|jpe?g|gif|bmp|tiff?|webp|eps|mp4|zip|gz|pkl|pickle|joblib|np[yz]|h5|pt|onnx|parquet)"
 )
-PROGRESS_SECONDS = 2
+PROGRESS_SECONDS = 0.5
 FRAME_SECONDS, SHORTEST_SECONDS = 0.12, 2.5  # a few frames are shown for longer each
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 CLEAR_LINE, CLEAR_BELOW = "\x1b[K", "\x1b[J"  # from the cursor on
@@ -57,12 +57,12 @@ def _prepared(stream: TextIO | None) -> TextIO:
 def say(line: str) -> None:
     """Print a line ahead of the result. If the pipe has closed, there may yet be files to save."""
     with suppress(OSError):
-        print(text.printable(line), flush=True)
+        print(terminal.wrapped(text.printable(line), sys.stdout), flush=True)
 
 
 def tell(line: str) -> None:
     with suppress(OSError):
-        print(text.visible(line), file=sys.stderr)
+        print(terminal.wrapped(text.visible(line), sys.stderr), file=sys.stderr)
 
 
 def tell_notes(notes: Iterable[str]) -> None:
@@ -94,49 +94,33 @@ def deliver_csv(rows: Sequence[Sequence[str]], path: str | None) -> None:
     deliver(output.getvalue(), path)
 
 
-def progress(most_epochs: int) -> OnEpoch | None:
-    """Return an `on_epoch` that shows a slow run to be alive, if there is a terminal to see it."""
-    due = time.monotonic() + PROGRESS_SECONDS
-
-    def report(epoch: int, value: float) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            tell(f"Epoch {epoch:,} of at most {most_epochs:,}: {text.number(value, 3)}")
+def progress(events: Iterator[Event], limit: str) -> Iterator[Event]:
+    """Pass a run's events on. While a slow one lasts, keep a line that says how far it is."""
+    due, line = time.monotonic() + PROGRESS_SECONDS, ""
+    for event in events:
+        if isinstance(event, EpochEnd) and time.monotonic() >= due:
+            value = f"{event.training.measure} {text.number(event.training.history[-1], 3)}"
+            line = f"Epoch {event.epoch:,} of {limit}: {value}".ljust(len(line))
+            print(line, end="\r", file=sys.stderr, flush=True)
             due = time.monotonic() + PROGRESS_SECONDS
+        yield event
+    print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
-    return report if sys.stderr.isatty() else None
 
-
-def play(frames: Sequence[object]) -> None:
-    """Draw each frame over the one before. A pipe or a file gets only the last."""
-    print()
-    if not _has_cursor():
-        print(frames[-1])
-        return
+def play(frames: Sequence[str]) -> None:
+    """Draw each frame over the one before."""
     pause = min(0.5, max(FRAME_SECONDS, SHORTEST_SECONDS / len(frames)))
-    back = HIDE_CURSOR  # what to print before a frame: later, the way back to its first line
     try:
-        for number, frame in enumerate(frames, start=1):
-            due, lines = time.monotonic() + pause, str(frame).split("\n")
-            if more := number < len(frames):
-                # The cursor cannot go back to a line that has scrolled off the screen.
-                lines = lines[: shutil.get_terminal_size().lines - 1]
-            drawn = "".join(f"{line}{CLEAR_LINE}\n" for line in lines)
-            print(back + drawn, end=CLEAR_BELOW, flush=True)
-            back = f"\x1b[{len(lines)}A" if lines else ""
-            if more:
-                time.sleep(max(0.0, due - time.monotonic()))
+        print(HIDE_CURSOR, end="")
+        for frame in frames[:-1]:
+            # The cursor cannot go back to a line that has scrolled off the screen.
+            lines = frame.split("\n")[: max(1, shutil.get_terminal_size().lines - 1)]
+            print(*lines, sep=f"{CLEAR_LINE}\n", end=f"{CLEAR_BELOW}\n", flush=True)
+            time.sleep(pause)
+            print(f"\x1b[{len(lines)}A", end="")
+        print(CLEAR_BELOW + frames[-1])
     finally:
         print(SHOW_CURSOR, end="", flush=True)
-
-
-def _has_cursor() -> bool:
-    """IDLE says that it is a terminal, but has no descriptor and shows the codes as text."""
-    if not isinstance(sys.stdout, io.TextIOWrapper) or not sys.stdout.isatty():
-        return False
-    if sys.platform == "win32":  # of its consoles, only these are sure to follow the codes
-        return "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
-    return os.environ.get("TERM") != "dumb"
 
 
 def check_format(path: str | None, *written: str, advice: str = "") -> None:

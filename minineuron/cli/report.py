@@ -16,7 +16,6 @@ from minineuron.models.shared.scores import count_right, r_squared, recalls
 from minineuron.support import text
 from minineuron.support.labels import Label
 
-ADVICE_WIDTH = 80
 QUICK_PROOF = 2_000_000  # rows * features^2 that `separability` settles in about a second
 UNEVEN = 2  # with one class this many times the size of another, accuracy can hide a failure
 
@@ -79,15 +78,23 @@ def as_text(result: Result) -> str:
     else:
         parts += _tables(result)
         if found := _advice(result):
-            words = text.printable(found["advice"]).split()
-            parts.append("\n".join(text.wrap(words, ADVICE_WIDTH)))
-    if not result.animation:
-        from minineuron.plot.curves import learning_curve  # --json draws nothing
-
-        parts.append(learning_curve(training, scaled=model.role == "regressor").text(height=14))
-        if result.width or has_picture(result.problem, is_map=isinstance(model, mn.SOM)):
-            parts += map(str, pictures(result))
+            parts.append(text.printable(found["advice"]))
     return "\n\n".join(parts)
+
+
+def score_line(result: Result) -> str:
+    model = result.train.model
+    if isinstance(model, mn.SOM):
+        return f"The quantization error is {model.quantization_error(result.train.X):.3f}."
+    scores = [f"{name} {written}" for name, [(_, written), _] in _scores(result).items()]
+    return f"Score: {', '.join(scores)}"
+
+
+def curve(result: Result) -> "plot.Figure":
+    from minineuron.plot.curves import learning_curve  # --json draws nothing
+
+    model = result.train.model
+    return learning_curve(model.training_, scaled=model.role == "regressor", other="test")
 
 
 def pictures(result: Result) -> "list[plot.Figure]":
@@ -103,10 +110,10 @@ def pictures(result: Result) -> "list[plot.Figure]":
     if model.role == "regressor":
         return [*figures, plot.fit(model, X, y, names, str(data.target_name))]
     if not width:
-        return [plot.regions(model, X, y, names)]
+        return [plot.regions(model, X, y, names)] if has_few_classes(result.problem) else []
     with suppress(ValueError):  # LVQ and the nonlinear kernels have no weights
         figures.append(plot.weights(model, width, "Weights", most=4))
-    return [*figures, plot.mistakes(model, result.test.X, result.test.y, width, most=12)]
+    return [*figures, plot.mistakes(model, result.test.X, result.test.y, width, most=8)]
 
 
 def has_few_classes(problem: Problem) -> bool:

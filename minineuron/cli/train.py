@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import shutil
+import sys
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -16,7 +18,8 @@ from minineuron.data.load import Missing
 from minineuron.datasets.drawings import image_side
 from minineuron.models.diagnosis import Part
 from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
-from minineuron.models.shared.training import Detail, OnEpoch
+from minineuron.models.shared.training import Detail
+from minineuron.support import terminal
 
 EXAMPLES = """examples:
   minineuron train iris
@@ -71,7 +74,7 @@ def run(options: argparse.Namespace) -> None:
 
     result, max_epochs = _untrained(problem, options)
     result = replace(result, width=width)
-    result = _fit(result, progress(max_epochs), curve=not options.json, animated=options.watch)
+    result = _fit(result, f"at most {max_epochs:,}", curve=not options.json, animated=options.watch)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
         mn.save(result.train.model, options.save, problem.data.coding)
@@ -79,31 +82,56 @@ def run(options: argparse.Namespace) -> None:
     if options.svg:
         deliver(report.pictures(result)[-1].svg(), options.svg)
         tell(f"Saved the picture in {options.svg}.")
-    print(json.dumps(report.as_json(result)) if options.json else report.as_text(result))
-    if result.animation and not options.json:
-        play(result.animation.frames)
+    if options.json:
+        print(json.dumps(report.as_json(result)))
+    else:
+        for line in report.as_text(result).split("\n"):
+            print(terminal.wrapped(line, sys.stdout))
+        _show_pictures(result)
 
 
-def _fit(result: Result, on_epoch: OnEpoch | None, curve: bool, animated: bool) -> Result:
+def _show_pictures(result: Result) -> None:
+    """On a terminal the report has scrolled away, so the last screen has the score again."""
+    colour, score = terminal.has_colour(), ""
+    if sys.stdout.isatty():
+        score = terminal.wrapped(report.score_line(result), sys.stdout)
+    height = max(1, min(26, shutil.get_terminal_size().lines - 1 - len(score.splitlines())))
+    if not result.animation:
+        print("\n" + report.curve(result).text(height=14, colour=colour))
+    for figure in report.pictures(result):
+        print()
+        if figure.earlier and terminal.can_redraw():
+            play([frame.text(height=height, colour=colour) for frame in figure.frames])
+        else:
+            print(figure.text(height=height, colour=colour))
+    if score:
+        print(score)
+
+
+def _fit(result: Result, limit: str, curve: bool, animated: bool) -> Result:
     """Fit the result's model, and keep what its learning `curve` and its animation will need."""
     model, train, test = result.train.model, result.train, result.test
-    detail: Detail = "epochs" if on_epoch or animated else "result"
+    detail: Detail = "epochs" if sys.stderr.isatty() or animated else "result"
     events = model.events(train.X, train.y, detail)
     # A class that training never sees has no output, and so no loss.
     known = model.role == "regressor" or set(test.y) <= set(train.y)
     if isinstance(model, MLP) and test.held_back and known and (curve or animated):
         events = model.events(train.X, train.y, detail, validation=(test.X, test.y))
+    if sys.stderr.isatty():
+        events = progress(events, limit)
     if not animated:
-        model.follow(events, on_epoch)
+        model.follow(events, None)
         return result
 
     from minineuron.plot.animation import frames_of
     from minineuron.plot.replay import Replay
 
     run, data = Replay(model), result.problem.data
-    model.follow(run.noting(events), on_epoch)
+    model.follow(run.noting(events), None)
     y = train.y if model.role or report.has_few_classes(result.problem) else None
-    animation = frames_of(run, train.X, y, data.feature_names, y_name=str(data.target_name))
+    animation = frames_of(
+        run, train.X, y, data.feature_names, y_name=str(data.target_name), other="test"
+    )
     return replace(result, animation=animation)
 
 

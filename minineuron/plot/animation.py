@@ -65,6 +65,7 @@ def frames_of(
     names: Sequence[str] | None,
     title: str = "",
     y_name: str = "y",
+    other: str = "validation",
 ) -> Figure:
     """Make the animation of a run that has ended."""
     model, regression = run.model, run.model.role == "regressor"
@@ -83,7 +84,8 @@ def frames_of(
     else:
         scenes = [_net(then, view) for then in models]
 
-    curve = learning_curve(training, isinstance(model, MLPRegressor) and model.standardize).panel
+    scaled = isinstance(model, MLPRegressor) and model.standardize
+    curve = learning_curve(training, scaled, other).panel
     assert isinstance(curve, Chart)
     notes = [run.failure] if run.failure else []
     if len(whole.rows) > MOST_ROWS:

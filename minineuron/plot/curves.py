@@ -50,9 +50,9 @@ def curve(
     return Figure(Chart(title, x_axis, y_axis, lines=lines, notes=notes))
 
 
-def learning_curve(training: Training, scaled: bool = False) -> Figure:
-    """Draw a run's history, beside any validation loss. A regressor's targets may be `scaled`."""
-    curves = {"training": training.history, "validation": training.validation_history}
+def learning_curve(training: Training, scaled: bool, other: str) -> Figure:
+    """Draw a run's history, beside any loss on `other` rows. The targets may be `scaled`."""
+    curves = {"training": training.history, other: training.validation_history}
     shown = curves if training.validation_history else training.history
     # A run that diverges, or one wild validation row, would flatten all else on a linear scale.
     highest = max(training.history[-1:] + training.validation_history)

@@ -10,6 +10,7 @@ from minineuron.plot import as_text
 from minineuron.plot.shapes import Panel
 from minineuron.support.checks import check_whole
 from minineuron.support.files import Path, write_text
+from minineuron.support.terminal import has_colour
 
 MOST_COLUMNS, MOST_LINES = 500, 200  # more than any screen holds
 
@@ -26,7 +27,9 @@ class Figure:
         """Each frame of an animation, as a still. Any other figure is its own only frame."""
         return [Figure(panel) for panel in (*self.earlier, self.panel)]
 
-    def text(self, width: int | None = None, height: int | None = None) -> str:
+    def text(
+        self, width: int | None = None, height: int | None = None, colour: bool = False
+    ) -> str:
         """Draw in ASCII. By default it fits the terminal, up to 78 columns by 26 lines."""
         columns, lines = shutil.get_terminal_size()
         if width is None:
@@ -35,15 +38,15 @@ class Figure:
             height = min(26, max(1, lines - 1))
         width = check_whole("width", width, most=MOST_COLUMNS)
         height = check_whole("height", height, most=MOST_LINES)
-        return "\n".join(as_text.draw(self.panel, width, height))
+        return "\n".join(as_text.draw(self.panel, width, height, colour))
 
     def show(self) -> None:
-        """Display the figure in a notebook, and print it anywhere else."""
+        """Display the figure in a notebook, or else print it, in colour on a terminal."""
         ipython = sys.modules.get("IPython")  # a notebook has imported it already
         if ipython and hasattr(ipython.get_ipython(), "kernel"):
             ipython.display.display(self)
         else:
-            print(self)
+            print(self.text(colour=has_colour()))
 
     def svg(self) -> str:
         from minineuron.plot import as_svg  # a program that only prints has no need of it

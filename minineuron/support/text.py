@@ -1,9 +1,12 @@
 """Laying out text for a terminal: numbers, tables, and other people's words made safe to show."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # only ours: `visible` spells out anyone else's
 
 
 def number(value: float, digits: int = 6) -> str:
@@ -68,6 +71,7 @@ def printable(value: object) -> str:
 
 def width(text: str) -> int:
     """Return how many terminal columns the text fills. A Chinese character fills two."""
+    text = COLOUR_CODE.sub("", text)
     if text.isascii():
         return len(text)
     return sum(
@@ -79,7 +83,8 @@ def width(text: str) -> int:
 
 def clip(text: str, columns: int) -> str:
     """Return as much of the start of the text as fits in so many columns."""
-    text = text[: 2 * columns]
+    if width(text) > columns:
+        text = COLOUR_CODE.sub("", text)[: 2 * columns]
     while text and width(text) > columns:
         text = text[:-1]
     return text
@@ -98,7 +103,7 @@ def wrap(pieces: Iterable[str], columns: int, gap: str = " ") -> list[str]:
         elif width(piece) > columns and " " in piece:
             lines += wrap(piece.split(), columns)
         else:
-            lines.append(clip(piece, columns))
+            lines.append(piece)
     return lines
 
 

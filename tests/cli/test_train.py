@@ -25,7 +25,7 @@ def test_the_report_has_every_part(cli, model):
         "Confusion matrix",
         "Learning curve",
         "Decision regions",
-        "setosa (...)",
+        "..o.. setosa",
     ):
         assert part in out
     assert "petal_width" in Path("a.svg").read_text()

@@ -1,5 +1,6 @@
 import io
 import math
+import re
 import sys
 from types import SimpleNamespace
 
@@ -110,6 +111,10 @@ def test_a_plot_never_exceeds_its_width_or_holds_a_control_code(rows, width):
         for line in figure.text(width=width).split("\n"):
             assert text.width(line) <= width
             assert text.visible(line) == line
+        for line in figure.text(width=width, colour=True).split("\n"):
+            bare = re.sub(r"\x1b\[[\d;]+m", "", line)
+            assert text.width(bare) <= width
+            assert text.visible(bare) == bare
 
 
 def test_a_plot_fits_the_terminal(monkeypatch):
@@ -204,3 +209,17 @@ def test_show_displays_the_picture_in_a_notebook(capsys, monkeypatch):
     monkeypatch.setattr("IPython.display.display", shown.append)
     figure.show()
     assert (shown, capsys.readouterr().out) == ([figure], "")
+
+
+def test_wrong_rows_that_are_neighbours_share_their_brackets():
+    # With 27 columns from -3 to 23, these wrong rows fall in columns 11, 13 and 14.
+    X, y = [[0, 0], [20, 9], [8, 5], [10, 5], [11, 5]], [0, 0, 1, 1, 1]
+    rows = canvas(plot.regions(lambda row: 0, X, y), width=30)
+    assert [row.strip(".") for row in rows if "1" in row] == ["(1 11)"]
+
+
+def test_in_colour_the_background_is_the_models_answer_and_a_wrong_row_is_red():
+    drawn = plot.regions(mn.gates.OR, GRID, XOR_Y).text(colour=True).partition("+--")[0]
+    blue, orange, red = (re.findall(f"48;5;{n}m([01])", drawn) for n in (111, 215, 124))
+    assert (blue, orange, red) == (["0"], ["1", "1"], ["0"])
+    assert "(" not in drawn

@@ -102,9 +102,8 @@ def tag(centre: Point, words: str, size: float = 13, edge: str = "none") -> str:
 
 def prose(sentences: Iterable[str], width: float, size: int, style: str) -> Drawing:
     columns = int(width / (size * (LETTER if "bold" in style else 0.5)))
-    lines = [
-        line for words in sentences for line in text.wrap(text.visible(words).split(), columns)
-    ]
+    pieces = ([shortened(word, columns) for word in words.split()] for words in sentences)
+    lines = [line for words in pieces for line in text.wrap(words, columns)]
     style = f'font-size="{size}" {style}'
     written = (write((0, size + (size + 5) * row), line, style) for row, line in enumerate(lines))
     return Drawing(["".join(written)], width, (size + 5) * len(lines))

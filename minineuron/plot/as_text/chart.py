@@ -1,11 +1,13 @@
-"""A chart as text. Rows are letters, or their own class, and regions are punctuation."""
+"""A chart as text. Rows are letters, or their own class. Regions are colours, or punctuation."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, pairwise
+from itertools import count, groupby, pairwise
+from typing import NamedTuple
 
-from minineuron.plot.shapes import Chart, Point, Polyline, Shade
+from minineuron.plot.shapes import Chart, Point, Shade
 from minineuron.support import text
+from minineuron.support.terminal import painted
 
 LETTERS = "oxvszcwuaebdfghkmnpqrtyijl"
 SHADES = ".:'~,^-_`!;\"=/\\<>|+[]{}&%$"
@@ -13,22 +15,30 @@ HEIGHTS = " .:-~=%#"
 CURVES = "*+=@%&$~^!123456789<>()[]{"
 MIXED = "?"
 
-Canvas = list[list[str]]
+# Out of a terminal's 256 colours: blue and orange, which suit every common colour blindness,
+# then green, purple, yellow and grey. Further classes use them again, with a pattern.
+BRIGHT = 32, 166, 36, 99, 100, 244  # these show on a dark screen and on a light one
+DARK = 19, 88, 22, 90, 58, 235  # for marks on a region, which is always pale
+SURE, UNSURE = (111, 215, 158, 182, 227, 248), (153, 223, 194, 225, 230, 253)
+BLACK, WHITE, RED = 16, 231, 124
 
 
-def draw(chart: Chart, width: int, height: int) -> list[str]:
+class Cell(NamedTuple):
+    mark: str = " "
+    ink: int = 0
+    paper: int = 0
+
+
+def draw(chart: Chart, width: int, height: int, colour: bool) -> list[str]:
     if chart.border != "axes":
         columns = max(2, width - 2)
         # The rows would cover a thumbnail's shading, so they are left out.
-        canvas, _ = _paint(replace(chart, dots=()), columns, max(5, min(8, columns // 3)))
+        canvas, _ = _paint(replace(chart, dots=()), columns, max(5, min(8, columns // 3)), colour)
         edge = f"+{'-' * columns}+"
-        return [edge, *(f"|{''.join(cells)}|" for cells in canvas), edge]
+        return [edge, *(f"|{cells}|" for cells in canvas), edge]
 
     above = text.wrap(text.printable(chart.y.name).split(), width)
-    keys = _legend(chart)
-    # Leave room for keys that may not be needed, so that the frames of an animation match.
-    maybe = ["( ) wrong", f"{MIXED} several classes"] if len(chart.dots) > 1 else []
-    rows = max(5, height - len(above + text.wrap(keys + maybe, width, "   ")) - 3)
+    rows = max(5, height - len(above) - legend_lines(chart, width) - 3)
 
     y_ticks = {
         cell(1 - chart.y.place(value), rows): text.printable(label)
@@ -36,63 +46,86 @@ def draw(chart: Chart, width: int, height: int) -> list[str]:
     }
     margin = max(map(text.width, y_ticks.values()), default=0) + 1
     columns = max(2, width - margin - 1)
-    canvas, crowded = _paint(chart, columns, rows)
+    canvas, crowded = _paint(chart, columns, rows, colour)
     body = []
     for row, cells in enumerate(canvas):
         label = y_ticks.get(row, "")
         edge = " " * (margin - 1 - text.width(label)) + label + (" +" if row in y_ticks else " |")
-        body.append(edge + "".join(cells))
+        body.append(edge + cells)
     name = text.printable(chart.x.name)
     name = " " * margin + name.center(columns) if text.width(name) <= columns else name
-    needed = compress(maybe, [any(dots.wrong for dots in chart.dots), crowded])
-    legend = text.wrap([*keys, *needed], width, "   ")
+    wrong = any(dots.wrong for dots in chart.dots)
+    legend = text.wrap(_keys(chart, colour, wrong, crowded), width, "   ")
     return [*above, *body, *_x_axis(chart, margin, columns), name, *legend]
+
+
+def legend_lines(chart: Chart, width: int) -> int:
+    """Count keys that may not be needed too, so that the frames of an animation match."""
+    several = len(chart.dots) > 1
+    return len(text.wrap(_keys(chart, False, several, several and not chart.shading), width, "   "))
 
 
 def cell(place: float, cells: int) -> int:
     return min(cells - 1, max(0, round(place * (cells - 1))))
 
 
-def _paint(chart: Chart, columns: int, rows: int) -> tuple[Canvas, bool]:
+def _paint(chart: Chart, columns: int, rows: int, colour: bool) -> tuple[list[str], bool]:
     """Return the picture itself, and whether any cell holds more than one class."""
-    canvas = [[" "] * columns for _ in range(rows)]
+    canvas = [[Cell()] * columns for _ in range(rows)]
     for y in range(rows) if chart.shading else []:
         shades = chart.shades([(x / (columns - 1), y / (rows - 1)) for x in range(columns)])
-        canvas[y] = [_shade(chart, shade, (x + y) % 2 == 0) for x, shade in enumerate(shades)]
-    for line, mark in zip(chart.lines, _line_marks(chart.lines)):
-        for stroke in chart.strokes(line):
-            corners = [(cell(x, columns), cell(y, rows)) for x, y in stroke]
-            for (x0, y0), (x1, y1) in pairwise([corners[0], *corners]):
-                steps = max(abs(x1 - x0), abs(y1 - y0), 1)
-                for step in range(steps + 1):
-                    share = step / steps
-                    canvas[round(y0 + share * (y1 - y0))][round(x0 + share * (x1 - x0))] = mark
+        canvas[y] = [_shade(chart, each, colour, (x + y) % 2 == 0) for x, each in enumerate(shades)]
+
+    def put(x: int, y: int, mark: str, hue: int | None = None) -> None:
+        if 0 <= x < columns and 0 <= y < rows:
+            canvas[y][x] = _on(canvas[y][x], mark, hue)
 
     def cells(points: Sequence[Point]) -> set[tuple[int, int]]:
         return {(cell(x, columns), cell(y, rows)) for x, y in map(chart.place, points)}
 
-    taken: dict[tuple[int, int], str] = {}
-    for dots, letter in zip(chart.dots, _class_marks(chart)):
-        taken |= {spot: MIXED if spot in taken else letter for spot in cells(dots.points)}
+    for line, (mark, hue) in zip(chart.lines, _line_marks(chart)):
+        for stroke in chart.strokes(line):
+            corners = [(round(x * (columns - 1)), round(y * (rows - 1))) for x, y in stroke]
+            for (x0, y0), (x1, y1) in pairwise([corners[0], *corners]):
+                steps = max(abs(x1 - x0), abs(y1 - y0), 1)
+                for share in (step / steps for step in range(steps + 1)):
+                    put(round(x0 + share * (x1 - x0)), round(y0 + share * (y1 - y0)), mark, hue)
     for point, words in chart.captions:
         [(x, y)] = cells([point])
-        start = max(0, min(columns - len(words), x - len(words) // 2))
-        span = range(start, start + len(words))
-        y -= y > 0 and any((x, y) in taken for x in span)  # step off the rows
-        taken = {(x, y): letter for x, letter in zip(span, words)} | taken
-    wrong = cells([point for dots in chart.dots for point in dots.wrong])
-    marked = {
-        at: c for dots, c in zip(chart.dots, _class_marks(chart)) for at in cells(dots.marked)
-    }
-    for spots, signs in (wrong, "()"), (set(marked), "[]"):
-        for x, y in sorted(spots):
-            ring = {(x - 1, y): signs[0], (x + 1, y): signs[1]}
-            taken |= {spot: mark for spot, mark in ring.items() if spot not in wrong}
-    taken |= marked
-    for (x, y), mark in taken.items():
-        if 0 <= x < columns:
-            canvas[y][x] = mark
-    return canvas, MIXED in taken.values()
+        y -= y > 0 and any((x, y) in cells(dots.points) for dots in chart.dots)  # step off a row
+        for at, letter in enumerate(words, max(0, min(columns - len(words), x - len(words) // 2))):
+            put(at, y, letter)
+    letters, taken = _class_marks(chart), set[tuple[int, int]]()
+    for hue, dots in enumerate(chart.dots):
+        for spot in cells(dots.points):
+            if spot in taken and not chart.shading:  # on regions, a wrong row goes on top
+                put(*spot, MIXED)
+            elif canvas[spot[1]][spot[0]].mark != CURVES[0]:  # dense rows would hide their fit
+                put(*spot, letters[hue], hue)
+            taken.add(spot)
+    wrong = {spot: hue for hue, dots in enumerate(chart.dots) for spot in cells(dots.wrong)}
+    marked = {spot: hue for hue, dots in enumerate(chart.dots) for spot in cells(dots.marked)}
+    for spots, (opening, closing) in ({} if colour else wrong, "()"), (marked, "[]"):
+        for x, y in spots:  # neighbours share one pair of brackets
+            put(x - 1, y, " " if (x - 2, y) in spots else opening)
+            put(x + 1, y, " " if (x + 2, y) in spots else closing)
+    for (x, y), hue in (marked | wrong).items():
+        put(x, y, letters[hue], hue)
+        if (x, y) in wrong:
+            canvas[y][x] = Cell(letters[hue], WHITE, RED)
+    crowded = any(each.mark == MIXED for row in canvas for each in row)
+    return [_written(row, colour) for row in canvas], crowded
+
+
+def _on(under: Cell, mark: str, hue: int | None) -> Cell:
+    """Return a cell with a mark on it, in the colour of that class or curve."""
+    inks, neutral = (DARK, BLACK) if under.paper else (BRIGHT, 0)
+    return Cell(mark, neutral if hue is None else inks[hue % len(inks)], under.paper)
+
+
+def _written(cells: Sequence[Cell], colour: bool) -> str:
+    runs = [(mark * len(list(run)), ink, paper) for (mark, ink, paper), run in groupby(cells)]
+    return "".join(painted(*run) if colour else run[0] for run in runs)
 
 
 def _class_marks(chart: Chart) -> Sequence[str]:
@@ -103,21 +136,24 @@ def _class_marks(chart: Chart) -> Sequence[str]:
     return labels if plain else LETTERS
 
 
-def _shade(chart: Chart, shade: Shade, even: bool) -> str:
+def _shade(chart: Chart, shade: Shade, colour: bool, even: bool = True) -> Cell:
     index, level = shade
     if index is None or not chart.shading:
-        return " "
+        return Cell()
     if chart.shading.heights:
         grey = HEIGHTS[cell(level / len(chart.shading.edges), len(HEIGHTS))]
-        return " ."[level % 2] if chart.shading.name else grey  # named contours alternate
+        return Cell(" ."[level % 2] if chart.shading.name else grey)  # named contours alternate
     sure = level >= len(chart.shading.edges) - 1
-    return SHADES[index] if sure or even else " "
+    if not colour:
+        return Cell(SHADES[index] if sure or even else " ")
+    lap, hue = divmod(index, len(SURE))
+    return Cell(f" {SHADES}"[lap], DARK[hue], SURE[hue] if sure else UNSURE[hue])
 
 
-def _line_marks(lines: Sequence[Polyline]) -> list[str]:
-    curves = iter(CURVES)
-    marks = {"faint": ".", "bold": "#"}
-    return [marks.get(line.kind) or next(curves) for line in lines]
+def _line_marks(chart: Chart) -> list[tuple[str, int | None]]:
+    curves = zip(CURVES, count(len(chart.dots) == 1))  # dots keep their colour
+    marks = {"faint": (".", None), "bold": ("#", None)}
+    return [marks.get(line.kind) or next(curves) for line in chart.lines]
 
 
 def _x_axis(chart: Chart, margin: int, columns: int) -> list[str]:
@@ -131,22 +167,26 @@ def _x_axis(chart: Chart, margin: int, columns: int) -> list[str]:
     return [" " * margin + "+" + "".join(rule), labels]
 
 
-def _legend(chart: Chart) -> list[str]:
-    shading = chart.shading
-    keys = [
-        (mark if mark == dots.label else f"{mark} {dots.label}")
-        + (f" ({shade * 3})" if shading and not shading.heights else "")
-        for dots, mark, shade in zip(chart.dots, _class_marks(chart), SHADES)
-        if dots.label
-    ]
-    marks = {line.label: mark for line, mark in zip(chart.lines, _line_marks(chart.lines))}
-    keys += [f"{mark} {label}" for label, mark in marks.items() if label]
-    if chart.marked:
-        keys.append(f"[ ] {chart.marked}")
-    if shading and shading.name:
-        edges = [text.number(edge, 3) for edge in shading.edges]
-        if shading.heights:
-            keys.append(f"bands of {shading.name}, divided at {', '.join(edges)}")
-        else:
-            keys.append(f"sparse: {shading.name} under {edges[-2]}")
-    return [text.printable(key) for key in keys]
+def _keys(chart: Chart, colour: bool, wrong: bool, crowded: bool) -> list[str]:
+    shading, keys = chart.shading, []
+
+    def key(sample: Sequence[Cell], label: str, needed: bool = True) -> None:
+        if label and needed:
+            keys.append(f"{_written(sample, colour)} {text.printable(label)}")
+
+    for hue, (dots, mark) in enumerate(zip(chart.dots, _class_marks(chart))):
+        under = _shade(chart, (hue, len(shading.edges)), colour) if shading else Cell("")
+        label = f"class {mark}" if mark == dots.label else dots.label
+        key([under, under, _on(under, mark, hue), under, under], label)
+    for line, (mark, line_hue) in zip(chart.lines, _line_marks(chart)):
+        key([_on(Cell(), mark, line_hue)], line.label)
+    key([Cell("[ ]")], chart.marked)
+    key([Cell("   ", paper=RED) if colour else Cell("( )")], "wrong", wrong)
+    key([Cell(MIXED)], "several classes", crowded)
+    if shading and shading.heights:
+        edges = ", ".join(text.number(edge, 3) for edge in shading.edges)
+        keys.append(f"bands of {shading.name}, divided at {edges}")
+    elif shading:
+        keys.append("background: the model's answer")
+        keys += [f"{'pale' if colour else 'gaps'}: unsure"] if shading.edges else []
+    return list(dict.fromkeys(keys))

@@ -7,29 +7,36 @@ from itertools import pairwise, zip_longest
 from minineuron.plot.as_text.chart import cell
 from minineuron.plot.shapes import Diagram, Heatmap, Units
 from minineuron.support import text
+from minineuron.support.terminal import painted
 
 RISING = ".:-=+*%#"
 DIVERGING = "@=-.+*#"  # 0 is the dot
+GREYS, ORANGE_TO_BLUE = range(255, 232, -2), (130, 208, 223, 231, 153, 75, 25)  # in their place
 
 
-def heatmap(panel: Heatmap, width: int) -> list[str]:
-    ramp = DIVERGING if panel.diverging else RISING
+def heatmap(panel: Heatmap, width: int, colour: bool) -> list[str]:
+    ramp = _ramp(panel, colour)
     repeats = 2 if 2 * len(panel.values[0]) <= width else 1  # two characters are about square
     shown = panel.averaged(2, 1) if panel.shared and repeats == 1 else panel
     body = ["".join(_mark(share, ramp) * repeats for share in row) for row in shown.shares()]
     table = _table(panel) if panel.numbers else []
     spare = width - max(map(text.width, table), default=math.inf)
-    if spare >= len(body[0]) + 3:
-        body = beside([["", *body] if panel.column_names else body, table], [len(body[0]) + 3, 0])
+    if spare >= (needed := text.width(body[0]) + 3):
+        body = beside([["", *body] if panel.column_names else body, table], [needed, 0])
     elif spare >= 0:
         body += table
-    return body if panel.shared else [*body, *scale(panel, width)]
+    return body if panel.shared else [*body, *scale(panel, width, colour)]
 
 
-def scale(panel: Heatmap, width: int) -> list[str]:
-    low, high = (text.number(end, 3) for end in panel.ends)
-    keys = [f"{low} {DIVERGING} {high}", ". 0"] if panel.diverging else [f"{low} {RISING} {high}"]
-    return text.wrap(keys, width, "   ")
+def _ramp(panel: Heatmap, colour: bool) -> Sequence[str]:
+    marks, papers = (DIVERGING, ORANGE_TO_BLUE) if panel.diverging else (RISING, GREYS)
+    return [painted(" ", paper=paper) for paper in papers] if colour else marks
+
+
+def scale(panel: Heatmap, width: int, colour: bool) -> list[str]:
+    (low, high), ramp = (text.number(end, 3) for end in panel.ends), _ramp(panel, colour)
+    zero = [f"{_mark(0.5, ramp)} 0"] if panel.diverging else []
+    return text.wrap([f"{low} {''.join(ramp)} {high}", *zero], width, "   ")
 
 
 def beside(blocks: Sequence[Sequence[str]], widths: Sequence[int]) -> list[str]:
@@ -51,7 +58,7 @@ def _table(panel: Heatmap) -> list[str]:
     return text.table(rows, align="<" if panel.row_names else "").split("\n")
 
 
-def _mark(share: float, ramp: str) -> str:
+def _mark(share: float, ramp: Sequence[str]) -> str:
     return ramp[cell(share, len(ramp))] if math.isfinite(share) else " "
 
 
