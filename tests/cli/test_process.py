@@ -4,6 +4,7 @@ import errno
 import io
 import itertools
 import os
+import re
 import subprocess
 import sys
 import time
@@ -19,7 +20,7 @@ DATA = "a,y\n" + "".join(f"{n},{'山水'[n > 9]}\n" for n in range(20))
 @pytest.mark.parametrize("command", ["", "train", "predict", "explain", "export"])
 def test_help_has_examples(command):
     done = python("-m", "minineuron", *command.split(), "--help")
-    assert f"examples:\n  minineuron {command}" in done.stdout
+    assert re.search(f"examples:\n  python3? -m minineuron {command}", done.stdout)
 
 
 def test_version():
