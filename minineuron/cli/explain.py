@@ -5,16 +5,17 @@ import warnings
 from typing import Any, get_args
 
 from minineuron import explain
-from minineuron.cli.console import check_outputs, deliver, tell, tell_notes
+from minineuron.cli.console import check_format, check_outputs, deliver, tell, tell_notes
 from minineuron.cli.explain_models import MODELS, Options
 from minineuron.cli.reading import add_data, names
-from minineuron.cli.settings import add_settings, number, sizes
+from minineuron.cli.settings import SETTINGS, add_settings, number, sizes
 from minineuron.cli.target import add_columns, read_exercise
 from minineuron.explain.networks import Delta
 from minineuron.losses import Loss
 from minineuron.models.hopfield import States
 from minineuron.models.shared.conventions import Tie
 from minineuron.models.som import Neighbourhood
+from minineuron.support import started
 
 EXAMPLES = """examples:
   minineuron explain homework.csv --learning-rate 0.5 --weights 1,1
@@ -28,6 +29,9 @@ An option that the chosen table does not use is an error."""
 
 ALWAYS_USED = {"run", "data", "model", "sheet", "target", "features", "categories"}
 ALWAYS_USED |= {"encoding", "separator", "decimal", "header", "skip", "missing_marks"}
+# The settings that `train` has too. Any other setting of `train` is not offered here.
+SHARED = {"seed", "learning_rate", "hidden", "order", "kernel", "degree", "gamma"}
+SHARED |= {"prototypes_per_class", "rows", "columns", "radius"}
 
 
 def numbers(listing: str) -> list[float]:
@@ -51,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rule", choices=["sign", "error", "hebb", "projection"], help=rules)
     add("--tie", choices=get_args(Tie), help="perceptron, dual: what a score of 0 counts as")
     add("--margin", type=number, metavar="N", help="perceptron, dual: a dead zone")
+    add("--max-epochs", "--epochs", type=int, metavar="N", help="the most passes through the rows")
     add("--fixed-bias", **flag, help="do not learn the biases; with none given, there are none")
     add("--activation", type=names, metavar="A,B", help="mlp: one name, or one a layer; adaline")
     add("--loss", choices=get_args(Loss), help="mlp, adaline: sum_of_squares has no half")
@@ -73,12 +78,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", metavar="FILE", help="write here, not to standard output")
     add("--sheet", metavar="FILE", help="write a blank answer sheet instead, for `mark`")
     add_columns(parser)
-    add_settings(parser, without=["activation", "optimizer", "weight_decay", "patience"])
+    add_settings(parser, without=SETTINGS.keys() - SHARED)
     add_data(parser)
 
 
 def run(namespace: argparse.Namespace) -> None:
     check_outputs([namespace.output, namespace.sheet], [namespace.data])
+    check_format(namespace.sheet, ".csv")
+    ending = ".tex" if namespace.latex else ".md" if namespace.markdown else ".txt"
+    check_format(namespace.output, ending, advice="For .md add --markdown, and for .tex --latex.")
     exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
     tell(exercise.headline)
     tell_notes(exercise.data.notes)
@@ -95,7 +103,7 @@ def run(namespace: argparse.Namespace) -> None:
             options.finish("--sheet")
             task = exercises.Exercise(f"your own {kind} exercise", kind, arguments)
             sheets.write_new(sheet := namespace.sheet, sheets.blank_sheet(task))
-            tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
+            tell(f"Wrote {sheet}. Fill it in, then run: {started.command()} mark {sheet}")
         else:
             shown = options.settings("limit", "digits", "every_row")
             style = "latex" if options.take("latex") else options.take("markdown") and "markdown"
