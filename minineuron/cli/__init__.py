@@ -12,6 +12,7 @@ from minineuron.cli.console import standard_streams, tell
 from minineuron.support import started
 
 COMMANDS = {
+    "course": "write the lessons as notebooks, for Jupyter, VS Code or Colab",
     "train": "train a model, score it on rows that it has not seen, and draw it",
     "predict": "write a saved model's prediction for each row of a file",
     "explain": "work a textbook exercise, with every number written out",

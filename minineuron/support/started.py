@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 HOME = Path(__file__).parents[2]  # what holds the package: a clone, site-packages or an archive
+IN_A_CLONE = (HOME / "docs/lessons/01-neuron.md").exists()
 
 
 def command() -> str:
@@ -20,6 +21,6 @@ def command() -> str:
 
 def lesson(name: str) -> str:
     """Return where to find a lesson such as "06-backprop", in words that can follow "Read"."""
-    if (HOME / "docs" / "lessons" / f"{name}.md").exists():
+    if IN_A_CLONE:
         return f"docs/lessons/{name}.md"
     return f"the notebook {name}.ipynb (`{command()} course FOLDER` writes the notebooks)"
