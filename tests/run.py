@@ -15,4 +15,6 @@ if __name__ == "__main__":
         venv.create(folder, with_pip=True)
     install = ["pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]"]
     subprocess.run([python, "-m", *install], cwd=ROOT, check=True)
+    # As if .venv were activated: messages name `python` only where that command exists.
+    os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
     sys.exit(subprocess.run([python, "-m", "pytest", *sys.argv[1:]], cwd=ROOT).returncode)

@@ -1,7 +1,8 @@
 """Run minineuron in each place that it promises to run. These checks download what they need.
 
-    .venv/bin/python tests/environments/check.py [pythons] [installed] [pyodide] [micropython]
+    .venv/bin/python tests/environments/check.py [CHECK...]
 
+The checks are `installed`, `notebooks`, `pyodide`, `micropython` and `pythons`.
 `pythons` and `micropython` need micromamba; `pyodide` needs Node 20 or later.
 """
 
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
+import zipfile
 from pathlib import Path
 
 import minineuron as mn
@@ -80,7 +82,9 @@ def pythons(folder):
     for version, extras in PYTHONS.items():
         python = conda(folder / version, f"python={version}", "pip") / "python"
         run(python, "-m", "pip", "install", "pytest", "hypothesis", *extras, cwd=folder)
-        print(f"CPython {version}:", run(python, "-m", "pytest", "-q", cwd=ROOT).splitlines()[-1])
+        report = run(python, "-m", "pytest", "-q", "-rs", cwd=ROOT)
+        assert not extras or "could not import" not in report, f"Add it to PEERS:\n{report}"
+        print(f"CPython {version}:", report.splitlines()[-1])
 
 
 def installed(folder):
@@ -97,6 +101,25 @@ def installed(folder):
         assert "Decision regions" in run(tools / "minineuron", "train", "iris", cwd=folder)
         mypy = [sys.executable, "-m", "mypy", "--strict", "--python-executable", tools / "python"]
         assert "list[float]" in run(*mypy, "script.py", cwd=folder).replace("builtins.", "")
+
+
+def notebooks(folder):
+    """A clone, a wheel and the single file write the same notebooks, and all of them run."""
+    tools, runner = folder / "env" / "bin", ROOT / "tests/environments/notebooks.py"
+    run(sys.executable, "-m", "venv", "env", cwd=folder)
+    run(tools / "pip", "install", "nbclient", "ipykernel", "scikit-learn", ROOT, cwd=folder)
+    run(sys.executable, "-m", "minineuron", "course", folder / "clone", cwd=ROOT)
+    run(tools / "minineuron", "course", "wheel", cwd=folder)
+    run(tools / "pip", "uninstall", "-y", "minineuron", cwd=folder)
+    run(tools / "python", "wheel/minineuron.pyz", "course", "pyz", cwd=folder)
+    assert written(folder / "clone") == written(folder / "wheel") == written(folder / "pyz")
+    print(run(tools / "python", runner, "pyz", cwd=folder), end="")
+
+
+def written(course):
+    with zipfile.ZipFile(course / "minineuron.pyz") as archive:
+        library = {name: archive.read(name) for name in archive.namelist()}
+    return library, {path.name: path.read_bytes() for path in course.glob("*.ipynb")}
 
 
 def pyodide(folder):
@@ -135,7 +158,8 @@ def micropython(folder):
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (installed, pyodide, micropython, pythons)}
+    everything = installed, notebooks, pyodide, micropython, pythons
+    checks = {check.__name__: check for check in everything}
     for name in sys.argv[1:] or checks:
         with tempfile.TemporaryDirectory() as scratch:
             checks[name](Path(scratch))

@@ -6,7 +6,6 @@ FOLDER is one that `course` wrote. This needs nbclient, ipykernel and scikit-lea
 """
 
 import ast
-import doctest
 import re
 import shutil
 import sys
@@ -59,12 +58,14 @@ def untouched(path, library):
     page = (ROOT / "docs/lessons" / f"{path.stem}.md").read_text("utf-8")
     page = re.sub(r"(?s)<details>.*?</details>|<!-- terminal -->.*?<!-- notebook", "", page)
     for block in re.findall(r"(?s)```pycon\n(.*?)```", page):
-        for example in doctest.DocTestParser().get_examples(block):
-            assert squeezed(example.want) in everything, example.source
+        for output in re.split(r"(?m)^(?:>>>|\.\.\.)(?: .*)?\n", block):
+            assert squeezed(output) in everything, output
     for command, output in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ |```).*\n)*)", page):
         for line in output.splitlines():
             assert " quiz " in command or line == "..." or squeezed(line) in everything, line
-    drawn = [out for cell in cells for out in cell.outputs if "image/svg+xml" in out.get("data", {})]
+    drawn = [
+        out for cell in cells for out in cell.outputs if "image/svg+xml" in out.get("data", {})
+    ]
     assert len(drawn) >= page.count("](../images/")
     for cell in cells:
         if "mn.practice.check(" in cell.source or "learn_digits(" in cell.source:
@@ -107,7 +108,9 @@ def without_the_library(path):
 
 if __name__ == "__main__":
     course, *wanted = sys.argv[1:]
-    paths = [Path(course, f"{name}.ipynb") for name in wanted] or sorted(Path(course).glob("*.ipynb"))
+    paths = [Path(course, f"{name}.ipynb") for name in wanted] or sorted(
+        Path(course).glob("*.ipynb")
+    )
     without_the_library(paths[0])
     for path in paths:
         library = path.with_name("minineuron.pyz")
