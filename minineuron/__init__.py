@@ -6,7 +6,7 @@
 Converged after 9 epochs and 18 updates: a whole pass made no mistake.
 
 To read the source, take the files beside this one as the chapters of a book: vectors, activations,
-gates, perceptron, adaline, kernels, dual, losses, backprop, descent, hopfield, som, lvq.
+gates, perceptron, adaline, kernels, dual, losses, backprop, descent, autodiff, hopfield, som, lvq.
 """
 
 import os
@@ -29,6 +29,7 @@ __path__ = [os.path.abspath(folder) for folder in __path__]
 if TYPE_CHECKING:
     from minineuron import activations as activations
     from minineuron import adaline as adaline
+    from minineuron import autodiff as autodiff
     from minineuron import backprop as backprop
     from minineuron import datasets as datasets
     from minineuron import descent as descent

@@ -38,6 +38,7 @@ def picture(name):
 
 REWRITES = {
     r"(?s)<!-- terminal -->.*?<!-- notebook(.*?)-->": r"\1",
+    r"\*\*To write(.+\n)+(?=\n+(<details|Next:))": r"\g<0>\n```cell\n# Your code goes here.\n```\n",
     r"python\s-m\sminineuron(?=\s)": "%minineuron",
     r"(?m)^```python .*": "```python",
     r"\]\(([-\w]+)\.md": r"](\1.ipynb",
