@@ -4,12 +4,12 @@ import argparse
 import os
 from itertools import count
 
-from minineuron.cli.console import tell
+from minineuron.cli.console import check_format, tell
 from minineuron.explain import Working
 from minineuron.practice.exercises import exercise
 from minineuron.practice.seeded import KINDS
 from minineuron.practice.sheets import blank_sheet, check_new, write_new
-from minineuron.support import text
+from minineuron.support import started, text
 from minineuron.support.checks import check_seed, check_whole
 
 EXAMPLES = """examples:
@@ -41,11 +41,12 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError("--count writes several files. Name a folder for them with --output.")
     task = exercise(options.kind, options.seed)
     if options.sheet is not None:
+        check_format(options.sheet, ".csv")
         write_new(options.sheet, blank_sheet(task))
     blocks = [*task.question.blocks, *(task.solution.blocks if options.solution else [])]
     print(_written(Working(blocks), options), end="", flush=True)
     if sheet := options.sheet:
-        tell(f"Wrote {sheet}. Fill it in, then run: python -m minineuron mark {sheet}")
+        tell(f"Wrote {sheet}. Fill it in, then run: {started.command()} mark {sheet}")
 
 
 def _for_a_class(options: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ marking, rounding         following a learner's numbers through, and how far rou
 own_code                  tries a function on small `cases`, and gives a `diagnosis`
 scripts                   checks a whole program
 workbook                  checks the functions of a filled-in `workbook_template`
+handed_in, grading        a class's folders, zips and .xlsx files; a process for each workbook
 """
 
 from minineuron.practice.diagnosis import Verdict

@@ -5,7 +5,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, SupportsFloat
 
@@ -56,16 +56,17 @@ class Outcome:
     numbers: list[float]
     run: Run
     trouble: str = ""
+    convert: Callable[[object], object] = lambda value: value  # what was done to each argument
 
 
 def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, Any]) -> Outcome:
     """Call a function on copies of the arguments. Code that needs NumPy arrays is given those."""
     outcome = _attempt(function, copy.deepcopy(list(arguments)), like)
-    numpy, not_for_lists = sys.modules.get("numpy"), NOT_FOR_LISTS.search(outcome.trouble)
-    if outcome.trouble and numpy and (not_for_lists or _uses_numpy(function)):
-        second = _attempt(function, [as_array(numpy, value) for value in arguments], like)
+    not_for_lists = NOT_FOR_LISTS.search(outcome.trouble)
+    if outcome.trouble and "numpy" in sys.modules and (not_for_lists or _uses_numpy(function)):
+        second = _attempt(function, list(map(_as_array, arguments)), like)
         if not_for_lists or not second.trouble or second.run.lines > outcome.run.lines:
-            return second
+            return replace(second, convert=_as_array)
     return outcome
 
 
@@ -77,13 +78,13 @@ def _uses_numpy(function: Function) -> bool:
     return "numpy" in [*function.__code__.co_names, *(m.__name__ for m in modules if m)]
 
 
-def as_array(numpy: Any, value: object) -> object:
+def _as_array(value: object) -> object:
     if not isinstance(value, list):
         return value
     try:
-        return numpy.array(value, float)
+        return sys.modules["numpy"].array(value, float)
     except ValueError:  # layers of different sizes
-        return [as_array(numpy, part) for part in value]
+        return list(map(_as_array, value))
 
 
 def _attempt(function: Function, arguments: list[object], like: Mapping[str, Any]) -> Outcome:

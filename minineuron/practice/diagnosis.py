@@ -14,6 +14,7 @@ from minineuron.practice.mistakes import (
     LOOP_MISTAKES,
     MISTAKES,
     OTHER_MODELS,
+    RETURNS_IN_LOOP,
     RUNS_ON,
     STOPS_EARLY,
 )
@@ -26,12 +27,12 @@ from minineuron.practice.variations import (
     sources,
     written_out,
 )
-from minineuron.support import text
+from minineuron.support import started, text
 
 CLOSE = 6e-5  # allows for float32, and for results that are rounded to four decimals
 OUTSIDE = (
     "I cannot judge this function. These cases need {}. If yours is meant to work in another way, "
-    "check the whole program with `minineuron check FILE.py`. If not, here is where to look."
+    "check the whole program with `{} check FILE.py`. If not, here is where to look."
 )
 PARTS: dict[str, Callable[[Quantity], object]] = {  # a mistake may be in one part of the code only
     "the weights": lambda q: q.role == "weight",
@@ -114,11 +115,15 @@ def judge(
     if not rivals and _passed(trials, way) <= max(_passed(runs[0], []), 2):
         trials, way = runs[0], ()  # the smallest cases are too little to show a convention
     other = words(trials, way)
+    names = {mistake.name for mistakes in rivals for mistake in mistakes}
+    if names <= {"stops_early"} and trials[_passed(trials, way)][1].run.returned_in_a_loop():
+        rivals = [[RETURNS_IN_LOOP]]
     lines = _failure(trials, way, rivals)
     if other:
-        lines.insert(0, f"I take it that {other}.")
+        lines.insert(0, f"I assume that {other}.")
     if contract and not rivals:
-        return Verdict("cannot judge", "\n".join([OUTSIDE.format(contract), *lines]))
+        outside = OUTSIDE.format(contract, started.command())
+        return Verdict("cannot judge", "\n".join([outside, *lines]))
     mistake = rivals[0][0].name if len(rivals) == 1 else None
     return Verdict("wrong", "\n".join(lines), mistake, convention=other or None)
 
@@ -229,10 +234,12 @@ def _square(case: Case) -> bool:
 def _failure(trials: Trials, way: Variations, rivals: list[Variations]) -> list[str]:
     case, got = trials[_passed(trials, way)]
     lines = [f"The smallest case that fails is\n    {case}"]
-    if got.trouble:
-        lines.append(f"Your function {got.trouble}")
-    else:
-        lines += _difference(case, got.numbers, way)
+    lines += (
+        [f"Your function {got.trouble}"] if got.trouble else _difference(case, got.numbers, way)
+    )
+    if rivals == [[RETURNS_IN_LOOP]]:
+        lines.append(f"{RETURNS_IN_LOOP.blame()} It is{got.run.at()}")
+    elif not got.trouble:
         if len(rivals) > 1:
             lines.append("I cannot tell which mistake it is. Each of these gives your numbers:")
             lines += ["    " + ", with ".join(m.words for m in ms) for ms in rivals]

@@ -7,12 +7,12 @@ its other half. So the steps that use this question's own numbers are counted, r
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from minineuron.explain.quantities import Quantities, Quantity
 from minineuron.practice import rounding
-from minineuron.practice.mistakes import CONVENTIONS, MISTAKES
+from minineuron.practice.mistakes import CONVENTIONS, FROM_ZERO, MISTAKES, THOUSANDS_MARK
 from minineuron.practice.rounding import Span
 from minineuron.practice.variations import Variation, many, varied, written_out
 from minineuron.support import text
@@ -96,6 +96,9 @@ class Marker:
         for place, quantity in enumerate(chain):
             if quantity in numbers:
                 self._mark(place, quantity, numbers[quantity])
+        winners = [n for n, q in enumerate(chain) if q.role == "winner" and q in numbers]
+        if winners and not all(self._gives(FROM_ZERO, place) for place in winners):
+            del self.mistaken[FROM_ZERO]  # one winner that is too low is only a wrong winner
         self.slips = [place for place in self.breaks if chain[place] not in self.key.written]
         self.work = list(self._worked_out())
         # An ending is only `filled_in` if it is long, has no work, and breaks twice in one row.
@@ -143,7 +146,11 @@ class Marker:
 
     def blame(self, place: int) -> Variation | None:
         """Where there is no work, one number fits a mistake by luck. So it must give every slip."""
-        cause = self.cause(place)
+        number, cause = self.numbers[self.chain[place]], self.cause(place)
+        for factor in 1000, 10_000:  # three decimals or four, read as a whole number
+            fits = self.mended.due(place).allows(number / factor, 1 / factor)
+            if fits and number == round(number) and abs(number) > 20:  # a small one fits by luck
+                return replace(THOUSANDS_MARK, words=THOUSANDS_MARK.words.format(factor))
         if cause and (place in self.filled_in or not self.share_carried()):
             return cause if all(self._gives(cause, slip) for slip in self.slips) else None
         return cause
@@ -249,7 +256,8 @@ def _best_convention(marker: Marker) -> Marker:
 
 
 def _about(marker: Marker, place: int, cause: Variation | None) -> list[str]:
-    quantity, due = marker.chain[place], marker.own.due(place).value
+    misread = cause and cause.name == THOUSANDS_MARK.name  # so may the earlier numbers have been
+    quantity, due = marker.chain[place], (marker.mended if misread else marker.own).due(place).value
     number = marker.numbers[quantity]
     have = f"You have {text.number(number, 10)}"
     if place != marker.slips[0]:

@@ -31,7 +31,7 @@ ROWS = "in weights[unit][input], each unit has a row, and deltas go back along a
 MIXED = "write the output and the target in the same way"
 SLOPE = "output*(1 - output) for a sigmoid, 1 - output**2 for tanh, and 0 or 1 for a ReLU"
 SIGNAL = "multiply the delta by what comes in on that weight"
-OTHER_SIGN = "deltas have the other sign (target - output in place of output - target, or back)"
+OTHER_SIGN = "deltas have the other sign (target - output for output - target, or the reverse)"
 SQUARED = "output delta/target, loss"
 
 
@@ -182,7 +182,7 @@ CONVENTIONS = [  # those with the same name are choices for one thing, and are n
     Variation("threshold",
         {"score, net input/bias": minus("bias"), "bias/error": minus("rate"),
          "gradient, change": minus("x")},
-        "a threshold, which is subtracted, stands in place of a bias (or back)",
+        "a threshold, which is subtracted, is used in place of a bias (or the reverse)",
         where=lambda quantity: not quantity.on_a_weight),
     Variation("sign", {"output delta/target, gradient": minus()}, OTHER_SIGN),
     Variation("sign",
@@ -207,9 +207,17 @@ OTHER_MODELS = [  # right in code, though a sheet's question rules them out
 ]
 
 # These two change no step of the working: only the moment at which the result is taken.
-RUNS_ON = Variation("runs_on", {}, "going on for too long", "stop after max_epochs")
-STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting afresh in each epoch",
+RUNS_ON = Variation("runs_on", {}, "training for too many epochs", "stop after max_epochs")
+STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting again in each epoch",
     "start from zero once, and go on until a whole epoch makes no mistake or max_epochs are done")
+RETURNS_IN_LOOP = Variation("stops_early", {},
+    "a `return` inside a loop, which ends the function before the loop can repeat",
+    "move the `return` to the left, so that it comes after the loop")
+THOUSANDS_MARK = Variation("thousands_mark", {},
+    "a number {:,} times too large, as when a spreadsheet reads a point as a thousands mark",
+    "type the decimal mark that your spreadsheet uses, as in 0,25 in place of 0.25")
+FROM_ZERO = Variation("counted_from_zero", {"winner": ruled(lambda q, **n: q.rule(**n) - 1)},
+    "counting the units from 0", "count them from 1, as the question does")
 
 MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("tie_ignored", {"error/y": ruled(lambda q, **n: q.rule(**n) if n["score"] else 0)},
@@ -233,7 +241,7 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
     Variation("input_missing", {"weight, gradient, change": fixed("x", 1.0)},
         "a change without the input", "multiply by the input that comes in on that weight"),
     Variation("old_value_dropped", {"weight, bias, alpha": overwritten},
-        "keeping the change alone", "add the change to the old value"),
+        "storing only the change", "add the change to the old value"),
     Variation("target_missing", {"error/y": ruled(lambda q, **n: abs(q.rule(**n)))},
         "an error without y's sign", "the error is -1 at a mistake on a row of class -1"),
     Variation("target_missing", {"error/y": ruled(lambda q, score, y: y if score <= 0 else 0)},
@@ -264,6 +272,12 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "a slope worked out from the net input", f"use the unit's output: {SLOPE}"),
     Variation("activation_missing", {"output": ruled(lambda q, net_input: net_input)},
         "the net input without the activation", "apply it at every unit"),
+    Variation("exp_sign_flipped", {"output": minus("net_input")}, "exp(z) in place of exp(-z)",
+        "the sigmoid is 1/(1 + exp(-z))", lambda q: q.activation == "sigmoid"),
+    Variation("zero_does_not_fire",
+        {"output": ruled(lambda q, net_input: q.rule(net_input=net_input or -1))},
+        "not firing when the net input is exactly 0", "use >= 0, not > 0",
+        lambda q: q.activation == "step"),
     Variation("updated_weights_reused", {"hidden delta": updated_weights},
         "using the already updated weight", "use the weight from before the step"),
     Variation("raw_error_sent_back", {"hidden delta": raw_errors},
@@ -287,6 +301,7 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         "the whole matrix without the half", "halve it, so that each pair counts once"),
     Variation("old_states_used", {"net input": old_states},
         "using the cue for every net input", "use the new states of the units already visited"),
+    FROM_ZERO,
     Variation("farthest_wins",
         {"winner": ruled(lambda q, squares: squares.index(max(squares)) + 1)},
         "choosing the greatest distance", "the nearest prototype wins"),

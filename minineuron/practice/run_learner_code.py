@@ -4,14 +4,17 @@ A loop that never ends is stopped by counting lines, which needs no thread, sign
 This is no sandbox: the code can do whatever Python can.
 """
 
+import ast
+import bdb
 import dis
 import inspect
 import io
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, TypeVar
@@ -20,6 +23,11 @@ T = TypeVar("T")
 
 MOST_LINES = 300_000  # right code needs a few thousand for the largest case
 MOST_PRINTED = 8
+HINTS = {  # for the words of a TypeError. Each is followed by "at line 3"
+    r"for \^=?: |'bitwise_xor'": "In Python, ^ is not a power. If you meant one, write **",
+    r"multiply sequence by": "Python cannot multiply a whole list, or text, in this way. For a "
+    "list, multiply each number, as in [rate * v for v in x]. For text, use float() first. Do that",
+}
 
 
 class Trouble(ValueError):
@@ -40,8 +48,8 @@ class _OutOfLines(BaseException):
 
 @contextmanager
 def system_with(**values: object) -> Iterator[None]:
-    """Set these attributes of `sys` for a while. Nothing can be typed meanwhile."""
-    values["stdin"] = io.StringIO()
+    """Set these attributes of `sys` for a while. Unless one is `stdin`, nothing can be typed."""
+    values.setdefault("stdin", io.StringIO())
     before = {name: getattr(sys, name) for name in values}
     vars(sys).update(values)
     try:
@@ -51,21 +59,24 @@ def system_with(**values: object) -> Iterator[None]:
 
 
 class Run:
-    """One run of code from the file `home`. What it prints is kept, and not shown."""
+    """One run of code from the file `home`. What it prints is kept, and not shown.
+
+    With a `most_lines` of 0, lines are not counted, and the code runs at full speed.
+    """
 
     def __init__(self, home: str, most_lines: int = MOST_LINES) -> None:
         self.home, self.most_lines = home, most_lines
         self.lines = self.last_line = 0
         self.running = False
-        self.lately: set[tuple[CodeType, int]] = set()
         self.printed = io.StringIO()
+        self.streams = {"stdin": sys.stdin, "stdout": sys.stdout, "stderr": sys.stderr}
 
     def call(self, action: Callable[[], T]) -> T:
         tracer = sys.gettrace()
         try:
             with system_with(stdout=self.printed, stderr=self.printed):
                 self.running = True
-                sys.settrace(self.trace)
+                sys.settrace(self.trace if self.most_lines else None)
                 try:
                     return action()
                 finally:
@@ -73,12 +84,16 @@ class Run:
                     sys.settrace(tracer)
         except KeyboardInterrupt:
             raise
+        except bdb.BdbQuit:
+            raise ValueError("You left the debugger, so the check was not finished.") from None
         except BaseException as error:
             raise Trouble(self._sentence(error)) from None
 
     def trace(self, frame: FrameType, event: str, _: object) -> Any:
         code = frame.f_code
         if event == "call" and code.co_filename != self.home:
+            if code.co_name == "set_trace":  # a debugger needs the keyboard and the screen
+                vars(sys).update(self.streams)
             package = str(frame.f_globals.get("__name__")).partition(".")[0]
             installed = package == "minineuron" or "-packages" in code.co_filename
             if installed or package in sys.stdlib_module_names:
@@ -89,8 +104,6 @@ class Run:
             self.last_line = frame.f_lineno
         if event in ("line", "opcode"):
             self.lines += 1
-            if self.lines > self.most_lines // 2:
-                self.lately.add((code, frame.f_lineno))
             if self.lines > self.most_lines:
                 raise _OutOfLines(self)
         return self.trace
@@ -108,16 +121,32 @@ class Run:
             lines[MOST_PRINTED:] = ["    ..."]
         return ["It printed:", *lines] if lines else []
 
+    def loops(self, line: int) -> list[ast.For | ast.While]:
+        """Return the learner's loops that have this line in them, the outermost first."""
+        with suppress(SyntaxError):  # a notebook's cell may hold more than Python
+            nodes = ast.walk(ast.parse("".join(linecache.getlines(self.home))))
+            loops = (node for node in nodes if isinstance(node, (ast.For, ast.While)))
+            return [loop for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)]
+        return []
+
+    def returned_in_a_loop(self) -> bool:
+        """Did the code end at a `return` that leaves its loop no way to go round a second time?"""
+        return any(
+            isinstance(step, ast.Return)
+            and step.lineno <= self.last_line <= (step.end_lineno or 0)
+            and not any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+            for loop in self.loops(self.last_line)
+            for step in loop.body[1:]
+        )
+
     def _sentence(self, error: BaseException) -> str:
         words, places = what_happened(error, [self.home])
-        if not isinstance(error, _OutOfLines):
-            return words + self.at(places[0][1] if places else None)
-        # The loop's head is the top line still being run, in the outermost function that moves.
-        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
-        own = (code for code in codes if code.co_filename == self.home)
-        busy = ([n for seen, n in self.lately if seen is code] for code in own)
-        stopped = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
-        return stopped + self.at(min(next(filter(None, busy), [0])))
+        lines = [line for _, line in places]
+        if isinstance(error, _OutOfLines):
+            words = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
+            heads = (loop for line in lines[::-1] for loop in self.loops(line))
+            lines = [loop.lineno for loop in heads if isinstance(loop, ast.While)] or lines
+        return words + self.at(lines[0] if lines else None)
 
 
 def what_happened(error: BaseException, files: Container[str]) -> tuple[str, list[tuple[str, int]]]:
@@ -136,6 +165,9 @@ def what_happened(error: BaseException, files: Container[str]) -> tuple[str, lis
     if isinstance(error, RecursionError):
         own = own[len(own) // 2 :]  # the last frame may have stopped anywhere
     raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
+    for sign, hint in HINTS.items():
+        if isinstance(error, TypeError) and re.search(sign, str(error)):
+            raised += f". {hint}"
     return known.get(type(error), raised), list(dict.fromkeys(own))
 
 

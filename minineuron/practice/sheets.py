@@ -1,6 +1,6 @@
-"""An answer sheet: a CSV file with the question, a line for each quantity, and the exercise.
+"""An answer sheet: a CSV file with the question, lines for a name and the answers, and a code.
 
-The exercise is packed into letters and digits, which a spreadsheet has no reason to alter.
+The code is the exercise, in letters and digits, which a spreadsheet has no reason to alter.
 """
 
 import base64
@@ -11,22 +11,38 @@ import json
 import math
 import os
 import re
-from dataclasses import replace
+import unicodedata
+from dataclasses import dataclass
 
 from minineuron.data.columns import folded
 from minineuron.practice.exercises import Exercise, exercise
+from minineuron.practice.handed_in import LARGEST_SHEET, UNREADABLE, first_worksheet
 from minineuron.practice.marking import Marks
 from minineuron.storage.forms import read_model, write, write_model
 from minineuron.support import text
-from minineuron.support.files import FileError, Path, read_bytes, write_text
+from minineuron.support.files import FileError, Path, write_text
 
 FUNCTIONS = ("perceptron", "hebb", "adaline", "backprop", "hopfield", "som", "lvq")
 MODELS = ("model", "network")
-CODE = re.compile(r"# exercise code: ([\w=-]+)", re.ASCII)
-LONGEST_CELL = ".{1,30000}"  # in Excel
-FRACTIONS = "Write 0.5 or 1/2; in a spreadsheet =1/2, or it becomes a date."
+CODE = re.compile(r"# exercise code: (?:(\d{1,6}) )?([\w=-]+)", re.ASCII)
+CODE_CELL = ".{1,48}"  # a spreadsheet makes a column as wide as its longest cell
+NAME_LINE = re.compile(r"(your |student )?(name|number|id)( or number)?:?")
+NUMBERS = "Write one number. If a spreadsheet makes it a date, type =1/2 for 1/2, or 1,5 for 1.5."
 # Among these are the bytes, which are not UTF-8, that Excel's plain CSV has for the dashes.
-SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97\udcd0\udcd1,，．", "-----------...")
+SIGNS = str.maketrans("−‐‑‒–—－\udc96\udc97\udcd0\udcd1,，．⁄", "-----------.../")
+
+
+@dataclass(frozen=True)
+class MarkedSheet:
+    """`student` is the name on the sheet. There is a note for each line that was not used."""
+
+    task: Exercise
+    marks: Marks
+    student: str
+    notes: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.task.title}: {self.marks}", *self.notes])
 
 
 def check_new(path: Path) -> None:
@@ -44,26 +60,33 @@ def blank_sheet(task: Exercise) -> str:
     arguments = {k: write_model(v) if k in MODELS else v for k, v in task.arguments.items()}
     data = json.dumps(write([task.title, task.function, arguments]), separators=(",", ":")).encode()
     code = base64.urlsafe_b64encode(_checksum(data) + data).decode()
-    remarks = [*str(task.question).splitlines(), "", "Fill in the answers, and save as CSV.", ""]
-    rows = [[f"# {line}".rstrip(), ""] for line in remarks] + [["quantity", "answer"]]
+    advice = "Fill in the second column. Save as .xlsx, or as CSV UTF-8."
+    remarks = [*str(task.question).splitlines(), "", advice, ""]
+    rows = [[f"# {line}".rstrip(), ""] for line in remarks]
+    rows += [["name or number", ""], ["quantity", "answer"]]
     rows += [[text.visible(name), ""] for name in task.answers]
-    rows += [[f"# exercise code: {part}", ""] for part in re.findall(LONGEST_CELL, code)]
+    parts = enumerate(re.findall(CODE_CELL, code), start=1)  # numbered, in case rows are sorted
+    rows += [[f"# exercise code: {number} {part}", ""] for number, part in parts]
     sheet = io.StringIO()
     csv.writer(sheet, lineterminator="\n").writerows(rows)
     content = sheet.getvalue()
     return content if content.isascii() else f"\ufeff{content}"  # as Excel expects
 
 
-def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
-    """Return a sheet's exercise and marks, and a note for each line that could not be used."""
-    content = read_bytes(path).decode("utf-8-sig", "surrogateescape")
-    task, notes = _unpack("".join(CODE.findall(content)), path)
+def mark_sheet(data: bytes) -> MarkedSheet:
+    """Mark the contents of a .csv or an .xlsx file."""
+    if len(data) > LARGEST_SHEET:
+        raise ValueError(UNREADABLE)
+    is_xlsx = data.startswith(b"PK")
+    content = first_worksheet(data) if is_xlsx else data.decode("utf-8-sig", "surrogateescape")
+    parts = sorted(CODE.findall(content), key=lambda part: int(part[0] or 0))
+    task, notes = _unpack("".join(part for _, part in parts))
     asked = {folded(text.visible(quantity.name)): quantity for quantity in task.chain}
     lines = [line[:1000] for line in content.replace("\0", "").splitlines()]
     heading = next((line for line in lines if re.match(r'"?quantity\b', line, re.IGNORECASE)), "")
-    separator = next((mark for mark in "\t;" if mark in heading), ",")
+    separator = "\t" if is_xlsx else next((mark for mark in "\t;" if mark in heading), ",")
 
-    answers: dict[str, float] = {}
+    student, answers = "", dict[str, float]()
     for number, line in enumerate(lines, start=1):
         if line in ("", heading) or line.lstrip('" ').startswith("#"):
             continue
@@ -76,17 +99,21 @@ def mark_sheet(path: Path) -> tuple[Exercise, Marks, list[str]]:
         quantity, cell = asked.get(folded(label)), "".join(cells[:1]).strip()
         if not cell:
             continue
-        if quantity is None:
+        if quantity is None and NAME_LINE.fullmatch(folded(label)):
+            student = ", ".join(filter(None, [student, *map(str.strip, cells)]))
+        elif quantity is None:
             notes.append(f"Line {number} is left out: this exercise has no {label!r:.60}.")
         elif (value := read_number(cell)) is None:
-            advice = "Give the unit's number." if quantity.role == "winner" else FRACTIONS
+            advice = "Give the unit's number." if quantity.role == "winner" else NUMBERS
             notes.append(f"Line {number} counts as blank: {cell!r:.40} is not a number. {advice}")
         elif answers.setdefault(name := quantity.name, value) != value:
-            raise ValueError(f"Line {number} of {path} is a second answer for {name}. Keep one.")
+            raise ValueError(f"Line {number} is a second answer for {name}. Keep only one.")
     if not answers:
         notes.append("No answer was found in the second column.")
-    marks = task.mark(answers)
-    return task, replace(marks, feedback="\n".join([marks.feedback, *notes])), notes
+    readable = student.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    if readable != student:
+        notes.append("Some letters of the name were lost. Save as .xlsx, or as CSV UTF-8.")
+    return MarkedSheet(task, task.mark(answers), readable, notes)
 
 
 def read_number(cell: str) -> float | None:
@@ -97,7 +124,9 @@ def read_number(cell: str) -> float | None:
     >>> [read_number(text) for text in ["1/2=0.5", "(-1)/2", "(-1)(2)", "1, 2"]]
     [0.5, -0.5, None, None]
     """
-    typed = cell.translate(SIGNS).rpartition("=")[2].strip().removeprefix("'")
+    # A spreadsheet turns 1/2 into the one letter ½. The space keeps 1½ from becoming 11/2.
+    typed = re.sub("[¼-¾⅐-⅞]", lambda m: " " + unicodedata.normalize("NFKC", m[0]), cell)
+    typed = typed.translate(SIGNS).rpartition("=")[2].strip().removeprefix("'")
     typed = re.sub(r"\s*([-+/()])\s*", r"\1", typed)
     typed = re.sub(r"(?<![^-+/])\(([^()]*)\)(?![^/])", r"\1", typed)  # never those of a product
     if mixed := re.fullmatch(r"(-?)(\d+) +(\d+)/(\d+)", typed):  # as a spreadsheet shows 3/2
@@ -114,12 +143,12 @@ def _checksum(data: bytes) -> bytes:
     return b"%09x" % binascii.crc32(data)
 
 
-def _unpack(code: str, name: Path) -> tuple[Exercise, list[str]]:
+def _unpack(code: str) -> tuple[Exercise, list[str]]:
     """A title is kept only if that quiz really is this exercise. Otherwise there is a note."""
     if not code:
         raise ValueError(
-            f"{name} has no line with an exercise code. Give a sheet from quiz --sheet or "
-            "explain --sheet, with its last line kept, saved as CSV UTF-8 (not Unicode Text)."
+            "This file has no exercise code, so it cannot be marked. Use a sheet from `quiz` or "
+            "`explain --sheet`, keep its last lines, and save it as .xlsx or as CSV UTF-8."
         )
     try:
         packed = base64.urlsafe_b64decode(code)
@@ -132,6 +161,6 @@ def _unpack(code: str, name: Path) -> tuple[Exercise, list[str]]:
         named = exercise(quiz[1], int(quiz[2])) if quiz else own
         task = named if named.answers == own.answers else own
     except Exception:  # a code can hold anything, and one sheet must not cost a class its marks
-        raise ValueError(f"{name} has a damaged code. Copy its answers to a new sheet.") from None
+        raise ValueError("The exercise code is damaged. Copy the answers to a new sheet.") from None
     note = f"The sheet's title is {title!r:.60}, but it carries a different exercise."
     return task, [] if title == task.title else [note]

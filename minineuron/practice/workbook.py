@@ -1,19 +1,18 @@
 """Trying each function of a learner's workbook, and letting their backprop learn to read digits."""
 
-import io
 import linecache
 import os
 import random
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import starmap, takewhile
+from itertools import starmap
 from typing import Any
 
-from minineuron import datasets, explain, hopfield, plot
+from minineuron import datasets, explain, hopfield
 from minineuron.backprop import Layer
 from minineuron.data.splitting import train_test_split
 from minineuron.descent import random_layers
@@ -24,11 +23,12 @@ from minineuron.models.hopfield import Hopfield
 from minineuron.models.network import Network
 from minineuron.models.som import SOM
 from minineuron.practice import own_code
-from minineuron.practice.cases import Case, Function, as_array, attempt
+from minineuron.practice.cases import Case, Function, attempt
 from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.run_learner_code import Run, Trouble, code_of, system_with
 from minineuron.practice.variations import one
 from minineuron.rounding import argmax, dot_on_paper
+from minineuron.support import started
 from minineuron.support.files import read_bytes
 from minineuron.vectors import Matrix, Vector, scale
 
@@ -36,15 +36,17 @@ MOST_LINES = 10_000_000  # a few seconds' worth: the file may train something of
 SIZES, RATE, EPOCHS = [64, 20, 10], 0.3, 10  # for the digits
 MOST_SECONDS = 15  # of training: code that is right but slow gets fewer steps
 
-Scope = dict[str, Any]
 Check = Callable[[Function], Verdict]
 
-NEURONS = [*(([2, -1], bias, [1, 3]) for bias in (2, -2, 1, 0.5)), ([1, 1, 4], -3, [0, 0, 1])]
+NEURONS = [
+    *(([2, -1], bias, [1, 3]) for bias in (2, -2, 1, 0.5, 1.125)),
+    ([1, 1, 4], -3, [0, 0, 1]),
+]
 ADALINES = [([0.5, -0.2], 0.3, [2, 3], 1, 0.1), ([0.4, 0.1, -0.6], -0.2, [-1, 2, 0.5], -2.5, 0.2)]
-MOVES = [
-    ([[1, 1], [6, 4]], [5, 2], 0.25),
+MOVES = [  # each has a float, so that ^ for a power raises an error, and gives no wrong number
+    ([[1, 1], [6, 4]], [5, 2.5], 0.25),
     ([[3, 0, 1], [2, 2, 1], [-4, 1, 0]], [0, 0, 0.5], 0.1),
-    ([[9, 9], [1, 2], [4, 4]], [0, 1], 0.5),
+    ([[9, 9], [1, 2], [4, 4]], [0, 1.5], 0.5),
 ]
 RECALLS = [  # patterns and a cue
     ([[1, -1]], [-1, -1]),  # updating both units at once never settles
@@ -81,7 +83,8 @@ def _adaline(weights: Vector, bias: float, x: Vector, target: float, rate: float
 
 
 def _sigmoid(z: float) -> Case:
-    return Case({"z": z}, [], {"the output": unit_steps.output("", given(z), "sigmoid")})
+    output = unit_steps.output("output", given(z), "sigmoid")
+    return Case({"z": z}, [output], {"the output": output})
 
 
 def _forward(*numbers: Any) -> Case:
@@ -147,67 +150,70 @@ def check(function: Function) -> Verdict:
             f"{name or function!r:.60} is not a function of the workbook. "
             f"Give one of these, with no brackets after it: {', '.join(TASKS)}."
         )
-    return _verdict(name, function)
+    return verdict_on(name, function)
 
 
 def learn_digits(backprop_step: Function, drawing: str | None = None) -> Verdict:
     """Check the step. If it is right, train a network with it, which then reads the drawing."""
-    verdict = _verdict("backprop_step", backprop_step)
+    verdict = verdict_on("backprop_step", backprop_step)
     if not verdict:
         return verdict
     return replace(verdict, message="\n".join(_learn_digits(backprop_step, drawing)).strip())
 
 
-def _verdict(name: str, function: Function) -> Verdict:
+def verdict_on(name: str, function: object) -> Verdict:
+    """The verdict is "cannot judge" only for a function that is not written."""
+    if not callable(function):
+        advice = "A new workbook has its description."
+        return Verdict("cannot judge", f"There is no function called `{name}`. {advice}")
     if (code := code_of(function)) and code.co_names == ("NotImplementedError",):
-        advice = "Put your code in place of its `raise` line."
-        return Verdict("cannot judge", f"`{name}` is not written yet. {advice}")
+        line, advice = code.co_firstlineno, "Put your code in place of its `raise` line."
+        return Verdict("cannot judge", f"`{name}` is not written yet (line {line}). {advice}")
     return TASKS[name][1](function)
 
 
-def check_file(path: str, only: str | None = None) -> Iterator[str]:
-    """Run the file as `python` would, check its functions in order, and yield the report."""
-    source, run = read_bytes(path), Run(os.path.abspath(path), MOST_LINES)
-    scope: Scope = {"__name__": "__main__", "__file__": run.home}
+@contextmanager
+def loaded(path: str, most_lines: int) -> Iterator[tuple[dict[str, Any], Run, str]]:
+    """Run the file as `python` would. Give what it defines, the run, and any trouble."""
+    run, trouble = Run(os.path.abspath(path), most_lines), ""
+    source, scope = read_bytes(path), {"__name__": "__main__", "__file__": run.home}
     linecache.checkcache(run.home)
-    with system_with(path=[os.path.dirname(run.home), *sys.path], argv=[path]):
+    # Its folder comes last, so that a classmate's file cannot stand in for a module.
+    with system_with(path=[*sys.path, os.path.dirname(run.home)], argv=[path], stdin=sys.stdin):
         try:
             run.call(lambda: exec(compile(source, run.home, "exec"), scope))
-        except Trouble as trouble:
-            yield from run.printout()
-            yield f"Nothing could be checked, because {path} {trouble}"
-        else:
-            yield from run.printed.getvalue().splitlines()
-            yield from _in_order(scope, [only] if only else list(TASKS))
+        except Trouble as error:
+            trouble = str(error)
+        yield scope, run, trouble
 
 
-def _in_order(scope: Scope, names: list[str]) -> Iterator[str]:
-    for done, name in enumerate(names):
-        lesson, judge = TASKS[name]
-        verdict = judge(scope[name]) if callable(scope.get(name)) else None
-        if verdict:
-            yield f"[x] {name}: {verdict}"
+def check_file(path: str, names: list[str], say: Callable[[str], None]) -> bool:
+    """Report on these functions, as far as the first that fails. Return whether all are right."""
+    with loaded(path, MOST_LINES) as (scope, run, trouble):
+        if trouble:
+            say("\n".join([*run.printout(), f"Nothing could be checked, because {path} {trouble}"]))
+            return False
+        if printed := run.printed.getvalue():
+            say(printed.removesuffix("\n"))
+        for done, name in enumerate(names):
+            if not (verdict := verdict_on(name, scope.get(name))):
+                say(f"[ ] {name}\n\n{done} of {len(names)} done.\n\n{verdict}\n")
+                say(f"The lesson to read is {started.lesson(TASKS[name][0])}.")
+                return False
+            say(f"[x] {name}: {verdict}")
             if name == "backprop_step":
-                yield from _learn_digits(scope[name], scope.get("MY_DIGIT"))
-                yield "\nTo try another digit, draw it in MY_DIGIT.\n"
-            continue
-        yield f"[ ] {name}"
-        yield f"\n{done} of {len(names)} done.\n" if len(names) > 1 else ""
-        if verdict is None:
-            yield f"There is no function called {name}. A new workbook has its description."
-        elif (code := code_of(scope[name])) and code.co_names == ("NotImplementedError",):
-            line = code.co_firstlineno
-            yield f"Next, write {name}, at line {line}. Put your code in place of its `raise` line."
-        else:
-            yield str(verdict)
-        yield f"\nThe lesson to read is docs/lessons/{lesson}.md."
-        return
+                for line in _learn_digits(scope[name], scope.get("MY_DIGIT")):
+                    say(line)
+                say("\nTo try another digit, draw it in MY_DIGIT.\n")
     if len(names) > 1:
-        yield f"\nAll {len(names)} done."
+        say(f"\nAll {len(names)} done.")
+    return True
 
 
 def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
     """Train by `step` alone, and yield the report. `drawn` is the learner's own digit."""
+    from minineuron import plot  # here, because a class's checks start many times and draw nothing
+
     data, due = datasets.digits(), time.monotonic() + MOST_SECONDS
     X, X_test, y, y_test = train_test_split([scale(1 / 16, row) for row in data.X], data.y)
     rows = [(x, [float(digit == label) for digit in range(10)]) for x, label in zip(X, y)]
@@ -217,7 +223,8 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
         x = None if drawn is None else scale(1 / 16, datasets.drawing(drawn))
         for epoch in range(1, EPOCHS + 1):
             rng.shuffle(rows)
-            net = _epoch(step, net, rows, due)
+            with system_with(breakpointhook=lambda: None):  # it would stop at every row
+                net = _epoch(step, net, rows, due)
             right = sum(argmax(out) == label for out, label in zip(net.outputs(X_test), y_test))
             yield f"Epoch {epoch}: {right} of {len(y_test)} held-back digits right"
             if time.monotonic() > due:
@@ -228,26 +235,21 @@ def _learn_digits(step: Function, drawn: Any) -> Iterator[str]:
             yield f"\n{plot.images([x], title='Your digit, as your network sees it')}"
             yield f"It reads this as {argmax(outputs)}, with an output of {max(outputs):.2f}."
     except ValueError as error:
-        yield str(error)
+        yield f"Your code {error}" if isinstance(error, Trouble) else str(error)
 
 
 def _epoch(step: Function, net: Network, rows: list[Any], due: float) -> Network:
-    """Try lists, and then arrays. Watching is slow, but it explains a fault."""
+    """One row is watched, to see that the step can take this size. Watching all would be slow."""
+    like = {"weights": [e.weights for e in net.layers], "biases": [e.biases for e in net.layers]}
+    first = attempt(step, [*like.values(), *rows[0], RATE], like)
+    if first.trouble:
+        raise Trouble(first.trouble)
 
-    def through(one: Callable[..., Any]) -> Network:
-        weights, biases = [each.weights for each in net.layers], [e.biases for e in net.layers]
-        for x, target in takewhile(lambda _: time.monotonic() < due, rows):
-            with system_with(stdout=io.StringIO(), stderr=io.StringIO()):
-                weights, biases = one(weights, biases, list(x), list(target), RATE)
-        return Network(list(map(Layer, weights, biases)))
+    def learn() -> Network:
+        learned: Any = like.values()
+        for x, target in rows:
+            if time.monotonic() < due:
+                learned = step(*map(first.convert, [*learned, list(x), list(target)]), RATE)
+        return Network(list(map(Layer, *learned)))
 
-    def watched(*arguments: object) -> Any:
-        got = attempt(step, arguments, {"weights": arguments[0], "biases": arguments[1]})
-        if got.trouble:
-            raise Trouble(f"While learning, your code {got.trouble}")
-        return got.value
-
-    for way in step, lambda *lists: step(*(as_array(sys.modules["numpy"], each) for each in lists)):
-        with suppress(Exception):
-            return through(way)
-    return through(watched)
+    return Run(first.run.home, most_lines=0).call(learn)

@@ -1,12 +1,12 @@
-"""The workbook, as it is first written."""
+"""The workbook, as it is first written. COMMAND stands for the way to start minineuron."""
 
-BLANK = '''"""My neural networks, from nothing.
+BLANK = '''r"""My neural networks, from nothing.
 
 In each function, replace the `raise` line with your own code. Use plain lists and loops, and call
 your earlier functions from the later ones. To see how far you have come:
 
-    python -m minineuron workbook THIS_FILE           checks them in order
-    python -m minineuron workbook THIS_FILE sigmoid   checks just that one
+    COMMAND workbook THIS_FILE           checks them in order
+    COMMAND workbook THIS_FILE sigmoid   checks just that one
 """
 
 import math
@@ -55,7 +55,7 @@ def xor_gate(a, b):
 
 
 def sigmoid(z):
-    """Return 1 / (1 + e^-z). math.exp(z) is e^z."""
+    """Return 1 / (1 + exp(-z)). In Python, exp is math.exp."""
     raise NotImplementedError
 
 
@@ -83,8 +83,8 @@ def deltas(weights, activations, target):
 def backprop_step(weights, biases, x, target, learning_rate):
     """Return the new weights, biases after one step of gradient descent on one row.
 
-    Work out all the deltas first. Then take learning_rate * delta * input from each weight, and
-    learning_rate * delta from each bias.
+    Work out all the deltas first. Then subtract learning_rate * delta * input from each weight,
+    and learning_rate * delta from each bias.
     """
     raise NotImplementedError
 

@@ -454,3 +454,29 @@ def test_bad_answers_are_refused(answers):
 def test_a_sheet_of_zeros_is_not_blamed_on_a_tie(seed):
     task = mn.practice.exercise("perceptron", seed=seed)
     assert task.mark(dict.fromkeys(task.answers, 0)).mistake is None
+
+
+@pytest.mark.parametrize("kind", ["som", "lvq"])
+def test_winners_are_said_to_be_counted_from_0_only_if_all_of_them_are(kind):
+    task = exercise(kind, 0)
+    lower = {name: n - 1 for name, n in task.answers.items() if "winner" in name}
+    marks = task.mark(task.answers | lower)
+    assert (marks.mistake, marks.right) == ("counted_from_zero", marks.total - 3)
+    for name in lower:
+        assert task.mark(task.answers | {name: lower[name]}).mistake != "counted_from_zero"
+
+
+@pytest.mark.parametrize(
+    ("number", "words"), [(354, "1,000 times"), (3543, "10,000 times"), (35, None), (454, None)]
+)
+def test_a_point_that_was_read_as_a_thousands_mark_is_pointed_out(number, words):
+    task = exercise("backprop", 17)  # h1's output is sigmoid(-0.6) = 0.3543
+    marks = task.mark(task.answers | {"h1 output": number})
+    assert marks.right == 27 and marks.mistake == ("thousands_mark" if words else None)
+    assert words is None or words in str(marks)
+
+
+def test_a_sigmoid_with_the_wrong_sign_is_named_on_a_sheet():
+    task = exercise("backprop", 17)  # 1/(1 + exp(-0.6)) = 0.6457
+    marks = task.mark(sheet("backprop", 17, to(4)) | {"h1 output": 0.6457})
+    assert marks.mistake == "exp_sign_flipped"

@@ -11,10 +11,16 @@ import pytest
 from helpers import may_not_converge
 
 import minineuron as mn
+from minineuron.practice import sheets
 from minineuron.practice.seeded import KINDS
-from minineuron.practice.sheets import blank_sheet, mark_sheet, read_number
+from minineuron.practice.sheets import blank_sheet, read_number
 
 TASK = mn.practice.exercise("backprop", 17)
+
+
+def mark_sheet(path):
+    sheet = sheets.mark_sheet(Path(path).read_bytes())
+    return sheet.task, sheet.marks, sheet.notes
 
 
 def filled(task=TASK, write="{:.4f}".format, answers=None, extra=(), **dialect):
@@ -86,8 +92,10 @@ def test_a_cell_that_is_no_number_counts_as_blank_and_is_pointed_out(cli):
 @pytest.mark.parametrize(
     ("cell", "number"),
     [
-        *[(cell, 0.5) for cell in ["1/2=0.5", "0.5 = 1/2", "=1/2", "'0,5", "w = 2*0.25 = .5"]],
-        *[(cell, -0.5) for cell in ["(-0.5)", "-(1/2)", "(-1)/(2)", "1/(-2)", "- 1 / 2"]],
+        *[(cell, 0.5) for cell in ["1/2=0.5", "0.5 = 1/2", "=1/2", "'0,5", "w = 2*0.25 = .5", "½"]],
+        *[(cell, -0.5) for cell in ["(-0.5)", "-(1/2)", "(-1)/(2)", "1/(-2)", "- 1 / 2", "-½"]],
+        *[(cell, 1.5) for cell in ["1½", "1 ½"]],
+        *[(cell, None) for cell in ["2²", "0.5½", "½½"]],
         *[
             (cell, None)
             for cell in ["(-1)(2)", "2(3)", "(2)3", "2 (3)", "1 - 2", "1/2/4", "1/(1/2)"]
@@ -101,8 +109,9 @@ def test_a_cell_is_read_as_the_number_that_it_means_or_not_at_all(cell, number):
 
 def recoded(change):
     """Return a right sheet whose code has been changed, and given a checksum that fits."""
-    sheet, mark, code = filled().rpartition("# exercise code: ")
-    data = json.dumps(change(*json.loads(base64.urlsafe_b64decode(code.strip(",\r\n"))[9:])))
+    sheet, mark, rest = filled().partition("# exercise code: ")
+    code = "".join(line.split()[-1].strip(",") for line in rest.splitlines())
+    data = json.dumps(change(*json.loads(base64.urlsafe_b64decode(code)[9:])))
     packed = b"%09x" % binascii.crc32(data.encode()) + data.encode()
     return sheet + mark + base64.urlsafe_b64encode(packed).decode()
 

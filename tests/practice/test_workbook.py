@@ -1,8 +1,12 @@
 import ast
 import re
+import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 import minineuron as mn
 from minineuron.practice import workbook
@@ -17,7 +21,7 @@ def test_the_blank_workbook_has_every_function_and_passes_none(cli):
     functions = [n for n in ast.parse(Path("mine.py").read_text()).body if hasattr(n, "name")]
     assert [function.name for function in functions] == list(TASKS)
     for name in TASKS:
-        assert f"Next, write {name}" in cli("workbook", "mine.py", name)[1]
+        assert f"`{name}` is not written yet" in cli("workbook", "mine.py", name)[1]
 
 
 def test_the_functions_are_checked_in_the_order_of_the_lessons_wherever_they_stand(cli):
@@ -64,7 +68,8 @@ def test_the_solved_workbook_passes_learns_the_digits_and_reads_a_drawing(cli, m
 def test_the_digits_wait_only_for_backprop_and_a_fault_is_explained(cli, old, new, words):
     Path("mine.py").write_text(SOLVED.replace(old, new))
     status, output, _ = cli("workbook", "mine.py")
-    assert status == 0 and (words in output if words else "handwritten" not in output)
+    assert status == ("later" in new)
+    assert words in output if words else "handwritten" not in output
 
 
 def test_it_is_the_learners_own_step_that_trains_and_it_prints_nothing(cli):
@@ -120,8 +125,8 @@ def test_slow_code_is_stopped_and_scored(cli, monkeypatch):
         ),
         ("adaline_step", "= target - (", "= -target + (", "opposite direction"),
         ("train_dual", "[row] += learning_rate", "[row] += 1", "alphas[0] = 1"),
-        ("train_dual", "def train_dual", "def later", "no function called train_dual"),
-        ("xor_gate", "def xor_gate", "def xor", "no function called xor_gate"),
+        ("train_dual", "def train_dual", "def later", "no function called `train_dual`"),
+        ("xor_gate", "def xor_gate", "def xor", "no function called `xor_gate`"),
         ("sigmoid", "exp(-z)", "exp(z)", "sigmoid(1) = 0.731059"),
         ("forward", "return activations", "return activations[1:]", "[[number], [number], [num"),
         ("deltas", "found[0]) * a * (1 - a)", "found[0])", "without the slope"),
@@ -177,3 +182,81 @@ def test_a_step_learns_the_digits_in_a_notebook_once_it_is_right(capsys):
     assert held_back_right(repr(learned)) > 225 and "It reads this as" in repr(learned)
     assert "not written yet" in repr(mn.practice.learn_digits(functions(BLANK)["backprop_step"]))
     assert capsys.readouterr() == ("", "")
+
+
+def test_the_status_is_1_if_what_was_asked_for_fails(cli):
+    assert cli("workbook", "new.py")[0] == 0  # it was asked for, and written
+    assert cli("workbook", "new.py")[0] == cli("workbook", "absent.py", "--lesson", 1)[0] == 1
+    Path("mine.py").write_text(SOLVED.replace("exp(-z)", "exp(z)"))
+    asked = [[], ["dot"], ["sigmoid"], ["--lesson", 1], ["--lesson", 6], ["dot", "--lesson", 1]]
+    assert [cli("workbook", "mine.py", *more)[0] for more in asked] == [1, 0, 1, 0, 1, 2]
+
+
+@pytest.mark.parametrize("stop", ["breakpoint()", "import pdb; pdb.set_trace()"])
+def test_the_debugger_can_be_used_in_a_function_that_is_being_checked(tmp_path, stop):
+    (tmp_path / "mine.py").write_text(SOLVED.replace("total = 0", f"{stop}; total = 0"))
+    command = [sys.executable, "-m", "minineuron", "workbook", tmp_path / "mine.py", "dot"]
+    done = subprocess.run(
+        command, input="p a, b\nc\n" * 3, capture_output=True, text=True, cwd=ROOT
+    )
+    assert "([1, 2], [3, 4])" in done.stdout and "[x] dot" in done.stdout
+
+
+DISTANCE = "math.dist(prototype, x)"
+HINTS = [  # a function, an edit that makes the slip, and the words of the hint
+    ("dot", "    return total", "        return total", "inside a loop"),
+    ("forward", "    return activations", "        return activations", "inside a loop"),
+    ("adaline_step", "    return weights, bias +", "        return weights, bias +", "inside a"),
+    ("train_dual", "    return alphas", "        return alphas", "inside a loop"),
+    ("recall", "    return state", "        return state", "inside a loop"),
+    ("neuron", ">= 0", "> 0", "Use >= 0, not > 0"),
+    ("sigmoid", "exp(-z)", "exp(z)", "exp(z) in place of exp(-z)"),
+    ("backprop_step", "exp(-z)", "exp(z)", "exp(z) in place of exp(-z)"),
+    ("sigmoid", "math.exp(-z)", "math.e ^ -z", "^ is not a power"),
+    ("move_winner", DISTANCE, "sum((p - v) ^ 2 for p, v in zip(prototype, x))", "^ is not"),
+    ("adaline_step", "error * x[i]", "error * x", "multiply a whole list"),
+]
+OTHER_SLIPS = [
+    ("dot", "total +=", "total ="),
+    ("neuron", ">= 0", ">= 0.5"),
+    ("neuron", ">= 0", "< 0"),
+    ("sigmoid", "exp(-z)", "exp(-2 * z)"),
+    ("sigmoid", "math.exp(-z)", "None"),
+    ("train_perceptron", "bias += learning_rate * target", "bias += target"),
+]
+UNUSUAL = [
+    ("dot", "    return total", "        if i == len(a) - 1:\n            return total"),
+    ("neuron", "1 if dot(weights, x) + bias >= 0 else 0", "0 if 0 > dot(weights, x) + bias else 1"),
+    ("sigmoid", "1 / (1 + math.exp(-z))", "math.exp(z) / (1 + math.exp(z))"),
+    ("xor_gate", "def xor_gate(a, b):", "def xor_gate(a, b):\n    return a ^ b"),
+]
+
+
+def checked(tmp_path, name, old, new, source=SOLVED):
+    assert old in source
+    (tmp_path / "mine.py").write_text(source.replace(old, new))
+    return mn.practice.check(runpy.run_path(str(tmp_path / "mine.py"))[name])
+
+
+@pytest.mark.parametrize(("name", "old", "new", "words"), HINTS)
+def test_a_common_slip_gets_its_hint(tmp_path, name, old, new, words):
+    verdict = checked(tmp_path, name, old, new)
+    assert not verdict.correct and words in str(verdict), verdict
+
+
+@pytest.mark.parametrize("edit", OTHER_SLIPS)
+def test_another_slip_gets_none_of_those_hints(tmp_path, edit):
+    # This perceptron has a `return` inside its loop, and rightly so.
+    source = SOLVED.replace("break", "return weights, bias")
+    verdict = checked(tmp_path, *edit, source)
+    assert not verdict.correct and not any(words in str(verdict) for *_, words in HINTS), verdict
+
+
+@pytest.mark.parametrize("edit", UNUSUAL)
+def test_right_code_that_looks_like_a_slip_passes(tmp_path, edit):
+    assert checked(tmp_path, *edit).correct
+
+
+@pytest.mark.parametrize(("line", "words"), [("2.5 ^ 2", "**"), ("0.1 * [1, 2]", "whole list")])
+def test_a_whole_program_gets_the_hints_for_a_crash(line, words):
+    assert words in str(mn.practice.check_script(line))
