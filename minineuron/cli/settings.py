@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar, get_args
 
 from minineuron.models.mlp import ClassWeight
 from minineuron.models.shared.base import Model
-from minineuron.models.shared.mlp_defaults import HiddenActivation, OptimizerName
+from minineuron.models.shared.mlp_defaults import HiddenActivation, LossName, OptimizerName
 
 ModelT = TypeVar("ModelT", bound=Model)
 
@@ -33,10 +33,17 @@ SETTINGS: dict[str, tuple[Any, str]] = {
     "seed": (int, "decides every random choice (0)"),
     "learning_rate": (number, "the size of each step"),
     "max_epochs": (int, "the most passes through the rows"),
+    "epochs": (int, "mlp: exactly this many passes, at one rate"),
+    "batch_size": (int, "mlp: the most rows for each step"),
     "hidden": (sizes, "mlp: the units in each hidden layer, such as 16,16"),
     "activation": (HiddenActivation, "mlp: for the hidden units; adaline: for its output"),
     "optimizer": (OptimizerName, "mlp"),
+    "momentum": (number, "mlp: choose that optimizer, keeping this share of each step (0.9)"),
+    "init": (number, "mlp: the scale of the starting weights; 0 is all zeros (1)"),
+    "loss": (LossName, "mlp"),
     "weight_decay": (number, "mlp: regularisation, against overfitting"),
+    "early_stopping": (bool, "mlp: set rows aside, and keep the epoch that does best on them"),
+    "tolerance": (number, "mlp: stop when the loss is under this"),
     "patience": (int, "mlp: epochs to wait for the loss to fall"),
     "class_weight": (ClassWeight, "mlp: make a rare class count as much as a common one"),
     "order": (Literal["sweep", "restart", "shuffle"], "how to go through the rows"),
@@ -56,6 +63,8 @@ def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ())
         if name not in without:
             if choices := get_args(kind):
                 group.add_argument(flag(name), help=about, choices=choices)
+            elif kind is bool:
+                group.add_argument(flag(name), help=about, action="store_true", default=None)
             else:
                 group.add_argument(flag(name), help=about, type=kind, metavar="N")
 
@@ -66,6 +75,8 @@ def configured(model: ModelT, options: argparse.Namespace) -> ModelT:
     if foreign := set(given) - set(model.get_params()):
         kind = "a regressor" if model.role == "regressor" else f"--model {options.model}"
         raise ValueError(f"{flag(min(foreign))} is not a setting of {kind}. Leave it out.")
+    if "momentum" in given:
+        given.setdefault("optimizer", "momentum")
     return replace(model, **given)
 
 

@@ -106,7 +106,7 @@ class Adaline(PlainUnit):
                     f"of the rows right. With standardize=True it gets {scaled:.0%}."
                 )
                 warnings.warn(message, training.ConvergenceWarning, stacklevel=2)
-        return self
+        return self.fitted_on(X)
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         points = self.begin(X, self.standardize)

@@ -201,7 +201,7 @@ def _remedies(train: Part, test: Part) -> Iterator[Diagnosis]:
     if changed.keys() - {"hidden"}:
         yield Diagnosis("setting", "It does better with the default settings.", changed)
     # Only here is a seed a remedy: with rows held back, a better seed is mostly a luckier one.
-    if truth_table := _fails_a_truth_table(test):
+    if (truth_table := _fails_a_truth_table(test)) and model.init is None:
         stuck = "It is stuck: the same network learns every row from another random start."
         for seed in range(model.seed + 1, model.seed + 1 + STARTS):
             yield Diagnosis("local minimum", stuck, {"seed": seed})
@@ -277,7 +277,7 @@ def _trial(train: Part, test: Part, settings: dict[str, Any], tries: int) -> Par
         sizes = copy.layer_sizes(len(train.X[0]), train.model.network_.sizes[-1])
         weights = sum(inputs * units for inputs, units in pairwise(sizes))
         affordable = TRIAL_WORK // (share * len(train.y) * (weights + ROW_WORK))
-        if affordable < min(FEWEST_EPOCHS, copy.max_epochs):
+        if affordable < (copy.epochs or min(FEWEST_EPOCHS, copy.max_epochs)):
             return None
         copy.set_params(max_epochs=min(copy.max_epochs, affordable)).fit(train.X, train.y)
         after = replace(test, model=copy)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from minineuron import dual, kernels
 from minineuron.gates import Neuron
 from minineuron.models.shared import conventions
-from minineuron.models.shared.base import NotFittedError, check_results, finite
+from minineuron.models.shared.base import NotFittedError, arrays_out, check_results, finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Tie
 from minineuron.models.shared.single_unit import SingleUnit, Step
 from minineuron.models.shared.training import Detail, Event
@@ -152,6 +152,7 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
             score = visit.before.score(visit.index)
             yield Step(visit.epoch, visit.index, score, visit.after.alphas, visit.after.bias)
 
+    @arrays_out
     def gram_matrix(self, X: Rows) -> list[list[float]]:
         """Return the kernel's value for every pair of rows."""
         points = replace(self).begin(X, self.standardize)
@@ -182,6 +183,7 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
         columns = transpose(neuron.support) or [[]] * self.inputs_.features
         return Neuron([net_input(neuron.weights, 0.0, column) for column in columns], neuron.bias)
 
+    @arrays_out
     def decision_function(self, X: Rows) -> list[float]:
         neuron = self.neuron_
         if neuron.kernel.name == "linear":

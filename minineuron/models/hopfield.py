@@ -10,7 +10,7 @@ from minineuron import hopfield
 from minineuron.models.shared.base import Inputs, Model
 from minineuron.models.shared.training import ConvergenceWarning, Event, Start, Visit, visits
 from minineuron.rounding import net_input
-from minineuron.support.checks import Numbers, Rows, check_limit, check_rows, check_vector
+from minineuron.support.checks import Numbers, Rows, check_limit, check_rows, check_vector, like
 from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector
 
@@ -103,7 +103,8 @@ class Hopfield(Model):
         state, off = self.read(cue)
         for flip in self._flips(state):
             state = flip.after
-        return list(map(int, _states(state, off)))
+        recalled: list[int] = like(cue, list(map(int, _states(state, off))))
+        return recalled
 
     def energy(self, state: Numbers) -> float:
         return hopfield.energy(self.weights_, self.read(state)[0])

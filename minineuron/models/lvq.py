@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from minineuron.lvq import update
-from minineuron.models.shared.base import Classifier, finite
+from minineuron.models.shared.base import Classifier, arrays_out, finite
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
 from minineuron.models.shared.training import Detail, Event, RowOrder, Start, Training
 from minineuron.support.checks import Rows, Values, check_lengths
@@ -63,6 +63,7 @@ class LVQ(Classifier):
             self.points_ = prototypes
             yield self.end_epoch(Training("running", "error rate", history, epoch * len(points)))
 
+    @arrays_out
     def predict(self, X: Rows) -> list[Label]:
         winners, _ = match(self.inputs_.points(X), self.points_)
         return [self.prototype_labels_[winner] for winner in winners]

@@ -3,13 +3,15 @@
 MulticlassPerceptron trains its lines together. OneVsRest trains each unit against the rest.
 """
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
+from typing import Any
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Classifier, check_results, finite
+from minineuron.models.shared.base import Classifier, arrays_out, check_results, finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, updated
 from minineuron.models.shared.single_unit import SingleUnit, Step, named_classes, starting_line
 from minineuron.models.shared.training import Detail, Diverged, EpochEnd, Event, Start, Training
@@ -21,8 +23,25 @@ from minineuron.support.text import some
 from minineuron.vectors import Matrix, Vector, transpose
 
 
+class HighestWins(Classifier):
+    @abstractmethod
+    def scores(self, points: Matrix) -> Matrix:
+        """Return each class's scores for these points."""
+
+    @arrays_out
+    def decision_function(self, X: Rows) -> list[Any]:
+        """Return each row's score for each class. For two, return the second minus the first."""
+        rows = transpose(self.scores(self.inputs_.points(X)))
+        return [net_input([-1, 1], 0.0, row) if len(row) == 2 else row for row in rows]
+
+    @arrays_out
+    def predict(self, X: Rows) -> list[Label]:
+        rows, labels = transpose(self.scores(self.inputs_.points(X))), self.labels
+        return [labels[argmax(row)] for row in rows]
+
+
 @dataclass(eq=False)
-class MulticlassPerceptron(AnyPerceptron):
+class MulticlassPerceptron(HighestWins, AnyPerceptron):
     """At a mistake, the row is added to the true class's line and taken from the winner's.
 
     weights   a row for each class to start from, in the order of `classes_`
@@ -85,14 +104,9 @@ class MulticlassPerceptron(AnyPerceptron):
             weights, biases = map(list, zip(*visit.after))
             yield Step(visit.epoch, visit.index, _scores(visit.before, point), weights, biases)
 
-    def decision_function(self, X: Rows) -> list[list[float]]:
-        """Return each row's score for each class."""
-        points = self.inputs_.points(X)
+    def scores(self, points: Matrix) -> Matrix:
         scores = ([net_input(n.weights, n.bias, x) for x in points] for n in self.neurons_)
-        return transpose(list(map(check_results, scores)))
-
-    def predict(self, X: Rows) -> list[Label]:
-        return [self.classes_[argmax(scores)] for scores in self.decision_function(X)]
+        return list(map(check_results, scores))
 
     @property
     def weights_(self) -> list[list[float]]:
@@ -130,7 +144,7 @@ def _scores(lines: list[Line], point: Vector) -> list[float]:
 
 
 @dataclass(eq=False)
-class OneVsRest(Classifier):
+class OneVsRest(HighestWins):
     """Fits a copy of `model` for each class. The copies are in `models_`.
 
     >>> from minineuron import Perceptron
@@ -173,13 +187,8 @@ class OneVsRest(Classifier):
         names, first = some(map(repr, stuck)), next(iter(stuck.values()))
         return f"The units for these classes did not converge: {names}. The first says: {first}"
 
-    def decision_function(self, X: Rows) -> list[list[float]]:
-        """Return each row's score for each class."""
-        rows = self.inputs_.points(X)
-        return transpose([model.decision_function(rows) for model in self.models_])
-
-    def predict(self, X: Rows) -> list[Label]:
-        return [self.classes_[argmax(scores)] for scores in self.decision_function(X)]
+    def scores(self, points: Matrix) -> Matrix:
+        return [model.decision_function(points) for model in self.models_]
 
     @property
     def training_(self) -> Training:

@@ -47,6 +47,11 @@ class Network:
         """The number of inputs, and then of the units in each layer."""
         return [len(self._layers[0].weights[0]), *(len(layer.biases) for layer in self._layers)]
 
+    @property
+    def last(self) -> Activation:
+        """The activation of the outputs."""
+        return self._layers[-1].activation
+
     def forward(self, x: Numbers) -> list[float]:
         """Return the outputs for one row of inputs."""
         return self.activations(x)[-1]

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Literal, TypeVar
 
 from minineuron import som
-from minineuron.models.shared.base import Model
+from minineuron.models.shared.base import Model, arrays_out
 from minineuron.models.shared.prototypes import PrototypeVisit, match, schedule, starting_prototypes
 from minineuron.models.shared.training import Detail, Event, OnEpoch, RowOrder, Start, Training
 from minineuron.quick_forms import distances
@@ -116,6 +116,7 @@ class SOM(Model):
         fade = som.gaussian if self.neighbourhood == "gaussian" else som.box
         return som.neighbourhood(self.rows, self.columns, radius, fade)
 
+    @arrays_out
     def predict(self, X: Rows) -> list[tuple[int, int]]:
         """Return the (row, column) of each point's winner."""
         winners, _ = match(self.inputs_.points(X), self.points_)

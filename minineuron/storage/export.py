@@ -127,8 +127,8 @@ ACTIVATIONS = {
 }
 RUN_LAYERS = """\
 a = x
-for layer in HIDDEN:
-    a = [activation(dot(weights, a) + bias) for weights, bias in layer]
+for name, layer in zip(ACTIVATIONS, HIDDEN):
+    a = [FUNCTIONS[name](dot(weights, a) + bias) for weights, bias in layer]
 scores = [dot(weights, a) + bias for weights, bias in OUTPUT]"""
 
 
@@ -237,9 +237,10 @@ def _add_units(source: Source, model: Units) -> None:
 def _add_mlp(source: Source, model: MLPClassifier | MLPRegressor) -> None:
     layers = model.network_.layers
     *hidden, output = (list(zip(layer.weights, layer.biases)) for layer in layers)
-    source.constants |= {"HIDDEN": hidden, "OUTPUT": output}
-    activation = ACTIVATIONS[layers[0].activation if hidden else "identity"]
-    source.helpers += [DOT, f"\ndef activation(z):\n    return {activation}\n"]
+    names = [layer.activation for layer in layers[:-1]]
+    source.constants |= {"ACTIVATIONS": names, "HIDDEN": hidden, "OUTPUT": output}
+    functions = (f"{name!a}: lambda z: {ACTIVATIONS[name]}" for name in sorted(set(names)))
+    source.helpers += [f"FUNCTIONS = {{{', '.join(functions)}}}\n", DOT]
     source.body.append(RUN_LAYERS)
     if isinstance(model, MLPRegressor) and model.line_:
         source.constants["LINE"] = model.line_

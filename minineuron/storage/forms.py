@@ -49,6 +49,7 @@ KINDS: dict[str, type] = {kind.__name__: kind for kind in UNITS + OTHERS}
 # A setting that a file lacks takes its default, so a new setting needs no entry.
 IF_ABSENT: dict[str, object] = {
     **dict.fromkeys(["categories", "unit", "decimal", "median", "limits", "is_count"]),
+    "best_epoch": None,
     "fills": False,
     "missing_marks": ["NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "?"],
     "spellings": {},
@@ -216,6 +217,7 @@ def _of_model(model: Model) -> Facts:
             yield "network_", _has_ends(model.network_, features, len(classes), "sigmoid")
         case MLPClassifier():
             outputs, last = (1, "sigmoid") if len(classes) == 2 else (len(classes), "softmax")
+            last = "sigmoid" if model.network_.last == "sigmoid" else last
             yield "network_", _has_ends(model.network_, features, outputs, last)
         case MLPRegressor():
             outputs = len(model.target_.means)

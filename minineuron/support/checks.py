@@ -5,28 +5,23 @@ Input is checked once, at the edge, so that the learning rules can trust it.
 
 import math
 import operator
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized, ValuesView
 from contextlib import suppress
-from typing import Protocol, SupportsIndex, get_args
+from typing import Any, Protocol, SupportsIndex, get_args
 
 from minineuron.support.text import count, some
 
 
 class Array(Protocol):
-    """A NumPy array, or a pandas series."""
+    """A NumPy array, or a pandas series or frame."""
 
-    def tolist(self) -> object: ...
-
-
-class Frame(Protocol):
-    """A pandas frame."""
-
-    def to_numpy(self) -> object: ...
+    def __array__(self) -> object: ...
 
 
 # What the public functions accept.
 Numbers = Iterable[float] | Array
-Rows = Iterable[Numbers] | Array | Frame
+Rows = Iterable[Numbers] | Array
 Values = Sequence[float | str] | Iterator[float | str] | ValuesView[float | str] | Array
 
 IN_A_ROW = ". Give a finite number, or leave the row out"
@@ -34,13 +29,21 @@ IN_A_ROW = ". Give a finite number, or leave the row out"
 
 def listed(values: object, name: str) -> list[object]:
     """Return the items of a list, tuple, array, series or frame, as plain Python objects."""
-    if hasattr(values, "to_numpy"):  # iterating over a frame would give its column names
-        values = values.to_numpy()
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix. Give {name}.toarray() instead.")
+    if hasattr(values, "__array__") and not hasattr(values, "tolist"):
+        values = values.__array__()  # iterating over a frame would give its column names
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, (str, bytes, Mapping, Set)) or not isinstance(values, Iterable):
         raise ValueError(f"{name} is {values!r:.60}, but it must be a list.")
     return list(values)
+
+
+def like(X: object, results: list[Any]) -> Any:
+    """Return results as an array if X is an array or a frame. Its maker has imported NumPy."""
+    numpy = sys.modules.get("numpy")
+    return numpy.array(results) if numpy and hasattr(X, "__array__") else results
 
 
 def check_vector(
@@ -181,12 +184,17 @@ class NamedRows(list[list[float]]):
     columns: list[str]
 
 
-def with_names(rows: list[list[float]], names: list[str] | None) -> list[list[float]]:
+def with_names(rows: list[Any], names: list[str] | None) -> list[list[float]]:
     if not names:
         return rows
     named = NamedRows(rows)
     named.columns = names
     return named
+
+
+def as_lists(X: Rows) -> Any:
+    """Return the rows of an array or a frame as lists, unchecked, with any column names."""
+    return with_names(listed(X, "X"), column_names(X)) if hasattr(X, "__array__") else X
 
 
 def check_columns(

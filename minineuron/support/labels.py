@@ -60,7 +60,7 @@ def check_classes(labels: Sequence[Label]) -> list[Label]:
     if len(classes) < 2:
         raise ValueError(f"There is only one class, {classes[0]!r}. Give rows of at least two.")
     if len(classes) > max(MOST_CLASSES, 0.9 * len(labels)) and _has_fractions(classes):
-        raise ValueError("The labels are measurements. Use MLPRegressor (--task regress).")
+        raise ValueError("The labels are continuous numbers. Use MLPRegressor (--task regress).")
     advice = "Check that y holds classes, and not names or ids."
     check_limit(len(classes), CLASS_LIMIT, "classes", advice)
     return classes

@@ -20,14 +20,15 @@ def plan_with(**changes):
     steps = {"optimizer": "sgd", "rate": 0.1, "batches": 1, "weight_decay": 0, "seed": 0}
     stops = {"max_epochs": 100, "tolerance": 0.01, "patience": 2, "early_patience": 4}
     losses = {"least_gain": 0, "baseline_loss": 1.0, "noisy_loss": 0, "hopeless_loss": math.inf}
-    return SimpleNamespace(**steps | stops | losses | changes)
+    others = {"epochs": None, "momentum": 0.9, "last_rate": 0.02}
+    return SimpleNamespace(**steps | stops | losses | others | changes)
 
 
 PLAN = plan_with()
 
 
 def train(network, X, Y, plan):
-    *_, (layers, training) = minibatch.train(network, X, Y, plan)
+    *_, (layers, training) = minibatch.train(network, (X, Y), plan, None, None)
     return mn.Network(layers), training
 
 

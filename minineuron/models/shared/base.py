@@ -2,12 +2,13 @@
 memory of its inputs, so that new rows are treated as the old ones were."""
 
 import math
+import sys
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, get_args, get_origin
+from functools import wraps
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast, get_args, get_origin
 
 from minineuron.data.scaling import Standardizer
 from minineuron.gates import Neuron
@@ -23,6 +24,7 @@ from minineuron.vectors import Matrix, Vector, dot
 
 Self = TypeVar("Self", bound="Model")
 Fitted = TypeVar("Fitted", bound="Classifier")
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -34,6 +36,16 @@ class Classes(list[Label]):
 
     def tolist(self) -> list[Label]:
         return list(self)
+
+
+def arrays_out(method: Method) -> Method:
+    """Make a method that works on lists give an array when X is an array or a frame."""
+
+    @wraps(method)
+    def answer(model: object, X: Rows) -> Any:
+        return checks.like(X, method(model, checks.as_lists(X)))
+
+    return cast(Method, answer)
 
 
 @dataclass(frozen=True)
@@ -109,6 +121,8 @@ class Model:
     """
 
     role: ClassVar[Literal["classifier", "regressor", None]] = "classifier"
+    binary: ClassVar[bool] = False  # whether it is limited to two classes
+    several: ClassVar[bool] = False  # whether it can learn several outputs
 
     inputs_: Inputs = field(init=False, repr=False)
 
@@ -153,19 +167,30 @@ class Model:
         self.inputs_, points = learn_inputs(X, standardize)
         return points
 
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        """Answer what scikit-learn's pipelines and searches ask, without importing it."""
-        tags = SimpleNamespace
-        return tags(
-            estimator_type=self.role,
-            requires_fit=True,
-            array_api_support=False,
-            input_tags=tags(pairwise=False, sparse=False, allow_nan=False),
-            target_tags=tags(required=self.role is not None, multi_output=False),
-            classifier_tags=None,
-            regressor_tags=None,
-            transformer_tags=None,
-        )
+    def fitted_on(self: Self, X: Rows) -> Self:
+        """End a fit. After one on an array or a frame, `classes_` is an array too."""
+        if self.role == "classifier":
+            vars(self)["classes_"] = checks.like(X, Classes(self.labels))
+        return self
+
+    @property
+    def labels(self) -> list[Any]:
+        """A classifier's `classes_`, always as a plain list."""
+        return checks.listed(getattr(self, "classes_", []), "classes_")
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.inputs_.features
+
+    def __sklearn_tags__(self) -> Any:
+        """Tell scikit-learn what kind of model this is. Only it asks, so it is already imported."""
+        utils = sys.modules["sklearn.utils"]
+        tags = utils.Tags(self.role, utils.TargetTags(bool(self.role), multi_output=self.several))
+        if self.role == "classifier":
+            tags.classifier_tags = utils.ClassifierTags(False, not self.binary, self.several)
+        elif self.role == "regressor":
+            tags.regressor_tags = utils.RegressorTags()
+        return tags
 
     def events(self, X: Rows, y: Values, detail: Detail = "epochs") -> Iterator[Event]:
         """Fit, and pause at each event: see training.py."""
@@ -194,8 +219,6 @@ class Model:
         except BaseException:
             self.__dict__ = before
             raise
-        if "classes_" in vars(self):
-            vars(self)["classes_"] = Classes(vars(self)["classes_"])
 
     if not TYPE_CHECKING:  # a type checker that saw this would allow any misspelt name
 
@@ -216,7 +239,7 @@ class Classifier(Model, ABC):
         self.follow(self.events(X, y, "epochs" if on_epoch else "result"), on_epoch)
         if message := self.warning():
             warnings.warn(message, training.ConvergenceWarning, stacklevel=2)
-        return self
+        return self.fitted_on(X)
 
     def each_update(self, X: Rows, y: Values) -> Iterator[tuple[training.Visit[Any], Vector]]:
         """Fit a copy, and yield each update with its row, in the units trained on."""
@@ -235,4 +258,4 @@ class Classifier(Model, ABC):
 
     def score(self, X: Rows, y: Values) -> float:
         """Return the share of rows predicted right."""
-        return accuracy(y, self.predict(X), self.classes_)
+        return accuracy(y, self.predict(checks.as_lists(X)), self.labels)

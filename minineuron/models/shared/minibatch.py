@@ -9,6 +9,7 @@ keep earning their size keep it, and the network overfits less.
 import math
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 
 from minineuron import descent
 from minineuron.backprop import Layer, backward, forward, mean_loss
@@ -21,9 +22,11 @@ from minineuron.vectors import Matrix, mean, scale
 
 
 def train(
-    network: Network, X: Matrix, Y: Matrix, plan: usual.Plan, validation: Batch | None = None
+    network: Network, batch: Batch, plan: usual.Plan, aside: Batch | None, validation: Batch | None
 ) -> Iterator[tuple[list[Layer], Training]]:
-    """Yield the layers after each epoch. The `validation` rows are scored, and steer nothing."""
+    """Yield the layers after each epoch. Early stopping ends on those that do best on the rows set
+    `aside`. The `validation` rows are scored, and steer nothing."""
+    X, Y = batch
     layers, loss, last = list(network.layers), network.loss_name, network.layers[-1].activation
     values = flatten(layers)
     weights = len(values) - sum(len(layer.biases) for layer in layers)  # biases do not decay
@@ -33,6 +36,7 @@ def train(
     schedule = Schedule(plan, first_loss=loss_of(layers, X[::skip], Y[::skip], loss, affine))
     rng, order = random.Random(plan.seed), list(range(len(X)))
     held_back: list[float] = []
+    best_layers, best_epoch = layers, 0
 
     while schedule.stop == "running":
         rng.shuffle(order)
@@ -40,33 +44,41 @@ def train(
         if plan.noisy_loss and schedule.history:  # a closer fit shows that there is less noise
             decay *= math.sqrt(min(1, schedule.history[-1] / plan.noisy_loss))
         for first in range(plan.batches):
-            batch = order[first :: plan.batches]
-            rows, targets = [X[i] for i in batch], [Y[i] for i in batch]
+            chosen = order[first :: plan.batches]
+            rows, targets = [X[i] for i in chosen], [Y[i] for i in chosen]
             net_inputs, activations = forward(layers, rows, affine)
-            total += mean_loss(net_inputs, activations[-1], targets, last, loss) * len(batch)
+            total += mean_loss(net_inputs, activations[-1], targets, last, loss) * len(rows)
             gradient = flatten(backward(layers, activations, targets, loss))
             if plan.optimizer == "adam":
                 moments, direction = descent.adam(moments, gradient)
             elif plan.optimizer == "momentum":
-                direction = descent.momentum(direction, gradient)
+                direction = descent.momentum(direction, gradient, plan.momentum)
             else:
                 direction = gradient
             if decay:
                 values[:weights] = scale(1 - schedule.rate * decay, values[:weights])
             values = descent.descend(values, direction, schedule.rate)
             layers = unflatten(values, layers)
-        schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf)
-        if schedule.stop != "running":  # no later batch will show what the last update did
+        aside_loss = loss_of(layers, *aside, loss, affine) if aside else None
+        schedule.record(total / len(X) if math.isfinite(sum(values)) else math.inf, aside_loss)
+        stop, history = schedule.stop, schedule.history
+        if not schedule.waited:
+            best_layers, best_epoch = layers, len(history)
+        if stop != "running":  # no later batch will show what the last update did
             most = usual.MOST_GROWTH["max_epochs"] * plan.batches
             schedule.check(loss_of(layers, rows, targets, loss, affine), most)
-            if plan.noisy_loss and (kept := without_noise(layers, X, Y)) != layers:
-                layers, schedule.history[-1] = kept, loss_of(kept, X, Y, loss, affine)
-                if schedule.stop == "converged" and schedule.history[-1] >= plan.tolerance:
-                    schedule.stop = "plateau"
+            if plan.noisy_loss and not aside and (kept := without_noise(layers, X, Y)) != layers:
+                layers, history[-1] = kept, loss_of(kept, X, Y, loss, affine)
+                if stop == "converged" and history[-1] >= plan.tolerance:
+                    stop = "plateau"
         if validation:
             held_back.append(loss_of(layers, *validation, loss, affine))
-        updates = len(schedule.history) * plan.batches
-        yield layers, Training(schedule.stop, "loss", schedule.history, updates, None, held_back)
+        elif aside_loss is not None:
+            held_back.append(aside_loss)
+        run = Training(stop, "loss", history, len(history) * plan.batches, None, held_back)
+        if aside and stop != "running":
+            layers, run = best_layers, replace(run, best_epoch=best_epoch)
+        yield layers, run
 
 
 def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
@@ -85,7 +97,7 @@ def without_noise(layers: list[Layer], X: Matrix, Y: Matrix) -> list[Layer]:
 
 
 class Schedule:
-    """Watches the loss. When it stops falling the rate is cut; when it stops again, that is all."""
+    """Watches the loss. When it stops falling, the rate is cut if the plan allows; then it ends."""
 
     def __init__(self, plan: usual.Plan, first_loss: float) -> None:
         self.plan, self.rate = plan, plan.rate
@@ -94,10 +106,13 @@ class Schedule:
         self.stop: Stop = "running"
         self.best, self.waited = math.inf, 0
 
-    def record(self, loss: float) -> None:
+    def record(self, loss: float, aside_loss: float | None = None) -> None:
         plan = self.plan
         self.history.append(loss)
-        if loss < min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain)):
+        needed = min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain))
+        if aside_loss is not None and aside_loss < self.best:  # for early stopping, any fall counts
+            self.best, self.waited = aside_loss, 0
+        elif aside_loss is None and loss < needed:
             self.best, self.waited = loss, 0
         else:
             self.waited += 1
@@ -106,20 +121,22 @@ class Schedule:
         stalled = self.waited >= (plan.patience if started else plan.early_patience)
         if self.rate < plan.rate and self.best > plan.hopeless_loss:
             stalled = self.waited > 0
-        if loss < plan.tolerance:
+        if plan.epochs:
+            self.stop = "epochs" if len(self.history) == plan.epochs else "running"
+        elif loss < plan.tolerance:
             self.stop = "converged"
-        elif stalled and self.rate == plan.rate:
-            self.rate, self.waited = plan.rate / usual.RATE_CUT, 0
-        elif stalled:
-            self.stop = "plateau"
-        if self.stop == "running" and len(self.history) == plan.max_epochs:
+        elif stalled and self.rate == plan.last_rate:
+            self.stop = "plateau" if aside_loss is None else "early_stopping"
+        elif len(self.history) == plan.max_epochs:
             self.stop = "max_epochs"
+        elif stalled:
+            self.rate, self.waited = plan.last_rate, 0
         self.check(loss, usual.MOST_GROWTH[self.stop])
 
     def check(self, loss: float, most_growth: float) -> None:
-        if loss <= most_growth * self.start:
+        if loss < most_growth * self.start:
             return
-        fate = f"grew from {self.start:.3g} to {loss:.3g}" if math.isfinite(loss) else "overflowed"
+        fate = f"grew to {loss:.3g}" if math.isfinite(loss) else "overflowed"
         raise ValueError(
             f"Training diverged in epoch {len(self.history)}: the loss {fate}. "
             f"Try a lower learning_rate (--learning-rate) than {self.plan.rate:g}, such as a tenth "

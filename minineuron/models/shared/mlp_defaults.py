@@ -1,14 +1,15 @@
 """Every tuned constant of the MLPs, with its reason, and the defaults that follow from them."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
-from minineuron.activations import Activation
+from minineuron.activations import Activation, check_trainable
 from minineuron.backprop import Layer
 from minineuron.data.scaling import Standardizer
 from minineuron.descent import random_layers
-from minineuron.models.network import Network
+from minineuron.models.network import Network, flatten, unflatten
 from minineuron.models.shared.scores import baseline_loss
 from minineuron.quick_forms import affine, column_means, is_sparse
 from minineuron.support.checks import check_number, check_positive
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 HiddenActivation = Literal["sigmoid", "bipolar_sigmoid", "tanh", "relu", "identity"]
 OptimizerName = Literal["sgd", "momentum", "adam"]
+LossName = Literal["cross_entropy", "squared_error"]
 Role = Literal["classifier", "regressor"]
 
 # Scaling.
@@ -59,10 +61,13 @@ PATIENT_STEPS = {"sgd": 300, "momentum": 100, "adam": 16}  # progress shows with
 PATIENCE = {"classifier": 1, "regressor": 3, "slow": 20}  # times those: bends take a while to find
 NEAR_BASELINE = 0.9  # with a loss above this share of the baseline, nothing is learned yet
 HOPELESS = 0.75  # once the rate is cut, a regressor above this share of its line's loss is done
+ASIDE = 0.2  # the share of the rows that early stopping sets aside
+ASIDE_PATIENCE = 10  # epochs, at least: the loss on so few rows goes up and down by chance
 
 # Divergence, as multiples of the starting loss. No run comes back from the first. A short run may
 # end on a bump, but not on one so high; and a high plateau is a rate that keeps overshooting.
-MOST_GROWTH = {"running": 1000, "converged": 1000, "max_epochs": 10, "plateau": 2}
+MOST_GROWTH = {"running": 1000, "converged": 1000, "max_epochs": 10, "epochs": 10}
+MOST_GROWTH |= {"plateau": 2, "early_stopping": 2}
 
 
 def scaler(X: Matrix) -> Standardizer:
@@ -95,7 +100,10 @@ def hidden_units(role: Role, features: int, outputs: int) -> int:
 
 
 def starting_network(model: "MLPBase", X: Matrix, Y: Matrix, output: Activation) -> Network:
+    loss = model.loss or ("squared_error" if output == "identity" else "cross_entropy")
     sizes = model.layer_sizes(len(X[0]), len(Y[0]))
+    if isinstance(model.init, Sequence):
+        return check_start(Network(model.init, loss), model, sizes, output)
     # A relu is quickest. But it draws no smooth curve, and a narrow layer cannot spare one that
     # dies: once a relu is off for every row it has no slope, and never learns again.
     narrow = any(units < FEWEST_UNITS for units in sizes[1:-1])
@@ -105,7 +113,27 @@ def starting_network(model: "MLPBase", X: Matrix, Y: Matrix, output: Activation)
     layers.append(Layer(weights, baseline_biases(Y, output), output))
     if len(layers) > 1:
         layers[0] = spread_over(X, layers[0])
-    return Network(layers, "squared_error" if output == "identity" else "cross_entropy")
+    if model.init is not None:
+        factor = check_number("init", model.init, least=0)
+        layers = unflatten([factor * value or 0.0 for value in flatten(layers)], layers)  # not -0.0
+    return Network(layers, loss)
+
+
+def check_start(start: Network, model: "MLPBase", sizes: list[int], output: Activation) -> Network:
+    """Check the layers that were given as `init` against the data and the other settings."""
+    if model.hidden is None:
+        sizes = [sizes[0], *start.sizes[1:-1], sizes[-1]]
+    *hidden, last = found = [layer.activation for layer in start.layers]
+    wanted = [model.activation or name for name in hidden]
+    wanted.append(last if (last, output) == ("sigmoid", "softmax") else output)
+    if (start.sizes, found) != (sizes, wanted):
+        raise ValueError(
+            f"The layers in init have the sizes {start.sizes} and the activations {found}, but the "
+            f"data and the other settings need {sizes} and {wanted}. Make them agree."
+        )
+    for name in hidden:
+        check_trainable(name)
+    return start
 
 
 def spread_over(X: Matrix, layer: Layer) -> Layer:
@@ -164,11 +192,14 @@ def bends_one_way(X: Matrix, Y: Matrix) -> bool:
 class Plan:
     """The settings of one run: those that the model was given, and a default for each None."""
 
-    def __init__(self, model: "MLPBase", start: Network, X: Matrix, Y: Matrix, baseline: float):
+    def __init__(self, model: "MLPBase", start: Network, X: Matrix, Y: Matrix, whole: Matrix):
+        """Y is what the network must learn: the `whole` targets, minus any line's answers."""
         role, sizes, output = model.role, start.sizes, start.layers[-1].activation
         self.optimizer, self.max_epochs, self.seed = model.optimizer, model.max_epochs, model.seed
-        self.baseline_loss = baseline  # the loss of giving every row the same answer
-        left = baseline_loss(Y, output)  # less than the baseline, if a line has been fitted
+        self.epochs, self.momentum = model.epochs, check_number("momentum", model.momentum, 0, 1)
+        scored_as = "identity" if start.loss_name == "squared_error" else output
+        self.baseline_loss = baseline = baseline_loss(whole, scored_as) or 1e-6
+        left = baseline_loss(Y, scored_as)
         solved = role == "regressor" and left < TOLERANCE[role] * baseline
         curve = role == "regressor" and bends_one_way(X, Y)
         exact = (curve or is_truth_table(X, Y)) and not solved
@@ -186,17 +217,19 @@ class Plan:
         self.rate = usual_rate = for_width * for_size
         if model.learning_rate is not None:
             self.rate = check_positive("learning_rate", model.learning_rate)
+        is_cut = model.learning_rate is None and not model.early_stopping
+        self.last_rate = self.rate / RATE_CUT if is_cut else self.rate
 
         self.weight_decay = 0.0
         self.noisy_loss = 0.0  # if Y may be only noise: the loss under which the decay is eased
         if model.weight_decay is not None:
             self.weight_decay = check_number("weight_decay", model.weight_decay, least=0)
-        elif not exact:
+        elif not exact and not model.epochs:  # a run of set length is an experiment: add nothing
             # More for many features and few rows: such a table is easy to overfit.
             wanted = DECAY[role] * sizes[0] ** 2 / math.pow(len(X), 1.5)
-            most = min(wanted, MOST_DECAY * min(1, usual_rate / self.rate))
+            most = min(wanted, MOST_DECAY, 1 / self.rate)  # any more would change a weight's sign
             self.weight_decay = most if self.optimizer == "adam" else 0.0
-            if role == "regressor" and model.standardize:
+            if role == "regressor" and model.standardize and model.learning_rate is None:
                 # Decay eases as the root of the loss, so one that was capped starts to ease later.
                 self.noisy_loss = (left or 1e-6) * (most / wanted) ** 2
         self.hopeless_loss = HOPELESS * left if self.noisy_loss and not model.patience else math.inf
@@ -205,8 +238,9 @@ class Plan:
         questions = 1 if output == "softmax" else len(Y[0])
         self.tolerance = TOLERANCE[role] * (baseline if solved or not left else left) / questions
         if role == "classifier":
-            # A wrong row has a loss of at least log 2, so a class that is all wrong adds this much.
-            all_wrong = [share * math.log(2) for share in column_means(Y) if share]
+            # A wrong row has at least this loss, so a class that is all wrong adds its share of it.
+            wrong = math.log(2) if start.loss_name == "cross_entropy" else 0.5**2 / 2
+            all_wrong = [share * wrong for share in column_means(Y) if share]
             self.tolerance = min([self.tolerance, *all_wrong])
         if model.tolerance is not None:
             self.tolerance = check_number("tolerance", model.tolerance, least=0)
@@ -217,8 +251,12 @@ class Plan:
         waits = wait, wait if self.noisy_loss else PATIENCE["slow"]
         pace = self.batches * min(1.0, self.rate / usual_rate)  # shorter steps show progress later
         epochs = PATIENT_STEPS[self.optimizer] / pace
+        if not is_cut:
+            epochs *= 2  # it has no second chance at a lower rate
+        least = ASIDE_PATIENCE if model.early_stopping else 1
         # In epochs. The second is for a network that is still no better than the baseline.
         self.patience, self.early_patience = (
-            model.patience or math.ceil(min(self.max_epochs, times * epochs)) for times in waits
+            model.patience or max(least, math.ceil(min(self.max_epochs, times * epochs)))
+            for times in waits
         )
         self.least_gain = 0.0 if model.patience else LEAST_GAIN

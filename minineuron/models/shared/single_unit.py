@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from minineuron.gates import Neuron
-from minineuron.models.shared.base import Classifier, check_results
+from minineuron.models.shared.base import Classifier, arrays_out, check_results
 from minineuron.models.shared.conventions import Tie, fires
 from minineuron.models.shared.training import Training
 from minineuron.perceptron import Line
@@ -39,6 +39,8 @@ class Step(Generic[Number]):
 
 @dataclass(eq=False)
 class SingleUnit(Classifier):
+    binary = True
+
     training_: Training = field(init=False, repr=False)
 
     @abstractmethod
@@ -77,14 +79,17 @@ class SingleUnit(Classifier):
     def is_linear(self) -> bool:
         return getattr(self, "kernel", "linear") == "linear"
 
+    @arrays_out
     def decision_function(self, X: Rows) -> list[float]:
         """Return each row's score. Above zero means the second class."""
         line, points = self.deciding_line(), self.inputs_.points(X)
         return check_results([net_input(line.weights, line.bias, point) for point in points])
 
+    @arrays_out
     def predict(self, X: Rows) -> list[Label]:
         tie: Tie = getattr(self, "tie", "positive")
-        return [self.classes_[fires(score, tie)] for score in self.decision_function(X)]
+        scores, labels = self.decision_function(X), self.labels
+        return [labels[fires(score, tie)] for score in scores]
 
     @property
     def weights_(self) -> list[float]:

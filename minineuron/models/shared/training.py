@@ -15,7 +15,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 from minineuron.support.text import as_printed, count, number
 
-Stop = Literal["converged", "cycled", "plateau", "max_epochs", "running"]
+Stop = Literal[
+    "converged", "cycled", "plateau", "early_stopping", "epochs", "max_epochs", "running"
+]
 RowOrder = Literal["sweep", "shuffle"]  # the order of the file, or a new one each epoch
 Measure = Literal["mistakes", "loss", "error rate", "quantization error"]
 State = TypeVar("State")
@@ -46,6 +48,7 @@ class Training:
     updates: int
     checks: int | None = None  # how many times a perceptron tested a row
     validation_history: list[float] = field(default_factory=list, repr=False)
+    best_epoch: int | None = None  # with early stopping, the epoch whose weights are kept
 
     _repr_pretty_ = as_printed
 
@@ -54,6 +57,10 @@ class Training:
         return len(self.history)
 
     def __str__(self) -> str:
+        kept = f"It keeps epoch {self.best_epoch}, which did best on the rows that it set aside."
+        return self._why() if self.best_epoch is None else f"{self._why()} {kept}"
+
+    def _why(self) -> str:
         work = f"{count(self.epochs, 'epoch')} and {count(self.updates, 'update')}"
         last = number(self.history[-1], digits=3)
         match self.stop, self.measure:
@@ -67,6 +74,10 @@ class Training:
                 return f"Cycled after {work}: it is back where it was before, and would repeat."
             case "plateau", _:
                 return f"Reached a plateau after {work}: the loss stopped falling, at {last}."
+            case "early_stopping", _:
+                return f"Stopped early, after {work}: the loss on unseen rows stopped falling."
+            case "epochs", _:
+                return f"Stopped as you asked, after {work}, with the loss at {last}."
             case _, "mistakes":
                 return f"Stopped at max_epochs, after {work}, with mistakes in its last epoch."
             case _, "loss":
