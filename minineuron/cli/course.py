@@ -20,7 +20,7 @@ from minineuron.support.files import write_text
 EXAMPLES = """examples:
   minineuron course lessons"""
 
-FIRST_CELL = """# Run this cell first, with Shift+Enter. It loads minineuron.
+FIRST_CELL = """# Run this cell first, with Shift+Enter. You do not need to read it.
 import os, pkgutil, sys
 from IPython.display import SVG
 
