@@ -77,7 +77,7 @@ if TYPE_CHECKING:
     from minineuron.storage.export import to_python as to_python
     from minineuron.theory.separability import separability as separability
 else:
-    _LINES = map(str.split, __loader__.get_source(__name__).splitlines())
+    _LINES = map(str.split, __spec__.loader.get_data(__file__).decode().splitlines())
     _HOMES = {words[-1]: words[1] for words in _LINES if words[:1] == ["from"] and "as" in words}
     __all__ = sorted(_HOMES)
 
