@@ -42,7 +42,10 @@ LAYERS = [  # a module may import from its own layer, or from those above it in 
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 RESTRICTED = {"socket", "ssl", "http", "urllib", "subprocess", "multiprocessing", "ctypes"}
 RESTRICTED |= {"threading", "_thread", "concurrent", "asyncio", "pickle"}
-EXCEPTIONS = {PACKAGE / "practice" / "grading.py": {"subprocess", "concurrent"}}
+EXCEPTIONS = {
+    PACKAGE / "practice" / "grading.py": {"subprocess", "concurrent"},  # a process for each student
+    PACKAGE / "support" / "terminal.py": {"ctypes"},  # to switch on escape codes in Windows
+}
 
 TRAIN = """
 import sys

@@ -20,6 +20,7 @@ from minineuron.support import started
 EXAMPLES = """examples:
   minineuron explain homework.csv --learning-rate 0.5 --weights 1,1
   minineuron explain and --rule error --tie positive --threshold 0.2 --every-row
+  minineuron explain or --model adaline --learning-rate 0.1 --batch
   minineuron explain xor --model dual --kernel polynomial
   minineuron explain xor --model mlp --row 2 --markdown --output answers.md
   minineuron explain patterns.csv --model hopfield --cue 1,-1,1
@@ -56,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tie", choices=get_args(Tie), help="perceptron, dual: what a score of 0 counts as")
     add("--margin", type=number, metavar="N", help="perceptron, dual: a dead zone")
     add("--max-epochs", "--epochs", type=int, metavar="N", help="the most passes through the rows")
+    add("--batch", **flag, help="perceptron, adaline, mlp: one summed step for all the rows")
     add("--fixed-bias", **flag, help="do not learn the biases; with none given, there are none")
     add("--activation", type=names, metavar="A,B", help="mlp: one name, or one a layer; adaline")
     add("--loss", choices=get_args(Loss), help="mlp, adaline: sum_of_squares has no half")

@@ -50,6 +50,7 @@ class Options:
         given = usual | self.left
         matters = {  # an option that would change nothing is left over, and so is refused
             "seed": given.get("order") == "shuffle" or usual.get("prototypes", ()) is None,
+            "order": not given.get("batch"),
             "tie": not given.get("margin"),  # a dead zone leaves no tie to settle
             "degree": given.get("kernel") == "polynomial",
             "gamma": given.get("kernel") in ("polynomial", "rbf"),
@@ -102,7 +103,7 @@ def _like(words: Sequence[str], labels: Sequence[Label]) -> list[Label]:
 
 def _units(exercise: Problem, options: Options) -> Call:
     name, y, features = options.model, _labels(exercise, options), len(exercise.data.X[0])
-    epochs = 1 if name == "adaline" else affordable_epochs(name, len(y))
+    epochs = 1 if name == "adaline" or "batch" in options.left else affordable_epochs(name, len(y))
     start: dict[str, Any]
     if name == "adaline":
         options.left["activation"] = ",".join(options.take("activation", ["identity"]))
@@ -121,6 +122,7 @@ def _units(exercise: Problem, options: Options) -> Call:
     learn_bias = not options.take("fixed_bias")
     model = options.build(UNITS[name], max_epochs=epochs, learn_bias=learn_bias, **start)
     arguments = {"model": model, "X": exercise.data.X, "y": y, "threshold": threshold}
+    arguments |= options.settings("batch") if name in ("perceptron", "adaline") else {}
     return name if name in ("hebb", "adaline") else "perceptron", arguments
 
 
@@ -206,7 +208,7 @@ def _network(exercise: Problem, options: Options) -> Call:
     shape = [mn.Layer([[0] * a] * b, [0] * b, f) for (a, b), f in zip(pairwise(sizes), activations)]
     layers = unflatten([*weights, *(biases or [0.0] * units)], shape)
 
-    whole_file = as_typed or {"max_epochs", "every_row", "momentum"} & set(options.left)
+    whole_file = as_typed or {"max_epochs", "every_row", "momentum", "batch"} & set(options.left)
     chosen = range(len(points) if whole_file else 1)
     if (row := options.take("row")) is not None:
         chosen = range(check_whole("--row", row, most=len(points)) - 1, row)
@@ -217,7 +219,7 @@ def _network(exercise: Problem, options: Options) -> Call:
         "epochs": options.take("max_epochs", 1),
         "learn_bias": not options.take("fixed_bias"),
         "threshold": threshold,
-        **options.settings("learning_rate", "momentum", "delta"),
+        **options.settings("learning_rate", "momentum", "delta", "batch"),
     }
 
 

@@ -13,12 +13,13 @@ from typing import Generic, TypeVar
 
 from minineuron.explain.quantities import Quantity, shortened
 from minineuron.support import text
-from minineuron.support.checks import check_whole
+from minineuron.support.checks import check_limit, check_whole
 
 T = TypeVar("T")
 Cells = dict[str, object]  # one line of a table, by the names of its columns
 WORDS = re.compile(r"[^\W\d][^=]*$|\([^()]*\)$")
 MOST_QUANTITIES = 2000  # far more than anyone would work by hand
+MOST_UPDATES = 200_000  # weights times rows presented: a few seconds of work
 
 # For LaTeX.
 ROWS_TO_A_PAGE = 45
@@ -124,6 +125,11 @@ class Ends(Generic[T]):
         note = f"Left out: {hidden:,} of the {self.total:,} {noun}, in the middle."
         return [note] if hidden else []
 
+    def blocks(self, write: Callable[[int, T], Iterable[Block]], noun: str) -> list[Block]:
+        """Write out each item kept, given its number, with a note in place of the rest."""
+        head, tail = ([b for item in end for b in write(*item)] for end in (self.head, self.tail))
+        return [*head, *self.left_out(noun), *tail]
+
     def table(self, lines: Callable[[int, T], list[Cells]], noun: str) -> list[Block]:
         """Lay out the lines for each item kept, given its number, with a gap for the rest."""
         head, tail = ([c for item in end for c in lines(*item)] for end in (self.head, self.tail))
@@ -193,6 +199,16 @@ class Working:
 def within_reason(count: int) -> None:
     if count > MOST_QUANTITIES:
         raise ValueError(f"This needs over {MOST_QUANTITIES:,} numbers. Use fewer rows or epochs.")
+
+
+def check_size(updates: int) -> None:
+    advice = "Use fewer rows or epochs, or a smaller network."
+    check_limit(updates, MOST_UPDATES, "weight updates to write out", advice)
+
+
+def check_finite(step: int, quantities: Iterable[Quantity]) -> None:
+    if not all(abs(quantity.value) < 1e150 for quantity in quantities):
+        raise ValueError(f"Step {step} overflows. Scale the inputs, or lower the rate.")
 
 
 def _as_text(block: Block) -> str:

@@ -68,7 +68,7 @@ def hopfield(
             f"{tag} new state",
             "state",
             lambda net_input, old: chapter.next_state(net_input, old, off),
-            f"1 if {{net_input}} > 0 else {off} if {{net_input}} < 0 else {{old}}".format,
+            f"1 if {{net_input}} > 0 else {off} if {{net_input}} < 0 else {{old}}",
             net_input=net,
             old=state[unit],
         )

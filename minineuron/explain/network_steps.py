@@ -1,4 +1,4 @@
-"""One step of backpropagation on one row, as quantities: from its scaling to the new weights."""
+"""One step of backpropagation, as quantities: from the scaling of a row to the new weights."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -6,8 +6,16 @@ from dataclasses import dataclass, replace
 from minineuron import backprop, descent
 from minineuron.activations import Activation, softmax
 from minineuron.data.scaling import Standardizer
-from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
-from minineuron.explain.unit_steps import SLOPES, Unit, output
+from minineuron.explain.quantities import (
+    Quantities,
+    Quantity,
+    derive,
+    earlier,
+    given,
+    products,
+    total,
+)
+from minineuron.explain.unit_steps import SLOPES, Unit, output, term
 from minineuron.losses import Loss
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
 from minineuron.models.network import Network
@@ -29,47 +37,54 @@ class Recipe:
     rate: Quantity
     momentum: Quantity
     sign: float  # of a delta: +1 for output - target, and -1 for target - output
+    batch: bool
 
     @property
     def by_gradient(self) -> bool:
         """Books write either a gradient, which is subtracted, or a change, which is added."""
         return self.sign > 0 and not self.momentum.value
 
+    def labelled(self, n: int, index: int, unit: Unit) -> Iterable[tuple[str, Quantity]]:
+        """Pair each number that this unit of layer n learns with its name."""
+        name = self.names[n + 1][index]
+        labels = [*(f"{source} to {name}" for source in self.names[n]), f"{unit.noun} of {name}"]
+        return zip(labels, unit.learned())
 
-class BackpropStep:
-    """Runs forward, and then back if `learn` is called. Lists go by layer, and then by unit."""
+
+class Pass:
+    """One row's way forward, and back if `backward` is called. Lists go by layer, then by unit."""
 
     def __init__(
         self, recipe: Recipe, tag: str, layers: Layers, x: Quantities, targets: Quantities
     ):
-        self.recipe, self.tag, self.targets = recipe, tag, targets
-        self.before, self.after = layers, list(layers)
+        self.recipe, self.tag, self.layers, self.targets = recipe, tag, layers, targets
         self.scaled = [quantity for quantity in (*x, *targets) if quantity.inputs]
         self.quantities = list(self.scaled)  # in the order of working
         self.net_inputs: list[Quantities] = []
         self.outputs = [x]
         self.deltas: list[Quantities] = []
-        self.updates: dict[str, tuple[Quantity, Quantity, Quantity]] = {}  # old, its step, new
+        self.terms: dict[str, Quantity] = {}  # this row's gradient, or change, for each weight
         for n in range(len(layers)):
             self._forward(n)
         self.loss = self._loss() if targets else None
 
-    def learn(self, last_changes: Mapping[str, Quantity]) -> None:
-        """Work out all the deltas, and only then update, each time from the last layer back."""
-        backwards = range(len(self.before))[::-1]
-        for n in backwards:
+    def backward(self, last_changes: Mapping[str, Quantity]) -> None:
+        for n in reversed(range(len(self.layers))):
             delta = self._hidden_delta if self.deltas else self._output_delta
-            self.deltas.insert(0, [delta(n, unit) for unit in range(len(self.before[n]))])
+            self.deltas.insert(0, [delta(n, unit) for unit in range(len(self.layers[n]))])
             self.quantities += self.deltas[0]
-        for n in backwards:
-            self.after[n] = [self._update(n, u, last_changes) for u in range(len(self.before[n]))]
+            for index, unit in enumerate(self.layers[n]):
+                inputs = [*self.outputs[n], given(unit.sign)]
+                for (label, old), x in zip(self.recipe.labelled(n, index, unit), inputs):
+                    found = self._term(label, self.deltas[0][index], x, last_changes.get(label))
+                    self.terms[label] = replace(found, on_a_weight=old is not unit.bias)
 
     def _name(self, layer: int, unit: int, noun: str) -> str:
         return f"{self.tag}{self.recipe.names[layer + 1][unit]} {noun}"
 
     def _forward(self, n: int) -> None:
-        activation, hidden, nets = self.recipe.activations[n], n + 1 < len(self.before), []
-        for index, unit in enumerate(self.before[n]):
+        activation, hidden, nets = self.recipe.activations[n], n + 1 < len(self.layers), []
+        for index, unit in enumerate(self.layers[n]):
             score = unit.score(self._name(n, index, "net input"), self.outputs[n])
             nets.append(replace(score, role="net input", layer=n + 1, hidden=hidden))
         names = [self._name(n, unit, "output") for unit in range(len(nets))]
@@ -84,11 +99,11 @@ class BackpropStep:
 
     def _loss(self) -> Quantity:
         last, kind = self.recipe.activations[-1], self.recipe.loss
-        whole, term = "{}", "({0} - {1})^2/2" if kind == "squared_error" else "({0} - {1})^2"
+        whole, each = "{}", "({0} - {1})^2/2" if kind == "squared_error" else "({0} - {1})^2"
         if kind == "cross_entropy":
-            whole, term = "-({})", "{1}*ln({0})"
+            whole, each = "-({})", "{1}*ln({0})"
             if last == "sigmoid":
-                term += " + (1 - {1})*ln(1 - {0})"
+                each += " + (1 - {1})*ln(1 - {0})"
         loss = derive(
             f"{self.tag}loss",
             "loss",
@@ -96,7 +111,7 @@ class BackpropStep:
                 [nets], [outputs], [targets], last, kind
             ),
             lambda nets, outputs, targets: whole.format(
-                " + ".join(map(term.format, outputs, targets))
+                " + ".join(map(each.format, outputs, targets))
             ),
             nets=self.net_inputs[-1],
             outputs=self.outputs[-1],
@@ -117,7 +132,7 @@ class BackpropStep:
             return sign * backprop.output_deltas([[output]], [[target]], last, kind)[0][0]
 
         name, a, t = self._name(n, unit, "delta"), self.outputs[-1][unit], self.targets[unit]
-        delta = derive(name, "output delta", rule, formula.format, output=a, target=t)
+        delta = derive(name, "output delta", rule, formula, output=a, target=t)
         return replace(delta, loss=kind)
 
     def _hidden_delta(self, n: int, unit: int) -> Quantity:
@@ -131,25 +146,12 @@ class BackpropStep:
             lambda weights, deltas, output: (
                 f"({products(weights, deltas)}) * {SLOPES[activation].format(output=output)}"
             ),
-            weights=[fed.weights[unit] for fed in self.before[n + 1]],
+            weights=[fed.weights[unit] for fed in self.layers[n + 1]],
             deltas=self.deltas[0],
             output=self.outputs[n + 1][unit],
         )
 
-    def _update(self, n: int, index: int, last_changes: Mapping[str, Quantity]) -> Unit:
-        unit, name, learned = self.before[n][index], self.recipe.names[n + 1][index], []
-        labels = [f"{source} to {name}" for source in self.recipe.names[n]]
-        labels.append(f"{unit.noun} of {name}")
-        for label, old, x in zip(labels, unit.learned(), [*self.outputs[n], given(unit.sign)]):
-            step = self._step(label, self.deltas[n][index], x, last_changes.get(label, given(0.0)))
-            step = replace(step, on_a_weight=old is not unit.bias)
-            learned.append(self._new(f"{self.tag}new {label}", old, step))
-            self.updates[label] = old, step, learned[-1]
-            self.quantities += [step, learned[-1]]
-        bias = learned.pop() if unit.learn_bias else unit.bias
-        return replace(unit, weights=learned, bias=bias)
-
-    def _step(self, label: str, delta: Quantity, x: Quantity, last: Quantity) -> Quantity:
+    def _term(self, label: str, delta: Quantity, x: Quantity, last: Quantity | None) -> Quantity:
         sign, rate, momentum = self.recipe.sign, self.recipe.rate, self.recipe.momentum
 
         def gradient(delta: float, x: float) -> float:
@@ -161,23 +163,66 @@ class BackpropStep:
 
         if self.recipe.by_gradient:
             name = f"{self.tag}gradient for {label}"
-            return derive(name, "gradient", gradient, "{delta}*{x}".format, delta=delta, x=x)
+            return derive(name, "gradient", gradient, "{delta}*{x}", delta=delta, x=x)
         formula = "-{rate}*{delta}*{x}" if sign > 0 else "{rate}*{delta}*{x}"
-        if momentum.value:
+        if momentum.value and not self.recipe.batch:
             formula += " + {momentum}*{last}"
-        inputs = {"rate": rate, "delta": delta, "x": x, "momentum": momentum, "last": last}
-        return derive(f"{self.tag}change in {label}", "change", change, formula.format, **inputs)
+        name, inputs = f"{self.tag}change in {label}", {"rate": rate, "delta": delta, "x": x}
+        last = last or given(0.0)
+        return derive(name, "change", change, formula, **inputs, momentum=momentum, last=last)
 
-    def _new(self, name: str, old: Quantity, step: Quantity) -> Quantity:
+
+class BackpropStep:
+    """A pass for each row, and then the update if `learn` is called. Only a batch has several."""
+
+    def __init__(self, recipe: Recipe, tag: str, layers: Layers, examples: list[Example]):
+        self.recipe, self.tag, self.before, self.after = recipe, tag, layers, list(layers)
+        self.passes = [
+            Pass(recipe, f"{tag}row {n} " if recipe.batch else tag, layers, *example)
+            for n, example in enumerate(examples, start=1)
+        ]
+        self.updates: dict[str, tuple[Quantity, Quantity, Quantity]] = {}  # old, its step, new
+        self.updating: list[Quantity] = []  # in the order of working
+
+    def quantities(self) -> list[Quantity]:
+        return [quantity for row in self.passes for quantity in row.quantities] + self.updating
+
+    def learn(self, last_changes: Mapping[str, Quantity]) -> None:
+        """Work out all the deltas, and only then update, each time from the last layer back."""
+        for row in self.passes:  # a batch adds its momentum once, to the sum
+            row.backward({} if self.recipe.batch else last_changes)
+        for n, units in reversed(list(enumerate(self.before))):
+            self.after[n] = []
+            for index, unit in enumerate(units):
+                pairs = self.recipe.labelled(n, index, unit)
+                new = [self._update(label, old, last_changes.get(label)) for label, old in pairs]
+                bias = new.pop() if unit.learn_bias else unit.bias
+                self.after[n].append(replace(unit, weights=new, bias=bias))
+
+    def _update(self, label: str, old: Quantity, last: Quantity | None) -> Quantity:
         def descend(old: float, rate: float, gradient: float) -> float:
             return descent.descend([old], [gradient], rate)[0]
 
-        role = "weight" if step.on_a_weight else "bias"
-        if self.recipe.by_gradient:
-            formula, rate = "{old} - {rate}*{gradient}".format, self.recipe.rate
-            return derive(name, role, descend, formula, old=old, rate=rate, gradient=step)
-        formula = "{old} + {change}".format
-        return derive(name, role, lambda old, change: old + change, formula, old=old, change=step)
+        recipe, terms = self.recipe, [row.terms[label] for row in self.passes]
+        step, role = terms[0], "weight" if terms[0].on_a_weight else "bias"
+        if recipe.batch:
+            if last and recipe.momentum.value:
+                terms.append(term(f"{self.tag}momentum for {label}", recipe.momentum, last))
+            self.updating += terms
+            step = total(f"{self.tag}sum for {label}", terms)
+        name = f"{self.tag}new {label}"
+        if recipe.by_gradient:
+            formula = "{old} - {rate}*{gradient}"
+            new = derive(name, role, descend, formula, old=old, rate=recipe.rate, gradient=step)
+        else:
+            new = derive(name, role, _plus, "{old} + {change}", old=old, change=step)
+        self.updates[label] = old, step, new
+        self.updating += [step, new]
+        return new
+
+
+def _plus(old: float, change: float) -> float:
+    return old + change
 
 
 def _softmax(name: str, net_inputs: Quantities, unit: int) -> Quantity:
@@ -248,5 +293,5 @@ def _scaled(
     for n, value in enumerate(values):
         inputs = {"mean": earlier(scaler.means[n]), "spread": earlier(scaler.spreads[n])}
         inputs |= {"x": given(value), "line": earlier(line[n] if line else 0.0)}
-        found.append(derive(f"{stem}{n + 1}", "scaling", rule, formula.format, **inputs))
+        found.append(derive(f"{stem}{n + 1}", "scaling", rule, formula, **inputs))
     return found

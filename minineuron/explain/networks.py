@@ -1,13 +1,14 @@
-"""Backpropagation with every number written out: forward, back and update, a step for each row."""
+"""Backpropagation with every number written out: forward, back and update."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import Literal
 
 from minineuron.backprop import Layer
 from minineuron.explain import layout
 from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Table, Working
-from minineuron.explain.network_steps import BackpropStep, Layers, Model, Recipe, examples_for
+from minineuron.explain.network_steps import BackpropStep, Layers, Model, Pass, Recipe, examples_for
 from minineuron.explain.quantities import Quantity, earlier, given
 from minineuron.explain.unit_steps import Unit
 from minineuron.models.mlp import MLPClassifier, MLPRegressor
@@ -16,8 +17,8 @@ from minineuron.support import checks, text
 from minineuron.support.checks import Numbers, Rows, Values
 
 Delta = Literal["output-target", "target-output"]
+Sections = dict[str, list[Block]]  # by their titles
 
-MOST_UPDATES = 200_000  # weights times steps: a few seconds of work
 MOST_CHECKED = 500  # each check of a weight runs the whole network twice
 LOSSES = {
     "squared_error": "half the sum of (output - target)^2",
@@ -40,9 +41,11 @@ def backprop(
     digits: int | None = None,
     threshold: bool = False,
     delta: Delta = "output-target",
+    batch: bool = False,
 ) -> Working:
     """Work through a step of gradient descent on the row `x` or, given several rows, on each.
 
+    With `batch`, each epoch is one step, which follows the sum of the rows' gradients.
     A fitted MLP takes its row and target in your own units. With no target, or with "step" units,
     only the forward pass is shown. Numbers have four decimals, unless `digits` says otherwise.
     """
@@ -50,52 +53,59 @@ def backprop(
     net = network if isinstance(network, Network) else network.network_
     examples, regressor = examples_for(network, net, x, target)
     checks.check_choice("delta", delta, Delta)
-    checks.check_flag("threshold", threshold)
-    checks.check_flag("learn_bias", learn_bias)
+    for name, flag in ("threshold", threshold), ("learn_bias", learn_bias), ("batch", batch):
+        checks.check_flag(name, flag)
     if checks.check_number("momentum", momentum, least=0) >= 1:
         raise ValueError(f"momentum is {momentum!r}, but it must be under 1.")
     activations = [layer.activation for layer in net.layers]
     rate = given(checks.check_positive("learning_rate", learning_rate))
     sign = 1.0 if delta == "output-target" else -1.0
-    recipe = Recipe(_names(net), activations, net.loss_name, rate, given(momentum), sign)
+    recipe = Recipe(_names(net), activations, net.loss_name, rate, given(momentum), sign, batch)
     learns = target is not None and "step" not in activations
-    if not learns and (learning_rate, epochs, momentum, sign) != (0.5, 1, 0, 1):
-        advice = "Leave out the learning rate, epochs, momentum and delta."
+    if not learns and (learning_rate, epochs, momentum, sign, batch) != (0.5, 1, 0, 1, False):
+        advice = "Leave out the learning rate, epochs, momentum, delta and batch."
         raise ValueError(f"With step units or no target, a network only runs forward. {advice}")
     unit_of = partial(Unit.of, threshold=threshold, learn_bias=learn_bias, typed=net is network)
     layers = [list(map(unit_of, layer.weights, layer.biases)) for layer in net.layers]
-    count = checks.check_whole("epochs", epochs) * len(examples)
-    size = sum(len(unit.learned()) for layer in layers for unit in layer)
-    advice = "Use fewer rows or epochs, or a smaller network."
-    checks.check_limit(count * size, MOST_UPDATES, "weight updates to write out", advice)
+    groups = [examples] if batch else [[example] for example in examples]
+    count = checks.check_whole("epochs", epochs) * len(groups)
+    size = epochs * len(examples) * sum(len(unit.learned()) for layer in layers for unit in layer)
+    layout.check_size(size)
 
     def run(linked: bool) -> Iterator[BackpropStep]:
         """Unless the steps are `linked`, each forgets the one before, to keep a long run small."""
         now, changes = layers, dict[str, Quantity]()
-        for number, example in enumerate(examples * epochs, start=1):
-            step = BackpropStep(recipe, f"step {number} " if count > 1 else "", now, *example)
+        for number, group in enumerate(groups * epochs, start=1):
+            step = BackpropStep(recipe, f"step {number} " if count > 1 else "", now, group)
             if learns:
                 step.learn(changes)
-            if not all(abs(quantity.value) < 1e150 for quantity in step.quantities):
-                raise ValueError(f"Step {number} overflows. Scale the inputs, or lower the rate.")
+            layout.check_finite(number, step.quantities())
             yield step
             now, changes = step.after, {label: u[1] for label, u in step.updates.items()}
             if learns and not linked:
                 now = [[unit.detached() for unit in layer] for layer in now]
                 changes = {label: earlier(change.value) for label, change in changes.items()}
 
-    def shown(kept: Iterable[tuple[int, BackpropStep]]) -> Iterator[Block]:
-        for number, step in kept:
-            epoch, row = divmod(number - 1, len(examples))
-            where = f"epoch {epoch + 1}, row {row + 1}" if epochs > 1 else f"row {row + 1}"
-            if count > 1:
-                yield Heading(f"Step {number}: {where}" if learns else f"Row {row + 1}")
-            for n, (title, blocks) in enumerate(_sections(step, show, regressor, number == 1)):
-                yield from blocks if count > 1 else [Heading(f"{n + 1}. {title}"), *blocks]
+    def shown(number: int, step: BackpropStep) -> Iterator[Block]:
+        first, (epoch, index) = number == 1, divmod(number - 1, len(examples))
+        if batch:
+            yield from Ends(step.passes, limit).blocks(partial(shown_row, number), "rows")
+            yield Heading(f"Step {number}: the sums")
+        elif count > 1:
+            where = f"epoch {epoch + 1}, row {index + 1}" if epochs > 1 else f"row {index + 1}"
+            yield Heading(f"Step {number}: {where}" if learns else f"Row {index + 1}")
+        sections = {} if batch else _sections(step.passes[0], show, regressor, first)
+        sections |= _result(step, show, first) if learns else {}
+        for n, (title, blocks) in enumerate(sections.items(), start=1):
+            yield from blocks if count > 1 or batch else [Heading(f"{n}. {title}"), *blocks]
+
+    def shown_row(number: int, n: int, row: Pass) -> Iterator[Block]:
+        yield Heading(f"Step {number}: row {n}")
+        yield from chain(*_sections(row, show, regressor, number == n == 1).values())
 
     def quantities() -> list[Quantity]:
-        layout.within_reason(2 * count * size)
-        found = (quantity for step in run(linked=True) for quantity in step.quantities)
+        layout.within_reason(size if batch else 2 * size)
+        found = (quantity for step in run(linked=True) for quantity in step.quantities())
         return list(dict.fromkeys(found))  # a row is scaled only once
 
     def question() -> list[Block]:
@@ -104,15 +114,16 @@ def backprop(
         if target is not None:
             task += f" The loss is {LOSSES[recipe.loss]}."
         if learns:
-            steps = f" on each row, for {text.count(epochs, 'epoch')}" if count > 1 else ""
+            on = "all the rows as one batch" if batch else "each row"
+            steps = f" on {on}, for {text.count(epochs, 'epoch')}" if count > 1 or batch else ""
             task += f" Then take a step of backpropagation{steps}. An output's delta has the sign "
             task += f"of {delta.replace('-', ' - ')}. {_about_updates(recipe, unit, checked=False)}"
         task = f"A unit's net input is w.x{unit.plus(unit.noun)}. {task} Keep four decimals."
         data = layout.numbered("row", {"x": rows, "target": targets})
         return [Table(_start(recipe, layers)), data, task]
 
-    show, ends = Rounding(4 if digits is None else digits), Ends(run(linked=False), limit)
-    blocks = [*shown(ends.head), *ends.left_out("steps"), *shown(ends.tail)]
+    show = Rounding(4 if digits is None else digits)
+    blocks = Ends(run(linked=False), limit).blocks(shown, "steps")
     if "step" in activations:
         blocks.append("A step has no slope, so backpropagation cannot train this network.")
     return Working(blocks, quantities, question)
@@ -133,49 +144,57 @@ def _start(recipe: Recipe, layers: Layers) -> Iterator[Cells]:
             yield line | {unit.noun: text.number(unit.bias.value, 10), "activation": activation}
 
 
-def _sections(
-    step: BackpropStep, show: Rounding, regressor: MLPRegressor | None, in_words: bool
-) -> Iterator[tuple[str, list[Block]]]:
-    """Yield the title and the blocks of each part of a step."""
-    X, Y = ([[q.value for q in row]] for row in (step.outputs[0], step.targets))
+def _sections(step: Pass, show: Rounding, regressor: MLPRegressor | None, first: bool) -> Sections:
+    """Lay out one row's pass. Only the `first` explains itself in words."""
+    sections: Sections = {}
     if step.scaled:
         heading = "(value - mean)/spread"
         table = Table([{"number": q.name, heading: show.worked(q)} for q in step.scaled])
         words = "The model standardises each number, as it did the rows that it was fitted on."
-        yield "Scaling", [words, table]
+        sections["Scaling"] = [words, table]
 
     target = f", and the target is {show.terms(step.targets)}" if step.targets else ""
     blocks: list[Block] = [f"The inputs are x = {show.terms(step.outputs[0])}{target}."]
     blocks.append(Table(_forward(step, show)))
     if regressor:
-        [line] = regressor.trend(X)
+        [line] = regressor.trend([[x.value for x in step.outputs[0]]])
         if regressor.line_:
             words = f"The model's straight line gives {show.vector(line)} for this row."
             blocks.append(f"{words} That is subtracted from the target, and added to the output.")
         total = [part + output.value for part, output in zip(line, step.outputs[-1])]
         [answer] = regressor.target_.unscale([total])
         blocks.append(f"In your own units, the output is {show.vector(answer)}.")
-    yield "Forward", blocks
+    sections["Forward"] = blocks
 
     if step.loss:
         name = step.recipe.loss.replace("cross_", "cross-").replace("_", " ")
-        yield "Loss", [f"{name} = {show.worked(step.loss)}"]
-    if not step.loss or not step.updates:
-        return
+        sections["Loss"] = [f"{name} = {show.worked(step.loss)}"]
+    if step.deltas:
+        deltas = Table(
+            {"unit": unit, "chain rule": q.arithmetic(show.term), "delta": show.result(q.value)}
+            for units, deltas in reversed(list(zip(step.recipe.names[1:], step.deltas)))
+            for unit, q in zip(units, deltas)
+        )
+        sections["Backward"] = [_about_deltas(step.recipe), deltas] if first else [deltas]
+    if step.recipe.batch:
+        terms = Table({"weight": label, q.role: show.worked(q)} for label, q in step.terms.items())
+        sections["Terms"] = [terms]
+    return sections
 
-    chain: list[Cells] = [
-        {"unit": unit, "chain rule": q.arithmetic(show.term), "delta": show.result(q.value)}
-        for units, deltas in reversed(list(zip(step.recipe.names[1:], step.deltas)))
-        for unit, q in zip(units, deltas)
-    ]
-    checked = step.recipe.by_gradient and len(step.updates) <= MOST_CHECKED
-    estimates = finite_differences(_network(step.recipe, step.before), X, Y) if checked else []
-    deltas, updates = Table(chain), Table(_updates(step, estimates, show))
-    yield "Backward", [_about_deltas(step.recipe), deltas] if in_words else [deltas]
+
+def _result(step: BackpropStep, show: Rounding, first: bool) -> Sections:
+    """Lay out what follows the passes. A Network's loss is a mean, and a batch's is a sum."""
+    X = [[x.value for x in row.outputs[0]] for row in step.passes]
+    Y = [[target.value for target in row.targets] for row in step.passes]
+    before, after = (_network(step.recipe, layers) for layers in (step.before, step.after))
+    checked = step.recipe.by_gradient and len(step.updates) * len(X) <= MOST_CHECKED
+    estimates = [len(X) * mean for mean in finite_differences(before, X, Y)] if checked else []
+    updates = Table(_updates(step, estimates, show))
     words = _about_updates(step.recipe, step.before[0][0], checked)
-    yield "Update", [words, updates] if in_words else [updates]
-    losses = step.loss.value, _network(step.recipe, step.after).loss(X, Y)
-    yield "Result", ["The loss goes from {} to {}.".format(*map(show.result, losses))]
+    old, new = (show.result(len(X) * network.loss(X, Y)) for network in (before, after))
+    loss = "The sum of the rows' losses" if step.recipe.batch else "The loss"
+    result = f"{loss} goes from {old} to {new}."
+    return {"Update": [words, updates] if first else [updates], "Result": [result]}
 
 
 def _network(recipe: Recipe, layers: Layers) -> Network:
@@ -184,8 +203,8 @@ def _network(recipe: Recipe, layers: Layers) -> Network:
     return Network(list(map(Layer, weights, biases, recipe.activations)), recipe.loss)
 
 
-def _forward(step: BackpropStep, show: Rounding) -> Iterator[Cells]:
-    heading = f"net input = w.x {'- threshold' if step.before[0][0].threshold else '+ b'}"
+def _forward(step: Pass, show: Rounding) -> Iterator[Cells]:
+    heading = f"net input = w.x {'- threshold' if step.layers[0][0].threshold else '+ b'}"
     for n, activation in enumerate(step.recipe.activations):
         for name, net, a in zip(step.recipe.names[n + 1], step.net_inputs[n], step.outputs[n + 1]):
             value = f"{a.value:g}" if activation == "step" else show.result(a.value)
@@ -228,10 +247,13 @@ def _about_updates(recipe: Recipe, unit: Unit, checked: bool) -> str:
     if unit.learn_bias:
         bias = f"A {unit.noun} has an input of {unit.sign:g}."
     if recipe.by_gradient:
+        gradient = "(the sum of its gradients over the rows)" if recipe.batch else "gradient"
         check = " The check nudges the weight and watches the loss." if checked else ""
-        new = f"Each new weight is old - {text.number(recipe.rate.value)}*gradient."
+        new = f"Each new weight is old - {text.number(recipe.rate.value)}*{gradient}."
         return f"A weight's gradient is {signal}. {bias}{check} {new}"
     change = f"{text.number(-recipe.sign * recipe.rate.value)} times {signal}"
+    if recipe.batch:
+        change += ", summed over the rows"
     if recipe.momentum.value:
         change += f", plus {text.number(recipe.momentum.value)} times its last change"
     return f"A weight's change is {change}. {bias}"

@@ -41,15 +41,19 @@ class PrototypeTable(Walkthrough):
     model: SOM | LVQ
     always_updates = True
 
-    def prepare(self) -> None:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.threshold:
             raise ValueError("A prototype has no threshold. Leave it out.")
         model = self.model
         self.batch = isinstance(model, SOM) and model.method == "batch"
         self.owners = model.prototype_labels_ if isinstance(model, LVQ) else []
         self.closeness = lru_cache(1)(model.closeness) if isinstance(model, SOM) else None
-        self.radius: float = self.ends.head[0][1].radius
         self.title = "Learning vector quantization" if self.owners else "The self-organising map"
+
+    @property
+    def radius(self) -> float:
+        return float(self.ends.head[0][1].radius)
 
     def units(self, state: Any, typed: bool = False) -> list[Row]:
         number = given if typed and not self.model.standardize else earlier

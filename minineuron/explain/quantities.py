@@ -1,7 +1,7 @@
 """A named number in a piece of working, which knows how it follows from earlier ones.
 
 >>> w, x = given(3.0), given(-2.0)
->>> score = derive("score", "score", lambda w, x: w * x, "{w}*{x}".format, w=w, x=x)
+>>> score = derive("score", "score", lambda w, x: w * x, "{w}*{x}", w=w, x=x)
 >>> score.value, score.arithmetic(lambda q: f"{q.value:g}")
 (-6.0, '3*(-2)')
 >>> score.redo(lambda q: 4.0 if q is w else q.value)     # had w been 4
@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from minineuron.activations import Activation
 from minineuron.losses import Loss
+from minineuron.rounding import dot_on_paper
 
 T = TypeVar("T")
 
@@ -70,11 +71,18 @@ def derive(
     name: str,
     role: str,
     rule: Callable[..., float],
-    formula: Callable[..., str],
+    formula: Callable[..., str] | str,
     /,
     **inputs: Quantity | Quantities,
 ) -> Quantity:
-    return Quantity(name, role, rule(**_read(inputs, lambda q: q.value)), inputs, rule, formula)
+    write = formula.format if isinstance(formula, str) else formula
+    return Quantity(name, role, rule(**_read(inputs, lambda q: q.value)), inputs, rule, write)
+
+
+def total(name: str, terms: Quantities) -> Quantity:
+    """Add up what the rows of a batch contribute."""
+    ones = [1.0] * len(terms)
+    return derive(name, "sum", lambda a: dot_on_paper(a, ones), lambda a: products(a), a=terms)
 
 
 def _read(

@@ -76,33 +76,42 @@ class Unit:
         return replace(score, epoch=epoch)
 
     def updated(self, tag: str, x: Quantities, error: Quantity, rate: Quantity) -> "Unit":
+        def rule(old: float, rate: float, error: float, x: float) -> float:
+            return perceptron.update([old], 0.0, [x], error, rate)[0][0]
+
+        formula = "{old} + {rate}*{error}*{x}"
         weights = [
-            derive(
-                f"{tag} new w{n}",
-                "weight",
-                lambda old, rate, error, x: perceptron.update([old], 0.0, [x], error, rate)[0][0],
-                "{old} + {rate}*{error}*{x}".format,
-                old=old,
-                rate=rate,
-                error=error,
-                x=value,
-            )
-            for n, (old, value) in enumerate(zip(self.weights, x), start=1)
+            derive(f"{tag} new w{n}", "weight", rule, formula, old=old, rate=rate, error=error, x=a)
+            for n, (old, a) in enumerate(zip(self.weights, x), start=1)
         ]
-        return Unit(weights, self.new_bias(tag, error, rate), self.threshold, self.learn_bias)
+        return replace(self, weights=weights, bias=self.new_bias(tag, error, rate))
+
+    def summed(self, tag: str, sums: Quantities, rate: Quantity) -> "Unit":
+        """A batch's update. `sums` has that of error*x for each weight, then that of the errors."""
+        pairs = enumerate(zip(self.weights, sums), start=1)
+        weights = [stepped(f"{tag} new w{n}", "weight", old, rate, s) for n, (old, s) in pairs]
+        return replace(self, weights=weights, bias=self.new_bias(tag, sums[-1], rate))
 
     def new_bias(self, tag: str, error: Quantity, rate: Quantity) -> Quantity:
         if not self.learn_bias:
             return self.bias
-        return derive(
-            f"{tag} new {self.symbol}",
-            "bias",
-            lambda old, rate, error: perceptron.update([], old, [], self.sign * error, rate)[1],
-            lambda old, rate, error: old + self.plus(f"{rate}*{error}"),
-            old=self.bias,
-            rate=rate,
-            error=error,
-        )
+        return stepped(f"{tag} new {self.symbol}", "bias", self.bias, rate, error, self.sign)
+
+
+def stepped(
+    name: str, role: str, old: Quantity, rate: Quantity, error: Quantity, sign: float = 1.0
+) -> Quantity:
+    """Move a number by rate*error, where the error needs no input to multiply it."""
+
+    def rule(old: float, rate: float, error: float) -> float:
+        return perceptron.update([], old, [], sign * error, rate)[1]
+
+    formula = "{old} + {rate}*{error}" if sign > 0 else "{old} - {rate}*{error}"
+    return derive(name, role, rule, formula, old=old, rate=rate, error=error)
+
+
+def term(name: str, error: Quantity, x: Quantity) -> Quantity:
+    return derive(name, "term", lambda error, x: error * x, "{error}*{x}", error=error, x=x)
 
 
 def mistake(
@@ -114,14 +123,14 @@ def mistake(
         f"{tag} error",
         "error",
         lambda score, y: mistake_signal(score, y, tie, margin, gap),
-        lambda score, y: f"{gap * sign:g} if {y}*{score} {test} {margin:g} else 0",
+        f"{gap * sign:g} if {{y}}*{{score}} {test} {margin:g} else 0",
         score=score,
         y=given(sign),
     )
 
 
 def output(name: str, net: Quantity, activation: Activation) -> Quantity:
-    function, formula = FUNCTIONS[activation], f"{activation}({{net_input}})".format
+    function, formula = FUNCTIONS[activation], f"{activation}({{net_input}})"
     result = derive(name, "output", lambda net_input: function(net_input), formula, net_input=net)
     return replace(result, activation=activation)
 
@@ -151,13 +160,9 @@ def dual_score(
 
 def new_alpha(name: str, old: Quantity, error: Quantity, y: Quantity, rate: Quantity) -> Quantity:
     """The error is y at a mistake, so error * y is 1 then, and 0 otherwise."""
-    return derive(
-        name,
-        "alpha",
-        lambda old, rate, error, y: dual.update([old], 0.0, 0, y, rate * error * y)[0][0],
-        "{old} + {rate}*{error}*{y}".format,
-        old=old,
-        rate=rate,
-        error=error,
-        y=y,
-    )
+
+    def rule(old: float, rate: float, error: float, y: float) -> float:
+        return dual.update([old], 0.0, 0, y, rate * error * y)[0][0]
+
+    formula = "{old} + {rate}*{error}*{y}"
+    return derive(name, "alpha", rule, formula, old=old, rate=rate, error=error, y=y)

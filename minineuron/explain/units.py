@@ -4,31 +4,35 @@ limit      a longer run shows its start and its end; 0 or None shows all of it
 every_row  show each row presented, with its output and error, and not only the updates
 digits     how many decimals to show
 threshold  show a threshold, which is subtracted, in place of the bias
+batch      for Perceptron and Adaline: one step in each epoch, from the sum over all the rows
 """
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from minineuron.adaline import error_signal
+from minineuron.explain import layout
 from minineuron.explain import unit_steps as steps
-from minineuron.explain.layout import Block, Cells, Working, check_model, matrix
-from minineuron.explain.quantities import Quantity, derive, given, products
+from minineuron.explain.layout import Block, Cells, Ends, Heading, Table, Working, check_model
+from minineuron.explain.quantities import Quantity, derive, given, products, total
 from minineuron.explain.unit_steps import Unit
 from minineuron.explain.walkthrough import Presented, Walkthrough
 from minineuron.models.adaline import Adaline, Hebb
 from minineuron.models.dual import DualPerceptron
 from minineuron.models.multiclass import MulticlassPerceptron
 from minineuron.models.perceptron import Perceptron
-from minineuron.models.shared.conventions import gap_for
+from minineuron.models.shared.conventions import gap_for, mistake_signal
 from minineuron.models.shared.training import Visit
 from minineuron.perceptron import multiclass_errors
 from minineuron.support import text
-from minineuron.support.checks import Rows, Values
+from minineuron.support.checks import Rows, Values, check_flag
 
 Perceptrons = Perceptron | DualPerceptron | MulticlassPerceptron
+Judged = tuple[list[Quantity], Cells]  # a row's working, up to its error signal, and its line
+BatchStep = tuple[Unit, list[Quantity], list[Block]]  # the new unit, the working, and its tables
 
 TIES = {"mistake": "is a mistake", "positive": "fires", "negative": "does not fire"}
 ORDERS = {
@@ -42,7 +46,7 @@ MOST_GRAM_ROWS = 12
 def perceptron(
     model: Perceptrons, X: Rows, y: Values, limit: int | None = 30, **shown: Any
 ) -> Working:
-    """Work through the updates of `model.fit(X, y)`. Takes `every_row`, `digits`, `threshold`."""
+    """Work through the updates of `model.fit(X, y)`. The options are at the top of this file."""
     check_model(model, Perceptron, DualPerceptron, MulticlassPerceptron)
     if isinstance(model, MulticlassPerceptron):
         return MulticlassTable(model, X, y, limit, **shown).working()
@@ -62,26 +66,91 @@ def adaline(model: Adaline, X: Rows, y: Values, limit: int | None = 30, **shown:
     return AdalineTable(model, X, y, limit, **shown).working()
 
 
+@dataclass
 class UnitTable(Walkthrough):
     """What the single units share: how to write their weights, their score and their update."""
 
-    change = "rate*{}*x to w"  # what an update adds, given the name of its signal
+    batch: bool = False
 
-    def prepare(self) -> None:
+    signal = "error"  # the name of what multiplies x in an update
+    change = "rate*{}*x to w"  # what an update adds, given that name
+    score_is = "score = w.x"
+
+    def __post_init__(self) -> None:
+        summable = isinstance(self.model, (Perceptron, Adaline)) and self.model.order == "sweep"
+        if check_flag("batch", self.batch) and not summable:
+            raise ValueError("batch is for Perceptron and Adaline, with no order. Leave it out.")
+        self.every_row = self.every_row or self.batch
+        super().__post_init__()
         self.classes = self.model.classes_
         self.rate = given(self.model.learning_rate or self.model.learning_rate_)
-        self.end = self.units(self.ends.last.after if self.ends.total else self.first)
 
     @abstractmethod
     def rule(self) -> tuple[str, str]:
         """State the conventions, and the update."""
 
+    def judge(self, tag: str, unit: Unit, x: list[Quantity], index: int, epoch: int) -> Judged:
+        raise NotImplementedError
+
+    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        x, [unit] = self.x(visit.index), units
+        working, line = self.judge(tag, unit, x, visit.index, visit.epoch)
+        after = unit.updated(tag, x, working[-1], self.rate)
+        return [after], working + after.learned(), [line | self.new(after)]
+
+    def working(self) -> Working:
+        if not self.batch:
+            return super().working()
+        ends = Ends(self.batch_steps(linked=False), self.limit)
+        epochs, end = text.count(ends.total, "epoch"), self.state([ends.last[0]])
+        blocks = [Heading(self.title), *self.opening(), *ends.blocks(lambda _, s: s[2], "epochs")]
+        return Working(
+            [*blocks, f"After {epochs}, it ends with {end}."],
+            lambda: (q for _, found, _ in self.batch_steps(linked=True) for q in found),
+            lambda: [*self.opening(), self.data(), f"Work through {epochs}."],
+        )
+
+    def batch_steps(self, linked: bool) -> Iterator[BatchStep]:
+        """Yield a step for each epoch. Unless they are `linked`, each forgets the one before."""
+        [unit], signal = self.start, self.signal
+        names = [*(f"{signal}*x{n + 1}" for n in range(len(unit.weights))), signal]
+        for epoch in range(1, self.model.max_epochs + 1):
+            layout.check_size(epoch * len(self.rows) * len(names))
+            found, lines, rows = [], [], []
+            for index in range(len(self.rows)):
+                tag, x = f"epoch {epoch} row {index + 1}", self.x(index)
+                working, line = self.judge(tag, unit, x, index, epoch)
+                terms = [steps.term(f"{tag} {name}", working[-1], a) for name, a in zip(names, x)]
+                found += working + terms
+                lines.append(line | {f"{signal}*x": self.show.vector(q.value for q in terms)})
+                rows.append([*terms, working[-1]])
+            columns = zip(names, zip(*rows), unit.learned())
+            sums = [total(f"epoch {epoch} sum of {name}", column) for name, column, _ in columns]
+            unit = unit.summed(f"epoch {epoch}", sums, self.rate)
+            layout.check_finite(epoch, unit.learned())
+            top = Ends(lines, self.limit).table(lambda n, line: [{"row": n} | line], "rows")
+            blocks = [Heading(f"Epoch {epoch}"), *top, self.sums(names, sums, unit)]
+            if stuck := not any(quantity.value for quantity in sums):
+                zero = "sum" if any(row[-1].value for row in rows) else signal
+                blocks.append(f"Every {zero} is 0, so more epochs would change nothing.")
+            yield unit, found + sums + unit.learned(), blocks
+            if stuck:
+                return
+            unit = unit if linked else unit.detached()
+
+    def sums(self, names: list[str], sums: list[Quantity], after: Unit) -> Table:
+        weights = [*(f"w{n + 1}" for n in range(len(after.weights))), after.symbol]
+        worked = zip(weights, names, *(map(self.show.worked, qs) for qs in (sums, after.learned())))
+        return Table(dict(zip(["weight", "sum of", "over the rows", "new"], row)) for row in worked)
+
     def opening(self) -> list[Block]:
         order, (conventions, update) = ORDERS[getattr(self.model, "order", "sweep")], self.rule()
+        order = "in one batch" if self.batch else order
         return [f"{self.about_rows()}, {order}. {conventions} {self.about_start()} {update}"]
 
     def ending(self) -> list[Block]:
-        training, ends_with = self.model.training_, f"It ends with {self.state(self.end)}."
+        end = self.units(self.ends.last.after if self.ends.total else self.first)
+        training, ends_with = self.model.training_, f"It ends with {self.state(end)}."
         keeps_best = getattr(self.model, "keep", "last") == "best"
         if training.stop != "converged" and training.epochs > 1 and keeps_best:
             ends_with += " A fitted model keeps its best epoch instead."
@@ -110,16 +179,19 @@ class UnitTable(Walkthrough):
         first, second = self.classes
         return f"{name} is {high} for class {second!r} and {low} for class {first!r}."
 
-    def add(self, signal: str) -> str:
-        to_w = self.change.format(signal)
+    def update(self, when: str) -> str:
+        to_w, to_b = self.change.format(self.signal), f"rate*{self.signal}"
+        if self.batch:
+            when = "In each epoch, work out every row with the same weights. Then"
+            to_w, to_b = f"rate*(sum of {self.signal}*x) to w", f"rate*(sum of {self.signal})"
         if not self.model.learn_bias:
-            return f"add {to_w}."
+            return f"{when} add {to_w}."
         if self.threshold:
-            return f"add {to_w}, and take rate*{signal} from the threshold."
-        return f"add {to_w}, and rate*{signal} to b."
+            return f"{when} add {to_w}, and take {to_b} from the threshold."
+        return f"{when} add {to_w}, and {to_b} to b."
 
-    def scored(self, unit: Unit, score: Quantity, name: str = "score = w.x") -> Cells:
-        return {name + unit.plus(unit.symbol): self.show.worked(score)}
+    def scored(self, unit: Unit, score: Quantity) -> Cells:
+        return {self.score_is + unit.plus(unit.symbol): self.show.worked(score)}
 
     def new(self, unit: Unit, name: str = "new w") -> Cells:
         bias = {f"new {unit.symbol}": self.show.result(unit.bias.value)} if unit.learn_bias else {}
@@ -130,11 +202,12 @@ class PerceptronTable(UnitTable):
     model: Perceptron | DualPerceptron
     title = "The perceptron"
 
-    def prepare(self) -> None:
-        super().prepare()
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.by_error = isinstance(self.model, Perceptron) and self.model.rule == "error"
         self.gap = gap_for("error" if self.by_error else "sign", self.classes)
         self.zero_one = self.by_error and self.gap == 1  # targets are 0 and 1, and not -1 and +1
+        self.signal = "error" if self.by_error or self.batch else "y"
 
     def rule(self) -> tuple[str, str]:
         margin, rate = text.number(self.model.margin), self.show.term(self.rate)
@@ -146,46 +219,35 @@ class PerceptronTable(UnitTable):
             coded = self.coded("The target", *(("+1", "-1") if self.gap == 2 else ("1", "0")))
         if self.zero_one and set(self.labels) == {1}:
             coded += " (If the other class is -1, say so: classes=[-1, 1], or --classes -1,1.)"
-        update = f"At each mistake, {self.add('y')}"
+        update = self.update("At each mistake,")
         if self.by_error:
-            update = f"The error is target - output. At each row, {self.add('error')}"
+            update = f"The error is target - output. {self.update('At each row,')}"
         elif self.every_row:
             update += " The error is y at a mistake, and 0 otherwise."
         return f"{coded} The rate is {rate}, and {tie}.", update
 
-    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
-        index, x, [unit] = visit.index, self.x(visit.index), units
-        score = unit.score(f"{tag} score", x, visit.epoch)
-        error = self.error(tag, score, index)
-        after = unit.updated(tag, x, error, self.rate)
-        line = self.row(index) | self.scored(unit, score) | self.verdict(score, error, index)
-        return [after], [score, error, *after.learned()], [line | self.new(after)]
+    def judge(self, tag: str, unit: Unit, x: list[Quantity], index: int, epoch: int) -> Judged:
+        return self.verdict(tag, unit, unit.score(f"{tag} score", x, epoch), index)
 
-    def error(self, tag: str, score: Quantity, index: int) -> Quantity:
-        tie, margin = self.model.tie, self.model.margin
-        return steps.mistake(tag, score, self.sign(index), tie, margin, self.gap)
-
-    def target(self, index: int) -> float:
-        return max(self.sign(index), 0.0) if self.zero_one else self.sign(index)
-
-    def written(self, output: float) -> str:
-        return f"{output:+.0f}" if output and not self.zero_one else f"{output:g}"
-
-    def row(self, index: int) -> Cells:
-        name = "target" if self.by_error else "y"
-        return {"x": self.show.terms(self.x(index)), name: self.written(self.target(index))}
-
-    def verdict(self, score: Quantity, error: Quantity, index: int) -> Cells:
-        sign, margin = self.sign(index), self.model.margin
+    def verdict(self, tag: str, unit: Unit, score: Quantity, index: int) -> Judged:
+        sign, tie, margin = self.sign(index), self.model.tie, self.model.margin
+        error = steps.mistake(tag, score, sign, tie, margin, self.gap)
+        target, name = max(sign, 0.0) if self.zero_one else sign, "target" if self.by_error else "y"
+        line: Cells = {"x": self.show.terms(self.x(index)), name: self.written(target)}
+        line |= self.scored(unit, score)
         if self.by_error:
-            output = self.target(index) - error.value
+            output = target - error.value
         elif self.every_row:
-            wrong = steps.mistake("", score, -sign, self.model.tie, margin, 1.0).value == 0
+            wrong = not mistake_signal(score.value, -sign, tie, margin)
             output = -sign if wrong else 0.0 if error.value else sign
         else:
             side = f"should be {'>' if sign > 0 else '<'} {text.number(sign * margin)}"
-            return {"mistake": "on the line" if score.value == 0 else side}
-        return {"output": self.written(output), "error": self.written(error.value)}
+            return [score, error], line | {"mistake": "on the line" if score.value == 0 else side}
+        line |= {"output": self.written(output), "error": self.written(error.value)}
+        return [score, error], line
+
+    def written(self, output: float) -> str:
+        return f"{output:+.0f}" if output and not self.zero_one else f"{output:g}"
 
 
 class MulticlassTable(UnitTable):
@@ -196,7 +258,7 @@ class MulticlassTable(UnitTable):
         wins = "The highest score wins: the first, in a tie."
         errors = "At a mistake, the error is +1 for the true class and -1 for the winner."
         rate = self.show.term(self.rate)
-        return f"The rate is {rate}. {wins}", f"{errors} For each, {self.add('error')}"
+        return f"The rate is {rate}. {wins}", f"{errors} {self.update('For each,')}"
 
     def units(self, state: Any, typed: bool = False) -> list[Unit]:
         return [unit for line in state for unit in UnitTable.units(self, line, typed)]
@@ -236,9 +298,10 @@ class DualTable(PerceptronTable):
     model: DualPerceptron
     title = "The dual perceptron"
     change = "the rate to that row's alpha"
+    score_is = "score = sum of alpha*y*K"
 
-    def prepare(self) -> None:
-        super().prepare()
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.kernel = self.model.kernel_for(self.points)
         self.gram = cache(self._gram)
 
@@ -254,7 +317,7 @@ class DualTable(PerceptronTable):
     def body(self) -> list[Block]:
         shown = range(min(len(self.points), MOST_GRAM_ROWS))
         part = f", for the first {len(shown)} rows" if len(shown) < len(self.points) else ""
-        gram = matrix("K", shown, lambda i, j: self.show.term(self.entry(i, j)))
+        gram = layout.matrix("K", shown, lambda i, j: self.show.term(self.entry(i, j)))
         return [f"{self.about_gram()}{part}:", gram, *super().body()]
 
     def question(self) -> list[Block]:
@@ -282,14 +345,12 @@ class DualTable(PerceptronTable):
         signs, kernel = [given(self.sign(i)) for i in used], [self.entry(i, index) for i in used]
         part = replace(tally, weights=[tally.weights[i] for i in used])
         score = steps.dual_score(tag, part, signs, kernel, visit.epoch)
-        error, alphas = self.error(tag, score, index), list(tally.weights)
-        name, y = f"{tag} new alpha{index + 1}", given(self.sign(index))
+        (_, error), line = self.verdict(tag, tally, score, index)
+        name, y, alphas = f"{tag} new alpha{index + 1}", given(self.sign(index)), [*tally.weights]
         alphas[index] = steps.new_alpha(name, alphas[index], error, y, self.rate)
         after = replace(tally, weights=alphas, bias=tally.new_bias(tag, error, self.rate))
-        line = self.row(index) | self.scored(tally, score, "score = sum of alpha*y*K")
-        line |= self.verdict(score, error, index) | self.new(after, "new alphas")
         changed = replace(after, weights=[alphas[index]]).learned()
-        return [after], [score, error, *changed], [line]
+        return [after], [score, error, *changed], [line | self.new(after, "new alphas")]
 
     def entry(self, i: int, j: int) -> Quantity:
         return self.gram(min(i, j), max(i, j))
@@ -317,11 +378,12 @@ class DualTable(PerceptronTable):
 class HebbTable(UnitTable):
     model: Hebb
     title = "Hebb's rule"
+    signal = "y"
     always_updates = True
 
     def rule(self) -> tuple[str, str]:
         rate = self.show.term(self.rate)
-        return f"{self.coded('y')} The rate is {rate}.", f"At every row, {self.add('y')}"
+        return f"{self.coded('y')} The rate is {rate}.", self.update("At every row,")
 
     def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
         x, y = self.x(visit.index), self.sign(visit.index)
@@ -335,14 +397,16 @@ class AdalineTable(UnitTable):
     model: Adaline
     title = "Adaline"
     label = "target"
+    score_is = "net input = w.x"
     always_updates = True
 
-    def prepare(self) -> None:
-        super().prepare()
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.targets, self.factor = self.model.targets(self.labels)[1], self.model.loss_factor()
         self.delta = "2*{error}" if self.factor == 2 else "{error}"
         if self.model.activation != "identity":
             self.delta += f" * {steps.SLOPES[self.model.activation]}"
+        self.signal = "error" if self.delta == "{error}" else "delta"
 
     def rule(self) -> tuple[str, str]:
         activation, delta = self.model.activation, self.delta.format(error="error", output="output")
@@ -352,24 +416,22 @@ class AdalineTable(UnitTable):
         if self.targets != self.labels:
             high, low = f"{max(self.targets):g}", f"{min(self.targets):g}"
             words = f"{self.coded('The target', high, low)} {words}"
-        if delta == "error":
-            return words, f"At every row, {self.add('error')}"
-        return f"{words} Its delta is {delta}.", f"At every row, {self.add('delta')}"
+        if self.signal == "delta":
+            words += f" Its delta is {delta}."
+        return words, self.update("At every row,")
 
     def ending(self) -> list[Block]:
         (stop, ends_with), loss = super().ending(), "error^2/2" if self.factor == 1 else "error^2"
         return [f"{stop} That is the mean of {loss} over the rows, at the last weights.", ends_with]
 
-    def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
-        x, [unit], target = self.x(visit.index), units, given(self.targets[visit.index])
-        activation, show = self.model.activation, self.show
-        working = [unit.score(f"{tag} net input", x, visit.epoch)]
-        line: Cells = {"x": show.terms(x), "target": show.term(target)}
-        line |= self.scored(unit, working[0], "net input = w.x")
+    def judge(self, tag: str, unit: Unit, x: list[Quantity], index: int, epoch: int) -> Judged:
+        target, activation, show = given(self.targets[index]), self.model.activation, self.show
+        working = [unit.score(f"{tag} net input", x, epoch)]
+        line = {"x": show.terms(x), "target": show.term(target)} | self.scored(unit, working[0])
         if activation != "identity":
             working.append(steps.output(f"{tag} output", working[0], activation))
             line["output"] = show.result(working[-1].value)
-        a, minus = working[-1], "{target} - {output}".format
+        a, minus = working[-1], "{target} - {output}"
         e = derive(f"{tag} error", "error", error_signal, minus, target=target, output=a)
         working.append(e)
         line |= {"error": show.result(e.value), "error^2": show.result(e.value * e.value)}
@@ -377,9 +439,8 @@ class AdalineTable(UnitTable):
         def delta(error: float, output: float) -> float:
             return self.factor * error_signal(output, output + error, activation)
 
-        if self.delta != "{error}":
-            name, formula = f"{tag} delta", self.delta.format
-            working.append(derive(name, "output delta", delta, formula, error=e, output=a))
+        if self.signal == "delta":
+            name = f"{tag} delta"
+            working.append(derive(name, "output delta", delta, self.delta, error=e, output=a))
             line["delta"] = show.result(working[-1].value)
-        after = unit.updated(tag, x, working[-1], self.rate)
-        return [after], working + after.learned(), [line | self.new(after)]
+        return working, line

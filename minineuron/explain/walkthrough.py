@@ -6,11 +6,12 @@ from the quantities of the row before, so that a slip can be carried forward.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from minineuron.explain.layout import Block, Cells, Ends, Heading, Rounding, Working, numbered
 from minineuron.explain.quantities import Quantity, earlier, given
-from minineuron.models.shared.training import Diverged, Event, Start, Visit, visits
+from minineuron.models.shared.training import Diverged, Event, Visit, visits
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_flag, check_rows
 from minineuron.support.labels import labels_for
@@ -19,43 +20,37 @@ from minineuron.support.labels import labels_for
 Presented = tuple[Iterable[Any], Iterable[Quantity], list[Cells]]
 
 
+@dataclass
 class Walkthrough(ABC):
     """Fits a copy of the model. `points` are the rows in the units that it was trained on."""
+
+    model: Any
+    X: Rows
+    y: Values
+    limit: int | None
+    every_row: bool = False
+    digits: int | None = None
+    threshold: bool = False
 
     title = ""
     label = "class"  # what a question calls y
     always_updates = False  # if so, every row is shown
 
-    def __init__(
-        self,
-        model: Any,
-        X: Rows,
-        y: Values,
-        limit: int | None,
-        every_row: bool = False,
-        digits: int | None = None,
-        threshold: bool = False,
-    ) -> None:
-        self.every_row = check_flag("every_row", every_row) or self.always_updates
-        self.threshold, self.show = check_flag("threshold", threshold), Rounding(digits)
-        self.rows, self.limit = check_rows(X), limit
-        self.labels = labels_for(self.rows, y) if model.role else []
-        self.model, self.failure = model.copy_for(self.labels), list[Block]()
-        self.ends = Ends[Any](visits(self._fit()), limit)
+    def __post_init__(self) -> None:
+        self.every_row = check_flag("every_row", self.every_row) or self.always_updates
+        self.threshold, self.show = check_flag("threshold", self.threshold), Rounding(self.digits)
+        self.rows = check_rows(self.X)
+        self.labels = labels_for(self.rows, self.y) if self.model.role else []
+        self.model, self.failure = self.model.copy_for(self.labels), list[Block]()
+        detail = "rows" if self.every_row else "updates"
+        self.events = self.model.events(self.rows, self.labels, detail)
+        self.first = next(self.events).state  # the model is ready now, and has learned nothing
         self.points = self.model.inputs_.scale(self.rows)
         self.start = self.units(self.first, typed=True)
-        self.prepare()
-
-    @abstractmethod
-    def prepare(self) -> None:
-        """Work out whatever else the table needs from the fitted model."""
 
     def _fit(self) -> Iterator[Event]:
-        detail = "rows" if self.every_row else "updates"
-        for event in self.model.events(self.rows, self.labels, detail):
-            if isinstance(event, Start):
-                self.first = event.state
-            elif isinstance(event, Diverged):
+        for event in self.events:
+            if isinstance(event, Diverged):
                 self.failure.append(event.message)
             yield event
 
@@ -74,6 +69,7 @@ class Walkthrough(ABC):
     def ending(self) -> list[Block]: ...
 
     def working(self) -> Working:
+        self.ends = Ends[Any](visits(self._fit()), self.limit)
         blocks = [Heading(self.title), *self.opening(), *self.body(), *self.ending(), *self.failure]
         return Working(blocks, self.quantities, self.question)
 
@@ -102,7 +98,10 @@ class Walkthrough(ABC):
     def question(self) -> list[Block]:
         epochs = text.count(self.model.training_.epochs, "epoch")
         words = f"Work through {epochs}, a row at a time. On a sheet, repeat what does not change."
-        return [*self.opening(), numbered("row", {"x": self.rows, self.label: self.labels}), words]
+        return [*self.opening(), self.data(), words]
+
+    def data(self) -> Block:
+        return numbered("row", {"x": self.rows, self.label: self.labels})
 
     def about_rows(self) -> str:
         scaled = " and standardised" if self.model.standardize else ""

@@ -158,6 +158,8 @@ WORKINGS = {
     "delta rule": mn.explain.adaline(mn.Adaline(activation="tanh", **FEW), GRID, AND_Y),
     "backprop": mn.explain.backprop(MAZUR, GRID, GRID, momentum=0.9, threshold=True),
     "other sign": mn.explain.backprop(MAZUR, GRID, GRID, delta="target-output"),
+    "batch": mn.explain.perceptron(mn.Perceptron(**FEW), GRID, AND_Y, batch=True, threshold=True),
+    "batch network": mn.explain.backprop(MAZUR, GRID, GRID, epochs=2, momentum=0.9, batch=True),
     "hopfield": mn.explain.hopfield(mn.Hopfield(), [1, 1, 0, 1], patterns=[[1, 1, 0, 0]]),
     "som": mn.explain.som(mn.SOM(1, 2, "online", radius=1, decay=0.5, **START), GRID),
     "lvq": mn.explain.lvq(mn.LVQ(prototype_labels=[0, 1], **START), GRID, XOR_Y),
