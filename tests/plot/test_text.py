@@ -214,7 +214,7 @@ def test_show_displays_the_picture_in_a_notebook(capsys, monkeypatch):
 def test_wrong_rows_that_are_neighbours_share_their_brackets():
     # With 27 columns from -3 to 23, these wrong rows fall in columns 11, 13 and 14.
     X, y = [[0, 0], [20, 9], [8, 5], [10, 5], [11, 5]], [0, 0, 1, 1, 1]
-    rows = canvas(plot.regions(lambda row: 0, X, y), width=30)
+    rows = canvas(plot.regions(lambda row: 0, X, y), width=31)
     assert [row.strip(".") for row in rows if "1" in row] == ["(1 11)"]
 
 
