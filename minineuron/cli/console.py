@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from itertools import chain
-from typing import TextIO
 
 from minineuron.data.numerals import is_number
 from minineuron.models.shared.training import EpochEnd, Event
@@ -32,26 +31,24 @@ CLEAR_LINE, CLEAR_BELOW = "\x1b[K", "\x1b[J"  # from the cursor on
 @contextmanager
 def standard_streams() -> Iterator[None]:
     """Make standard output and error safe to write to, whatever they are joined to."""
-    results, remarks = _prepared(sys.stdout), _prepared(sys.stderr)
+    streams = [
+        io.StringIO() if getattr(s, "closed", not s) else s for s in (sys.stdout, sys.stderr)
+    ]
+    for stream in streams:
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get UTF-8 on every system. A terminal knows best what it can show.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        with redirect_stdout(results), redirect_stderr(remarks):
+        with redirect_stdout(streams[0]), redirect_stderr(streams[1]):
             yield
     finally:
-        for stream in results, remarks:
+        for stream in streams:
             try:
                 stream.flush()
             except OSError:  # Python flushes once more as it exits, and would complain then
                 with suppress(OSError), open(os.devnull, "wb") as nowhere:
                     os.dup2(nowhere.fileno(), stream.fileno())
-
-
-def _prepared(stream: TextIO | None) -> TextIO:
-    if stream is None or getattr(stream, "closed", False):
-        return io.StringIO()
-    if isinstance(stream, io.TextIOWrapper):
-        # Files and pipes get UTF-8 on every system. A terminal knows best what it can show.
-        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    return stream
 
 
 def say(line: str) -> None:
@@ -108,19 +105,16 @@ def progress(events: Iterator[Event], limit: str) -> Iterator[Event]:
 
 
 def play(frames: Sequence[str]) -> None:
-    """Draw each frame over the one before."""
+    """Draw each frame over the one before, below an empty line."""
+    print()
     pause = min(0.5, max(FRAME_SECONDS, SHORTEST_SECONDS / len(frames)))
-    try:
-        print(HIDE_CURSOR, end="")
-        for frame in frames[:-1]:
-            # The cursor cannot go back to a line that has scrolled off the screen.
-            lines = frame.split("\n")[: max(1, shutil.get_terminal_size().lines - 1)]
-            print(*lines, sep=f"{CLEAR_LINE}\n", end=f"{CLEAR_BELOW}\n", flush=True)
-            time.sleep(pause)
-            print(f"\x1b[{len(lines)}A", end="")
-        print(CLEAR_BELOW + frames[-1])
-    finally:
-        print(SHOW_CURSOR, end="", flush=True)
+    for frame in frames[:-1]:
+        # The cursor cannot go back to a line that has scrolled off the screen.
+        lines = frame.split("\n")[: max(1, shutil.get_terminal_size().lines - 1)]
+        print(HIDE_CURSOR + f"{CLEAR_LINE}\n".join(lines) + CLEAR_BELOW + SHOW_CURSOR, flush=True)
+        time.sleep(pause)
+        print(f"\x1b[{len(lines)}A", end="")
+    print((CLEAR_BELOW if len(frames) > 1 else "") + frames[-1])
 
 
 def check_format(path: str | None, *written: str, advice: str = "") -> None:

@@ -16,7 +16,7 @@ from minineuron.models.shared.base import Inputs
 from minineuron.models.shared.outputs import Predictor
 from minineuron.models.som import SOM
 from minineuron.storage import load_with_coding
-from minineuron.support import text
+from minineuron.support import started, text
 from minineuron.support.files import read_bytes
 
 EXAMPLES = """examples:
@@ -80,7 +80,7 @@ def _read_drawing(model: Any, path: str) -> str:
     if model.role != "classifier" or not (side := image_side([means], [lows, highs])):
         raise ValueError(
             "A drawing needs a classifier whose training rows look like square images, and this is "
-            "not one. To make one, run: minineuron train digits --save digits.json"
+            f"not one. To make one, run: {started.command()} train digits --save digits.json"
         )
     # As UTF-16, the marks are the same bytes, with a mark at the start and zeros between.
     typed = read_bytes(path).decode("utf-8", "replace").lstrip("\ufffd").replace("\0", "")

@@ -13,6 +13,7 @@ from minineuron.models.diagnosis import Part, examine
 from minineuron.models.mlp import MLP, MLPRegressor
 from minineuron.models.shared.outputs import Answers
 from minineuron.models.shared.scores import count_right, r_squared, recalls
+from minineuron.plot.curves import learning_curve
 from minineuron.support import text
 from minineuron.support.labels import Label
 
@@ -26,7 +27,6 @@ class Result:
     train: Part  # this also has the model
     test: Part  # if no row is held back, this is `train`
     width: int | None = None  # of the rows, if they are images
-    animation: "plot.Figure | None" = None  # if there is one, it stands in for the other pictures
 
 
 def what_was_read(problem: Problem) -> str:
@@ -90,27 +90,21 @@ def score_line(result: Result) -> str:
     return f"Score: {', '.join(scores)}"
 
 
-def curve(result: Result) -> "plot.Figure":
-    from minineuron.plot.curves import learning_curve  # --json draws nothing
-
-    model = result.train.model
-    return learning_curve(model.training_, scaled=model.role == "regressor", other="test")
-
-
-def pictures(result: Result) -> "list[plot.Figure]":
-    """Return the model's pictures, with the main one last."""
+def pictures(result: Result) -> list[plot.Figure]:
+    """Return the learning curve, and then the model's pictures, with the main one last."""
     model, data = result.train.model, result.problem.data
     X, y, names, width = data.X, data.y, data.feature_names, result.width
-    if result.animation:
-        return [result.animation]
-    figures = [plot.images(X, y or None, width, "The rows", most=4)] if width else []
+    figures = [learning_curve(model.training_, model.role == "regressor", other="test")]
+    figures += [plot.images(X, y or None, width, "The rows", most=4)] if width else []
     if isinstance(model, mn.SOM):
         labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []
         return [*figures, plot.u_matrix(model), *labelled]
     if model.role == "regressor":
         return [*figures, plot.fit(model, X, y, names, str(data.target_name))]
     if not width:
-        return [plot.regions(model, X, y, names)] if has_few_classes(result.problem) else []
+        return figures + (
+            [plot.regions(model, X, y, names)] if has_few_classes(result.problem) else []
+        )
     with suppress(ValueError):  # LVQ and the nonlinear kernels have no weights
         figures.append(plot.weights(model, width, "Weights", most=4))
     return [*figures, plot.mistakes(model, result.test.X, result.test.y, width, most=8)]
@@ -119,10 +113,6 @@ def pictures(result: Result) -> "list[plot.Figure]":
 def has_few_classes(problem: Problem) -> bool:
     """Say whether there are classes, and few enough to draw."""
     return problem.task == "classify" and len(set(problem.data.y)) <= plot.MOST_MARKS
-
-
-def has_picture(problem: Problem, is_map: bool) -> bool:
-    return is_map or problem.task == "regress" or has_few_classes(problem)
 
 
 def _describe(result: Result) -> str:
@@ -176,16 +166,15 @@ def _advice(result: Result) -> dict[str, str] | None:
         row = (problem.test if outlier.held_back else problem.train)[outlier.row]
         column = [*data.feature_names, data.target_name][outlier.column]
         cell = f"{column!r} on line {data.lines[row]}"
-    given = [(flag(name), value) for name, value in found.settings.items()]
-    options = [f"{name} {_as_typed(value)}" for name, value in given if value is not None]
+    given = [
+        (flag(name), ",".join(map(str, value)) if isinstance(value, tuple) else value)
+        for name, value in found.settings.items()
+    ]
+    options = [f"{name} {value}" for name, value in given if value is not None]
     if left_out := [name for name, value in given if value is None]:
         options.append(f"without {' and '.join(left_out)}")
     advice = found.worded(" ".join(options), cell)
     return {"cause": found.cause, "advice": advice} if found.cause else None
-
-
-def _as_typed(value: object) -> str:
-    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 def _recalls(result: Result) -> dict[Label, tuple[int, int]]:

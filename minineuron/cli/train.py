@@ -4,7 +4,6 @@ import argparse
 import json
 import shutil
 import sys
-from dataclasses import replace
 from typing import Any, get_args
 
 import minineuron as mn  # a run imports only the models that it needs
@@ -19,6 +18,8 @@ from minineuron.datasets.drawings import image_side
 from minineuron.models.diagnosis import Part
 from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
 from minineuron.models.shared.training import Detail
+from minineuron.plot.animation import frames_of
+from minineuron.plot.replay import Replay
 from minineuron.support import terminal
 
 EXAMPLES = """examples:
@@ -29,6 +30,7 @@ EXAMPLES = """examples:
   minineuron train plants.csv --target species --save model.json
   minineuron train towns.csv --model som --target none"""
 
+CURVE_LINES = 14  # the height of the learning curve, which is the first picture
 UNITS = {
     "perceptron": "Perceptron",
     "dual": "DualPerceptron",
@@ -69,86 +71,70 @@ def run(options: argparse.Namespace) -> None:
     if width is not None and (width < 1 or features % width):
         raise ValueError(f"{features} features do not fold into lines of {width}. Check --width.")
     drawn = "--watch" if options.watch else "--svg" if options.svg and not width else None
-    if drawn and not report.has_picture(problem, is_map=options.model == "som"):
+    classifies = problem.task == "classify" and options.model != "som"
+    if drawn and classifies and not report.has_few_classes(problem):
         raise ValueError(f"There are too many classes for a picture. Leave out {drawn}.")
 
-    result, max_epochs = _untrained(problem, options)
-    result = replace(result, width=width)
-    result = _fit(result, f"at most {max_epochs:,}", curve=not options.json, animated=options.watch)
+    result = Result(problem, *_untrained(problem, options), width)
+    animation = _fit(result, options)
+    figures = [animation] if animation else []
+    if not animation and (options.svg or not options.json):
+        figures = report.pictures(result)
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
         mn.save(result.train.model, options.save, problem.data.coding)
         tell(f"Saved the model in {options.save}.")
     if options.svg:
-        deliver(report.pictures(result)[-1].svg(), options.svg)
+        deliver(figures[-1].svg(), options.svg)
         tell(f"Saved the picture in {options.svg}.")
     if options.json:
-        print(json.dumps(report.as_json(result)))
-    else:
-        for line in report.as_text(result).split("\n"):
-            print(terminal.wrapped(line, sys.stdout))
-        _show_pictures(result)
+        return print(json.dumps(report.as_json(result)))
+    for line in report.as_text(result).split("\n"):
+        print(terminal.wrapped(line, sys.stdout))
 
-
-def _show_pictures(result: Result) -> None:
-    """On a terminal the report has scrolled away, so the last screen has the score again."""
-    colour, score = terminal.has_colour(), ""
-    if sys.stdout.isatty():
-        score = terminal.wrapped(report.score_line(result), sys.stdout)
+    # On a terminal the report scrolls away, so the last screen has the score again.
+    score = terminal.wrapped(report.score_line(result), sys.stdout) if sys.stdout.isatty() else ""
     height = max(1, min(26, shutil.get_terminal_size().lines - 1 - len(score.splitlines())))
-    if not result.animation:
-        print("\n" + report.curve(result).text(height=14, colour=colour))
-    for figure in report.pictures(result):
-        print()
-        if figure.earlier and terminal.can_redraw():
-            play([frame.text(height=height, colour=colour) for frame in figure.frames])
-        else:
-            print(figure.text(height=height, colour=colour))
+    for figure in figures:
+        frames = figure.frames if terminal.can_redraw() else [figure]
+        lines = CURVE_LINES if figure is figures[0] and not animation else height
+        play([frame.text(height=lines, colour=terminal.has_colour()) for frame in frames])
     if score:
         print(score)
 
 
-def _fit(result: Result, limit: str, curve: bool, animated: bool) -> Result:
-    """Fit the result's model, and keep what its learning `curve` and its animation will need."""
-    model, train, test = result.train.model, result.train, result.test
-    detail: Detail = "epochs" if sys.stderr.isatty() or animated else "result"
+def _fit(result: Result, options: argparse.Namespace) -> mn.plot.Figure | None:
+    """Fit the result's model. With --watch, return the animation."""
+    model, train, test, data = result.train.model, result.train, result.test, result.problem.data
+    detail: Detail = "epochs" if sys.stderr.isatty() or options.watch else "result"
     events = model.events(train.X, train.y, detail)
     # A class that training never sees has no output, and so no loss.
     known = model.role == "regressor" or set(test.y) <= set(train.y)
-    if isinstance(model, MLP) and test.held_back and known and (curve or animated):
+    if isinstance(model, MLP) and test.held_back and known and (options.watch or not options.json):
         events = model.events(train.X, train.y, detail, validation=(test.X, test.y))
     if sys.stderr.isatty():
-        events = progress(events, limit)
-    if not animated:
+        events = progress(events, f"at most {getattr(model, 'model', model).max_epochs:,}")
+    if not options.watch:
         model.follow(events, None)
-        return result
-
-    from minineuron.plot.animation import frames_of
-    from minineuron.plot.replay import Replay
-
-    run, data = Replay(model), result.problem.data
+        return None
+    run = Replay(model)
     model.follow(run.noting(events), None)
     y = train.y if model.role or report.has_few_classes(result.problem) else None
-    animation = frames_of(
-        run, train.X, y, data.feature_names, y_name=str(data.target_name), other="test"
-    )
-    return replace(result, animation=animation)
+    return frames_of(run, train.X, y, data.feature_names, "", str(data.target_name), "test")
 
 
-def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Result, int]:
-    """Return the model with its rows, and the most epochs that it may take."""
+def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Part, Part]:
+    """Return the training rows and the test rows, each with the model."""
     X, y = problem.data.X, problem.data.y
     if options.model == "som":
-        som = configured(mn.SOM(), options)
-        return Result(problem, Part(som, X, y), Part(som, X, y)), som.max_epochs
+        whole = Part(configured(mn.SOM(), options), X, y)
+        return whole, whole
     model = configured(_usual_model(options.model, problem, len(problem.train)), options)
     two_only = options.model in ("perceptron", "dual", "adaline")
-    many = len({y[row] for row in problem.train}) > 2
-    learner = mn.OneVsRest(model) if two_only and many else model
-    train = test = Part(learner, X, y).only(problem.train)
-    if problem.test:
-        test = Part(learner, X, y, held_back=True).only(problem.test)
-    return Result(problem, train, test), model.max_epochs
+    if two_only and len({y[row] for row in problem.train}) > 2:
+        model = mn.OneVsRest(model)
+    train = Part(model, X, y).only(problem.train)
+    return train, Part(model, X, y, held_back=True).only(problem.test) if problem.test else train
 
 
 def _usual_model(name: str, problem: Problem, rows: int) -> Any:

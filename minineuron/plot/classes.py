@@ -209,12 +209,10 @@ def _asking_network(network: Network, classes: Sequence[Label]) -> Ask:
 def _asking_function(function: Callable[[Vector], Any], view: View) -> Ask:
     """A function may give a label, the probability of the second class, or a list of them all."""
     given = as_rows([function(list(row)) for row in view.rows])
+    # Floats are labels if y has them. But a sigmoid may give just 0.0 and 1.0 for every row, and
+    # still have fractions to give between the rows.
     floats = {first for first, *_ in given if isinstance(first, float)}
-    fractions = any(not value.is_integer() for value in floats - set(view.classes))
-    # A sigmoid may be saturated on every row, and still have fractions to give between them.
-    could_be_labels = floats <= set(view.classes) and view.classes != [0, 1]
-    saturated = floats and floats <= {0, 1} and len(view.classes) == 2 and not could_be_labels
-    if len(given[0]) == 1 and not fractions and not saturated:
+    if len(given[0]) == 1 and floats <= set([] if view.classes == [0, 1] else view.classes):
         return lambda rows: Answers(check_labels(map(function, rows), "The outputs"))
 
     def ask(rows: Matrix) -> Answers:

@@ -54,17 +54,15 @@ def heatmap(
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
     panel = Heatmap(title, cells)
     panel = panel.averaged(*(math.ceil(side / MOST_ALONG) for side in (len(cells), len(cells[0]))))
-    down = _names(row_names, "row_names", len(cells), "row")
-    across = _names(column_names, "column_names", len(cells[0]), "column")
+    down, across = _names(row_names, "row", cells), _names(column_names, "column", cells[0])
     if max(len(cells), len(cells[0])) > MOST_NAMES:
         return Figure(panel)
     return Figure(replace(panel, numbers=values, row_names=down, column_names=across))
 
 
-def _names(given: Values, setting: str, wanted: int, each: str) -> list[str]:
-    names = [str(name) for name in listed(given, setting)]
-    if names:
-        checks.check_count(setting, names, wanted, each, noun="name")
+def _names(given: Values, each: str, side: Sized) -> list[str]:
+    if names := [str(name) for name in listed(given, f"{each}_names")]:
+        checks.check_count(f"{each}_names", names, len(side), each, noun="name")
     return names
 
 
@@ -115,15 +113,13 @@ def _gallery(
 ) -> Figure:
     if len(rows) > check_whole("most", most):
         rows, note = rows[:most], f"These are the first {most:,} of {len(rows):,}. {note}"
-    ends, tiles = [pick(row) for row in rows for pick in (min, max)], []
-    for row, label in zip(rows, labels):
-        side = math.sqrt(len(row)) if width is None else check_whole("width", width)
-        if side % 1 or len(row) % side:
-            shape = f"lines of {width}" if width else "a square"
-            raise ValueError(f"{len(row)} pixels do not fold into {shape}. Give the images' width.")
-        lines = [row[start : start + int(side)] for start in range(0, len(row), int(side))]
-        tiles.append(Heatmap(str(label), lines, shared=ends))
-    return Figure(Board(title, in_rows(tiles, 4 if tiles and side <= SMALL_IMAGE else 2), [note]))
+    ends, pixels = [pick(row) for row in rows for pick in (min, max)], len(rows[0]) if rows else 0
+    side = math.isqrt(pixels) if width is None else check_whole("width", width)
+    if pixels % width if width else side * side != pixels:
+        shape = f"lines of {width}" if width else "a square"
+        raise ValueError(f"{pixels} pixels do not fold into {shape}. Give the images' width.")
+    tiles = [Heatmap(str(name), in_rows(row, side), shared=ends) for row, name in zip(rows, labels)]
+    return Figure(Board(title, in_rows(tiles, 4 if side <= SMALL_IMAGE else 2), [note]))
 
 
 def patterns(states: Rows, columns: int, title: str = "") -> Figure:

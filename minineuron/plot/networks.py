@@ -153,7 +153,8 @@ def hidden_units(
     for depth in range(1, min(last, MOST_HIDDEN) + 1):
         units = unit_names(net)[depth - 1][:MOST_UNITS]
         rows += shapes.in_rows(_thumbnails(partial(respond, depth), units, view), ACROSS)
-    notes, (right, up) = [], view.axes()
+    notes = []
+    right, up = (f"{axis.name} ({axis.start:.3g} to {axis.end:.3g})" for axis in view.axes())
     if len(view.names) > 1:
         notes.append(f"Darker means a higher activation: {right} across, {up} up.")
     if len(view.names) > 2:
@@ -202,6 +203,6 @@ def _hidden_space(net: Network, points: Matrix, view: View, classifies: bool) ->
     for point, row in zip(space.points(), view.rows):
         near = (spot for spot in spots if math.dist(chart.place(spot), chart.place(point)) < 0.15)
         spots.setdefault(next(near, point), []).append(text.vector(row, 3))
-    captions = [(chart.moved(at, 0, -24), " ".join(spots[at])) for at in spots]
+    captions = [(at, " ".join(spots[at])) for at in spots]
     note = f"The numbers above a mark are that row's inputs, ({', '.join(view.names)})."
     return replace(chart, captions=captions, notes=[*chart.notes, note])

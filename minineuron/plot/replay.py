@@ -29,15 +29,14 @@ class Replay(Generic[M]):
         """Pass the model's events on, and keep what the pictures need."""
         epoch = 0
         for event in events:
-            match event:
-                case Start():
-                    self.copies[0] = copy(self.model)
-                case EpochEnd():
-                    epoch, self.training = event.epoch, event.training
-                    if epoch >= self.growth * next(reversed(self.copies)):
-                        self.copies[epoch] = copy(self.model)
-                case Diverged():
-                    self.failure = event.message
+            if isinstance(event, Start):
+                self.copies[0] = copy(self.model)
+            elif isinstance(event, EpochEnd):
+                epoch, self.training = event.epoch, event.training
+                if epoch >= self.growth * next(reversed(self.copies)):
+                    self.copies[epoch] = copy(self.model)
+            elif isinstance(event, Diverged):
+                self.failure = event.message
             yield event
         self.copies[epoch] = copy(self.model)
 

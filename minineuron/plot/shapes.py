@@ -5,19 +5,21 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from itertools import chain, groupby
+from typing import Literal, NamedTuple, TypeVar
 
 from minineuron.support.text import clip, number, visible
 from minineuron.vectors import Matrix, Vector
 
 Scale = Literal["linear", "whole", "log"]  # "whole" has ticks on whole numbers only
+Item = TypeVar("Item")
 Point = tuple[float, float]
 Shade = tuple[int | None, int]  # a class, as an index into a chart's `dots`, and a level
 
 MOST_MARKS = 26  # classes or curves that a picture can tell apart: one for each letter
 FEW_DOTS = 12  # these get large marks, which need room at the edges
 SMALL_IMAGE = 8  # images up to this many pixels wide stand four in a row, and wider ones two
+REACH = 100  # how many windows away a line is followed
 FULL_SIZE = 480, 340  # of a chart's plotting area, in pixels
 
 
@@ -34,9 +36,6 @@ class Axis:
     end: float
     scale: Scale = "linear"
     names: Sequence[str] = ()  # in place of numbers: of what stands at 1, 2, 3 and so on
-
-    def __str__(self) -> str:
-        return f"{self.name} ({number(self.start, 3)} to {number(self.end, 3)})"
 
     def place(self, value: float) -> float:
         """Return 0 at the start and 1 at the end, or NaN for a value that cannot be shown."""
@@ -134,7 +133,7 @@ class Chart:
     notes: Sequence[str] = ()
     marked: str = ""  # what the marked dots are
     shading: Shading | None = None
-    captions: Sequence[tuple[Point, str]] = ()  # words placed in the picture
+    captions: Sequence[tuple[Point, str]] = ()  # words to write just above a point
     size: tuple[int, int] = FULL_SIZE
     border: Literal["axes", "box"] = "axes"  # a "box" is a thumbnail, with no legend
 
@@ -146,22 +145,15 @@ class Chart:
         """Undo `place`."""
         return self.x.value(place[0]), self.y.value(1 - place[1])
 
-    def moved(self, point: Point, right: float, down: float) -> Point:
-        """Return the point that is so many pixels away."""
+    def pixel(self, point: Point) -> Point:
         x, y = self.place(point)
-        return self.point((x + right / self.size[0], y + down / self.size[1]))
+        return x * self.size[0], y * self.size[1]
 
     def strokes(self, line: Polyline) -> Iterator[list[Point]]:
-        """Yield the unbroken stretches of a line that lie in the window, placed."""
-        places, stroke = list(map(self.place, line.points)), list[Point]()
-        for start, end in pairwise([*places, (math.nan, math.nan)]):
-            piece = _clipped(start, end if math.isfinite(sum(end)) else start)
-            if stroke and (not piece or piece[0] != stroke[-1]):
-                yield stroke
-                stroke = []
-            stroke += [place for place in dict.fromkeys(piece) if [place] != stroke[-1:]]
-        if stroke:
-            yield stroke
+        """Yield the unbroken stretches of a line, placed. They may run out of the window."""
+        for shown, run in groupby(map(self.place, line.points), lambda at: math.isfinite(sum(at))):
+            if shown:
+                yield [_within_reach(*place) for place in run]
 
     def shades(self, places: Sequence[Point]) -> list[Shade]:
         assert self.shading
@@ -169,18 +161,10 @@ class Chart:
         return [(index, bisect(self.shading.edges, value)) for index, value in found]
 
 
-def _clipped(start: Point, end: Point) -> list[Point]:
-    """Return the ends of the part of a segment in the unit square (Liang and Barsky's method)."""
-    enter, leave, slack = 0.0, 1.0, 1e-9
-    for a, b in zip(start, end):
-        if not math.isfinite(b - a) or max(a, b) < -slack or min(a, b) > 1 + slack:
-            return []
-        if a != b:
-            first, last = sorted([(-slack - a) / (b - a), (1 + slack - a) / (b - a)])
-            enter, leave = max(enter, first), min(leave, last)
-    (x0, y0), (x1, y1) = start, end
-    shares = (enter, leave) if enter <= leave else ()
-    return [((1 - s) * x0 + s * x1, (1 - s) * y0 + s * y1) for s in shares]
+def _within_reach(x: float, y: float) -> Point:
+    """Bring a distant place nearer. From the window, it lies in nearly the same direction."""
+    excess = max(1, math.hypot(x, y) / REACH)
+    return x / excess, y / excess
 
 
 @dataclass(frozen=True)
@@ -194,6 +178,7 @@ class Heatmap:
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
     shared: Vector = ()  # if it is one of several images: the least and greatest of them all
+    size = 1, 1  # beside others, it gets an equal share of the width
 
     @cached_property
     def ends(self) -> tuple[float, float]:
@@ -215,16 +200,14 @@ class Heatmap:
         """Shrink the grid, to the mean of each block of so many rows and columns, less blanks."""
         if down == across == 1:
             return self
-        rows, columns = len(self.values), len(self.values[0])
-
-        def average(top: int, left: int) -> float:
-            block = (v for row in self.values[top : top + down] for v in row[left : left + across])
-            known = list(filter(math.isfinite, block))
-            return sum(value / len(known) for value in known) if known else math.nan
-
-        means = [[average(y, x) for x in range(0, columns, across)] for y in range(0, rows, down)]
-        note = f"A grid of {rows:,} x {columns:,}, shown as means of {down} x {across}."
-        return Heatmap(self.title, means, [*self.notes, note], shared=self.shared)
+        means = []
+        for band in in_rows(self.values, down):
+            blocks = in_rows(list(zip(*band)), across)
+            known = (list(filter(math.isfinite, chain(*block))) for block in blocks)
+            means.append([sum(v / len(vs) for v in vs) if vs else math.nan for vs in known])
+        size = f"{len(self.values):,} x {len(self.values[0]):,}"
+        notes = [*self.notes, f"A grid of {size}, shown as means of {down} x {across}."]
+        return Heatmap(self.title, means, notes, shared=self.shared)
 
 
 class Units(NamedTuple):
@@ -252,8 +235,8 @@ class Board(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def in_rows(panels: Sequence[Chart | Heatmap], each: int) -> list[Sequence[Chart | Heatmap]]:
-    return [panels[start : start + each] for start in range(0, len(panels), each)]
+def in_rows(items: Sequence[Item], each: int) -> list[Sequence[Item]]:
+    return [items[start : start + each] for start in range(0, len(items), each)]
 
 
 Panel = Chart | Heatmap | Diagram | Board

@@ -2,8 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from heapq import nlargest
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
@@ -86,11 +85,21 @@ def loss_surface(
     for name, run in runs.items():
         ending = "" if run.diverged else f", to loss {text.number(run.loss(run.path[-1]), 3)}"
         lines.append(Polyline(name + ending, [(v[across], v[up]) for v in run.path], "path"))
-    scaled = any(getattr(each, "standardize", False) for each in models.values())
-    notes = " ".join(_notes(runs, {across, up}, scaled))
-    chart = Chart(title, axes[0], axes[1], lines=lines, notes=[notes])
-    starts = {(chart.moved(line.points[0], 0, 24), "start") for line in lines}
-    return Figure(replace(chart, shading=_contours(height, *axes), captions=sorted(starts)))
+    notes = list(first.notes)
+    if any(getattr(each, "standardize", False) for each in models.values()):
+        notes.append("The weights are for standardised features.")
+    if held := [name for weight, name in enumerate(first.names) if weight not in (across, up)]:
+        notes.append(f"These are held where the loss was lowest: {text.some(held, 2)}.")
+        notes.append("Away from there, a path's own loss is not the shade under it.")
+    if lost := [name for name, run in runs.items() if run.diverged]:
+        notes.append(f"Diverged: {text.some(lost)}." if others else "It diverged.")
+    starts, shading = (
+        sorted({(line.points[0], "start") for line in lines}),
+        _contours(height, *axes),
+    )
+    return Figure(
+        Chart(title, axes[0], axes[1], (), lines, notes, shading=shading, captions=starts)
+    )
 
 
 def _descent_of(model: Model, rows: Matrix, y: list[Any], features: list[str]) -> Descent:
@@ -103,8 +112,7 @@ def _descent_of(model: Model, rows: Matrix, y: list[Any], features: list[str]) -
         )
     labels = labels_for(rows, y)
     run = every_epoch(model, rows, labels)
-    neurons = [then.line() for then in run.copies.values()]
-    path = [[*neuron.weights, neuron.bias] for neuron in neurons]
+    path = [[*then.line().weights, then.line().bias] for then in run.copies.values()]
     if run.failure or run.training.updates <= MOST_UPDATES:
         updates = first_updates(model, rows, labels, MOST_UPDATES)
         path[1:] = [[*update.after[0], update.after[1]] for update in updates]
@@ -140,18 +148,6 @@ def _of_mlp(model: MLPBase, rows: Matrix, y: list[Any], features: list[str]) -> 
     names = [f"weight from {a} to {b}" for a, b in pairs]
     names += [f"bias of {unit}" for units in columns[1:] for unit in units]
     return Descent(path, loss, names, len(pairs), notes=notes)
-
-
-def _notes(runs: dict[str, Descent], shown: set[int], scaled: bool) -> Iterator[str]:
-    first = next(iter(runs.values()))
-    yield from first.notes
-    if scaled:
-        yield "The weights are for standardised features."
-    if others := [name for weight, name in enumerate(first.names) if weight not in shown]:
-        yield f"These are held where the loss was lowest: {text.some(others, 2)}."
-        yield "Away from there, a path's own loss is not the shade under it."
-    if lost := [name for name, run in runs.items() if run.diverged]:
-        yield f"Diverged: {text.some(lost)}." if len(runs) > 1 else "It diverged."
 
 
 def _contours(height: Callable[[Point], float], x: Axis, y: Axis) -> Shading:

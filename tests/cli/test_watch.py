@@ -53,7 +53,7 @@ def test_a_terminal_gets_each_frame_over_the_one_before(cli, terminal):
     terminal()
     output = cli("train", "moons", "--watch", *SHORT)[1].partition("\x1b[?25l")[2]
     parts = re.split(r"\x1b\[(\d+)A", output)
-    assert [frame.removeprefix("\x1b[J")[:7] for frame in parts[::2]] == [
+    assert [plain(frame)[:7] for frame in parts[::2]] == [
         "Before ",
         "Epoch 1",
         "Epoch 2",
@@ -62,7 +62,7 @@ def test_a_terminal_gets_each_frame_over_the_one_before(cli, terminal):
     ]
     for frame, lines_back in zip(parts[::2], parts[1::2]):
         assert frame.count("\n") == int(lines_back) < 24
-    assert "\x1b[?25h" in parts[-1]
+    assert "\x1b[?25h" in output.rpartition("\x1b[?25l")[2]
 
 
 def test_a_perceptrons_line_is_seen_to_go_round_on_xor(cli, terminal):

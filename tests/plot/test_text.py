@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import minineuron as mn
 from minineuron import plot
 from minineuron.plot.projection import of_features, segment
-from minineuron.plot.shapes import Axis, axis_over
+from minineuron.plot.shapes import Axis, Chart, Polyline, axis_over
 from minineuron.support import text
 
 values = st.floats(-1e250, 1e250)
@@ -223,3 +223,10 @@ def test_in_colour_the_background_is_the_models_answer_and_a_wrong_row_is_red():
     blue, orange, red = (re.findall(f"48;5;{n}m([01])", drawn) for n in (111, 215, 124))
     assert (blue, orange, red) == (["0"], ["1", "1"], ["0"])
     assert "(" not in drawn
+
+
+def test_a_line_to_a_distant_point_leaves_the_window_in_the_right_direction():
+    line = Polyline("", [(0, 0), (2e200, 1e200)])  # half a step up for each step across
+    chart = Chart("", Axis("x", 0, 8), Axis("y", 0, 8), lines=[line])
+    rows = canvas(plot.Figure(chart), width=20, height=13)
+    assert (rows[-1][0], rows[4][16], "".join(rows[:4])) == ("*", "*", "")  # 9 rows, 17 columns

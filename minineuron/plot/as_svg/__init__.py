@@ -39,7 +39,9 @@ def draw(frames: Sequence[Panel]) -> str:
 def _panel(panel: Panel, size: int = 18) -> Drawing:
     """Draw any panel, between its title and its notes."""
     if isinstance(panel, Board):
-        body = stacked([_side_by_side([_panel(each, 14) for each in row]) for row in panel.rows])
+        body = stacked(
+            [stacked([_panel(p, 14) for p in row], 12, across=True) for row in panel.rows]
+        )
         last = panel.rows[-1][-1] if panel.rows else None
         if isinstance(last, Heatmap):
             body = stacked([body, grids.scale(last)], gap=6)
@@ -52,14 +54,6 @@ def _panel(panel: Panel, size: int = 18) -> Drawing:
     width = body.width if size < 18 else max(body.width, 420)
     title = prose([panel.title], width, size, 'font-weight="bold"')
     return stacked([title, body, prose(panel.notes, width, 13, 'fill="#555"')], gap=4)
-
-
-def _side_by_side(drawings: Sequence[Drawing]) -> Drawing:
-    layers, left = [], 0.0
-    for drawing in drawings:
-        layers += drawing.moved(left, 0)
-        left += drawing.width + 12
-    return Drawing(layers, left - 12, max(drawing.height for drawing in drawings))
 
 
 def _in_turn(pages: Sequence[Drawing]) -> Iterator[str]:

@@ -16,6 +16,8 @@ from minineuron.support import text
 SHAPES = [(0, 0), (4, 45), (3, -90), (4, 0), (3, 90)]
 LARGEST, SMALLEST = 10.0, 2.4  # the radius of a mark, among few rows and among many
 DASHES = ["none", "8 4", "2 3", "10 3 2 3"]
+GREYS = {"faint": "#666", "bold": INK}
+THICKNESS = {"faint": 1.2, "path": 1.8, "curve": 2.5, "bold": 3}
 HEIGHTS = ["#ffffff", "#d3cde8", "#9384c2"]  # low to high, in a hue that no class has
 PALEST, DEEPER = 0.1, 0.085  # the opacity of a region, and what each level of probability adds
 SURE = 0.22  # the opacity of a region that has no probability
@@ -28,23 +30,19 @@ def draw(chart: Chart) -> Drawing:
     radius = round(radius * min(1.0, width / FULL_SIZE[0]) ** 0.6, 1)
     y_ticks = chart.y.ticks(height // 42)
     margin = round(32 + max(map(svg.room, y_ticks.values()), default=0))
+    captions = "".join(svg.tag(chart.pixel(at), words, 15) for at, words in chart.captions)
     layers = [
         "".join(_regions(chart, chart.shading)) if chart.shading else "",
         "".join(_border(chart, y_ticks, margin)),
-        "".join(_lines(chart)),
+        f'<svg width="{width}" height="{height}">{"".join(_lines(chart))}</svg>',  # this clips them
         *_dots(chart, radius),
-        "".join(svg.tag(_pixel(chart, point), words, 15) for point, words in chart.captions),
+        svg.shifted(captions, 0, -24),
     ]
     area = Drawing(layers, width, height)
     if chart.border == "box":
         return area
     area = Drawing(area.moved(margin, 8), margin + width + 18, height + 54)
     return svg.stacked([area, svg.legend(keys(chart), area.width - 24)], gap=4)
-
-
-def _pixel(chart: Chart, point: Point) -> Point:
-    x, y = chart.place(point)
-    return x * chart.size[0], y * chart.size[1]
 
 
 def _height(shading: Shading, level: int) -> str:
@@ -81,40 +79,29 @@ def _border(chart: Chart, y_ticks: dict[float, str], margin: int) -> Iterator[st
     yield path("".join(rules), f'fill="none" stroke="{INK}"')
 
 
-def _line_styles(chart: Chart) -> list[str]:
+def _line_styles(chart: Chart) -> Iterator[str]:
     curves = zip(cycle(COLOURS[len(chart.dots) == 1 :]), cycle(DASHES))  # dots keep their colour
-    styles = {
-        "faint": 'fill="none" stroke="#666" stroke-width="1.2"',
-        "bold": f'fill="none" stroke="{INK}" stroke-width="3"',
-        "curve": 'fill="none" stroke="{}" stroke-dasharray="{}" stroke-width="2.5"',
-        "path": 'fill="none" stroke="{}" stroke-width="1.8"',
-    }
-    return [
-        styles[line.kind].format(*next(curves) if line.kind in ("curve", "path") else ())
-        for line in chart.lines
-    ]
+    for line in chart.lines:
+        colour, dashes = next(curves) if line.kind in ("curve", "path") else (GREYS[line.kind], "")
+        dashed = f' stroke-dasharray="{dashes}"' if line.kind == "curve" else ""
+        yield f'fill="none" stroke="{colour}"{dashed} stroke-width="{THICKNESS[line.kind]}"'
 
 
 def _lines(chart: Chart) -> Iterator[str]:
     width, height = chart.size
     for line, style in zip(chart.lines, _line_styles(chart)):
-        strokes = ([(x * width, y * height) for x, y in stroke] for stroke in chart.strokes(line))
-        steps = list(map(_stroke, strokes))
-        if line.kind == "path":
-            stops = [p for p in line.points if all(0 <= s <= 1 for s in chart.place(p))]
-            steps += [f"M{pixel}{svg.circle(1.2)}" for pixel in _apart(chart, stops, 5)]
-            if line.points[-1] in stops:
-                steps.append(f"M{xy(_pixel(chart, line.points[-1]))}{svg.circle(7)}")
+        steps = []
+        for stroke in chart.strokes(line):
+            pixels = [(x * width, y * height) for x, y in stroke]
+            steps.append(svg.polyline(pixels) + (svg.circle(2) if len(pixels) == 1 else ""))
+            if line.kind == "path":
+                steps.append(svg.circle(7))
+                steps += [f"M{at}{svg.circle(1.2)}" for at in _apart(pixels, 5)]
         yield path("".join(steps), style)
 
 
-def _stroke(pixels: Sequence[Point]) -> str:
-    return svg.polyline(pixels) if len(pixels) > 1 else f"M{xy(pixels[0])}{svg.circle(2)}"
-
-
-def _apart(chart: Chart, points: Iterable[Point], gap: float) -> list[str]:
-    """Return the points' pixels, less those that others hide. This bounds the size of the file."""
-    pixels = (_pixel(chart, point) for point in points)
+def _apart(pixels: Iterable[Point], gap: float) -> list[str]:
+    """Leave out the pixels that others hide. This bounds the size of the file."""
     return list(map(xy, {(x // gap, y // gap): (x, y) for x, y in pixels}.values()))
 
 
@@ -135,24 +122,17 @@ def _rings(pixels: Sequence[str], radius: float) -> str:
 def _dots(chart: Chart, radius: float) -> list[str]:
     """Return three layers: the rows, the marked ones, and the rings."""
     plain = marked = ""
-    sharing = Counter(point for dots in chart.dots for point in set(dots.points))
-    drawn = Counter[Point]()
-
-    def aside(point: Point) -> Point:
-        """Classes that have rows at the very same point stand side by side, so that all show."""
-        if sharing[point] == 1:
-            return point
-        drawn[point] += 1
-        pixels = 1.1 * radius * (drawn[point] - (sharing[point] + 1) / 2)
-        return chart.moved(point, pixels, 0)
-
+    sharing, drawn = Counter(at for dots in chart.dots for at in set(dots.points)), Counter[Point]()
     for index, dots in enumerate(chart.dots):
-        points = map(aside, dict.fromkeys(dots.points))
-        plain += _marks(_apart(chart, points, radius), index, radius)
+        # Classes that have rows at the very same point stand side by side, so that all show.
+        drawn.update(points := list(dict.fromkeys(dots.points)))
+        shifts = [1.1 * radius * (drawn[at] - (sharing[at] + 1) / 2) for at in points]
+        pixels = [(x + shift, y) for (x, y), shift in zip(map(chart.pixel, points), shifts)]
+        plain += _marks(_apart(pixels, radius), index, radius)
         bold = max(radius + 2, LARGEST / (len(dots.marked) or 1) ** 0.25)  # a few must stand out
-        marked += _marks(_apart(chart, dots.marked, radius), index, round(bold, 1), edge=INK)
-    wrong = (point for dots in chart.dots for point in dots.wrong)
-    return [plain, marked, _rings(_apart(chart, wrong, radius), radius)]
+        marked += _marks(_apart(map(chart.pixel, dots.marked), radius), index, round(bold, 1), INK)
+    wrong = (chart.pixel(point) for dots in chart.dots for point in dots.wrong)
+    return [plain, marked, _rings(_apart(wrong, radius), radius)]
 
 
 def keys(chart: Chart) -> Iterator[Key]:
@@ -161,7 +141,7 @@ def keys(chart: Chart) -> Iterator[Key]:
             yield svg.key(_marks(["0 0"], index, 6), dots.label)
     for line, style in zip(chart.lines, _line_styles(chart)):
         if line.label:
-            yield svg.key(path(_stroke([(-11, 0), (11, 0)]), style), line.label)
+            yield svg.key(path("M-11 0h22", style), line.label)
     if chart.marked:
         yield svg.key(_marks(["0 0"], 0, 6, edge=INK).replace(COLOURS[0], "#bbb"), chart.marked)
     if any(dots.wrong for dots in chart.dots):

@@ -28,18 +28,25 @@ def heatmap(panel: Heatmap) -> Drawing:
     wide, high = min(LARGEST_CELL, GRID_WIDTH / columns), min(LARGEST_CELL, GRID_HEIGHT / rows)
     if panel.shared:
         wide = high = min(high, IMAGE_WIDTH * (1 if columns <= SMALL_IMAGE else 2) / columns)
-    squares = defaultdict[str, str](str)  # by their colour
+    written = [[text.number(v, 3) for v in row] for row in panel.values if panel.numbers]
+    longest = max((svg.room(words, 1) for row in written for words in row), default=math.inf)
+    size = int(min(20, 0.7 * high, 0.92 * wide / longest))
+    squares, numbers = defaultdict[str, str](str), ""  # the squares are kept by their colour
     for row, column in product(range(rows), range(columns)):
         if math.isfinite(share := shares[row][column]):
             squares[_fill(panel, share)] += f"M{column} {row}h1v1h-1z"
+        if math.isfinite(share) and size >= SMALLEST_FONT:
+            dark = (abs(2 * share - 1) if panel.diverging else share) > 0.62
+            style = f'{CENTRED} font-size="{size}" fill="{"white" if dark else INK}"'
+            at = (column + 0.5) * wide, (row + 0.5) * high + 0.36 * size
+            numbers += write(at, written[row][column], style)
     fills = "".join(path(steps, fill) for fill, steps in squares.items())
     grid = f'<g transform="scale({wide:.3f} {high:.3f})" shape-rendering="crispEdges">{fills}</g>'
-    numbers = "".join(_numbers(panel, wide, high)) if panel.numbers else ""
-    body = _named(panel, Drawing([grid, numbers], wide * columns, high * rows), wide, high)
+    body = _named(panel, grid + numbers, wide, high)
     return body if panel.shared else svg.stacked([body, scale(panel)], gap=8)
 
 
-def _named(panel: Heatmap, grid: Drawing, wide: float, high: float) -> Drawing:
+def _named(panel: Heatmap, grid: str, wide: float, high: float) -> Drawing:
     """Put names to the left of the rows and over the columns, upright if they need to be."""
     rows, columns = (list(map(svg.shortened, n)) for n in (panel.row_names, panel.column_names))
     left, longest = (max((svg.room(n) + 8 for n in names), default=0) for names in (rows, columns))
@@ -51,23 +58,8 @@ def _named(panel: Heatmap, grid: Drawing, wide: float, high: float) -> Drawing:
         else:
             names.append(write((8, x + 5), name, 'transform="rotate(-90)"'))
     top = min(longest, 24) if longest <= wide else longest
-    whole = grid._replace(layers=[*grid.layers, "".join(names)])
-    return Drawing(whole.moved(left, top), left + grid.width, top + grid.height)
-
-
-def _numbers(panel: Heatmap, wide: float, high: float) -> Iterator[str]:
-    cells = [
-        ((column + 0.5) * wide, (row + 0.5) * high, text.number(value, 3), share)
-        for row, pair in enumerate(zip(panel.values, panel.shares()))
-        for column, (value, share) in enumerate(zip(*pair))
-        if math.isfinite(value)
-    ]
-    longest = max((svg.room(words, 1) for _, _, words, _ in cells), default=1)
-    size = int(min(20, 0.7 * high, 0.92 * wide / longest))
-    for x, y, words, share in cells if size >= SMALLEST_FONT else []:
-        dark = (abs(2 * share - 1) if panel.diverging else share) > 0.62
-        style = f'{CENTRED} font-size="{size}"' + (' fill="white"' if dark else "")
-        yield write((x, y + 0.36 * size), words, style)
+    whole = svg.shifted(grid + "".join(names), left, top)
+    return Drawing([whole], left + wide * len(panel.values[0]), top + high * len(panel.values))
 
 
 def _fill(panel: Heatmap, share: float) -> str:

@@ -43,12 +43,15 @@ def shifted(svg: str, right: float, down: float) -> str:
     return f'<g transform="translate({xy((right, down))})">{svg}</g>'
 
 
-def stacked(drawings: Sequence[Drawing], gap: float = 14) -> Drawing:
-    layers, top = [], 0.0
+def stacked(drawings: Sequence[Drawing], gap: float = 14, across: bool = False) -> Drawing:
+    """Put each drawing below the one before or, if `across`, to its right."""
+    layers, width, height = [], 0.0, 0.0
     for drawing in drawings:
-        layers += drawing.moved(0, top)
-        top += drawing.height + gap if drawing.height else 0
-    return Drawing(layers, max((each.width for each in drawings), default=0), max(0, top - gap))
+        left, top = (width and width + gap, 0.0) if across else (0.0, height and height + gap)
+        layers += drawing.moved(left, top)
+        if drawing.height:
+            width, height = max(width, left + drawing.width), max(height, top + drawing.height)
+    return Drawing(layers, width, height)
 
 
 def xy(point: Point) -> str:

@@ -92,9 +92,8 @@ def _paint(chart: Chart, columns: int, rows: int, colour: bool) -> tuple[list[st
                     put(round(x0 + share * (x1 - x0)), round(y0 + share * (y1 - y0)), mark, hue)
     for point, words in chart.captions:
         [(x, y)] = cells([point])
-        y -= y > 0 and any((x, y) in cells(dots.points) for dots in chart.dots)  # step off a row
         for at, letter in enumerate(words, max(0, min(columns - len(words), x - len(words) // 2))):
-            put(at, y, letter)
+            put(at, max(0, y - 1), letter)
     letters, taken = _class_marks(chart), set[tuple[int, int]]()
     for hue, dots in enumerate(chart.dots):
         for spot in cells(dots.points):

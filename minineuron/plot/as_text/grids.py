@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from minineuron.plot.as_text.chart import cell
-from minineuron.plot.shapes import Diagram, Heatmap, Units
+from minineuron.plot.shapes import Diagram, Heatmap, Units, in_rows
 from minineuron.support import text
 from minineuron.support.terminal import painted
 
+GAP = "  "  # between blocks that stand side by side
 RISING = ".:-=+*%#"
 DIVERGING = "@=-.+*#"  # 0 is the dot
 GREYS, ORANGE_TO_BLUE = range(255, 232, -2), (130, 208, 223, 231, 153, 75, 25)  # in their place
@@ -19,12 +20,10 @@ def heatmap(panel: Heatmap, width: int, colour: bool) -> list[str]:
     repeats = 2 if 2 * len(panel.values[0]) <= width else 1  # two characters are about square
     shown = panel.averaged(2, 1) if panel.shared and repeats == 1 else panel
     body = ["".join(_mark(share, ramp) * repeats for share in row) for row in shown.shares()]
-    table = _table(panel) if panel.numbers else []
-    spare = width - max(map(text.width, table), default=math.inf)
-    if spare >= (needed := text.width(body[0]) + 3):
-        body = beside([["", *body] if panel.column_names else body, table], [needed, 0])
-    elif spare >= 0:
-        body += table
+    if panel.numbers:  # they go beside the shades if there is room, or else below, or nowhere
+        table = _table(panel)
+        both = beside([["", *body] if panel.column_names else body, table], "   ")
+        body = next((b for b in (both, body + table) if max(map(text.width, b)) <= width), body)
     return body if panel.shared else [*body, *scale(panel, width, colour)]
 
 
@@ -39,10 +38,11 @@ def scale(panel: Heatmap, width: int, colour: bool) -> list[str]:
     return text.wrap([f"{low} {''.join(ramp)} {high}", *zero], width, "   ")
 
 
-def beside(blocks: Sequence[Sequence[str]], widths: Sequence[int]) -> list[str]:
-    """Put blocks of lines side by side, each padded to its width."""
+def beside(blocks: Sequence[Sequence[str]], gap: str = GAP) -> list[str]:
+    """Put blocks of lines side by side."""
+    widths = [max(map(text.width, block)) for block in blocks]
     return [
-        "".join(part + " " * (columns - text.width(part)) for part, columns in zip(parts, widths))
+        gap.join(part + " " * (columns - text.width(part)) for part, columns in zip(parts, widths))
         for parts in zip_longest(*blocks, fillvalue="")
     ]
 
@@ -86,9 +86,7 @@ def _weights(before: Units, units: Units, width: int) -> list[str]:
     ]
     if units.net_inputs:
         columns.append(["net input", *(text.number(z, 3) for z in units.net_inputs)])
-    tables = [[names]]
-    for column in columns:
-        if sum(2 + max(map(text.width, each)) for each in [*tables[-1], column]) > width + 2:
-            tables.append([["(continued)", *names[1:]]])
-        tables[-1].append(column)
-    return "\n\n".join(text.table(list(zip(*table)), align="<") for table in tables).split("\n")
+    first, *others = (len(GAP) + max(map(text.width, column)) for column in [names, *columns])
+    each = len(columns) if first + sum(others) <= width else max(1, (width - first) // max(others))
+    tables = [text.table(list(zip(names, *some)), "<") for some in in_rows(columns, each)]
+    return "\n\n".join(tables).split("\n")
