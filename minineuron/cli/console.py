@@ -93,7 +93,8 @@ def deliver_csv(rows: Sequence[Sequence[str]], path: str | None) -> None:
 
 def progress(events: Iterator[Event], limit: str) -> Iterator[Event]:
     """Pass a run's events on. While a slow one lasts, keep a line that says how far it is."""
-    due, line = time.monotonic() + PROGRESS_SECONDS, ""
+    due, line = time.monotonic() + PROGRESS_SECONDS, "Training..."
+    print(line, end="\r", file=sys.stderr, flush=True)
     for event in events:
         if isinstance(event, EpochEnd) and time.monotonic() >= due:
             value = f"{event.training.measure} {text.number(event.training.history[-1], 3)}"

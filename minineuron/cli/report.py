@@ -28,6 +28,13 @@ class Result:
     test: Part  # if no row is held back, this is `train`
     width: int | None = None  # of the rows, if they are images
 
+    @property
+    def other_rows(self) -> str:
+        """What the second learning curve is of: the test rows, or else any set aside to stop on."""
+        # A class that training never sees has no output, and so no loss.
+        known = self.problem.task == "regress" or set(self.test.y) <= set(self.train.y)
+        return "test" if self.test.held_back and known else "validation"
+
 
 def what_was_read(problem: Problem) -> str:
     data = problem.data
@@ -67,8 +74,10 @@ def as_text(result: Result) -> str:
     lines = [_describe(result), str(training)]
     if training.measure == "mistakes" and training.stop != "converged":
         lines += _why_unconverged(result.train)
-    if isinstance(model, MLPRegressor) and model.line_ and not model.curved_:
+    if isinstance(model, MLPRegressor) and model.line_ and not model.curved_ and model.init != 0:
         lines.append("It found no curve that noise could not explain, so it uses the line alone.")
+    if training.best_epoch is not None and result.test.held_back:
+        lines.append("Those are some of the training rows. The test rows had no part in it.")
     parts = ["\n".join(map(text.printable, lines))]
     if isinstance(model, mn.SOM):
         parts.append(
@@ -94,7 +103,7 @@ def pictures(result: Result) -> list[plot.Figure]:
     """Return the learning curve, and then the model's pictures, with the main one last."""
     model, data = result.train.model, result.problem.data
     X, y, names, width = data.X, data.y, data.feature_names, result.width
-    figures = [learning_curve(model.training_, model.role == "regressor", other="test")]
+    figures = [learning_curve(model.training_, model.role == "regressor", result.other_rows)]
     figures += [plot.images(X, y or None, width, "The rows", most=4)] if width else []
     if isinstance(model, mn.SOM):
         labelled = [plot.map_labels(model, X, y)] if has_few_classes(result.problem) else []

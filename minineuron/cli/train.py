@@ -108,19 +108,20 @@ def _fit(result: Result, options: argparse.Namespace) -> mn.plot.Figure | None:
     model, train, test, data = result.train.model, result.train, result.test, result.problem.data
     detail: Detail = "epochs" if sys.stderr.isatty() or options.watch else "result"
     events = model.events(train.X, train.y, detail)
-    # A class that training never sees has no output, and so no loss.
-    known = model.role == "regressor" or set(test.y) <= set(train.y)
-    if isinstance(model, MLP) and test.held_back and known and (options.watch or not options.json):
+    drawn = options.watch or not options.json
+    if isinstance(model, MLP) and drawn and result.other_rows == "test":
         events = model.events(train.X, train.y, detail, validation=(test.X, test.y))
     if sys.stderr.isatty():
-        events = progress(events, f"at most {getattr(model, 'model', model).max_epochs:,}")
+        most = getattr(model, "model", model).max_epochs
+        events = progress(events, f"{options.epochs:,}" if options.epochs else f"at most {most:,}")
     if not options.watch:
         model.follow(events, None)
         return None
     run = Replay(model)
     model.follow(run.noting(events), None)
     y = train.y if model.role or report.has_few_classes(result.problem) else None
-    return frames_of(run, train.X, y, data.feature_names, "", str(data.target_name), "test")
+    names, y_name = data.feature_names, str(data.target_name)
+    return frames_of(run, train.X, y, names, "", y_name, result.other_rows)
 
 
 def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Part, Part]:

@@ -87,7 +87,7 @@ def frames_of(
     scaled = isinstance(model, MLPRegressor) and model.standardize
     curve = learning_curve(training, scaled, other).panel
     assert isinstance(curve, Chart)
-    notes = [run.failure] if run.failure else []
+    notes = [run.failure]
     if len(whole.rows) > MOST_ROWS:
         notes.append(f"Showing {MOST_ROWS} of {len(whole.rows):,} rows.")
     frames = []
@@ -108,7 +108,7 @@ def _stages(run: Replay[M], view: View) -> list[Stage]:
     model, training, last = run.model, run.training, max(copies)
     stages = [(f"Epoch {epoch:,} of {last:,}", epoch, then) for epoch, then in copies.items()]
     keeps_best = "best" in map(model.get_params().get, ["keep", "model__keep"])
-    if keeps_best and training.stop != "converged":
+    if training.best_epoch not in (None, last) or (keeps_best and training.stop != "converged"):
         stages[-1] = f"Epoch {last:,} of {last:,}, then back to the best", last, model
     short = training.updates < MOST_FRAMES or len(view.rows) <= FEW_DOTS
     if isinstance(model, MLPBase):
@@ -126,7 +126,9 @@ def _stages(run: Replay[M], view: View) -> list[Stage]:
 def _heading(when: str, epochs: int, model: Any, training: Training, labelled: View) -> str:
     facts = []
     if epochs and training.measure != "mistakes":
-        facts.append(f"{training.measure} {text.number(training.history[epochs - 1], 3)}")
+        kept = training.best_epoch if epochs == training.epochs else None
+        value = training.history[(kept or epochs) - 1]
+        facts.append(f"{training.measure} {text.number(value, 3)}")
     if model.role == "classifier":
         answers = model.predict(labelled.rows)
         wrong = sum(answer != label for answer, label in zip(answers, labelled.labels))
@@ -141,4 +143,4 @@ def _net(som: SOM, view: View) -> Chart:
         grid = [[(x, 0.75) for x, _ in row] for row in grid]
     threads = [thread for thread in (*grid, *zip(*grid)) if len(thread) > 1]
     net = Polyline("the map", [point for thread in threads for point in (*thread, GAP)], "faint")
-    return Chart("", *view.axes(), view.dots(), [net], view.notes())
+    return Chart("", *view.axes(), view.dots(), [net], view.plane.notes)

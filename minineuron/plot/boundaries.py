@@ -94,14 +94,14 @@ def _each_epoch(title: str, history: Sequence[Line], view: View, failure: str = 
     picked = [history[epoch] for epoch in evenly(count, MOST_EPOCHS)]
     *earlier, final = (segment(line, view.plane, x, y) for line in picked)
     lines = [Polyline("earlier epochs", ends, "faint") for ends in earlier if ends]
-    notes = view.notes()
+    notes = list(view.plane.notes)
     if len(picked) < count:
         notes.append(f"Showing {len(picked)} of {count:,} epochs, evenly spaced.")
     if final:
         lines.append(Polyline(f"epoch {count}", final, "bold"))
     else:
         notes.append(f"Epoch {count}: {why_unseen(picked[-1])}")
-    return Chart(title, x, y, view.dots(), lines, [*notes, failure] if failure else notes)
+    return Chart(title, x, y, view.dots(), lines, [*notes, failure])
 
 
 def plane(

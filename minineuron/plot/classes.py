@@ -49,7 +49,7 @@ def scatter(
     if len(view.names) == 1 and len(view.classes) > MOST_MARKS and are_measurements(view.labels):
         pairs = [[*row, float(target)] for row, target in zip(view.rows, view.labels)]
         view = view_of(pairs, None, [*view.names, "y"])
-    return Figure(Chart(title, *view.axes(), view.dots(), notes=view.notes()))
+    return Figure(Chart(title, *view.axes(), view.dots(), notes=view.plane.notes))
 
 
 def regions(
@@ -99,7 +99,7 @@ def regions_chart(model: Labeller, view: View, title: str) -> Chart:
     x, y = view.axes([view.flatten(*pair) for pair in marked])
     chart = Chart(title, x, y, view.dots(marked, answers), marked=meaning)
 
-    notes, rows = view.notes(), len(view.rows)
+    notes, rows = list(view.plane.notes), len(view.rows)
     misled = rows - _agreeing(ask, view, answers) if len(view.names) > 2 else 0
     share = f"{text.count(misled, 'row')} of {rows:,}"
     if rows - misled < FAITHFUL * rows:

@@ -32,10 +32,8 @@ class Figure:
     ) -> str:
         """Draw in ASCII. By default it fits the terminal, up to 78 columns by 26 lines."""
         columns, lines = shutil.get_terminal_size()
-        if width is None:
-            width = min(78, max(1, columns - 1))
-        if height is None:
-            height = min(26, max(1, lines - 1))
+        width = min(78, max(1, columns - 1)) if width is None else width
+        height = min(26, max(1, lines - 1)) if height is None else height
         width = check_whole("width", width, most=MOST_COLUMNS)
         height = check_whole("height", height, most=MOST_LINES)
         return "\n".join(as_text.draw(self.panel, width, height, colour))

@@ -27,7 +27,7 @@ class Plane(NamedTuple):
     origin: Vector  # the row at (0, 0)
     across: Vector  # how the row changes for each step to the right
     up: Vector
-    about: str = ""  # how the axes were chosen
+    notes: Sequence[str] = ()  # how the axes were chosen
 
     def lift(self, points: Sequence[Point]) -> list[list[float]]:
         """Return the whole rows that points of the picture stand for."""
@@ -98,7 +98,7 @@ def _fitted(
     (x0, y0), slopes = scaler.means, ridge(scaler.scale(points), centred(rows), penalties=[1e-12])
     across, up = (scale(1 / spread, each) for spread, each in zip(scaler.spreads, zip(*slopes)))
     origin = [mean(column) - x0 * a - y0 * u for column, a, u in zip(transpose(rows), across, up)]
-    return Plane(names, flatten, origin, across, up, about)
+    return Plane(names, flatten, origin, across, up, [about])
 
 
 def _without(rows: Matrix, explained: Vector) -> Matrix:

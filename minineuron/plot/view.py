@@ -80,9 +80,6 @@ class View:
             return x, Axis("class", 0.5, len(levels) + 0.5, names=levels)
         return x, axis_over(self.plane.names[1], up, pad=pad)
 
-    def notes(self) -> list[str]:
-        return [self.plane.about] if self.plane.about else []
-
 
 def view_of(X: Rows, y: Values | None, names: Sequence[str] | None, model: object = None) -> View:
     """Choose a view of the rows. If a fitted model is given, they must suit it."""

@@ -42,8 +42,8 @@ def painted(words: str, ink: int = 0, paper: int = 0) -> str:
 
 
 def wrapped(line: str, stream: TextIO) -> str:
-    """Break a long line between words, where a terminal would break it in the middle of one."""
+    """Break long prose between words, where a terminal would split one. Tables are left alone."""
     columns, indent = shutil.get_terminal_size().columns, " " * (len(line) - len(line.lstrip()))
-    if not stream.isatty() or text.width(line) <= columns:
+    if not stream.isatty() or text.width(line) <= columns or "  " in line.strip():
         return line
     return "\n".join(indent + part for part in text.wrap(line.split(), columns - len(indent)))

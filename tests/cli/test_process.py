@@ -66,7 +66,9 @@ def test_a_slow_run_shows_progress_only_on_a_terminal(cli, monkeypatch, terminal
         patch.setattr(sys, "stderr", errors)
         patch.setattr(time, "monotonic", itertools.count().__next__)
         cli("train", "xor")
-    assert (" of at most 1,000: " in errors.getvalue()) == terminal
+        cli("train", "xor", "--epochs", 1200, "--watch")
+    for words in " of at most 1,000: loss ", "Epoch 1,100 of 1,200: loss ":
+        assert (words in errors.getvalue()) == terminal
 
 
 @pytest.fixture

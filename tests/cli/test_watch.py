@@ -162,3 +162,14 @@ def test_a_windows_console_is_asked_to_obey_codes(capsys, terminal, monkeypatch,
         patch.setattr(sys, "platform", "win32")
         answer = obeys_codes()
     assert (answer, asked) == (accepted, [0b111])  # 4 is ENABLE_VIRTUAL_TERMINAL_PROCESSING
+
+
+def test_with_early_stopping_the_last_frame_is_of_the_epoch_that_is_kept(cli):
+    output = cli("train", "noisy_bands", "--watch", "--early-stopping", "--save", "m.json")[1]
+    run = mn.load("m.json").training_
+    assert run.best_epoch < run.epochs
+    assert f"then back to the best: loss {run.history[run.best_epoch - 1]:.3g}" in output
+    assert "+ test" in output
+    untested = cli("train", "noisy_bands", "--early-stopping", "--test-size", 0)[1]
+    assert "+ validation" in untested
+    assert "test rows" not in untested
