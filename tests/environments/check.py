@@ -18,7 +18,7 @@ import minineuron as mn
 from minineuron.bundle import bundle
 
 ROOT = Path(__file__).resolve().parents[2]
-PEERS = ["numpy", "pandas", "scikit-learn", "ipython"]
+PEERS = ["numpy", "pandas", "scikit-learn", "matplotlib", "ipython"]
 PYTHONS = {"3.10": PEERS, "3.13": PEERS, "3.15": []}
 
 TRAIN = """
