@@ -142,12 +142,11 @@ def _two_classes(y: list[Label], task: str | None, positive: str | None) -> list
 
 def _hopfield(exercise: Problem, options: Options) -> Call:
     units = range(1, len(exercise.data.X[0]) + 1)
-    seeded = "unit_order" not in options.left and "seed" in options.left
-    order = None if seeded else options.take("unit_order", units)
+    order = options.take("unit_order", None if "seed" in options.left else units)
     if order is not None and sorted(order) != list(units):
         raise ValueError(f"--unit-order must name each of the units 1 to {len(units)}, once.")
     model = mn.Hopfield(
-        seed=options.take("seed") if seeded else 0,
+        seed=0 if order else options.take("seed"),
         order=order and [unit - 1 for unit in order],
         **options.settings("states", "rule"),
     )

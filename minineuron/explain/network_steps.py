@@ -1,7 +1,8 @@
 """One step of backpropagation, as quantities: from the scaling of a row to the new weights."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from minineuron import backprop, descent
 from minineuron.activations import Activation, softmax
@@ -182,10 +183,11 @@ class BackpropStep:
             for n, example in enumerate(examples, start=1)
         ]
         self.updates: dict[str, tuple[Quantity, Quantity, Quantity]] = {}  # old, its step, new
-        self.updating: list[Quantity] = []  # in the order of working
 
-    def quantities(self) -> list[Quantity]:
-        return [quantity for row in self.passes for quantity in row.quantities] + self.updating
+    def quantities(self) -> Iterator[Quantity]:
+        yield from (quantity for row in self.passes for quantity in row.quantities)
+        for _, step, new in self.updates.values():
+            yield from [*step.parts(), step, new] if self.recipe.batch else [step, new]
 
     def learn(self, last_changes: Mapping[str, Quantity]) -> None:
         """Work out all the deltas, and only then update, each time from the last layer back."""
@@ -204,25 +206,17 @@ class BackpropStep:
             return descent.descend([old], [gradient], rate)[0]
 
         recipe, terms = self.recipe, [row.terms[label] for row in self.passes]
-        step, role = terms[0], "weight" if terms[0].on_a_weight else "bias"
-        if recipe.batch:
-            if last and recipe.momentum.value:
-                terms.append(term(f"{self.tag}momentum for {label}", recipe.momentum, last))
-            self.updating += terms
-            step = total(f"{self.tag}sum for {label}", terms)
-        name = f"{self.tag}new {label}"
+        if recipe.batch and recipe.momentum.value and last:
+            terms.append(term(f"{self.tag}momentum for {label}", recipe.momentum, last))
+        step = total(f"{self.tag}sum for {label}", terms) if recipe.batch else terms[0]
+        role, rate = "weight" if terms[0].on_a_weight else "bias", recipe.rate
+        named = partial(derive, f"{self.tag}new {label}", role)
         if recipe.by_gradient:
-            formula = "{old} - {rate}*{gradient}"
-            new = derive(name, role, descend, formula, old=old, rate=recipe.rate, gradient=step)
+            new = named(descend, "{old} - {rate}*{gradient}", old=old, rate=rate, gradient=step)
         else:
-            new = derive(name, role, _plus, "{old} + {change}", old=old, change=step)
+            new = named(lambda old, change: old + change, "{old} + {change}", old=old, change=step)
         self.updates[label] = old, step, new
-        self.updating += [step, new]
         return new
-
-
-def _plus(old: float, change: float) -> float:
-    return old + change
 
 
 def _softmax(name: str, net_inputs: Quantities, unit: int) -> Quantity:
@@ -253,13 +247,12 @@ def examples_for(
         checks.check_lengths(rows, each, ("x", "target"))
         wanted = [_targets(model, _as_list(item)) for item in each]
         network.check_batch(rows, wanted)
-    examples = []
+    examples, units = [], regressor.target_ if regressor else None
     for n, (row, targets) in enumerate(zip(rows, wanted), start=1):
         tag = f"row {n} " if several else ""
         inputs = _scaled(f"{tag}x", row, scaler)
         line = regressor.trend([[q.value for q in inputs]])[0] if regressor else ()
-        target_scaler = regressor.target_ if regressor else None
-        examples.append((inputs, _scaled(f"{tag}target", targets, target_scaler, line)))
+        examples.append((inputs, _scaled(f"{tag}target", targets, units, line)))
     return examples, regressor
 
 
@@ -272,8 +265,8 @@ def _targets(model: Model, items: list[object]) -> Vector:
     """A classifier takes a label, which is turned into the outputs that it calls for."""
     if not isinstance(model, MLPClassifier) or len(items) != 1:
         return checks.check_vector(items, "target")
-    if items[0] not in model.classes_:
-        raise ValueError(f"The target is {items[0]!r}. Give one of {model.classes_!r:.200}.")
+    if items[0] not in model.labels:
+        raise ValueError(f"The target is {items[0]!r}. Give one of {model.labels!r:.200}.")
     return model.targets(items)[0]
 
 

@@ -43,27 +43,22 @@ class PrototypeTable(Walkthrough):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.threshold:
-            raise ValueError("A prototype has no threshold. Leave it out.")
         model = self.model
         self.batch = isinstance(model, SOM) and model.method == "batch"
         self.owners = model.prototype_labels_ if isinstance(model, LVQ) else []
         self.closeness = lru_cache(1)(model.closeness) if isinstance(model, SOM) else None
         self.title = "Learning vector quantization" if self.owners else "The self-organising map"
 
-    @property
-    def radius(self) -> float:
-        return float(self.ends.head[0][1].radius)
-
     def units(self, state: Any, typed: bool = False) -> list[Row]:
         number = given if typed and not self.model.standardize else earlier
         return [list(map(number, prototype)) for prototype in state]
 
     def opening(self) -> list[Block]:
+        radius = self.ends.head[0][1].radius
         words = "The unit whose prototype p is nearest wins: the first, in a tie."
         if len(self.start) > MOST_UNITS_SHOWN:
             words += f" Only the {MOST_UNITS_SHOWN} nearest are shown."
-        words = f"{self.about_rows()}. {words} {_about_moves(self.model, self.radius)} Start from:"
+        words = f"{self.about_rows()}. {words} {_about_moves(self.model, radius)} Start from:"
         return [words, *self.listing(map(self.show.terms, self.start))]
 
     def ending(self) -> list[Block]:
@@ -114,7 +109,7 @@ class PrototypeTable(Walkthrough):
         top: Cells = {"x": show.terms(x)}
         top |= {"class": self.labels[visit.index]} if self.owners else {}
         top |= {} if self.batch else {"rate": text.number(visit.rate, 4)}
-        top |= {"radius": text.number(visit.radius, 3)} if self.radius else {}
+        top |= {"radius": text.number(visit.radius, 3)} if visit.radius else {}
         quantities = chain(squares, [winner], chain.from_iterable(map(moved, every)))
         return map(moved, every), quantities, [top | lines[0], *lines[1:]]
 

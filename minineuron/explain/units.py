@@ -70,6 +70,7 @@ def adaline(model: Adaline, X: Rows, y: Values, limit: int | None = 30, **shown:
 class UnitTable(Walkthrough):
     """What the single units share: how to write their weights, their score and their update."""
 
+    threshold: bool = False
     batch: bool = False
 
     signal = "error"  # the name of what multiplies x in an update
@@ -81,6 +82,7 @@ class UnitTable(Walkthrough):
         if check_flag("batch", self.batch) and not summable:
             raise ValueError("batch is for Perceptron and Adaline, with no order. Leave it out.")
         self.every_row = self.every_row or self.batch
+        check_flag("threshold", self.threshold)
         super().__post_init__()
         self.classes = self.model.classes_
         self.rate = given(self.model.learning_rate or self.model.learning_rate_)

@@ -30,7 +30,6 @@ class Walkthrough(ABC):
     limit: int | None
     every_row: bool = False
     digits: int | None = None
-    threshold: bool = False
 
     title = ""
     label = "class"  # what a question calls y
@@ -38,8 +37,7 @@ class Walkthrough(ABC):
 
     def __post_init__(self) -> None:
         self.every_row = check_flag("every_row", self.every_row) or self.always_updates
-        self.threshold, self.show = check_flag("threshold", self.threshold), Rounding(self.digits)
-        self.rows = check_rows(self.X)
+        self.rows, self.show = check_rows(self.X), Rounding(self.digits)
         self.labels = labels_for(self.rows, self.y) if self.model.role else []
         self.model, self.failure = self.model.copy_for(self.labels), list[Block]()
         detail = "rows" if self.every_row else "updates"

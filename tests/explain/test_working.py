@@ -204,12 +204,17 @@ def test_a_batch_map_shows_its_winners_and_where_it_ends():
         (lambda: mn.explain.backprop(MAZUR, GRID, [[0, 1]]), "4 rows but target has 1"),
         (lambda: mn.explain.backprop(MAZUR, GRID, GRID, epochs=10**6), "limit is 200,000"),
         (lambda: mn.explain.hebb(mn.Hebb(), GRID, AND_Y, digits=-1), "digits is -1"),
-        (lambda: mn.explain.som(mn.SOM(1, 2), GRID, threshold=True), "no threshold"),
     ],
 )
 def test_what_a_table_cannot_show_is_an_error(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("option", ["threshold", "batch"])
+def test_a_map_takes_no_option_that_is_for_single_units(option):
+    with pytest.raises(TypeError, match=option):
+        mn.explain.som(mn.SOM(1, 2), GRID, **{option: True})
 
 
 def test_a_recall_can_show_only_its_flips():
