@@ -39,9 +39,10 @@ def test_an_mlp_is_given_the_row_as_it_standardises_it():
     [mn.Hebb(), mn.DualPerceptron(), mn.MulticlassPerceptron(), mn.OneVsRest(mn.Perceptron())],
 )
 def test_a_linear_model_is_one_layer_that_gives_its_scores(model):
-    [scores] = model.fit(GRID, AND_Y).decision_function([[2, 3]])
+    [score] = model.fit(GRID, AND_Y).decision_function([[2, 3]])
     outputs = plot.network(model, [2, 3]).panel.columns[1].outputs
-    assert outputs == pytest.approx(scores if isinstance(scores, list) else [scores])
+    # With a unit for each of two classes, the score is how far the second is ahead.
+    assert score == pytest.approx(outputs[0] if len(outputs) == 1 else outputs[1] - outputs[0])
 
 
 def test_each_hidden_unit_has_a_panel_and_xor_is_separable_in_their_space():

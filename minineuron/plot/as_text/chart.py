@@ -92,8 +92,10 @@ def _paint(chart: Chart, columns: int, rows: int, colour: bool) -> tuple[list[st
                     put(round(x0 + share * (x1 - x0)), round(y0 + share * (y1 - y0)), mark, hue)
     for point, words in chart.captions:
         [(x, y)] = cells([point])
+        near = {(at, y - 1) for at in range(x - len(words), x + len(words))}
+        y -= 2 if any(near & cells(dots.points) for dots in chart.dots) else 1  # clear of the rows
         for at, letter in enumerate(words, max(0, min(columns - len(words), x - len(words) // 2))):
-            put(at, max(0, y - 1), letter)
+            put(at, max(0, y), letter)
     letters, taken = _class_marks(chart), set[tuple[int, int]]()
     for hue, dots in enumerate(chart.dots):
         for spot in cells(dots.points):
