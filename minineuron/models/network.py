@@ -9,7 +9,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from minineuron import backprop, descent
@@ -100,12 +100,11 @@ class Network:
     def check_batch(self, X: Rows, Y: Rows) -> tuple[Matrix, Matrix]:
         """Check that rows and targets fit this network."""
         points, targets = self.check_inputs(checks.check_rows(X)), checks.check_rows(Y, "Y")
-        last = self._layers[-1]
-        if self.loss_name != "cross_entropy":  # the other losses take any targets, for any unit
-            last = Layer(last.weights, last.biases, "identity")
-        descent.check_fit([last], points, targets)
+        # Only cross-entropy limits the targets. The other losses take any, for any unit.
+        last = self.last if self.loss_name == "cross_entropy" else "identity"
+        descent.check_fit([replace(self._layers[-1], activation=last)], points, targets)
         for index, row in enumerate(targets):
-            if last.activation == "softmax" and not math.isclose(sum(row), 1, abs_tol=1e-6):
+            if last == "softmax" and not math.isclose(sum(row), 1, abs_tol=1e-6):
                 raise ValueError(f"Y[{index}] is {row}, but softmax needs targets that sum to 1.")
         return points, targets
 

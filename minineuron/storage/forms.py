@@ -32,7 +32,6 @@ from minineuron.models.multiclass import MulticlassPerceptron, OneVsRest
 from minineuron.models.network import Network
 from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.base import Inputs, Model
-from minineuron.models.shared.single_unit import SingleUnit
 from minineuron.models.shared.training import Training
 from minineuron.models.som import SOM
 from minineuron.support.checks import listed
@@ -110,8 +109,7 @@ def read_model(data: Any, path: str, family: type = object) -> Any:
         data = data | {"classes_": sorted(set(check_labels(owners, f"{path}.prototype_labels_")))}
     for key in (item.name for item in fields(kind) if not item.init):
         setattr(model, key, entry(data, key, hints[key], path))
-    _check(_of_model(model), path)
-    return model
+    return _checked(model, path)
 
 
 def entry(data: object, key: str, kind: Any, path: str) -> Any:
@@ -167,15 +165,15 @@ def _read_record(data: object, kind: Any, path: str) -> Any:
     if kind is Network:
         layers = entry(data, "layers", list[Layer], path)
         return Network(layers, entry(data, "loss_name", Loss, path))
-    record = kind(*(entry(data, f.name, annotations(kind)[f.name], path) for f in fields(kind)))
-    _check(_of_record(record), path)
-    return record
+    values = (entry(data, item.name, annotations(kind)[item.name], path) for item in fields(kind))
+    return _checked(kind(*values), path)
 
 
-def _check(facts: Facts, path: str) -> None:
-    for key, fits in facts:
+def _checked(record: object, path: str) -> Any:
+    for key, fits in _of_model(record) if isinstance(record, Model) else _of_record(record):
         if not fits:
             raise ValueError(f"{path}.{key} and the rest of the model do not agree")
+    return record
 
 
 def _of_record(record: object) -> Facts:
@@ -197,11 +195,10 @@ def _of_record(record: object) -> Facts:
 
 
 def _of_model(model: Model) -> Facts:
-    features, classes = model.inputs_.features, []
+    features, classes = model.inputs_.features, check_labels(model.labels, "classes_")
     if model.role == "classifier":
-        classes = check_labels(vars(model)["classes_"], "classes_")
         yield "classes_", len(set(classes)) == len(classes) > 0
-        yield "classes_", len(classes) == 2 or not isinstance(model, SingleUnit)
+        yield "classes_", len(classes) == 2 or not model.binary
     match model:
         case Perceptron() | Hebb() | Adaline():
             yield "neuron_", len(model.neuron_.weights) == features
@@ -213,15 +210,15 @@ def _of_model(model: Model) -> Facts:
             yield "neurons_", _has_shape([n.weights for n in neurons], len(classes), features)
         case OneVsRest(models_=units):
             yield "models_", [unit.inputs_.features for unit in units] == [features] * len(classes)
-        case MLPClassifier() if model.multilabel_:
-            yield "network_", _has_ends(model.network_, features, len(classes), "sigmoid")
-        case MLPClassifier():
-            outputs, last = (1, "sigmoid") if len(classes) == 2 else (len(classes), "softmax")
-            last = "sigmoid" if model.network_.last == "sigmoid" else last
-            yield "network_", _has_ends(model.network_, features, outputs, last)
-        case MLPRegressor():
+        case MLPClassifier(network_=network):
+            outputs = 1 if len(classes) == 2 and not model.multilabel_ else len(classes)
+            softmax = network.last == "softmax" and outputs > 2 and not model.multilabel_
+            yield "network_", (network.sizes[0], network.sizes[-1]) == (features, outputs)
+            yield "network_", softmax or network.last == "sigmoid"
+        case MLPRegressor(network_=network):
             outputs = len(model.target_.means)
-            yield "network_", _has_ends(model.network_, features, outputs, "identity")
+            yield "network_", (network.sizes[0], network.sizes[-1]) == (features, outputs)
+            yield "network_", network.last == "identity"
             yield "line_", model.line_ is None or _has_shape(model.line_, outputs, features)
         case Hopfield(weights_=weights):
             yield "weights_", _has_shape(weights, features, features)
@@ -240,8 +237,3 @@ def _of_model(model: Model) -> Facts:
 
 def _has_shape(matrix: Matrix, rows: int, columns: int) -> bool:
     return len(matrix) == rows and all(len(row) == columns for row in matrix)
-
-
-def _has_ends(network: Network, inputs: int, outputs: int, last: str) -> bool:
-    sizes = network.sizes
-    return (sizes[0], sizes[-1], network.layers[-1].activation) == (inputs, outputs, last)

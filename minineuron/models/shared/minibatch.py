@@ -27,7 +27,7 @@ def train(
     """Yield the layers after each epoch. Early stopping ends on those that do best on the rows set
     `aside`. The `validation` rows are scored, and steer nothing."""
     X, Y = batch
-    layers, loss, last = list(network.layers), network.loss_name, network.layers[-1].activation
+    layers, loss, last = list(network.layers), network.loss_name, network.last
     values = flatten(layers)
     weights = len(values) - sum(len(layer.biases) for layer in layers)  # biases do not decay
     direction = [0.0] * len(values)
@@ -109,13 +109,10 @@ class Schedule:
     def record(self, loss: float, aside_loss: float | None = None) -> None:
         plan = self.plan
         self.history.append(loss)
-        needed = min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain))
-        if aside_loss is not None and aside_loss < self.best:  # for early stopping, any fall counts
-            self.best, self.waited = aside_loss, 0
-        elif aside_loss is None and loss < needed:
-            self.best, self.waited = loss, 0
-        else:
-            self.waited += 1
+        watched, bar = loss, min(self.best - plan.tolerance / 2, self.best * (1 - plan.least_gain))
+        if aside_loss is not None:  # for early stopping, any fall counts
+            watched, bar = aside_loss, self.best
+        self.best, self.waited = (watched, 0) if watched < bar else (self.best, self.waited + 1)
 
         started = self.best < usual.NEAR_BASELINE * plan.baseline_loss
         stalled = self.waited >= (plan.patience if started else plan.early_patience)

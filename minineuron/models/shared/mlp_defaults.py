@@ -194,7 +194,7 @@ class Plan:
 
     def __init__(self, model: "MLPBase", start: Network, X: Matrix, Y: Matrix, whole: Matrix):
         """Y is what the network must learn: the `whole` targets, minus any line's answers."""
-        role, sizes, output = model.role, start.sizes, start.layers[-1].activation
+        role, sizes, output = model.role, start.sizes, start.last
         self.optimizer, self.max_epochs, self.seed = model.optimizer, model.max_epochs, model.seed
         self.epochs, self.momentum = model.epochs, check_number("momentum", model.momentum, 0, 1)
         scored_as = "identity" if start.loss_name == "squared_error" else output
