@@ -137,5 +137,5 @@ class Schedule:
         raise ValueError(
             f"Training diverged in epoch {len(self.history)}: the loss {fate}. "
             f"Try a lower learning_rate (--learning-rate) than {self.plan.rate:g}, such as a tenth "
-            "of it, and keep the features standardised."
+            "of it. Keep the features standardised, and the starting weights small."
         )
