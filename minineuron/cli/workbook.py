@@ -5,7 +5,7 @@ import os
 
 from minineuron.cli.console import deliver_csv, say, tell, tell_notes
 from minineuron.cli.mark import check_marks_file
-from minineuron.practice.grading import grade_all
+from minineuron.practice.grading import grade
 from minineuron.practice.handed_in import inside
 from minineuron.practice.sheets import write_new
 from minineuron.practice.workbook import TASKS, check_file
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
     if not options.file.lower().endswith(".py"):
         raise ValueError(f"Give a folder, or a name that ends in .py. {options.file!r} is neither.")
     if is_new := not os.path.lexists(options.file):
-        write_new(options.file, BLANK.replace("COMMAND", started.command()))
+        write_new(options.file, BLANK.replace("COMMAND", started.command().replace("\\", "/")))
         say(f"Wrote {options.file}. Fill it in with any editor, and run this command again.")
     passed = check_file(options.file, names, _say_lines)
     return 0 if passed or (is_new and names == list(TASKS)) else 1
@@ -59,12 +59,12 @@ def _for_a_class(folder: str, names: list[str], output: str | None) -> int:
         raise ValueError(f"There is no .py file in {folder}. If it is a zip, unpack it first.")
     if others := [p for p in found if p not in paths and p != output]:
         tell_notes([f"Left out, because only .py files are checked: {text.some(others)}."])
-    rows, passed = [["file", "right", "total", *names, "problem"]], 0
-    for path, (cells, problem) in zip(paths, grade_all(paths, names)):
+    rows, passed = [], 0
+    for path, problem, cells in grade(paths, names):
         right = cells.count("right")
-        tell(f"[{len(rows)}/{len(paths)}] {path}: {right} of {len(names)} right")
         rows.append([path, str(right), str(len(names)), *cells, problem])
         passed += right == len(names) and not problem
-    deliver_csv(rows, output)
+        tell(f"[{len(rows)}/{len(paths)}] {path}: {right} of {len(names)} right")
+    deliver_csv([["file", "right", "total", *names, "problem"], *sorted(rows)], output)
     tell(f"Everything is right in {passed:,} of {text.count(len(paths), 'file')}.")
     return 0 if passed == len(paths) else 1

@@ -71,7 +71,7 @@ def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, 
 
 
 def _uses_numpy(function: Function) -> bool:
-    if not inspect.isfunction(function):
+    if not inspect.isfunction(function := inspect.unwrap(function)):
         return False
     nonlocals, named, _, _ = inspect.getclosurevars(function)
     modules = map(inspect.getmodule, [*nonlocals.values(), *named.values()])

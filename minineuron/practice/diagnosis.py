@@ -14,7 +14,6 @@ from minineuron.practice.mistakes import (
     LOOP_MISTAKES,
     MISTAKES,
     OTHER_MODELS,
-    RETURNS_IN_LOOP,
     RUNS_ON,
     STOPS_EARLY,
 )
@@ -33,6 +32,10 @@ CLOSE = 6e-5  # allows for float32, and for results that are rounded to four dec
 OUTSIDE = (
     "I cannot judge this function. These cases need {}. If yours is meant to work in another way, "
     "check the whole program with `{} check FILE.py`. If not, here is where to look."
+)
+IN_A_LOOP = (
+    "Your `return` is inside a loop, so the function ends before the loop can repeat. Let the loop "
+    "finish, and put the `return` after it, further to the left. It is now"
 )
 PARTS: dict[str, Callable[[Quantity], object]] = {  # a mistake may be in one part of the code only
     "the weights": lambda q: q.role == "weight",
@@ -117,7 +120,7 @@ def judge(
     other = words(trials, way)
     names = {mistake.name for mistakes in rivals for mistake in mistakes}
     if names <= {"stops_early"} and trials[_passed(trials, way)][1].run.returned_in_a_loop():
-        rivals = [[RETURNS_IN_LOOP]]
+        rivals = [[STOPS_EARLY]]
     lines = _failure(trials, way, rivals)
     if other:
         lines.insert(0, f"I assume that {other}.")
@@ -237,15 +240,15 @@ def _failure(trials: Trials, way: Variations, rivals: list[Variations]) -> list[
     lines += (
         [f"Your function {got.trouble}"] if got.trouble else _difference(case, got.numbers, way)
     )
-    if rivals == [[RETURNS_IN_LOOP]]:
-        lines.append(f"{RETURNS_IN_LOOP.blame()} It is{got.run.at()}")
+    if rivals == [[STOPS_EARLY]] and got.run.returned_in_a_loop():
+        lines.append(IN_A_LOOP + got.run.at())
     elif not got.trouble:
         if len(rivals) > 1:
             lines.append("I cannot tell which mistake it is. Each of these gives your numbers:")
             lines += ["    " + ", with ".join(m.words for m in ms) for ms in rivals]
         elif rivals and len(rivals[0]) > 1:
             lines.append("Two mistakes together give all of your numbers:")
-            lines += [f"    {m.words}; {m.advice}." for m in rivals[0]]
+            lines += [f"    {m.words}: {m.advice}." for m in rivals[0]]
         elif rivals:
             lines.append(rivals[0][0].blame())
         else:

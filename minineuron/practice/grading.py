@@ -4,64 +4,73 @@ That keeps one student's accident from changing another's marks. It is no sandbo
 """
 
 import faulthandler
-import json
+import multiprocessing
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from tempfile import TemporaryFile
+from functools import partial, wraps
+from multiprocessing.connection import wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from minineuron.practice import workbook
-from minineuron.support.started import HOME
+from minineuron.practice.cases import Function
+from minineuron.support import text
 
-MOST_SECONDS = 5  # for a function, where a second is enough. The file's imports get three times it
+CALL_SECONDS, FILE_SECONDS = 5, 15  # a call needs a few thousandths; a file may import a lot
 MOST_LINES = 2_000_000  # outside the functions, which are still tried if that part is stopped
 STOPPED = "ended Python itself, or took too long"
-CHILD = (  # the first place on the path would be a folder that is full of students' files
-    "import sys; sys.path[0] = sys.argv[1]; "
-    "from minineuron.practice import grading; grading.report(*sys.argv[2:])"
-)
 
 
-def grade_all(paths: list[str], names: list[str]) -> Iterator[tuple[list[str], str]]:
-    """Yield for each file a word or two about each function, and any problem with the file."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        yield from pool.map(lambda path: _grade(os.path.abspath(path), names), paths)
+def grade(paths: list[str], names: list[str]) -> Iterator[tuple[str, str, list[str]]]:
+    """As each file is done, yield its path, any problem with it, and a word on each function."""
+    # A fork starts at once, with the library loaded. It is safe only on Linux.
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    waiting, running = [(path, list[str]()) for path in reversed(paths)], dict[Any, Any]()
+    with TemporaryDirectory() as folder:
+        while waiting or running:
+            while waiting and len(running) <= min(os.cpu_count() or 1, 4):
+                path, cells = waiting.pop()
+                log = Path(folder, f"{paths.index(path)} {len(cells)}")
+                log.touch()
+                process = context.Process(target=_check, args=(path, names[len(cells) :], log))
+                process.start()
+                running[process.sentinel] = path, cells, log, process
+            path, cells, log, _ = running.pop(wait(running)[0])
+            lines = log.read_text("utf-8").splitlines()
+            problem, *done = lines or [f"The file {STOPPED}.", *["not tried"] * len(names)]
+            cells = [*cells, *done, f"wrong: {STOPPED}"][: len(names)]
+            if len(cells) < len(names):  # another process takes the functions that are left
+                waiting.append((path, cells))
+            else:
+                yield path, problem, cells
 
 
-def _grade(path: str, names: list[str]) -> tuple[list[str], str]:
-    """Where a function ends the process, another process takes the functions after it."""
-    cells: list[str] = []
-    while left := names[len(cells) :]:
-        command = [sys.executable, "-B", "-c", CHILD, str(HOME), str(MOST_SECONDS), path, *left]
-        with TemporaryFile() as results:
-            nothing, folder = subprocess.DEVNULL, os.path.dirname(path)
-            subprocess.run(command, stdin=nothing, stdout=results, stderr=nothing, cwd=folder)
-            results.seek(0)
-            lines = [json.loads(line) for line in results]
-        if not lines:
-            return cells + ["not tried"] * len(left), f"The file {STOPPED}."
-        problem, *done = lines
-        cells += [*done, f"wrong: {STOPPED}"][: len(left)]
-    return cells, problem
-
-
-def report(seconds: str, path: str, *names: str) -> None:
+def _check(path: str, names: list[str], log: Path) -> None:
     """In the other process: write the file's problem, and then a line for each function."""
-    results = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # whatever the file prints, in whatever way, is kept out of the results
+    nowhere, path = os.open(os.devnull, os.O_WRONLY), os.path.abspath(path)
+    for stream in 1, 2:
+        os.dup2(nowhere, stream)
+    os.chdir(os.path.dirname(path))
     sys.breakpointhook = lambda *_, **__: None
+    write = partial(print, file=log.open("w", encoding="utf-8"), flush=True)
+    end_after = partial(faulthandler.dump_traceback_later, exit=True, file=nowhere)
 
-    def write(line: str) -> None:
-        print(json.dumps(line), file=results, flush=True)
-        faulthandler.dump_traceback_later(float(seconds), exit=True)
+    def timed(function: Function, *arguments: object) -> object:
+        end_after(CALL_SECONDS)  # counting lines cannot stop a sleep, or one enormous power
+        try:
+            return function(*arguments)
+        finally:
+            end_after(10 * FILE_SECONDS)  # our own search for the mistake is not held against it
 
-    faulthandler.dump_traceback_later(3 * float(seconds), exit=True)  # even inside one long sum
+    end_after(FILE_SECONDS)
     with workbook.loaded(path, MOST_LINES) as (scope, _, trouble):
-        write(trouble and f"The file {' '.join(trouble.split())}")
+        write(trouble and text.visible(f"The file {' '.join(trouble.split())}"))
         for name in names:
-            verdict = workbook.verdict_on(name, scope.get(name))
-            wrong = f"wrong: {verdict.mistake}" if verdict.mistake else verdict.verdict
-            write("not written" if verdict.verdict == "cannot judge" else wrong)
+            if callable(function := scope.get(name)):
+                function = wraps(function)(partial(timed, function))
+            verdict = workbook.verdict_on(name, function)
+            found = f"wrong: {verdict.mistake}" if verdict.mistake else verdict.verdict
+            write("not written" if verdict.verdict == "cannot judge" else found)
     os._exit(0)  # without waiting for anything that the file has started

@@ -216,15 +216,15 @@ def mark(chain: Quantities, numbers: Numbers) -> Marks:
     lines = [f"{right} of {len(chain)} right. Numbers that match the answer key: {match_key}."]
     if convention:
         verdict = "It is marked" if slips else "Your working is right"
-        lines.append(f"{verdict} under another convention than the question's: {convention}.")
+        lines.append(f"{verdict} under a different convention from the question's: {convention}.")
     for place, cause in zip(shown, causes):
         lines += _about(marker, place, cause)
     if len(slips) > len(shown):
         lines.append(f"There are {len(slips):,} wrong steps in all.")
     if carried < following:
         lines.append(
-            "So many steps are wrong that following from your own earlier numbers earns only "
-            f"{carried} of {text.count(following, 'mark')}."
+            "So many steps are wrong that the numbers which follow from your earlier ones earn "
+            f"only {carried} of their {text.count(following, 'mark')}."
         )
     elif slips:
         lines.append("A number that follows from your own earlier ones is marked right.")
@@ -267,7 +267,7 @@ def _about(marker: Marker, place: int, cause: Variation | None) -> list[str]:
     if cause:
         reason = cause.blame()
     elif round(due, rounding.decimals(number)) == number:
-        reason = "Either that is rounded too far, or it is worked out in another way."
+        reason = "Either you kept too few decimals, or you worked it out in another way."
     working = written_out(
         quantity,
         marker.chain,

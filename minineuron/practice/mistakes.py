@@ -210,9 +210,6 @@ OTHER_MODELS = [  # right in code, though a sheet's question rules them out
 RUNS_ON = Variation("runs_on", {}, "training for too many epochs", "stop after max_epochs")
 STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting again in each epoch",
     "start from zero once, and go on until a whole epoch makes no mistake or max_epochs are done")
-RETURNS_IN_LOOP = Variation("stops_early", {},
-    "a `return` inside a loop, which ends the function before the loop can repeat",
-    "move the `return` to the left, so that it comes after the loop")
 THOUSANDS_MARK = Variation("thousands_mark", {},
     "a number {:,} times too large, as when a spreadsheet reads a point as a thousands mark",
     "type the decimal mark that your spreadsheet uses, as in 0,25 in place of 0.25")

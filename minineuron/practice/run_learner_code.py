@@ -14,7 +14,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, TypeVar
@@ -23,10 +23,10 @@ T = TypeVar("T")
 
 MOST_LINES = 300_000  # right code needs a few thousand for the largest case
 MOST_PRINTED = 8
-HINTS = {  # for the words of a TypeError. Each is followed by "at line 3"
-    r"for \^=?: |'bitwise_xor'": "In Python, ^ is not a power. If you meant one, write **",
+HINTS = {  # each for some words of a TypeError
+    r"for \^=?: |'bitwise_xor'": "In Python, ^ is not a power. For a power, write **, as in x**2.",
     r"multiply sequence by": "Python cannot multiply a whole list, or text, in this way. For a "
-    "list, multiply each number, as in [rate * v for v in x]. For text, use float() first. Do that",
+    "list, multiply each number, as in [rate * v for v in x]. For text, use float() first.",
 }
 
 
@@ -123,11 +123,12 @@ class Run:
 
     def loops(self, line: int) -> list[ast.For | ast.While]:
         """Return the learner's loops that have this line in them, the outermost first."""
-        with suppress(SyntaxError):  # a notebook's cell may hold more than Python
+        try:
             nodes = ast.walk(ast.parse("".join(linecache.getlines(self.home))))
-            loops = (node for node in nodes if isinstance(node, (ast.For, ast.While)))
-            return [loop for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)]
-        return []
+        except SyntaxError:  # a notebook's cell may hold more than Python
+            return []
+        loops = (node for node in nodes if isinstance(node, (ast.For, ast.While)))
+        return [loop for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)]
 
     def returned_in_a_loop(self) -> bool:
         """Did the code end at a `return` that leaves its loop no way to go round a second time?"""
@@ -136,7 +137,7 @@ class Run:
             and step.lineno <= self.last_line <= (step.end_lineno or 0)
             and not any(isinstance(node, ast.Continue) for node in ast.walk(loop))
             for loop in self.loops(self.last_line)
-            for step in loop.body[1:]
+            for step in loop.body
         )
 
     def _sentence(self, error: BaseException) -> str:
@@ -160,14 +161,14 @@ def what_happened(error: BaseException, files: Container[str]) -> tuple[str, lis
         ModuleNotFoundError: f"needs the package {getattr(error, 'name', '')}, which is missing,",
         RecursionError: "calls itself without end",
         SystemExit: "tries to end the whole program",
-        EOFError: "waits for typed input. Put a value in place of input()",
+        EOFError: "waits for typed input. Write a value in place of input()",
     }
     if isinstance(error, RecursionError):
         own = own[len(own) // 2 :]  # the last frame may have stopped anywhere
     raised = f"raised {type(error).__name__} ({error!s:.200})".removesuffix(" ()")
     for sign, hint in HINTS.items():
         if isinstance(error, TypeError) and re.search(sign, str(error)):
-            raised += f". {hint}"
+            raised += f". {hint} The error is"
     return known.get(type(error), raised), list(dict.fromkeys(own))
 
 
@@ -179,5 +180,6 @@ def _jumps_to_itself(code: CodeType) -> bool:
 
 def code_of(function: Any) -> CodeType | None:
     """Look through decorators, `functools.partial`, and objects that can be called."""
-    inner = inspect.unwrap(getattr(function, "func", function))
+    inner = inspect.unwrap(function)
+    inner = inspect.unwrap(getattr(inner, "func", inner))
     return getattr(inner if inspect.isroutine(inner) else type(inner).__call__, "__code__", None)

@@ -1,6 +1,6 @@
 """The workbook, as it is first written. COMMAND stands for the way to start minineuron."""
 
-BLANK = '''r"""My neural networks, from nothing.
+BLANK = '''"""My neural networks, from nothing.
 
 In each function, replace the `raise` line with your own code. Use plain lists and loops, and call
 your earlier functions from the later ones. To see how far you have come:

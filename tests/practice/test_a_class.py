@@ -5,6 +5,7 @@ LibreOffice 7.4 saved the `saved_sheets`, in its English and German locales.
 
 import csv
 import io
+import multiprocessing
 import zipfile
 from pathlib import Path
 
@@ -210,7 +211,7 @@ def test_each_workbook_costs_only_its_own_line(cli):
 
 
 def test_the_functions_after_one_that_hangs_are_tried(cli, monkeypatch):
-    monkeypatch.setattr(grading, "MOST_SECONDS", 2)
+    monkeypatch.setattr(grading, "CALL_SECONDS", 1)
     neuron = "def neuron(w, b, x): return int(sum(map(operator.mul, w, x)) + b >= 0)"
     Path("a.py").write_text(f"import operator, time\ndef dot(a, b): time.sleep(60)\n{neuron}")
     cli("workbook", "a.py", "--lesson", 1, "--output", "marks.csv")
@@ -233,3 +234,10 @@ def test_marks_never_go_into_a_file_that_is_for_something_else(cli, command, out
         Path(name).write_text("mine = 1")
     assert cli(command, "in", "--output", output)[0] == 2
     assert [Path(name).read_text() for name in files_here()] == ["mine = 1"] * 2
+
+
+def test_a_class_is_graded_where_processes_cannot_be_forked(cli, monkeypatch):
+    spawn = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda _: spawn)
+    Path("a.py").write_text(SOLVED)
+    assert cli("workbook", ".", "--lesson", 1)[0] == 0

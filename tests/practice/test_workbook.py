@@ -205,6 +205,7 @@ def test_the_debugger_can_be_used_in_a_function_that_is_being_checked(tmp_path, 
 DISTANCE = "math.dist(prototype, x)"
 HINTS = [  # a function, an edit that makes the slip, and the words of the hint
     ("dot", "    return total", "        return total", "inside a loop"),
+    ("dot", "total += a[i] * b[i]", "return a[i] * b[i]", "inside a loop"),
     ("forward", "    return activations", "        return activations", "inside a loop"),
     ("adaline_step", "    return weights, bias +", "        return weights, bias +", "inside a"),
     ("train_dual", "    return alphas", "        return alphas", "inside a loop"),
