@@ -184,7 +184,7 @@ CONVENTIONS = [  # those with the same name are choices for one thing, and are n
          "gradient, change": minus("x")},
         "a threshold, which is subtracted, is used in place of a bias (or the reverse)",
         where=lambda quantity: not quantity.on_a_weight),
-    Variation("sign", {"output delta/target, gradient": minus()}, OTHER_SIGN),
+    Variation("sign", {"gradient": minus(), "output delta/target": minus()}, OTHER_SIGN),
     Variation("sign",
         {"output delta/target": minus(), "weight/rate, bias/rate, change": minus("rate")},
         OTHER_SIGN),

@@ -480,3 +480,16 @@ def test_a_sigmoid_with_the_wrong_sign_is_named_on_a_sheet():
     task = exercise("backprop", 17)  # 1/(1 + exp(-0.6)) = 0.6457
     marks = task.mark(sheet("backprop", 17, to(4)) | {"h1 output": 0.6457})
     assert marks.mistake == "exp_sign_flipped"
+
+
+def test_a_step_uphill_is_not_forgiven_as_the_other_sign_of_delta():
+    given = exercise("backprop", 0).arguments | {"delta": "target-output"}
+    task = Exercise("", "backprop", given)
+    # Every delta and change has the wrong sign, and the changes are still added.
+    answers = {name: -n for name, n in task.answers.items() if "delta" in name}
+    for q in task.chain:
+        if q.role == "change":
+            answers[q.name] = -q.value
+        elif "old" in q.inputs:
+            answers[q.name] = 2 * q.inputs["old"].value - q.value
+    assert task.mark(task.answers | answers).mistake == "sign_flipped"
