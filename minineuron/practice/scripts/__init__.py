@@ -5,6 +5,7 @@ networks                        find the layers in that log
 gradients, perceptrons          the rules, right and wrong, that they may be following
 fitting, explaining             find the one that gives their updates
 judging, feedback               decide what that shows, and say so in the program's own names
+slips                           what only its text shows
 """
 
 import ast
@@ -19,6 +20,7 @@ from minineuron.practice.scripts.judging import MAY_TRAIN, belief, judge
 from minineuron.practice.scripts.networks import MOST_STEPS, Network, find_networks
 from minineuron.practice.scripts.recorder import Recorder, Stop
 from minineuron.practice.scripts.running import FAILED, TEXT, Program
+from minineuron.practice.scripts.slips import with_slips
 from minineuron.support.files import read_bytes
 
 # Work is counted in operations, not seconds, so that a slow machine gives the same verdict.
@@ -48,7 +50,7 @@ def check_script(source: str) -> Verdict:
         ast.parse(source)
     except (SyntaxError, ValueError):  # a notebook's own commands, such as %matplotlib and !pip
         source = re.sub(r"(?m)^([ \t]*)(%+|!)[A-Za-z].*", r"\1pass", source)
-    return _Check(source, TEXT, os.getcwd()).verdict()
+    return _check(source, TEXT, os.getcwd())
 
 
 def check_file(path: str) -> Verdict:
@@ -57,7 +59,12 @@ def check_file(path: str) -> Verdict:
         source = decode_source(read_bytes(path))
     except (SyntaxError, UnicodeError):
         raise ValueError(f"{path} is not Python text. Save it as a .py file, in UTF-8.") from None
-    return _Check(source, os.path.abspath(path), os.path.dirname(os.path.abspath(path))).verdict()
+    return _check(source, os.path.abspath(path), os.path.dirname(os.path.abspath(path)))
+
+
+def _check(source: str, file: str, folder: str) -> Verdict:
+    check = _Check(source, file, folder)
+    return with_slips(check.verdict(), check.program)
 
 
 class _Check:

@@ -64,6 +64,8 @@ class Feedback:
         if len(layers) == len(layers[0].weights) == 1:
             return "perceptron" if kind == "step" else f"{kind} unit".strip()
         folded = 0 if layers[0].bias else len(parts_of(self.steps, 0)) - 1
+        if kind == "step":
+            return f"perceptron of {len(layers[0].weights)} units"
         sizes = [len(layers[0].weights[0]) - 1 - folded, *(len(sums.weights) for sums in layers)]
         return f"{'-'.join(map(str, sizes))} {kind} network".replace("  ", " ")
 
@@ -122,7 +124,7 @@ class Feedback:
                 # With `=` in place of `+=`, a weight is made by a product.
                 events = (e for e in step.events[::-1] if new or e.stack[0] != self.used_at(layer))
                 products = (e for e in events if e.op in ("mul", "matmul"))
-                made = [*step.updates(old, new)] or [e for e in products if e.find(new) is not None]
+                made = [*step.updates(old, new)] or [e for e in products if e.find(new)]
                 # A weight and a bias may change alike. Then only their names tell them apart.
                 made.sort(key=lambda e: bool(re.search(BIAS, e.site.target)) != part.is_bias)
                 for event in made if old != new else ():

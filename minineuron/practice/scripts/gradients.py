@@ -30,6 +30,16 @@ def outputs(nets: Rows, name: str) -> Rows:
     return list(map(softmax, nets)) if name == "softmax" else apply(CURVES[name][0], nets)
 
 
+def softmax_across_rows(step: Step) -> Iterator[Event]:
+    """Find a division that gives the softmax of one unit's net inputs, or of all at once."""
+    nets = step.layers[-1].nets
+    for event in step.events[:20] if nets[1:] and nets[0][1:] else ():
+        if event.op == "truediv" and size(event.result) == len(entries(nets)):
+            for wrong in softmax([row[0] for row in nets]), softmax(entries(nets)):
+                if len(set(wrong)) > 2 and all(event.find(a, 1e-9) for a in wrong[:5]):
+                    yield event
+
+
 def output_errors(steps: list[Step]) -> Iterator[tuple[str, list[Rows]]]:
     """Yield each activation whose outputs are set against targets, and each step's differences."""
     streams, last = list(map(_differences, steps)), steps[0].layers[-1]
@@ -67,6 +77,8 @@ def _differences(step: Step) -> dict[tuple[str, int], Pairs]:
             elif not (any(site.literal) or site.nested):  # unlike 1 - output, or w - rate * change
                 streams[name, 0] += zip(left, right)
                 streams[name, 1] += zip(right, left)
+        elif event.op == "add" and site is step.layers[-1].total.site:  # autodiff adds -target
+            streams["+", 0] += ((a, -b) for a, b in zip(*event.columns()[:2]))
     return streams
 
 
@@ -194,6 +206,10 @@ FAULTS = [
         lambda s, _: s.sent_back([d[-1:] for d in s.above[0].deltas], s.leaving(s.step)[-1:]),
         "Only the last unit's delta is sent back. Is there an `=` for a `+=`?"),
     Fault("sum_not_reset", "errors", lambda _, rows: [list(accumulate(row)) for row in rows]),
+    *(Fault("wrong_variable", stage, partial(lambda f, _, rows: apply(f, rows), size_of),
+        f"It uses the error's {name}, which has no sign. Use the error itself.")
+        for name, size_of in [("square", lambda e: -e * e), ("size", lambda e: -abs(e))]
+        for stage in ("errors", "biases")),
     Fault("hidden_slope_missing", "slopes", lambda s, rows: _ones(s.above[0], rows)),
     Fault("activation_applied_twice", "slopes", lambda s, _: s.slopes(s.curve(s.outputs))),
     Fault("slope_from_net_input", "slopes", lambda s, _: s.slopes(s.step.nets(s.layer))),

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any
 
 Place = tuple[str, int]  # a file and a line
+Twins = dict[Place, Place]
 RECORDER = "_minineuron_"  # the name by which a rewritten program knows its recorder
 OPERATORS = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.MatMult: "matmul", ast.Div: "truediv",
@@ -20,6 +21,7 @@ ARITHMETIC = {
     "dot": "matmul", "matmul": "matmul", "inner": "matmul", "sumprod": "matmul", "multiply": "mul",
     "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum", "mean": "",
 }  # fmt: skip
+ORDERINGS = ("lt", "le", "gt", "ge")
 SEEDS = {"seed", "Random", "RandomState", "default_rng"}
 WAITS = {"sleep", "show", "pause", "ion", "waitforbuttonpress"}
 
@@ -39,9 +41,9 @@ class Site:
     nested: bool  # an operand is itself a product, as in `rate * error * x`
 
 
-def instrument(source: str, file: str, sites: list[Site], twins: dict[Place, Place]) -> CodeType:
+def instrument(source: str, file: str, sites: list[Site], twins: Twins) -> CodeType:
     """Compile a program. Add its operations to `sites`, and its repeated calls to `twins`."""
-    tree = _Rewriter(file, sites, twins).visit(ast.parse(source, file))
+    tree = _Rewriter(source, file, sites, twins).visit(ast.parse(source, file))
     return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
 
 
@@ -62,13 +64,15 @@ def _negated(node: ast.expr) -> ast.expr | None:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, file: str, sites: list[Site], twins: dict[Place, Place]) -> None:
+    def __init__(self, source: str, file: str, sites: list[Site], twins: Twins) -> None:
         self.file, self.sites, self.twins, self.shapes = file, sites, twins, dict[str, Place]()
         self.targets: list[str] = []
+        self.zones = re.findall(r"[<>]=? *-([\w.]+)", source)  # z < -theta is no threshold
 
     def site(self, node: Any, op: str, operands: list[ast.expr], prefix: str = "") -> ast.expr:
         texts = tuple(map(ast.unparse, operands))
-        literal = tuple(bool(re.fullmatch(r"-?[\d.]+(e-?\d+)?", text)) for text in texts)
+        fixed = "|".join([r"[\d.]+(e-?\d+)?", *(self.zones if op in ORDERINGS else [])])
+        literal = tuple(bool(re.fullmatch(f"-?({fixed})", text)) for text in texts)
         accumulates = op in ("add", "sub") and texts[0] in self.targets
         target = texts[0] if accumulates else ", ".join(self.targets)
         nested = any(isinstance(getattr(part, "op", None), ast.Mult) for part in operands)

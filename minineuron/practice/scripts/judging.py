@@ -4,13 +4,20 @@ import math
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise, takewhile
+from operator import ne
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts import explaining, perceptrons
 from minineuron.practice.scripts.feedback import BIAS, Feedback, beside
 from minineuron.practice.scripts.fitting import Account, fit_all, parts_of
-from minineuron.practice.scripts.gradients import NO_SLOPE, POOLED, output_errors, outputs
+from minineuron.practice.scripts.gradients import (
+    NO_SLOPE,
+    POOLED,
+    output_errors,
+    outputs,
+    softmax_across_rows,
+)
 from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
@@ -21,6 +28,7 @@ SQUARES = r"(?i)mse\b|squared?[ _]?err|square\(|(\)|\be|(err|diff|miss)\S*) ?\*\
 TANH_SLOPE = r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
+ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
@@ -65,7 +73,12 @@ def _is_finite(step: Step) -> bool:
 
 def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator[Verdict]:
     """Yield a verdict for each way of telling what the targets are, until one is right."""
-    yield from _Reading(steps, network.links, program).squares()
+    reading = _Reading(steps, network.links, program)
+    yield from reading.squares()
+    for step in steps[:2] if network.updates else ():
+        for event in softmax_across_rows(step):
+            fact = f"In `{event.site.text}`, one example's outputs do not add up to 1."
+            yield reading.wrong(["softmax_axis"], event.stack[0], fact)
     for output, errors in islice(output_errors(steps[:-1] or steps), 4):
         reading = _Reading(steps, [*network.links, (output, 0)], program)
         if (verdict := next(reading.at_a_glance(), None)) is None:
@@ -80,6 +93,10 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
     is_one_unit = not network.links and len(sums.weights) == 1
     if is_one_unit and is_data and (visits := perceptrons.visits(steps)):
         yield next(_Reading(steps, [("step", 0)], program).of_perceptron(visits))
+    elif not network.links and min(network.updates, len(steps) - 1) > 2:
+        parts = parts_of(steps, 0, program.recorder.float32)
+        if account := perceptrons.by_its_own_labels(steps, parts):
+            yield _Reading(steps, [("step", 0)], program).of([account])
 
 
 class _Reading(Feedback):
@@ -133,7 +150,8 @@ class _Reading(Feedback):
 
     def of_perceptron(self, visits: list[list[perceptrons.Visit]]) -> Iterator[Verdict]:
         seen, forward = list(chain(*visits)), self.used_at(0)
-        middle = sum({visit.label for visit in seen}) / 2
+        labels = perceptrons.labels_of(seen)
+        middle = sum(labels) / 2
         for event in self.steps[0].events[:20] if not any(visit.score for visit in seen) else ():
             signed = (s for s in event.sources if s and s.site is not self.layers[0].product.site)
             if event.op in ("lt", "gt") and any(source.op == "mul" for source in signed):
@@ -155,7 +173,7 @@ class _Reading(Feedback):
             yield self.unsure("It updates on every row, as Hebb's rule does.", forward)
         # A flipped sign is a fact, whatever its reason. So are outputs that are no labels.
         facts = ["sign_flipped", "last_row_only"]
-        if len({visit.label for visit in seen} ^ {visit.guess for visit in seen}) == 2:
+        if {visit.guess for visit in seen} - labels:
             facts.append("labels_mixed")
         if len(names) > 1 and next(iter(names)) not in facts:
             causes = ", or from ".join(NAMED[name].words for name in names)
@@ -187,6 +205,9 @@ class _Reading(Feedback):
             odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
             place, name = self.update(odd or last.moving, last.layer)
             fact = f"The updates of the layer that has `{name}` follow no rule that I know."
+            if self.repeats_its_rows():
+                fact = "It works out the output again after each weight moves."
+                return self.unsure(fact, place, "error_recomputed")
             if len(self.steps) < 4:
                 fact = "I saw too few updates to be sure of its rule."
             elif len(accounts) > 1 and not is_own:
@@ -199,8 +220,18 @@ class _Reading(Feedback):
                 fact = "The output's slope is left out, which is right only for cross-entropy."
                 place = self.update(accounts[0].moving, accounts[0].layer)[0]
                 return self.unsure(fact, place, NO_SLOPE.mistakes)
+        if output == "step" and re.fullmatch(ADALINE_ALONE, words):
+            fact = "It is called Adaline, but it follows the perceptron rule."
+            return self.unsure(fact, self.update(last.moving, 0)[0], "output_thresholded")
         questions = chain(self.unused(), *map(self.questions, accounts))
         return next(questions, self.right(accounts, rule))
+
+    def repeats_its_rows(self) -> bool:
+        """Is a row tried again and again, with only a weight or two moved in between?"""
+        pairs = list(pairwise(step.passes[-1][0] for step in self.steps))
+        again = [(entries(a.weights), entries(b.weights)) for a, b in pairs if a.inputs == b.inputs]
+        few = [sum(map(ne, *weights)) == 1 for weights in again]
+        return len(self.layers) == len(self.layers[0].weights) == 1 and sum(few) > 2
 
     def shows_enough(self, accounts: list[Account]) -> bool:
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""

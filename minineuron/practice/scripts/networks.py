@@ -15,7 +15,8 @@ from itertools import groupby, islice, pairwise
 from typing import Any
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
-from minineuron.practice.scripts.recorder import ORDERINGS, Event, flat, size
+from minineuron.practice.scripts.instrument import ORDERINGS
+from minineuron.practice.scripts.recorder import Event, flat, size
 from minineuron.quick_forms import entries
 
 Rows = list[list[float]]
@@ -90,11 +91,11 @@ class Step:
     def updates(self, old: float, new: float) -> Iterator[Event]:
         """Yield each addition that turned one weight into another, perhaps in several hops."""
         for n, event in enumerate(self.additions):
-            if (place := event.find(new)) is not None:
-                a, b = (abs(column[place]) for column in event.columns())
+            columns = event.columns() if (places := event.find(new)) else []
+            for a, b in dict.fromkeys(tuple(abs(c[at]) for c in columns) for at in places):
                 for earlier in reversed(self.additions[max(n - 50, 0) : n]):
-                    if abs(old) not in (a, b) and (place := earlier.find(a)) is not None:
-                        a, b = (abs(column[place]) for column in earlier.columns())
+                    if abs(old) not in (a, b) and (found := earlier.find(a)):
+                        a, b = (abs(column[found[0]]) for column in earlier.columns())
                 if abs(old) in (a, b):
                     yield event
 
@@ -113,8 +114,8 @@ class Step:
         """Find where the backward pass made a number, or its negative."""
         for event in self.log[self.layers[-1].total.time + 1 : self.end][:5000]:
             is_curve = event.op != "mul" and event.site.literal[0]  # such as 1 - output
-            if not is_curve and (place := event.find(value, tolerance)) is not None:
-                return event, flat(event.result)[place]
+            if not is_curve and (places := event.find(value, tolerance)):
+                return event, flat(event.result)[places[0]]
         return None
 
     def inputs(self, layer: int) -> Rows:
@@ -210,7 +211,8 @@ def _addends(event: Event) -> list[tuple[Event | None, Any, str]]:
         return [(*part, name) for part, name in zip(parts, names)]
     # `total - q` and `total > q` have a net input in them, if q is a threshold and not a target.
     for n in (1,) if event.op == "sub" else (1, 0) if event.op in ORDERINGS else ():
-        if event.sources[1 - n] and not site.accumulates and re.search(THRESHOLD, site.operands[n]):
+        is_named = re.search(THRESHOLD, site.operands[n]) and not site.literal[n]
+        if event.sources[1 - n] and not site.accumulates and is_named:
             return [(*parts[1 - n], ""), (None, -event.operands[n], site.operands[n])]
     return []
 

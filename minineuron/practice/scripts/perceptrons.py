@@ -5,13 +5,18 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
+from operator import neg
 
 from minineuron import perceptron
 from minineuron.practice.scripts.explaining import varying_rate, wrong_variable
 from minineuron.practice.scripts.fitting import SPARE, Account, Part, Working, agree, fit_all
+from minineuron.practice.scripts.instrument import ORDERINGS
 from minineuron.practice.scripts.networks import Rows, Step
-from minineuron.practice.scripts.recorder import ORDERINGS
-from minineuron.quick_forms import entries, sumprod
+from minineuron.practice.scripts.recorder import size
+from minineuron.quick_forms import apply, differences, dot_rows, entries, sumprod
+from minineuron.rounding import argmax
+from minineuron.vectors import norm
 
 MEETINGS = ("sub", "mul", "eq", "ne", *ORDERINGS)  # how a label may meet a score or a guess
 ENOUGH = 4  # updates. A wrong perceptron seldom stops so soon
@@ -57,10 +62,18 @@ def visits(steps: list[Step]) -> list[list[Visit]]:
         meets = _decides(signs, guesses) and not _decides(signs, labels)
         if len(set(guesses)) == 1:  # as in `label == 1`
             meets = meets and _decides(rows, labels)
-        if is_whole and len(set(labels)) == 2 and (meets or guesses == totals[: len(guesses)]):
+        meets = meets or guesses == totals[: len(guesses)]
+        # Rows in class order may never get past their first label, if no guess can equal it.
+        is_stuck = set(labels) == {-1} and 0 in guesses and steps[ENOUGH:]
+        if is_whole and (is_stuck or (len(set(labels)) == 2 and meets)):
             found = (Visit(*numbers, margin) for numbers in zip(scores, labels, guesses))
             return [[visit for _, visit in zip(step.nets(0), found)] for step in steps]
     return []
+
+
+def labels_of(visits: list[Visit]) -> set[float]:
+    labels = {visit.label for visit in visits}
+    return labels if len(labels) == 2 else {-1, 1}
 
 
 def _decides(causes: Sequence[object], effects: list[float]) -> bool:
@@ -106,7 +119,7 @@ def explain(steps: list[Step], seen: list[list[Visit]], parts: list[Part]) -> li
             best = [[0.0 if any(s[:n]) else signal for n, signal in enumerate(s)] for s in best]
         return work(best)
 
-    named = _rules(*sorted({visit.label for step in seen for visit in step}))
+    named = _rules(*sorted(labels_of([visit for step in seen for visit in step])))
     ways = [(name, [list(map(rule, step)) for step in seen]) for name, rule in named]
     rights = [signals for name, signals in ways if not name]
     stuck = all(_is_stuck(signals[-1], inputs[-1]) for signals in rights[:4])
@@ -142,6 +155,52 @@ def explain(steps: list[Step], seen: list[list[Visit]], parts: list[Part]) -> li
     fewest = min((len(account.mistakes) for account in wrong), default=0)
     is_sure = stuck or len(steps) > ENOUGH + 1
     return [a for a in wrong if is_sure and len(a.mistakes) == fewest] or plain[:1]
+
+
+def by_its_own_labels(steps: list[Step], parts: list[Part]) -> Account | None:
+    """Where the labels cannot be seen, take each row's from what it does to the weights.
+
+    That passes a perceptron only if it moves just at mistakes, and no row's label ever changes.
+    """
+    work, seen = [], []
+    for step, after in pairwise(steps):
+        sums, rows, nets = step.layers[0], step.inputs(0), step.nets(0)
+        along = dot_rows(rows, differences(after.layers[0].weights, sums.weights))
+        picked, others = len(rows) - 1, [n for n, x in enumerate(rows) if x != rows[-1]]
+        if size(sums.total.result) > len(sums.weights):  # of a batch, it may pick any one row
+            lengths = [norm(x if sums.bias else x[:-1]) or 1 for x in rows]
+            picked, others = argmax([norm(a) / n for a, n in zip(along, lengths)]), []
+        moves = [[0.0] * len(sums.weights) for _ in rows]
+        moves[picked] = [math.copysign(1, a) if a else 0.0 for a in along[picked]]
+        seen += [(tuple(rows[n]), nets[n], moves[n]) for n in (*others, picked)]
+        work.append(Working(deltas := apply(neg, moves), deltas, rows, deltas))
+    for labels_for in _each_unit_fires, _highest_wins:
+        labels: dict[object, set[object]] = {}
+        for x, scores, its_moves in seen:
+            for unit, could_be in enumerate(labels_for(scores, its_moves)):
+                labels[x, unit] = labels.get((x, unit), could_be) & could_be
+        if all(labels.values()) and (fits := fit_all(parts, work)):
+            is_plain = not any(fit.extras or fit.mistake for fit in fits)
+            return Account(0, parts, work, work, fits) if is_plain else None
+    return None
+
+
+def _each_unit_fires(scores: list[float], moves: list[float]) -> Iterator[set[object]]:
+    """Yield the labels that each unit may have had for a row."""
+    for score, move in zip(scores, moves):
+        if move:
+            yield {move} if perceptron.is_mistake(score, move) else set()
+        else:
+            yield {label for label in (-1, 1) if label * score >= 0}
+
+
+def _highest_wins(scores: list[float], moves: list[float]) -> Iterator[set[object]]:
+    """Yield the classes that a row may have had."""
+    winners: set[object] = {n for n, score in enumerate(scores) if score == max(scores)}
+    if any(moves):
+        is_rule = sorted(filter(None, moves)) == [-1, 1] and moves.index(-1) in winners
+        winners = {moves.index(1)} if is_rule else set()
+    yield winners
 
 
 def _one_mistake(signals: Rows, inputs: list[Rows], parts: list[Part]) -> Rows:

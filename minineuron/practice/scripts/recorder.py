@@ -13,9 +13,11 @@ from typing import Any
 from minineuron.practice.scripts.instrument import ARITHMETIC, RECORDER, SEEDS, WAITS, Place, Site
 
 NUMBERS_PER_EVENT = 40  # an array of so many numbers is as much work as one more operation
+MOST_PLACES = 30  # at which one number is looked for, in one array
 LARGEST_ARRAY = 1_000_000
-ORDERINGS = ("lt", "le", "gt", "ge")
 TRACED = ("add", "sub", "mul", "matmul", "sum")  # what a weighted sum is made of
+
+Sources = list["Event | None"]
 
 
 class Stop(BaseException):
@@ -37,7 +39,7 @@ class Event:
     site: Site
     op: str
     operands: list[Any]
-    sources: list["Event | None"]  # the event that made each operand
+    sources: Sources  # the event that made each operand
     result: Any
     stack: tuple[Place, ...]  # its line, and then the lines that called that
     whole: bool  # its first operand is of NumPy's whole numbers
@@ -47,13 +49,13 @@ class Event:
         """Return each operand's numbers, lined up with those of the result."""
         return [flat(operand, self.result) for operand in self.operands]
 
-    def find(self, value: float, tolerance: float = 0) -> int | None:
+    def find(self, value: float, tolerance: float = 0) -> list[int]:
         """Return where the result has this number, or its negative: a threshold is minus a bias."""
         found, slack = abs(self.result), tolerance * abs(value)
         near = (abs(value) - slack <= found) & (found <= abs(value) + slack)
         if hasattr(near, "shape"):
-            return int(near.argmax()) if near.any() else None
-        return 0 if near else None
+            return list(near.ravel().nonzero()[0][:MOST_PLACES])
+        return [0] if near else []
 
 
 def flat(value: Any, like: Any = None) -> list[float]:
@@ -154,7 +156,7 @@ class Recorder:
         if op == "matmul" and not all(hasattr(value, "shape") for value in values):
             op = "mul"  # one of them is a single number
         if kept is not None and values and all(v is not None for v in values):
-            sources, stack = self.sources(op, parts, values), self.stack(site)
+            sources, stack = self.sources(site, op, parts, values), self.stack(site)
             whole = getattr(getattr(parts[0], "dtype", None), "kind", "") == "i"
             event = Event(len(self.events), site, op, values, sources, kept, stack, whole)
             self.events.append(event)
@@ -166,13 +168,13 @@ class Recorder:
         event = self.made.get(id(value), (None, None))[1]
         return event if event and event.op in TRACED else None
 
-    def sources(self, op: str, parts: list[Any], values: list[Any]) -> list[Event | None]:
+    def sources(self, site: Site, op: str, parts: list[Any], values: list[Any]) -> Sources:
         sources = [*map(self.source, parts), None][: len(values)]
         if op == "add" and not sources[0] and _from_numpy(parts[0]):
             # NumPy makes a new object when it reshapes a product, or reads z[j] in `z[j] += ...`.
             for last in self.events[max(self.loop_start, len(self.events) - 2) :]:
-                is_sum = last.op in ("add", "matmul") and last not in sources
-                if is_sum and flat(values[0]) == flat(last.result):
+                is_sum = last.op == "add" or (last.op == "matmul" and not site.accumulates)
+                if is_sum and last not in sources and flat(values[0]) == flat(last.result):
                     sources[0] = last
         for source, partner in zip(sources, reversed(parts)):
             if source:
@@ -183,6 +185,8 @@ class Recorder:
         """Return a number, or a copy of an array of numbers. Anything else gives None."""
         if type(value) in (float, int, bool, _Whole):
             return value
+        if type(value).__name__ == "Fraction":
+            return float(value)
         numpy = sys.modules.get("numpy")
         if not numpy or not (_from_numpy(value) or isinstance(value, (list, tuple))):
             return None

@@ -1,0 +1,53 @@
+"""Slips that show in a program's text. Its run does not prove them, so they are questions."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from minineuron.practice.diagnosis import Verdict
+from minineuron.practice.mistakes import NAMED
+from minineuron.practice.scripts.running import Program
+
+BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
+ADDS_UP = r"for .*:\s+(\w+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
+HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset")  # these would have spoilt the updates
+
+
+def with_slips(verdict: Verdict, program: Program) -> Verdict:
+    """Return a question in place of a verdict that names no mistake, if there is one to ask."""
+    ran = {site.place for site in program.recorder.reached}
+    for file, source in program.sources.items() if not verdict.mistake else ():
+        for node in ast.walk(ast.parse(source)) if file in dict(ran) else ():
+            for name, at in _slips(node):
+                has_run = any((file, getattr(part, "lineno", 0)) in ran for part in ast.walk(node))
+                if has_run and not (verdict.correct and name in HARMLESS_IF_RIGHT):
+                    seen = f"I cannot judge it, but I see {NAMED[name].words}"
+                    ask = f"Did you mean that? If not, {NAMED[name].advice}."
+                    words = f"{seen} at {program.quote((file, at.lineno))}\n{ask}"
+                    return Verdict("cannot judge", words, name, at.lineno)
+    return verdict
+
+
+def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
+    if isinstance(node, ast.BinOp) and re.fullmatch(BAD_SIGMOID, ast.unparse(node)):
+        yield "sigmoid_formula", node
+    if not isinstance(node, ast.For):
+        return
+    text = ast.unparse(node)
+    if isinstance(node.body[-1], ast.Return) and "continue" not in text:
+        yield "return_in_loop", node.body[-1]
+    for line, after in zip(node.body, node.body[1:]):
+        # shuffle(X), and then X beside a y that this loop never makes or shuffles.
+        if rows := re.fullmatch(r"\S*shuffle\((\w+)\)", ast.unparse(line)):
+            beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
+            if beside and text.count("shuffle") == 1 and not _is_set(beside[1], text):
+                yield "labels_not_shuffled", line
+        # A loop that only adds up products, into a total that is then used and never set.
+        total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
+        if total and not _is_set(total[1], text):
+            yield "sum_not_reset", line
+
+
+def _is_set(name: str, text: str) -> bool:
+    """Say whether some code gives a name a new value, other than by adding to it."""
+    return bool(re.search(rf"\b{name}\b[\w, )]* (=(?!=| {name} \+)|in\b)", text))
