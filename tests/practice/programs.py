@@ -496,6 +496,38 @@ for low, high in (0, 1), (1, 0), (1, 0):
         print(y - predict(x))
 """
 
+SEVERAL_CLASSES = """
+rows = [((2, 0, 1), 0), ((0, 3, 1), 1), ((-2, -1, 1), 2), ((1, 1, 1), 0), ((1, 2, 1), 1)]
+W = [[0, 0, 0] for _ in range(3)]
+for epoch in range(20):
+    for x, label in rows:
+        scores = [sum(w * a for w, a in zip(unit, x)) for unit in W]
+        guess = scores.index(max(scores))
+        if guess != label:
+            W[label] = [w + a for w, a in zip(W[label], x)]
+            W[guess] = [w - a for w, a in zip(W[guess], x)]
+"""
+
+SIGNED_ROWS = """
+import numpy as np
+X = np.random.randn(20, 3)
+Z = X * np.sign(X @ [1, -2, 0.5] + np.random.randn(20))[:, None]
+w = np.zeros(3)
+for turn in range(100):
+    wrong = np.flatnonzero(Z @ w <= 0)
+    w += Z[np.random.choice(wrong)]
+"""
+
+SOFTMAX = """
+import numpy as np
+X, Y = np.random.randn(12, 2), np.eye(3)[[0, 1, 2] * 4]
+W = np.random.randn(2, 3)
+for turn in range(100):
+    powers = np.exp(X @ W)
+    P = powers / powers.sum(axis=1, keepdims=True)
+    W -= 0.1 * X.T @ (P - Y)
+"""
+
 NARROW = """
 import numpy as np
 np.random.seed(305)

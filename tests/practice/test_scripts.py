@@ -106,6 +106,21 @@ def test_a_network_that_is_seen_only_in_part_is_not_passed():
     assert verdict.verdict == "cannot judge", verdict
 
 
+@pytest.mark.parametrize(
+    "bug",
+    [
+        ("SEVERAL_CLASSES", "w + a for", "w + 2 * a for"),
+        ("SEVERAL_CLASSES", "max(scores)", "min(scores)"),
+        ("SEVERAL_CLASSES", "w + a for", "w  - a for", "w - a for", "w + a for"),
+        ("SEVERAL_CLASSES", "[w - a for w, a in zip(W[guess], x)]", "W[guess]"),
+        ("SIGNED_ROWS", "w += ", "w -= "),
+        ("SIGNED_ROWS", "<= 0", ">= 0"),
+    ],
+)
+def test_labels_that_are_taken_from_the_updates_do_not_excuse_them(bug):
+    assert not check(*bug).correct
+
+
 def test_a_wrong_slope_is_not_taken_for_a_rate_that_varies():
     assert not check("SCALARS", "o * (1 - o)", "o * (2 - o)").correct
 
@@ -154,7 +169,7 @@ def test_data_are_not_taken_for_weights():
 
 
 def test_an_unknown_activation_is_placed():
-    verdict = check("BARE", "np.exp(-v)", "np.exp(v)")
+    verdict = check("BARE", "1 / (1 + np.exp(-v))", "np.sin(v)")
     assert (verdict.verdict, verdict.line) == ("cannot judge", 12) and "activation" in str(verdict)
 
 

@@ -29,6 +29,7 @@ TANH_SLOPE = r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
+RELU = r"(?i)relu|max(imum)?\((0\.?0?,|.*, ?0\.?0?\))"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
@@ -140,7 +141,8 @@ class _Reading(Feedback):
         if len(self.steps) == 1 and repeats and (first[1:] or len(rows[0]) > 2):
             fact = f"After {len(rows):,} rows, some of them wrong, `{name}` has not changed."
             # A test multiplies no error by anything else. Steps and ReLUs can rightly stand still.
-            for event in start.events if not {"step", "relu"} & set(dict(self.links)) else ():
+            may_rest = self.links[-1][0] == "step" or re.search(RELU, self.program.text)
+            for event in start.events if not may_rest else ():
                 has_error = any(source and source.op == "sub" for source in event.sources)
                 if has_error and event.op in ("mul", "matmul") and len(set(event.sources)) > 1:
                     yield self.wrong(["not_updated"], forward, fact)
@@ -231,7 +233,8 @@ class _Reading(Feedback):
         pairs = list(pairwise(step.passes[-1][0] for step in self.steps))
         again = [(entries(a.weights), entries(b.weights)) for a, b in pairs if a.inputs == b.inputs]
         few = [sum(map(ne, *weights)) == 1 for weights in again]
-        return len(self.layers) == len(self.layers[0].weights) == 1 and sum(few) > 2
+        [unit, *others] = (unit for sums in self.layers for unit in sums.weights)
+        return not others and len(unit) > 2 and sum(few) > 2
 
     def shows_enough(self, accounts: list[Account]) -> bool:
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""
