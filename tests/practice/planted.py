@@ -107,6 +107,10 @@ RIGHT = [  # some words of the verdict come first
     ("linear unit", "ADALINE", "rows =", "import random\nrows =", "    for x, target in rows",
         "    X = [x for x, _ in rows]\n    random.shuffle(X)\n    y = [a - b for a, b in X]\n"
         "    for x, target in zip(X, y)"),
+    ("rate of 0.1", "PERCEPTRON", "total = b", "total = 0", "total >= 0", "total - umbral >= 0",
+        "b +=", "umbral -=", "w, b, x", "w, umbral, x", "w, b =", "w, umbral =", "w, b\n", "w\n"),
+    ("rate of 0.1", "PERCEPTRON", "total >= 0", "total - level >= 0",
+        "def predict", "level = 0.25\ndef predict"),
     ("I checked 1 update.", "SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),
 ]
 
@@ -276,5 +280,6 @@ QUESTIONS = [  # mistakes in most programs, but meant in a few
     ("rate_missing", "ADALINE", "bias += rate *", "bias +="),
     ("bias_updated_repeatedly", "PERCEPTRON", "    b +=", "        b +="),
     ("output_slope_missing", "BARE", "miss * squash(out, True)", "miss; print((miss**2).mean())"),
+    ("output_slope_missing", "BARE", "miss * squash(out, True)", "miss; mse = 'semilogy(mse)'"),
 ]
 # fmt: on

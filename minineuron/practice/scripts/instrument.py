@@ -21,7 +21,7 @@ ARITHMETIC = {
     "dot": "matmul", "matmul": "matmul", "inner": "matmul", "sumprod": "matmul", "multiply": "mul",
     "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum", "mean": "",
 }  # fmt: skip
-ORDERINGS = ("lt", "le", "gt", "ge")
+THRESHOLD = r"(?i)thresh|theta|bias|limit|\b(b|w|th|weights?)_?\d*(\[.*)?$"
 SEEDS = {"seed", "Random", "RandomState", "default_rng"}
 WAITS = {"sleep", "show", "pause", "ion", "waitforbuttonpress"}
 
@@ -35,6 +35,7 @@ class Site:
     op: str
     operands: tuple[str, ...]
     literal: tuple[bool, ...]
+    thresholds: tuple[bool, ...]  # whether each operand may be one
     target: str
     function: Any
     accumulates: bool  # as in `w += change`, or `w = w - change`
@@ -67,20 +68,26 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, source: str, file: str, sites: list[Site], twins: Twins) -> None:
         self.file, self.sites, self.twins, self.shapes = file, sites, twins, dict[str, Place]()
         self.targets: list[str] = []
-        self.zones = re.findall(r"[<>]=? *-([\w.]+)", source)  # z < -theta is no threshold
+        self.learned = re.findall(r"([\w.]+) *(?:[-+]=|= *\1 *[-+])", source)
+        self.zones = re.findall(r"[<>]=? *-([\w.]+)", source)  # as in z < -theta
 
     def site(self, node: Any, op: str, operands: list[ast.expr], prefix: str = "") -> ast.expr:
         texts = tuple(map(ast.unparse, operands))
-        fixed = "|".join([r"[\d.]+(e-?\d+)?", *(self.zones if op in ORDERINGS else [])])
-        literal = tuple(bool(re.fullmatch(f"-?({fixed})", text)) for text in texts)
+        literal = tuple(bool(re.fullmatch(r"-?[\d.]+(e-?\d+)?", text)) for text in texts)
         accumulates = op in ("add", "sub") and texts[0] in self.targets
         target = texts[0] if accumulates else ", ".join(self.targets)
         nested = any(isinstance(getattr(part, "op", None), ast.Mult) for part in operands)
         where, text = (self.file, node.lineno), ast.unparse(node)
         function = getattr(operator, prefix + op, None)
-        site = Site(where, text, op, texts, literal, target, function, accumulates, nested)
+        limits = tuple(map(self.may_be_threshold, texts))
+        site = Site(where, text, op, texts, literal, limits, target, function, accumulates, nested)
         self.sites.append(site)
         return ast.Constant(len(self.sites) - 1)
+
+    def may_be_threshold(self, name: str) -> bool:
+        """A threshold is named as one, or is learned. The edge of a dead zone is not one."""
+        is_like_one = bool(re.search(THRESHOLD, name)) or name in self.learned
+        return is_like_one and name.lstrip("-") not in self.zones
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, ast.stmt):

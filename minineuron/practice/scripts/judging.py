@@ -26,7 +26,7 @@ from minineuron.quick_forms import entries
 # Only the program's words can say which loss it means. 1 - a**2 is no loss, but the slope of tanh.
 SQUARES = r"(?i)mse\b|squared?[ _]?err|square\(|(\)|\be|(err|diff|miss)\S*) ?\*\* ?2\b"
 TANH_SLOPE = r"1\.?0? ?- ?\S+ ?\*\* ?2"
-ENTROPY = r"(?i)log\w*\(|entropy|logistic|likelihood|log.?loss|bce"
+ENTROPY = r"(?i)(\b|x)log(\d\w*|addexp)?\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
 RELU = r"(?i)relu|max(imum)?\((0\.?0?,|.*, ?0\.?0?\))"

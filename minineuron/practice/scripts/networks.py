@@ -6,7 +6,6 @@ are one network. Its updates are the differences between the weights of one pass
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -15,8 +14,7 @@ from itertools import groupby, islice, pairwise
 from typing import Any
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
-from minineuron.practice.scripts.instrument import ORDERINGS
-from minineuron.practice.scripts.recorder import Event, flat, size
+from minineuron.practice.scripts.recorder import ORDERINGS, Event, flat, size
 from minineuron.quick_forms import entries
 
 Rows = list[list[float]]
@@ -27,7 +25,6 @@ MOST_STEPS = 14
 SETTLED = 20  # weights that meet every row this often, and do not change, have no more to show
 ALIKE = 1e-4  # allows for float32, and for an e of 2.71828
 SUMS = ("add", "sum", "matmul")
-THRESHOLD = r"(?i)thresh|theta|bias|limit|\b(b|w|th|weights?)_?\d*(\[.*)?$"
 
 # Each activation, and its slope from its output. Of two that fit equally well, the first is taken.
 CURVES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
@@ -112,7 +109,9 @@ class Step:
 
     def made(self, value: float, tolerance: float = 1e-6) -> tuple[Event, float] | None:
         """Find where the backward pass made a number, or its negative."""
-        for event in self.log[self.layers[-1].total.time + 1 : self.end][:5000]:
+        later = self.log[self.layers[-1].total.time + 1 : self.end][:5000]
+        # A difference that nothing goes on to use may be there only to report the loss.
+        for event in sorted(later, key=lambda event: event.op == "sub" and not event.partners):
             is_curve = event.op != "mul" and event.site.literal[0]  # such as 1 - output
             if not is_curve and (places := event.find(value, tolerance)):
                 return event, flat(event.result)[places[0]]
@@ -211,8 +210,7 @@ def _addends(event: Event) -> list[tuple[Event | None, Any, str]]:
         return [(*part, name) for part, name in zip(parts, names)]
     # `total - q` and `total > q` have a net input in them, if q is a threshold and not a target.
     for n in (1,) if event.op == "sub" else (1, 0) if event.op in ORDERINGS else ():
-        is_named = re.search(THRESHOLD, site.operands[n]) and not site.literal[n]
-        if event.sources[1 - n] and not site.accumulates and is_named:
+        if event.sources[1 - n] and not site.accumulates and site.thresholds[n]:
             return [(*parts[1 - n], ""), (None, -event.operands[n], site.operands[n])]
     return []
 

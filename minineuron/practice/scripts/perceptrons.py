@@ -11,9 +11,8 @@ from operator import neg
 from minineuron import perceptron
 from minineuron.practice.scripts.explaining import varying_rate, wrong_variable
 from minineuron.practice.scripts.fitting import SPARE, Account, Part, Working, agree, fit_all
-from minineuron.practice.scripts.instrument import ORDERINGS
 from minineuron.practice.scripts.networks import Rows, Step
-from minineuron.practice.scripts.recorder import size
+from minineuron.practice.scripts.recorder import ORDERINGS, size
 from minineuron.quick_forms import apply, differences, dot_rows, entries, sumprod
 from minineuron.rounding import argmax
 from minineuron.vectors import norm
@@ -44,7 +43,10 @@ def visits(steps: list[Step]) -> list[list[Visit]]:
                 if event.op in ORDERINGS and source and source is sums.total:
                     levels.add(other[0])
                 elif event.op in ORDERINGS and source and sums.total in source.sources:
-                    margins.add(other[0])
+                    if source.op == "sub" and source.sources[0]:  # as in `total - limit >= 0`
+                        levels.add(source.columns()[1][0] + other[0])
+                    else:
+                        margins.add(other[0])
                 elif len(mine) == len(sums.nets) and not (source and source.time > sums.total.time):
                     stream = streams.setdefault(event.site.operands[side], [])
                     is_smooth = event.op == "sub" and event.sources[1 - side] is sums.total

@@ -15,6 +15,7 @@ from minineuron.practice.scripts.instrument import ARITHMETIC, RECORDER, SEEDS, 
 NUMBERS_PER_EVENT = 40  # an array of so many numbers is as much work as one more operation
 MOST_PLACES = 30  # at which one number is looked for, in one array
 LARGEST_ARRAY = 1_000_000
+ORDERINGS = ("lt", "le", "gt", "ge")
 TRACED = ("add", "sub", "mul", "matmul", "sum")  # what a weighted sum is made of
 
 Sources = list["Event | None"]
