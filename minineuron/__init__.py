@@ -24,8 +24,7 @@ if sys.version_info < (3, 10):  # noqa: UP036
 __path__ = [os.path.abspath(folder) for folder in __path__]
 
 # Each name is imported when it is first used, so a program loads only the parts that it needs.
-# Type checkers and editors read the first branch. Python runs the second, which reads the same
-# lines, to find the module that is each name's home.
+# Type checkers and editors read the first branch, and Python runs the second.
 if TYPE_CHECKING:
     from minineuron import activations as activations
     from minineuron import adaline as adaline
@@ -77,14 +76,39 @@ if TYPE_CHECKING:
     from minineuron.storage.export import to_python as to_python
     from minineuron.theory.separability import separability as separability
 else:
-    _LINES = map(str.split, __spec__.loader.get_data(__file__).decode().splitlines())
-    _HOMES = {words[-1]: words[1] for words in _LINES if words[:1] == ["from"] and "as" in words}
-    __all__ = sorted(_HOMES)
+    _HOMES = {
+        "backprop": "Layer",
+        "data.dataset": "DataError Dataset DataWarning",
+        "data.idx": "load_idx",
+        "data.load": "load_csv",
+        "data.scaling": "Standardizer",
+        "data.splitting": "train_test_split",
+        "models.shared.evaluation": "confusion_matrix cross_validate",
+        "storage.export": "to_python",
+        "gates": "Neuron",
+        "models.adaline": "Adaline Hebb",
+        "models.diagnosis": "diagnose",
+        "models.dual": "DualPerceptron",
+        "models.hopfield": "Hopfield",
+        "models.lvq": "LVQ",
+        "models.mlp": "MLPClassifier MLPRegressor",
+        "models.multiclass": "MulticlassPerceptron OneVsRest",
+        "models.network": "Network check_gradients",
+        "models.perceptron": "Perceptron",
+        "models.som": "SOM",
+        "models.shared.training": "ConvergenceWarning",
+        "storage": "load save",
+        "theory.separability": "separability",
+    }
+    _MODULES = """vectors activations gates perceptron adaline kernels dual losses backprop descent
+        autodiff hopfield som lvq datasets explain plot practice storage"""
+    __all__ = sorted(" ".join([_MODULES, *_HOMES.values()]).split())
 
     def __getattr__(name: str) -> object:
-        if _HOMES.get(name, "minineuron") != "minineuron":
-            globals()[name] = getattr(import_module(_HOMES[name]), name)
-            return globals()[name]
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"minineuron.{home}"), name)
+                return globals()[name]
         if name.isidentifier() and name[0] != "_" and find_spec(f"minineuron.{name}"):
             return import_module(f"minineuron.{name}")
         raise AttributeError(f"module 'minineuron' has no attribute {name!r}")

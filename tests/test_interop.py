@@ -245,3 +245,13 @@ def test_scikit_learns_own_checks(model):
     failed = {each["check_name"] for each in results if each["status"] == "failed"}
     assert failed <= {f"check_{name}" for name in f"{OTHER_WORDING} {NOT_TAKEN}".split()}
     assert sum(each["status"] == "passed" for each in results) >= 30
+
+
+@pytest.mark.parametrize("X", [np.array([[n, n % 3] for n in range(20)]), None])
+def test_our_own_split_keeps_a_comparison_with_the_labels_right(X):
+    X = pd.DataFrame({"a": range(20), "b": [0, 1] * 10}) if X is None else X
+    y = ["low"] * 10 + ["high"] * 10
+    X_train, X_test, y_train, y_test = mn.train_test_split(X, y)
+    model = mn.LVQ().fit(X_train, y_train)
+    assert np.mean(model.predict(X_test) == y_test) == model.score(X_test, y_test) > 0.5
+    assert hasattr(mn.Standardizer.fit(X).transform(X), "shape") == isinstance(X, np.ndarray)

@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass, replace
 
 from minineuron.rounding import on_paper, tidy
-from minineuron.support.checks import Rows, check_columns, check_rows, column_names, with_names
+from minineuron.support.checks import Rows, check_columns, check_rows, column_names, rows_like
 from minineuron.vectors import Matrix, distance, mean, transpose
 
 
@@ -29,7 +29,7 @@ class Standardizer:
     def transform(self, X: Rows) -> list[list[float]]:
         rows = check_rows(X)
         check_columns(len(rows[0]), column_names(X), len(self.means), self.names)
-        return with_names(self.scale(rows), column_names(X))
+        return rows_like(X, self.scale(rows))
 
     @classmethod
     def of(cls, rows: Matrix) -> "Standardizer":

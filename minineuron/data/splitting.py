@@ -38,11 +38,12 @@ def train_test_split(
     X: Rows, y: Values | Rows, test_size: float = 0.25, seed: int = 0
 ) -> tuple[list[list[float]], list[list[float]], list[Any], list[Any]]:
     """Return X_train, X_test, y_train, y_test, shuffled. `test_size` is a share of the rows."""
-    rows, names = checks.check_rows(X), checks.column_names(X)
+    rows = checks.check_rows(X)
     targets = check_targets(rows, y)
-    train, test = split_indexes(rows, targets, test_size, seed)
-    X_train, X_test = (checks.with_names([rows[i] for i in part], names) for part in (train, test))
-    return X_train, X_test, [targets[i] for i in train], [targets[i] for i in test]
+    parts = split_indexes(rows, targets, test_size, seed)
+    X_train, X_test = (checks.rows_like(X, [rows[i] for i in part]) for part in parts)
+    y_train, y_test = (checks.like(X, [targets[i] for i in part]) for part in parts)
+    return X_train, X_test, y_train, y_test
 
 
 def check_targets(rows: Sequence[object], y: Values | Rows) -> list[Any]:

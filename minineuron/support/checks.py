@@ -192,6 +192,11 @@ def with_names(rows: list[Any], names: list[str] | None) -> list[list[float]]:
     return named
 
 
+def rows_like(X: object, rows: list[list[float]]) -> list[list[float]]:
+    """Return rows that were made from X: with a frame's column names, or else as `like` does."""
+    return with_names(rows, names) if (names := column_names(X)) else like(X, rows)
+
+
 def as_lists(X: Rows) -> Any:
     """Return the rows of an array or a frame as lists, unchecked, with any column names."""
     return with_names(listed(X, "X"), column_names(X)) if hasattr(X, "__array__") else X
