@@ -43,7 +43,7 @@ DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.spl
 RESTRICTED = {"socket", "ssl", "http", "urllib", "subprocess", "multiprocessing", "ctypes"}
 RESTRICTED |= {"threading", "_thread", "concurrent", "asyncio", "pickle"}
 EXCEPTIONS = {
-    PACKAGE / "practice" / "grading.py": {"subprocess", "concurrent"},  # a process for each student
+    PACKAGE / "practice" / "grading.py": {"multiprocessing"},  # a process for each student
     PACKAGE / "support" / "terminal.py": {"ctypes"},  # to switch on escape codes in Windows
 }
 
