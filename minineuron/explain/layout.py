@@ -3,6 +3,7 @@ how they are written as aligned text, Markdown or LaTeX. A user's text stays tex
 
 import re
 import textwrap
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,11 +40,12 @@ TABLE = r"""\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
 %s \hline
 %s
 \end{tabular}}"""
-# pdfLaTeX stops at a letter that it has no font for, so have it print the letter's number.
+# pdfLaTeX stops at a letter that it has no font for, so give it something else to print.
 FALLBACK = (
     r"\ifdefined\Umathcode\else\ifcsname u8:\detokenize{%s}\endcsname\else"
-    r"\DeclareUnicodeCharacter{%04X}{[U+%04X]}\fi\fi"
+    r"\DeclareUnicodeCharacter{%04X}{%s}\fi\fi"
 )
+GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΠΣΦΨΩ"  # those that LaTeX has a command for
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,7 @@ class Working:
         """Return a whole document. Its body needs only the graphicx package."""
         body = "\n\n".join(map(_as_latex, self.blocks))
         letters = sorted(letter for letter in set(body) if not letter.isascii())
-        preamble = [PREAMBLE, *(FALLBACK % (c, ord(c), ord(c)) for c in letters)]
+        preamble = [PREAMBLE, *(FALLBACK % (c, ord(c), _stand_in(c)) for c in letters)]
         return "\n".join([*preamble, r"\begin{document}", "", body, "", "\\end{document}\n"])
 
     def __repr__(self) -> str:
@@ -256,3 +258,10 @@ def _latex_text(value: object) -> str:
     written = text.visible(value).translate(SPECIAL)
     # Keep the source readable: a lone comma or hyphen makes no ligature.
     return re.sub(r"\{([-,])\}(?!\{\1\})", r"\1", written)
+
+
+def _stand_in(letter: str) -> str:
+    if letter not in GREEK:
+        return f"[U+{ord(letter):04X}]"
+    name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    return f"\\ensuremath{{\\{name.title() if letter.isupper() else name.lower()}}}"

@@ -57,6 +57,7 @@ class Outcome:
     run: Run
     trouble: str = ""
     convert: Callable[[object], object] = lambda value: value  # what was done to each argument
+    reshaped: bool = False  # it was returned with spare brackets
 
 
 def attempt(function: Function, arguments: Iterable[object], like: Mapping[str, Any]) -> Outcome:
@@ -106,7 +107,11 @@ def _attempt(function: Function, arguments: list[object], like: Mapping[str, Any
             ) from None
     except Trouble as trouble:
         return Outcome(None, [], run, str(trouble))
-    return Outcome(shaped, numbers, run)
+    return Outcome(shaped, numbers, run, reshaped=shaped != value)
+
+
+def reshape(value: object, like: object) -> Any:
+    return _shaped(_plain(value), like, [])
 
 
 def _plain(value: Any) -> object:

@@ -9,13 +9,13 @@ from functools import partial
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from minineuron.support.files import read_bytes
+from minineuron.support.files import LARGEST_FILE, read_bytes
 
 LARGEST_SHEET = 4 * 1024 * 1024  # unpacked; a quiz takes a few thousand bytes
 MOST_ROWS = 10_000
 # What `quiz` and `mark` write for the teacher, and what systems and spreadsheets leave behind.
 NOT_HANDED_IN = re.compile(
-    r"\d-(question|solution)\.(txt|md|tex)$|\.feedback\.txt$|__pycache__|(^|[/\\])(~\$|\.[_D~])"
+    r"\d-(question|solution)\.(txt|md|tex)$|\.feedback\.txt$|__pycache__|(^|[/\\])(~\$|\.[_D~])|/$"
 )
 DATE_STYLES = [str(number) for number in range(14, 23)]  # those that are built into Excel
 DATE_CODE = re.compile(r"d\W*m|m\W*[dy]", re.IGNORECASE)
@@ -35,10 +35,9 @@ def opened(path: str) -> Iterator[tuple[str, Callable[[], bytes]]]:
     except Exception:  # zipfile raises many kinds. The file is then reported as no sheet
         archive = None
     members = archive.infolist() if archive else []
-    members = [
-        m for m in members if m.filename[-1:] != "/" and not NOT_HANDED_IN.search(m.filename)
-    ]
-    if not archive or not members:
+    members = [m for m in members if not NOT_HANDED_IN.search(m.filename)]
+    unpacked = sum(m.file_size for m in members if m.file_size <= LARGEST_SHEET)
+    if not archive or not members or unpacked > LARGEST_FILE:
         yield path, partial(read_bytes, path)
         return
     for member in sorted(members, key=lambda member: member.filename):

@@ -23,7 +23,7 @@ from minineuron.models.hopfield import Hopfield
 from minineuron.models.network import Network
 from minineuron.models.som import SOM
 from minineuron.practice import own_code
-from minineuron.practice.cases import Case, Function, attempt
+from minineuron.practice.cases import Case, Function, attempt, reshape
 from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.run_learner_code import Run, Trouble, code_of, system_with
 from minineuron.practice.variations import one
@@ -250,6 +250,7 @@ def _epoch(step: Function, net: Network, rows: list[Any], due: float) -> Network
         for x, target in rows:
             if time.monotonic() < due:
                 learned = step(*map(first.convert, [*learned, list(x), list(target)]), RATE)
+                learned = reshape(learned, first.value) if first.reshaped else learned
         return Network(list(map(Layer, *learned)))
 
     return Run(first.run.home, most_lines=0).call(learn)

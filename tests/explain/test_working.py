@@ -231,3 +231,8 @@ def test_a_question_has_the_numbers_as_typed_and_none_of_the_answers():
     assert "w.x - threshold" in task and "old - 0.1*gradient" in task
     assert "2.75" not in task  # the net input is 0.5*3 - 1*4 - 0.25
     assert WORKINGS["som"].question()[-2].rows[:2] == [["row", "x"], [1, "(0, 0)"]]
+
+
+def test_pdflatex_is_given_a_command_for_a_greek_letter_and_a_number_for_any_other():
+    latex = mn.explain.hebb(mn.Hebb(), [[1], [-1]], ["λ", "я"]).latex()
+    assert r"{03BB}{\ensuremath{\lambda}}" in latex and "{044F}{[U+044F]}" in latex

@@ -136,6 +136,13 @@ BAD = {
 }
 
 
+def test_a_zip_that_would_unpack_to_too_much_is_not_unpacked(cli):
+    Path("in.zip").write_bytes(zipped({f"{n}.csv": "#" * 4_000_000 for n in range(68)}))
+    cli("mark", "in.zip", "--output", "marks.csv")  # 68 * 4,000,000 is over 256 * 1024 * 1024
+    [row] = table()
+    assert row["sheet"] == "in.zip" and "too large" in row["problem"]
+
+
 def test_a_bad_file_costs_one_line(cli):
     Path("in.zip").write_bytes(zipped(BAD | {"z.xlsx": XLSX}))
     Path("bzip.zip").write_bytes(zipped({"a.csv": filled()}, zipfile.ZIP_BZIP2))

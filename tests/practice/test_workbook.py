@@ -103,6 +103,12 @@ def test_code_that_needs_arrays_learns_just_as_well(cli):
     assert held_back_right(lists) == held_back_right(arrays) > 225
 
 
+def test_code_that_returns_columns_learns_too(cli):
+    pytest.importorskip("numpy")
+    Path("mine.py").write_text(NUMPY_STEP.replace("W, B\n", "W, [b[:, None] for b in B]\n"))
+    assert held_back_right(cli("workbook", "mine.py", "backprop_step")[1]) > 225
+
+
 def test_slow_code_is_stopped_and_scored(cli, monkeypatch):
     monkeypatch.setattr(workbook, "MOST_SECONDS", 0)
     Path("mine.py").write_text(SOLVED)
