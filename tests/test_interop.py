@@ -255,3 +255,20 @@ def test_our_own_split_keeps_a_comparison_with_the_labels_right(X):
     model = mn.LVQ().fit(X_train, y_train)
     assert np.mean(model.predict(X_test) == y_test) == model.score(X_test, y_test) > 0.5
     assert hasattr(mn.Standardizer.fit(X).transform(X), "shape") == isinstance(X, np.ndarray)
+
+
+def test_rows_that_were_split_or_scaled_from_a_frame_are_answered_with_arrays():
+    frame, y = pd.DataFrame({"size": [0, 1, 2, 3, 10, 11, 12, 13]}), [0] * 4 + [1] * 4
+    scaled = mn.Standardizer.fit(frame).transform(frame)
+    assert np.mean(mn.LVQ().fit(scaled, y).predict(scaled) == y) == 1
+    X, X_test, y, _ = mn.train_test_split(frame, y, test_size=0.5)
+    assert np.sum(mn.LVQ().fit(X, y).predict(X_test) == 1) == 2 and X[0] in frame.values.tolist()
+
+
+def test_a_score_that_scikit_learn_would_turn_upside_down_is_refused():
+    metrics = pytest.importorskip("sklearn.metrics")
+    X, y = np.array([[-2], [-1], [1], [2]]), np.array(["-", "-", "+", "+"])  # "+" sorts first
+    model = mn.Perceptron().fit(X, y)
+    assert metrics.get_scorer("accuracy")(model, X, y) == 1
+    with pytest.raises(ValueError, match="would misread"):
+        metrics.get_scorer("roc_auc")(model, X, y)

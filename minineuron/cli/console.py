@@ -95,14 +95,16 @@ def progress(events: Iterator[Event], limit: str) -> Iterator[Event]:
     """Pass a run's events on. While a slow one lasts, keep a line that says how far it is."""
     due, line = time.monotonic() + PROGRESS_SECONDS, "Training..."
     print(line, end="\r", file=sys.stderr, flush=True)
-    for event in events:
-        if isinstance(event, EpochEnd) and time.monotonic() >= due:
-            value = f"{event.training.measure} {text.number(event.training.history[-1], 3)}"
-            line = f"Epoch {event.epoch:,} of {limit}: {value}".ljust(len(line))
-            print(line, end="\r", file=sys.stderr, flush=True)
-            due = time.monotonic() + PROGRESS_SECONDS
-        yield event
-    print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+    try:
+        for event in events:
+            if isinstance(event, EpochEnd) and time.monotonic() >= due:
+                value = f"{event.training.measure} {text.number(event.training.history[-1], 3)}"
+                line = f"Epoch {event.epoch:,} of {limit}: {value}".ljust(len(line))
+                print(line, end="\r", file=sys.stderr, flush=True)
+                due = time.monotonic() + PROGRESS_SECONDS
+            yield event
+    finally:  # after Ctrl-C too
+        print("\r" + " " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
 def play(frames: Sequence[str]) -> None:

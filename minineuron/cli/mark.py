@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
     output, folder = options.output, options.feedback
     # Windows leaves a pattern such as *.csv to the program.
     given = [path for pattern in options.sheets for path in _matching(pattern)]
-    check_marks_file(output, options.sheets, "sheet,exercise,right,")
+    check_marks_file(output, options.sheets, HEADER)
     if (folder is not None and os.path.isfile(folder)) or folder == "":
         raise ValueError(f"{folder!r} is not a folder. Give --feedback another name.")
     paths = [p for path in given for p in inside(path)]
@@ -57,17 +57,17 @@ def run(options: argparse.Namespace) -> None:
     _summarise([sheet for _, sheet in sheets], len(results))
 
 
-def check_marks_file(path: str | None, inputs: Sequence[str], start: str) -> None:
-    """Marks may replace earlier marks, which are known by how they start, and nothing else."""
+def check_marks_file(path: str | None, inputs: Sequence[str], columns: Sequence[str]) -> None:
+    """Marks may replace earlier marks, unless the teacher has added a column, and nothing else."""
     check_format(path, ".csv")
     check_outputs([path], inputs)
-    if path and not _may_replace(path, start):
+    header = _earlier(path or "").partition("\n")[0].strip().split(",")
+    if _earlier(path or "") and (header[0] != columns[0] or set(header) - set(columns)):
         raise ValueError(f"{path} holds something other than marks. Choose another name.")
 
 
-def _may_replace(path: str, start: str) -> bool:
-    earlier = read_bytes(path) if os.path.isfile(path) else b""
-    return not earlier or earlier.decode("utf-8-sig", "replace").startswith(start)
+def _earlier(path: str) -> str:
+    return read_bytes(path).decode("utf-8-sig", "replace") if os.path.isfile(path) else ""
 
 
 def _matching(pattern: str) -> list[str]:
@@ -107,7 +107,7 @@ def _write_feedback(results: list[tuple[str, Result]], given: list[str], folder:
         again = f".{seen[name.casefold()]}" if seen[name.casefold()] > 1 else ""
         path = os.path.join(folder, f"{name}{again}.feedback.txt")
         try:
-            if os.path.islink(path) or not _may_replace(path, FEEDBACK):
+            if os.path.islink(path) or not (_earlier(path) or FEEDBACK).startswith(FEEDBACK):
                 raise ValueError(f"{path} is already there, and is not feedback.")
             os.makedirs(os.path.dirname(path), exist_ok=True)
             write_text(path, f"{FEEDBACK}{text.visible(name)}\n\n{result}\n")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import minineuron as mn  # a run imports only the models that it needs
 from minineuron import plot
@@ -27,6 +28,10 @@ class Result:
     train: Part  # this also has the model
     test: Part  # if no row is held back, this is `train`
     width: int | None = None  # of the rows, if they are images
+
+    @cached_property
+    def advice(self) -> dict[str, str] | None:
+        return _advice(self)
 
     @property
     def other_rows(self) -> str:
@@ -58,7 +63,7 @@ def as_json(result: Result) -> dict[str, object]:
         "epochs": model.training_.epochs,
     }
     facts |= dict.fromkeys(["train_score", "train_baseline", "test_score", "test_baseline"])
-    facts |= {"recall": None, "diagnosis": _advice(result)}
+    facts |= {"recall": None, "diagnosis": result.advice}
     if isinstance(model, mn.SOM):
         facts["quantization_error"] = model.quantization_error(data.X)
         facts["topographic_error"] = model.topographic_error(data.X)
@@ -86,8 +91,8 @@ def as_text(result: Result) -> str:
         )
     else:
         parts += _tables(result)
-        if found := _advice(result):
-            parts.append(text.printable(found["advice"]))
+        if result.advice:
+            parts.append(text.printable(result.advice["advice"]))
     return "\n\n".join(parts)
 
 
@@ -96,7 +101,7 @@ def score_line(result: Result) -> str:
     if isinstance(model, mn.SOM):
         return f"The quantization error is {model.quantization_error(result.train.X):.3f}."
     scores = [f"{name} {written}" for name, [(_, written), _] in _scores(result).items()]
-    return f"Score: {', '.join(scores)}"
+    return f"Score: {', '.join(scores)}{'. Scroll up for advice.' if result.advice else ''}"
 
 
 def pictures(result: Result) -> list[plot.Figure]:

@@ -75,8 +75,8 @@ def configured(model: ModelT, options: argparse.Namespace) -> ModelT:
     if foreign := set(given) - set(model.get_params()):
         kind = "a regressor" if model.role == "regressor" else f"--model {options.model}"
         raise ValueError(f"{flag(min(foreign))} is not a setting of {kind}. Leave it out.")
-    if "momentum" in given:
-        given.setdefault("optimizer", "momentum")
+    if "momentum" in given and given.setdefault("optimizer", "momentum") != "momentum":
+        raise ValueError(f"--optimizer {options.optimizer} has no --momentum. Leave one out.")
     return replace(model, **given)
 
 

@@ -52,7 +52,7 @@ def _say_lines(lines: str) -> None:
 
 
 def _for_a_class(folder: str, names: list[str], output: str | None) -> int:
-    check_marks_file(output, [folder], "file,right,total,")
+    check_marks_file(output, [folder], ["file", "right", "total", *TASKS, "problem"])
     found = [path for path in inside(folder) if os.path.isfile(path)]
     paths = [path for path in found if path.lower().endswith(".py")]
     if not paths:
@@ -63,7 +63,7 @@ def _for_a_class(folder: str, names: list[str], output: str | None) -> int:
     for path, problem, cells in grade(paths, names):
         right = cells.count("right")
         rows.append([path, str(right), str(len(names)), *cells, problem])
-        passed += right == len(names) and not problem
+        passed += right == len(names)
         tell(f"[{len(rows)}/{len(paths)}] {path}: {right} of {len(names)} right")
     deliver_csv([["file", "right", "total", *names, "problem"], *sorted(rows)], output)
     tell(f"Everything is right in {passed:,} of {text.count(len(paths), 'file')}.")

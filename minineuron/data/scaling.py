@@ -29,7 +29,8 @@ class Standardizer:
     def transform(self, X: Rows) -> list[list[float]]:
         rows = check_rows(X)
         check_columns(len(rows[0]), column_names(X), len(self.means), self.names)
-        return rows_like(X, self.scale(rows))
+        scaled: list[list[float]] = rows_like(X, self.scale(rows))
+        return scaled
 
     @classmethod
     def of(cls, rows: Matrix) -> "Standardizer":

@@ -130,7 +130,10 @@ def mistake(
 
 
 def output(name: str, net: Quantity, activation: Activation) -> Quantity:
-    function, formula = FUNCTIONS[activation], f"{activation}({{net_input}})"
+    def formula(net_input: str) -> str:
+        return f"{activation}({net_input.strip('()')})"
+
+    function = FUNCTIONS[activation]
     result = derive(name, "output", lambda net_input: function(net_input), formula, net_input=net)
     return replace(result, activation=activation)
 

@@ -124,8 +124,10 @@ def _gallery(
 
 def patterns(states: Rows, columns: int, title: str = "") -> Figure:
     """Draw flat patterns side by side, each folded into rows of `columns` units."""
-    inked = [[max(0.0, value) for value in row] for row in check_rows(states, "states")]
-    return images(inked, None, check_whole("columns", columns), title, most=len(inked))
+    rows, width = check_rows(states, "states"), check_whole("columns", columns)
+    inked = [[max(0.0, value) for value in row] for row in rows]
+    note = "A unit that is off, -1, is drawn as 0." if inked != rows else ""
+    return _gallery(title, inked, [""] * len(rows), width, len(rows), note)
 
 
 def u_matrix(som: SOM, title: str = "U-matrix") -> Figure:

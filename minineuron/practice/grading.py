@@ -6,6 +6,7 @@ That keeps one student's accident from changing another's marks. It is no sandbo
 import faulthandler
 import multiprocessing
 import os
+import pdb
 import sys
 from collections.abc import Iterator
 from functools import partial, wraps
@@ -53,7 +54,7 @@ def _check(path: str, names: list[str], log: Path) -> None:
     for stream in 1, 2:
         os.dup2(nowhere, stream)
     os.chdir(os.path.dirname(path))
-    sys.breakpointhook = lambda *_, **__: None
+    sys.breakpointhook = pdb.set_trace = lambda *_, **__: None
     write = partial(print, file=log.open("w", encoding="utf-8"), flush=True)
     end_after = partial(faulthandler.dump_traceback_later, exit=True, file=nowhere)
 
@@ -72,5 +73,6 @@ def _check(path: str, names: list[str], log: Path) -> None:
                 function = wraps(function)(partial(timed, function))
             verdict = workbook.verdict_on(name, function)
             found = f"wrong: {verdict.mistake}" if verdict.mistake else verdict.verdict
-            write("not written" if verdict.verdict == "cannot judge" else found)
+            absent = "not tried" if trouble and name not in scope else "not written"
+            write(absent if verdict.verdict == "cannot judge" else found)
     os._exit(0)  # without waiting for anything that the file has started

@@ -15,11 +15,12 @@ LARGEST_SHEET = 4 * 1024 * 1024  # unpacked; a quiz takes a few thousand bytes
 MOST_ROWS = 10_000
 # What `quiz` and `mark` write for the teacher, and what systems and spreadsheets leave behind.
 NOT_HANDED_IN = re.compile(
-    r"\d-(question|solution)\.(txt|md|tex)$|\.feedback\.txt$|__pycache__|(^|[/\\])(~\$|\.[_D~])|/$"
+    r"\d-(question|solution)\.(txt|md|tex)$|\.feedback\.txt$|/$"
+    r"|__pycache__|site-packages|(^|[/\\])(~\$|\.[_D~]|\.git\b)"
 )
 DATE_STYLES = [str(number) for number in range(14, 23)]  # those that are built into Excel
 DATE_CODE = re.compile(r"d\W*m|m\W*[dy]", re.IGNORECASE)
-UNREADABLE = "This file is damaged, too large, or not a sheet. Hand in a .csv or .xlsx file."
+UNREADABLE = "This file is in another format, too large, or damaged. Save it as .xlsx or CSV UTF-8."
 
 
 def inside(path: str) -> list[str]:
@@ -89,7 +90,9 @@ def _cells(archive: ZipFile) -> Iterator[tuple[str, str]]:
     is_date = [style.get("numFmtId") in dates for style in find("styles.xml", "{*}cellXfs/*")]
     for cell in find(worksheet, ".//{*}c"):
         value = cell.findtext("{*}v") or "".join(map(words, cell.findall("{*}is")))
-        if cell.get("t") == "s":
+        if not value and (formula := cell.findtext("{*}f")):  # not yet worked out
+            value = f"={formula}"
+        elif cell.get("t") == "s":
             value = strings[int(value)]
         elif value and is_date and is_date[int(cell.get("s", 0))] and cell.get("t", "n") == "n":
             value = "a date"  # it is kept as a count of days, which would pass for an answer

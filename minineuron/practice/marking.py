@@ -149,7 +149,7 @@ class Marker:
         number, cause = self.numbers[self.chain[place]], self.cause(place)
         for factor in 1000, 10_000:  # three decimals or four, read as a whole number
             fits = self.mended.due(place).allows(number / factor, 1 / factor)
-            if fits and number == round(number) and abs(number) > 20:  # a small one fits by luck
+            if fits and abs(number) > 20:  # a small one fits by luck
                 return replace(THOUSANDS_MARK, words=THOUSANDS_MARK.words.format(factor))
         if cause and (place in self.filled_in or not self.share_carried()):
             return cause if all(self._gives(cause, slip) for slip in self.slips) else None

@@ -212,7 +212,7 @@ STOPS_EARLY = Variation("stops_early", {}, "stopping too soon, or starting again
     "start from zero once, and go on until a whole epoch makes no mistake or max_epochs are done")
 THOUSANDS_MARK = Variation("thousands_mark", {},
     "a number {:,} times too large, as when a spreadsheet reads a point as a thousands mark",
-    "type the decimal mark that your spreadsheet uses, as in 0,25 in place of 0.25")
+    "check the decimal point. A spreadsheet may need 0,25 in place of 0.25")
 FROM_ZERO = Variation("counted_from_zero", {"winner": ruled(lambda q, **n: q.rule(**n) - 1)},
     "counting the units from 0", "count them from 1, as the question does")
 
@@ -249,7 +249,7 @@ MISTAKES = [  # where two give the same numbers, the earlier is named
         {"error/y": ruled(lambda q, score, y: 0 if y == step(score) else y)},
         "comparing an output of 0 or 1 with a target of -1 or +1", MIXED),
     Variation("output_thresholded", {"error/target": thresholded},
-        "an output of -1 or +1", "Adaline's error comes from its output before any threshold"),
+        "an output of -1 or +1", "take Adaline's error from its output before any threshold"),
     Variation("updates_in_batch", {"score": in_a_batch},
         "scoring with the weights from the start of the epoch", "update after each row"),
 

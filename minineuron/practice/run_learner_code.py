@@ -46,10 +46,15 @@ class _OutOfLines(BaseException):
             sys._getframe(1).f_trace = self.run.trace
 
 
+class _Stream(io.StringIO):
+    def reconfigure(self, **_: object) -> None:
+        """On Windows, many programs begin by setting their streams' encoding."""
+
+
 @contextmanager
 def system_with(**values: object) -> Iterator[None]:
     """Set these attributes of `sys` for a while. Unless one is `stdin`, nothing can be typed."""
-    values.setdefault("stdin", io.StringIO())
+    values.setdefault("stdin", _Stream())
     before = {name: getattr(sys, name) for name in values}
     vars(sys).update(values)
     try:
@@ -68,7 +73,7 @@ class Run:
         self.home, self.most_lines = home, most_lines
         self.lines = self.last_line = 0
         self.running = False
-        self.printed = io.StringIO()
+        self.printed = _Stream()
         self.streams = {"stdin": sys.stdin, "stdout": sys.stdout, "stderr": sys.stderr}
 
     def call(self, action: Callable[[], T]) -> T:
@@ -144,7 +149,8 @@ class Run:
         words, places = what_happened(error, [self.home])
         lines = [line for _, line in places]
         if isinstance(error, _OutOfLines):
-            words = f"was stopped after {self.most_lines:,} lines, in a loop that never ends"
+            kind = "that never ends" if self.most_lines == MOST_LINES else "that runs very long"
+            words = f"was stopped after {self.most_lines:,} lines, in a loop {kind}"
             heads = (loop for line in lines[::-1] for loop in self.loops(line))
             lines = [loop.lineno for loop in heads if isinstance(loop, ast.While)] or lines
         return words + self.at(lines[0] if lines else None)

@@ -75,9 +75,9 @@ def blank_sheet(task: Exercise) -> str:
 
 def mark_sheet(data: bytes) -> MarkedSheet:
     """Mark the contents of a .csv or an .xlsx file."""
-    if len(data) > LARGEST_SHEET:
-        raise ValueError(UNREADABLE)
     is_xlsx = data.startswith(b"PK")
+    if len(data) > LARGEST_SHEET or (b"\0" in data.rstrip(b"\0") and not is_xlsx):  # as in a PDF
+        raise ValueError(UNREADABLE)
     content = first_worksheet(data) if is_xlsx else data.decode("utf-8-sig", "surrogateescape")
     parts = sorted(CODE.findall(content), key=lambda part: int(part[0] or 0))
     task, notes = _unpack("".join(part for _, part in parts))
@@ -94,13 +94,14 @@ def mark_sheet(data: bytes) -> MarkedSheet:
         if folded(label) not in asked and "," in label:  # opened with the wrong separator
             label, typed = label.split(",", 1)
             cells = [typed] if typed else cells
-        elif len(cells) > max(1, heading.count(separator)) and cells[1].strip()[:1].isdecimal():
-            cells = [f"{cells[0]},{cells[1]}"]  # a decimal comma, typed in an editor
+        elif len(cells) > max(1, heading.count(separator)) and all(cells[:2]):
+            is_one = cells[1].strip()[:1].isdecimal() or NAME_LINE.fullmatch(folded(label))
+            cells = [",".join(cells[:2])] if is_one else cells  # a comma, typed in an editor
         quantity, cell = asked.get(folded(label)), "".join(cells[:1]).strip()
         if not cell:
             continue
         if quantity is None and NAME_LINE.fullmatch(folded(label)):
-            student = ", ".join(filter(None, [student, *map(str.strip, cells)]))
+            student = ", ".join(filter(None, [student, cell]))
         elif quantity is None:
             notes.append(f"Line {number} is left out: this exercise has no {label!r:.60}.")
         elif (value := read_number(cell)) is None:
@@ -148,7 +149,7 @@ def _unpack(code: str) -> tuple[Exercise, list[str]]:
     if not code:
         raise ValueError(
             "This file has no exercise code, so it cannot be marked. Use a sheet from `quiz` or "
-            "`explain --sheet`, keep its last lines, and save it as .xlsx or as CSV UTF-8."
+            "`explain --sheet`, and keep its last lines. In an .xlsx file, make it the first tab."
         )
     try:
         packed = base64.urlsafe_b64decode(code)

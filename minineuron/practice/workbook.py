@@ -1,5 +1,8 @@
 """Trying each function of a learner's workbook, and letting their backprop learn to read digits."""
 
+import __future__
+
+import ast
 import linecache
 import os
 import random
@@ -35,6 +38,8 @@ from minineuron.vectors import Matrix, Vector, scale
 MOST_LINES = 10_000_000  # a few seconds' worth: the file may train something of its own
 SIZES, RATE, EPOCHS = [64, 20, 10], 0.3, 10  # for the digits
 MOST_SECONDS = 15  # of training: code that is right but slow gets fewer steps
+
+DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign
 
 Check = Callable[[Function], Verdict]
 
@@ -169,31 +174,52 @@ def verdict_on(name: str, function: object) -> Verdict:
     if (code := code_of(function)) and code.co_names == ("NotImplementedError",):
         line, advice = code.co_firstlineno, "Put your code in place of its `raise` line."
         return Verdict("cannot judge", f"`{name}` is not written yet (line {line}). {advice}")
-    return TASKS[name][1](function)
+    verdict, scope = TASKS[name][1](function), getattr(function, "__globals__", {})
+    parts = [code, *code.co_consts] if code and not verdict else []
+    for helper in list(TASKS)[: list(TASKS).index(name)]:
+        is_called = any(helper in getattr(part, "co_names", ()) for part in parts)
+        if is_called and helper in scope and verdict_on(helper, scope[helper]).verdict == "wrong":
+            words = f"`{name}` calls your `{helper}`, which fails its own check. Start there."
+            return replace(verdict, message=f"{verdict.message}\n{words}")
+    return verdict
 
 
 @contextmanager
 def loaded(path: str, most_lines: int) -> Iterator[tuple[dict[str, Any], Run, str]]:
-    """Run the file as `python` would. Give what it defines, the run, and any trouble."""
-    run, trouble = Run(os.path.abspath(path), most_lines), ""
+    """Run the file as `python` would. Give what it defines, the run, and its first trouble.
+
+    After any trouble, only its definitions are run, so that every function can still be tried.
+    """
+    run, troubles = Run(os.path.abspath(path), most_lines), []
     source, scope = read_bytes(path), {"__name__": "__main__", "__file__": run.home}
     linecache.checkcache(run.home)
+
+    def attempt_to(action: Callable[[], Any]) -> Any:
+        try:
+            run.lines = 0
+            return run.call(action)
+        except Trouble as error:
+            troubles.append(str(error))
+
     # Its folder comes last, so that a classmate's file cannot stand in for a module.
     with system_with(path=[*sys.path, os.path.dirname(run.home)], argv=[path], stdin=sys.stdin):
-        try:
-            run.call(lambda: exec(compile(source, run.home, "exec"), scope))
-        except Trouble as error:
-            trouble = str(error)
-        yield scope, run, trouble
+        whole = attempt_to(lambda: compile(source, run.home, "exec"))
+        for statement in ast.parse(source).body if whole else ():
+            if not troubles or isinstance(statement, DEFINITIONS):
+                flags = whole.co_flags & __future__.annotations.compiler_flag
+                part = compile(ast.Module([statement], []), run.home, "exec", flags)
+                attempt_to(partial(exec, part, scope))
+        yield scope, run, "".join(troubles[:1])
 
 
 def check_file(path: str, names: list[str], say: Callable[[str], None]) -> bool:
     """Report on these functions, as far as the first that fails. Return whether all are right."""
     with loaded(path, MOST_LINES) as (scope, run, trouble):
         if trouble:
-            say("\n".join([*run.printout(), f"Nothing could be checked, because {path} {trouble}"]))
-            return False
-        if printed := run.printed.getvalue():
+            say("\n".join([*run.printout(), f"{path} {trouble}\n"]))
+            if not scope.keys() & set(names):
+                return False
+        elif printed := run.printed.getvalue():
             say(printed.removesuffix("\n"))
         for done, name in enumerate(names):
             if not (verdict := verdict_on(name, scope.get(name))):

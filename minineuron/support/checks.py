@@ -184,17 +184,24 @@ class NamedRows(list[list[float]]):
     columns: list[str]
 
 
-def with_names(rows: list[Any], names: list[str] | None) -> list[list[float]]:
+class FrameRows(NamedRows):
+    """Rows that stand for a frame, and so are answered with arrays."""
+
+    def __array__(self, *_: object, **__: object) -> object:
+        return sys.modules["numpy"].array(list(self))
+
+
+def with_names(rows: list[Any], names: list[str] | None, kind: Any = NamedRows) -> Any:
     if not names:
         return rows
-    named = NamedRows(rows)
+    named = kind(rows)
     named.columns = names
     return named
 
 
-def rows_like(X: object, rows: list[list[float]]) -> list[list[float]]:
+def rows_like(X: object, rows: list[list[float]]) -> Any:
     """Return rows that were made from X: with a frame's column names, or else as `like` does."""
-    return with_names(rows, names) if (names := column_names(X)) else like(X, rows)
+    return with_names(rows, names, FrameRows) if (names := column_names(X)) else like(X, rows)
 
 
 def as_lists(X: Rows) -> Any:

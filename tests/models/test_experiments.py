@@ -204,3 +204,15 @@ def test_train_takes_each_setting(cli):
 def test_with_two_classes_the_score_is_the_second_minus_the_first():
     model = mn.MulticlassPerceptron(weights=[[1], [4]], bias=[1, 0]).fit([[0], [1]], ["a", "b"])
     assert model.decision_function([[0], [2]]) == [0 - 1, 8 - 3]
+
+
+def test_train_refuses_a_momentum_for_an_optimizer_that_has_none(cli):
+    status, _, error = cli("train", "xor", "--optimizer", "sgd", "--momentum", "0.9")
+    assert status == 2 and "has no --momentum" in error
+
+
+def test_squared_error_is_given_time_to_cross_its_plateau():
+    moons = mn.datasets.moons()  # a straight line gets about 0.88 of these rows right
+    for seed in range(3):
+        model = mn.MLPClassifier(loss="squared_error", seed=seed).fit(moons.X, moons.y)
+        assert model.score(moons.X, moons.y) > 0.97

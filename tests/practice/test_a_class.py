@@ -185,6 +185,7 @@ WORKBOOKS = {  # sigmoid, forward, deltas and backprop_step; and some words of t
         ["wrong", *["not written"] * 3],
         "",
     ),
+    "asks first": ("name = input()\n" + SOLVED, RIGHT, "typed input"),
     "blank": (BLANK, ["not written"] * 4, ""),
     "breakpoint": (in_deltas("breakpoint()"), RIGHT, ""),
     "crashes late": (SOLVED + "1 / 0", RIGHT, "ZeroDivisionError"),
@@ -193,12 +194,14 @@ WORKBOOKS = {  # sigmoid, forward, deltas and backprop_step; and some words of t
     "exits": (SOLVED + "raise SystemExit", RIGHT, "end the whole program"),
     "json": (SOLVED + "import os; os.write(1, b'noise')", RIGHT, ""),
     "loops": (in_deltas("while True: x = 1"), ["right", "right", "wrong", "wrong"], ""),
+    "pdb": (in_deltas("import pdb; pdb.set_trace()"), RIGHT, ""),
+    "reconfigures": ("import sys; sys.stdout.reconfigure(encoding='utf-8')\n" + SOLVED, RIGHT, ""),
     "slope": (
         SOLVED.replace("found[0]) * a * (1 - a)", "found[0])"),
         ["right", "right", *["wrong: hidden_slope_missing"] * 2],
         "",
     ),
-    "syntax": ("def sigmoid(z)", ["not written"] * 4, "syntax error"),
+    "syntax": ("def sigmoid(z)", ["not tried"] * 4, "syntax error"),
 }
 
 
@@ -208,13 +211,33 @@ def test_each_workbook_costs_only_its_own_line(cli):
     for name, (source, _, _) in WORKBOOKS.items():
         Path(f"in/{name}.py").write_text(source)
     status, _, progress = cli("workbook", "in", "--lesson", 6, "--output", "marks.csv")
-    assert status == 1 and "[11/11]" in progress and "notes.ipynb" in progress
+    assert status == 1 and "[14/14]" in progress and "notes.ipynb" in progress
+    assert "right in 7 of 14" in progress
     assert ",".join(table()[0]) == "file,right,total,sigmoid,forward,deltas,backprop_step,problem"
     for row, (name, (_, cells, words)) in zip(table(), WORKBOOKS.items(), strict=True):
         file, right, total, *found, problem = row.values()
         assert (Path(file).stem, found) == (name, cells)
         assert (int(right), total) == (cells.count("right"), "4")
         assert words in problem and bool(words) == bool(problem)
+
+
+@pytest.mark.parametrize("name", ["asks first", "crashes late", "exits", "reconfigures", "syntax"])
+def test_a_student_is_told_what_the_teacher_is(cli, name):
+    source, cells, words = WORKBOOKS[name]
+    Path("mine.py").write_text(source)
+    status, output, _ = cli("workbook", "mine.py", "sigmoid")
+    assert (status == 0) == (cells[0] == "right") and words in output
+
+
+@pytest.mark.parametrize(("command", "file"), [("mark", "a.csv"), ("workbook", "a.py")])
+def test_marking_again_does_not_lose_a_column_that_the_teacher_added(cli, command, file):
+    Path(file).write_text(filled() if command == "mark" else BLANK)
+    for _ in range(2):
+        assert cli(command, file, "--output", "marks.csv")[0] < 2
+    edited = Path("marks.csv").read_text().replace("\n", ",my grade\n")
+    Path("marks.csv").write_text(edited)
+    assert cli(command, file, "--output", "marks.csv")[0] == 2
+    assert Path("marks.csv").read_text() == edited
 
 
 def test_the_functions_after_one_that_hangs_are_tried(cli, monkeypatch):

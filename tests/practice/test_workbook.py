@@ -267,3 +267,10 @@ def test_right_code_that_looks_like_a_slip_passes(tmp_path, edit):
 @pytest.mark.parametrize(("line", "words"), [("2.5 ^ 2", "**"), ("0.1 * [1, 2]", "whole list")])
 def test_a_whole_program_gets_the_hints_for_a_crash(line, words):
     assert words in str(mn.practice.check_script(line))
+
+
+@pytest.mark.parametrize(("dot", "blamed"), [("a[0] * b[0]", True), ("sum(map(mul, a, b))", False)])
+def test_a_function_that_calls_a_wrong_one_is_sent_to_that(dot, blamed):
+    neuron = "def neuron(w, b, x): return int(dot(w, x) + b > 0)"
+    mine = functions(f"from operator import mul\ndef dot(a, b): return {dot}\n{neuron}")
+    assert ("calls your `dot`" in str(mn.practice.check(mine["neuron"]))) == blamed

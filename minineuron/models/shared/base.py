@@ -42,7 +42,11 @@ def arrays_out(method: Method) -> Method:
     """Make a method that works on lists give an array when X is an array or a frame."""
 
     @wraps(method)
-    def answer(model: object, X: Rows) -> Any:
+    def answer(model: "Model", X: Rows) -> Any:
+        # scikit-learn takes scores to be for the classes in sorted order, whatever `classes_` says.
+        is_scorer = sys._getframe(1).f_globals.get("__name__") == "sklearn.utils._response"
+        if is_scorer and method.__name__ != "predict" and model.labels != sorted(model.labels):
+            raise ValueError(f"scikit-learn would misread {model.labels}. Label them 0, 1, ...")
         return checks.like(X, method(model, checks.as_lists(X)))
 
     return cast(Method, answer)

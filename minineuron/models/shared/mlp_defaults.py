@@ -102,7 +102,7 @@ def hidden_units(role: Role, features: int, outputs: int) -> int:
 def starting_network(model: "MLPBase", X: Matrix, Y: Matrix, output: Activation) -> Network:
     loss = model.loss or ("squared_error" if output == "identity" else "cross_entropy")
     sizes = model.layer_sizes(len(X[0]), len(Y[0]))
-    if isinstance(model.init, Sequence):
+    if isinstance(model.init, Sequence) and not isinstance(model.init, str):
         return check_start(Network(model.init, loss), model, sizes, output)
     # A relu is quickest. But it draws no smooth curve, and a narrow layer cannot spare one that
     # dies: once a relu is off for every row it has no slope, and never learns again.
@@ -247,7 +247,8 @@ class Plan:
 
         # A deep network, or one with a truth table to solve, may stall long before it learns.
         # So may a classifier at its start. A regressor that stalls there is left with its line.
-        wait = PATIENCE["slow" if exact or len(sizes) > 3 else role]
+        flat = role == "classifier" and start.loss_name == "squared_error"  # it has long plateaus
+        wait = PATIENCE["slow" if exact or flat or len(sizes) > 3 else role]
         waits = wait, wait if self.noisy_loss else PATIENCE["slow"]
         pace = self.batches * min(1.0, self.rate / usual_rate)  # shorter steps show progress later
         epochs = PATIENT_STEPS[self.optimizer] / pace

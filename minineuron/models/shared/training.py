@@ -73,7 +73,7 @@ class Training:
             case "cycled", _:
                 return f"Cycled after {work}: it is back where it was before, and would repeat."
             case "plateau", _:
-                return f"Reached a plateau after {work}: the loss stopped falling, at {last}."
+                return f"Reached a plateau after {work}: the loss had levelled off, at {last}."
             case "early_stopping", _:
                 return f"Stopped early, after {work}: the loss on unseen rows stopped falling."
             case "epochs", _:
