@@ -62,6 +62,10 @@ def test_what_may_be_meant_is_put_as_a_question(case):
     assert (verdict.verdict, verdict.mistake) == ("cannot judge", case[0]), verdict
 
 
+def test_a_network_that_is_not_recognised_is_accused_of_nothing():
+    assert check("SCALARS", "1 / (1 + math.exp(-z))", "1 + math.exp(-z)").mistake is None
+
+
 def test_each_mistake_of_scripts_is_planted_somewhere():
     planted = {case[0] for case in PLANTED["WRONG"] + PLANTED["QUESTIONS"]}
     assert {mistake.name for mistake in SCRIPT_MISTAKES} <= planted <= set(NAMED)

@@ -32,12 +32,14 @@ class Working:
     deltas: Rows
     inputs: Rows
     biases: Rows  # the deltas that move them
+    weights: Rows | None = None  # what moves those, if it is not the deltas
 
     def gradient(self, places: list[tuple[int, int]], of_bias: bool) -> list[float]:
         """Return the gradient for each unit and column, summed over the examples."""
         columns = sorted({column for _, column in places})
         inputs = [[row[column] for column in columns] for row in self.inputs]
-        mean = backprop.gradient(self.biases if of_bias else self.deltas, inputs).weights
+        deltas = self.biases if of_bias else self.weights or self.deltas
+        mean = backprop.gradient(deltas, inputs).weights
         return [len(inputs) * mean[unit][columns.index(column)] for unit, column in places]
 
 

@@ -177,7 +177,8 @@ class Scene:
         else:
             deltas = multiply(errors, stage("slopes", self.slopes(self.outputs)))
         inputs = stage("inputs", self.step.inputs(self.layer))
-        return Working(errors, deltas, inputs, stage("biases", deltas))
+        own = multiply(deltas, self.outputs) if OWN_OUTPUT in faults else None
+        return Working(errors, deltas, inputs, stage("biases", deltas), own)
 
 
 def _ones(_: object, rows: Rows) -> Rows:
@@ -187,6 +188,7 @@ def _ones(_: object, rows: Rows) -> Rows:
 # fmt: off
 NO_SLOPE = Fault("output_slope_missing", "slopes", _ones)
 POOLED = Fault("biases_pooled", "biases", lambda _, rows: [[sum(row)] * len(row) for row in rows])
+OWN_OUTPUT = Fault("wrong_signal", "inputs", _ones)
 OTHER_SLOPES: dict[str, Callable[[float], float]] = {
     "output*(1 - output)": sigmoid_derivative, "1 - output**2": CURVES["tanh"][1],
     "the output itself": lambda a: a, "1 - output": lambda a: 1 - a,
@@ -223,6 +225,7 @@ FAULTS = [
     *(Fault("wrong_variable", "slopes", partial(lambda f, s, _: s.slopes(apply(f, s.errors)), sign),
         "The slope comes from the error, and not from the output.") for sign in (float, neg)),
     Fault("input_missing", "inputs", _ones),
+    OWN_OUTPUT,
     Fault("last_row_only", "inputs",
         lambda _, rows: [*([0.0] * (len(x) - 1) + [1.0] for x in rows[:-1]), rows[-1]],
         "The bias learns from every row, and the weights do not. Is there an `=` for a `+=`?"),

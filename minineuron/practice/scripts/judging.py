@@ -134,7 +134,8 @@ class _Reading(Feedback):
             alike = [*before, *after, *(leaving if before == after else [])]
             made = first[layer].product.sources[first[layer].side]
             is_delta = made and made.op == "mul" and any(made.sources)
-            if units > 1 and not is_delta and all(len(set(row)) == 1 for row in alike):
+            are_alike = all(math.isclose(min(row), max(row)) for row in alike)
+            if units > 1 and not is_delta and are_alike:
                 fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
                 yield self.wrong(["equal_start"], self.used_at(layer), fact)
         rows, forward, name = start.inputs(0), self.used_at(0), self.name(0)
@@ -234,7 +235,8 @@ class _Reading(Feedback):
         again = [(entries(a.weights), entries(b.weights)) for a, b in pairs if a.inputs == b.inputs]
         few = [sum(map(ne, *weights)) == 1 for weights in again]
         [unit, *others] = (unit for sums in self.layers for unit in sums.weights)
-        return not others and len(unit) > 2 and sum(few) > 2
+        # If the row never changes, it is really the weights, and what moves is the data.
+        return not others and len(unit) > 2 and 2 < sum(few) <= len(again) < len(pairs)
 
     def shows_enough(self, accounts: list[Account]) -> bool:
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""

@@ -23,6 +23,7 @@ from minineuron.practice.scripts.instrument import RECORDER, Place, instrument
 from minineuron.practice.scripts.recorder import Recorder, Stop
 
 TEXT = "<program>"  # stands for the file of a program that has none, such as a notebook's cell
+SEED = 8  # its first numbers are low and high in turn, so no start solves AND or OR by luck
 FAILED = "I cannot judge it. The checker itself failed, with {!r}."
 ITS_OWN_FAULT = (
     SyntaxError, NameError, LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError
@@ -64,7 +65,7 @@ class Program:
         undo.callback(os.chdir, os.getcwd())
         os.chdir(self.folder)
         undo.callback(random.setstate, random.getstate())
-        random.seed(0)
+        random.seed(SEED)
         finders: list[Any] = list(sys.meta_path)
         finders.insert(finders.index(PathFinder) if PathFinder in finders else 0, self)
         scene = {"argv": [self.file], "path": [self.folder, *sys.path], "meta_path": finders}

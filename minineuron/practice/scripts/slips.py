@@ -14,9 +14,9 @@ HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset")  # these would have spo
 
 
 def with_slips(verdict: Verdict, program: Program) -> Verdict:
-    """Return a question in place of a verdict that names no mistake, if there is one to ask."""
+    """Return a question in place of a verdict that proves no mistake, if there is one to ask."""
     ran = {site.place for site in program.recorder.reached}
-    for file, source in program.sources.items() if not verdict.mistake else ():
+    for file, source in program.sources.items() if verdict.verdict != "wrong" else ():
         for node in ast.walk(ast.parse(source)) if file in dict(ran) else ():
             for name, at in _slips(node):
                 has_run = any((file, getattr(part, "lineno", 0)) in ran for part in ast.walk(node))
@@ -45,7 +45,7 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         # A loop that only adds up products, into a total that is then used and never set.
         total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
         if total and not _is_set(total[1], text):
-            yield "sum_not_reset", line
+            yield "sum_not_reset", getattr(line, "body", [line])[0]
 
 
 def _is_set(name: str, text: str) -> bool:
