@@ -29,17 +29,23 @@ def grade(paths: list[str], names: list[str]) -> Iterator[tuple[str, str, list[s
     # A fork starts at once, with the library loaded. It is safe only on Linux.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     waiting, running = [(path, list[str]()) for path in reversed(paths)], dict[Any, Any]()
+    stopped: dict[str, list[str]] = {}  # outside their functions
     with TemporaryDirectory() as folder:
         while waiting or running:
             while waiting and len(running) <= min(os.cpu_count() or 1, 4):
                 path, cells = waiting.pop()
                 log = Path(folder, f"{paths.index(path)} {len(cells)}")
                 log.touch()
-                process = context.Process(target=_check, args=(path, names[len(cells) :], log))
+                job = path, names[len(cells) :], log, *stopped.get(path, [])
+                process = context.Process(target=_check, args=job)
                 process.start()
                 running[process.sentinel] = path, cells, log, process
             path, cells, log, _ = running.pop(wait(running)[0])
             lines = log.read_text("utf-8").splitlines()
+            if not lines and path not in stopped:
+                stopped[path] = [f"{STOPPED}."]
+                waiting.append((path, cells))
+                continue
             problem, *done = lines or [f"The file {STOPPED}.", *["not tried"] * len(names)]
             cells = [*cells, *done, f"wrong: {STOPPED}"][: len(names)]
             if len(cells) < len(names):  # another process takes the functions that are left
@@ -48,12 +54,13 @@ def grade(paths: list[str], names: list[str]) -> Iterator[tuple[str, str, list[s
                 yield path, problem, cells
 
 
-def _check(path: str, names: list[str], log: Path) -> None:
+def _check(path: str, names: list[str], log: Path, *earlier: str) -> None:
     """In the other process: write the file's problem, and then a line for each function."""
     nowhere, path = os.open(os.devnull, os.O_WRONLY), os.path.abspath(path)
     for stream in 1, 2:
         os.dup2(nowhere, stream)
     os.chdir(os.path.dirname(path))
+    os.environ["MPLBACKEND"] = "Agg"  # so that a plot opens no window, to wait for a click
     sys.breakpointhook = pdb.set_trace = lambda *_, **__: None
     write = partial(print, file=log.open("w", encoding="utf-8"), flush=True)
     end_after = partial(faulthandler.dump_traceback_later, exit=True, file=nowhere)
@@ -66,7 +73,7 @@ def _check(path: str, names: list[str], log: Path) -> None:
             end_after(10 * FILE_SECONDS)  # our own search for the mistake is not held against it
 
     end_after(FILE_SECONDS)
-    with workbook.loaded(path, MOST_LINES) as (scope, _, trouble):
+    with workbook.loaded(path, MOST_LINES, *earlier) as (scope, _, trouble):
         write(trouble and text.visible(f"The file {' '.join(trouble.split())}"))
         for name in names:
             if callable(function := scope.get(name)):

@@ -185,12 +185,12 @@ def verdict_on(name: str, function: object) -> Verdict:
 
 
 @contextmanager
-def loaded(path: str, most_lines: int) -> Iterator[tuple[dict[str, Any], Run, str]]:
+def loaded(path: str, most_lines: int, *earlier: str) -> Iterator[tuple[dict[str, Any], Run, str]]:
     """Run the file as `python` would. Give what it defines, the run, and its first trouble.
 
-    After any trouble, only its definitions are run, so that every function can still be tried.
+    After any trouble, even an `earlier` run's, only its definitions are run, to be tried anyway.
     """
-    run, troubles = Run(os.path.abspath(path), most_lines), []
+    run, troubles = Run(os.path.abspath(path), most_lines), list(earlier)
     source, scope = read_bytes(path), {"__name__": "__main__", "__file__": run.home}
     linecache.checkcache(run.home)
 

@@ -190,7 +190,7 @@ WORKBOOKS = {  # sigmoid, forward, deltas and backprop_step; and some words of t
     "breakpoint": (in_deltas("breakpoint()"), RIGHT, ""),
     "crashes late": (SOLVED + "1 / 0", RIGHT, "ZeroDivisionError"),
     "ends": (in_deltas("import os; os._exit(0)"), ["right", "right", STOPPED, STOPPED], ""),
-    "ends_at_once": ("import os; os._exit(0)", ["not tried"] * 4, "ended Python"),
+    "ends_at_once": ("import os; os._exit(0)\n" + SOLVED, RIGHT, "ended Python"),
     "exits": (SOLVED + "raise SystemExit", RIGHT, "end the whole program"),
     "json": (SOLVED + "import os; os.write(1, b'noise')", RIGHT, ""),
     "loops": (in_deltas("while True: x = 1"), ["right", "right", "wrong", "wrong"], ""),
@@ -212,7 +212,7 @@ def test_each_workbook_costs_only_its_own_line(cli):
         Path(f"in/{name}.py").write_text(source)
     status, _, progress = cli("workbook", "in", "--lesson", 6, "--output", "marks.csv")
     assert status == 1 and "[14/14]" in progress and "notes.ipynb" in progress
-    assert "right in 7 of 14" in progress
+    assert "right in 8 of 14" in progress
     assert ",".join(table()[0]) == "file,right,total,sigmoid,forward,deltas,backprop_step,problem"
     for row, (name, (_, cells, words)) in zip(table(), WORKBOOKS.items(), strict=True):
         file, right, total, *found, problem = row.values()
