@@ -122,6 +122,6 @@ def load_ipython_extension(ipython: Any) -> None:
 
     def check(line: str, cell: str) -> None:
         """Run this cell as a program of its own, and judge how it trains."""
-        print(import_module("minineuron.practice").check_script(cell))
+        print(import_module("minineuron.practice").check_script(f"\n{cell}"))  # %%check is line 1
 
     ipython.register_magic_function(check, "cell")

@@ -341,6 +341,8 @@ SCRIPT_MISTAKES = [  # `scripts` tests for these. The first two each stand for s
         "move it to the left, so that it lines up with the `for`"),
     Variation("sigmoid_formula", {}, "a formula that is nearly the sigmoid's",
         "write 1 / (1 + exp(-z)), with the brackets and the minus"),
+    Variation("restarts", {}, "starting again in every epoch",
+        "set the starting weights once, before the loop over the epochs"),
     Variation("equal_start", {}, "starting with all the weights equal",
         "give each unit small random weights, in a list of its own: [row] * n repeats one list"),
 ]

@@ -39,7 +39,7 @@ MOST_LINES = 10_000_000  # a few seconds' worth: the file may train something of
 SIZES, RATE, EPOCHS = [64, 20, 10], 0.3, 10  # for the digits
 MOST_SECONDS = 15  # of training: code that is right but slow gets fewer steps
 
-DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign
+DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.Try
 
 Check = Callable[[Function], Verdict]
 
@@ -169,7 +169,7 @@ def learn_digits(backprop_step: Function, drawing: str | None = None) -> Verdict
 def verdict_on(name: str, function: object) -> Verdict:
     """The verdict is "cannot judge" only for a function that is not written."""
     if not callable(function):
-        advice = "A new workbook has its description."
+        advice = "If you wrote one, does a later line use that name for something else?"
         return Verdict("cannot judge", f"There is no function called `{name}`. {advice}")
     if (code := code_of(function)) and code.co_names == ("NotImplementedError",):
         line, advice = code.co_firstlineno, "Put your code in place of its `raise` line."
@@ -188,9 +188,10 @@ def verdict_on(name: str, function: object) -> Verdict:
 def loaded(path: str, most_lines: int, *earlier: str) -> Iterator[tuple[dict[str, Any], Run, str]]:
     """Run the file as `python` would. Give what it defines, the run, and its first trouble.
 
-    After any trouble, even an `earlier` run's, only its definitions are run, to be tried anyway.
+    It goes on past an error. After an exit, or an `earlier` run's trouble, only definitions run.
     """
     run, troubles = Run(os.path.abspath(path), most_lines), list(earlier)
+    exits = list(earlier)
     source, scope = read_bytes(path), {"__name__": "__main__", "__file__": run.home}
     linecache.checkcache(run.home)
 
@@ -200,12 +201,13 @@ def loaded(path: str, most_lines: int, *earlier: str) -> Iterator[tuple[dict[str
             return run.call(action)
         except Trouble as error:
             troubles.append(str(error))
+            exits.extend(troubles if isinstance(error.__context__, SystemExit) else [])
 
     # Its folder comes last, so that a classmate's file cannot stand in for a module.
     with system_with(path=[*sys.path, os.path.dirname(run.home)], argv=[path], stdin=sys.stdin):
         whole = attempt_to(lambda: compile(source, run.home, "exec"))
         for statement in ast.parse(source).body if whole else ():
-            if not troubles or isinstance(statement, DEFINITIONS):
+            if not exits or isinstance(statement, DEFINITIONS):
                 flags = whole.co_flags & __future__.annotations.compiler_flag
                 part = compile(ast.Module([statement], []), run.home, "exec", flags)
                 attempt_to(partial(exec, part, scope))

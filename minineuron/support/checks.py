@@ -188,7 +188,10 @@ class FrameRows(NamedRows):
     """Rows that stand for a frame, and so are answered with arrays."""
 
     def __array__(self, *_: object, **__: object) -> object:
-        return sys.modules["numpy"].array(list(self))
+        return sys.modules["numpy"].array(self.tolist())
+
+    def tolist(self) -> list[list[float]]:
+        return list(self)
 
 
 def with_names(rows: list[Any], names: list[str] | None, kind: Any = NamedRows) -> Any:

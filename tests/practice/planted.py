@@ -111,7 +111,6 @@ RIGHT = [  # some words of the verdict come first
         "b +=", "umbral -=", "w, b, x", "w, umbral, x", "w, b =", "w, umbral =", "w, b\n", "w\n"),
     ("rate of 0.1", "PERCEPTRON", "total >= 0", "total - level >= 0",
         "def predict", "level = 0.25\ndef predict"),
-    ("I checked 1 update.", "SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),
 ]
 
 UNUSUAL = [  # right, though perhaps beyond the checker
@@ -151,6 +150,7 @@ UNUSUAL = [  # right, though perhaps beyond the checker
     ("SIGNS", "if y * (sum", "if -y * (sum", "wi + y", "wi - y", "b += y", "b -= y"),
     ("SIGNS", "wi + y * xi", "wi + y * xi / (x[0]**2 + x[1]**2) ** 0.5"),
     ("SIGNS", "<= 0", "<= 50"),
+    ("SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),  # one update
     ("PERCEPTRON", "[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]", "[[0, 0, 0, 0]]", ">= 0", "> 0"),
     ("PERCEPTRON", "error = y - predict(w, b, x)", "error = 1 if y > 0 else -1\n"
         "            if predict(w, b, x) == y: continue"),
@@ -280,6 +280,11 @@ QUESTIONS = [  # mistakes in most programs, but meant in a few
     ("labels_not_shuffled", "ADALINE", "    for x, target in rows",
         "    random.shuffle(X)\n    for x, target in zip(X, y)",
         "w, bias,", "import random\nX, y = map(list, zip(*rows))\nw, bias,"),
+    ("restarts", "ADALINE", "    for x, target in rows",
+        "    w, bias = [0.0, 0.0], 0.0\n    for x, target in rows"),
+    ("restarts", "SCALARS", "    for x1,",
+        "    w1, w2, w3, w4, w5, w6, b1, b2, b3 = map(random.gauss, [0] * 9, [1] * 9)\n"
+        "    for x1,"),
     ("rate_missing", "ADALINE", "bias += rate *", "bias +="),
     ("bias_updated_repeatedly", "PERCEPTRON", "    b +=", "        b +="),
     ("output_slope_missing", "BARE", "miss * squash(out, True)", "miss; print((miss**2).mean())"),

@@ -66,6 +66,26 @@ def test_a_network_that_is_not_recognised_is_accused_of_nothing():
     assert check("SCALARS", "1 / (1 + math.exp(-z))", "1 + math.exp(-z)").mistake is None
 
 
+def test_one_update_proves_no_rule():
+    program = """
+w, b = [0, 0], 0
+for epoch in range(9):
+    for x, t in ([1, 1], 1), ([1, -1], 1), ([-1, 1], 1), ([-1, -1], -1):
+        if t * (w[0] * x[0] + w[1] * x[1] + b) <= 0:
+            w, b = [w[0] + t * x[0], w[1] + t * x[0]], b + t
+"""
+    assert mn.practice.check_script(program).verdict == "cannot judge"
+
+
+def test_a_program_that_gives_up_before_it_trains_is_told_where():
+    verdict = mn.practice.check_script("import sys\nsys.exit('usage: mine.py FILE')")
+    assert (verdict.verdict, verdict.line) == ("cannot judge", 2)
+
+
+def test_a_notebooks_help_is_passed_over_and_its_timed_line_is_run():
+    assert check("ADALINE", "rows =", "sum?\n%time rows =").correct
+
+
 def test_each_mistake_of_scripts_is_planted_somewhere():
     planted = {case[0] for case in PLANTED["WRONG"] + PLANTED["QUESTIONS"]}
     assert {mistake.name for mistake in SCRIPT_MISTAKES} <= planted <= set(NAMED)

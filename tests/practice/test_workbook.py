@@ -274,3 +274,10 @@ def test_a_function_that_calls_a_wrong_one_is_sent_to_that(dot, blamed):
     neuron = "def neuron(w, b, x): return int(dot(w, x) + b > 0)"
     mine = functions(f"from operator import mul\ndef dot(a, b): return {dot}\n{neuron}")
     assert ("calls your `dot`" in str(mn.practice.check(mine["neuron"]))) == blamed
+
+
+def test_the_lines_below_an_error_are_run_and_those_below_an_exit_are_not(cli):
+    work = "ones = []\nfor _ in range(1): ones.append(1)\n"
+    gate = "def nand_gate(a, b): return ones[0] - a * b\n"
+    Path("mine.py").write_text(f"1 / 0\n{work}{gate}raise SystemExit\nopen('lost', 'w')")
+    assert cli("workbook", "mine.py", "nand_gate")[0] == 0 and not Path("lost").exists()

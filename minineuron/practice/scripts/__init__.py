@@ -32,6 +32,7 @@ MOST_SECONDS = 10  # only for a program that spends its time inside other packag
 NOT_FOUND = (
     "I cannot judge it. I saw no network learn. Does your program train one when it runs?\n"
     "I look for sums of weights times inputs, in lists or NumPy arrays, and for targets.\n"
+    "I cannot follow weights that are rounded or rescaled after each update.\n"
     "If a perceptron's first weights happen to be right, it has nothing to learn: start from 0."
 )
 UNKNOWN = (
@@ -49,7 +50,8 @@ def check_script(source: str) -> Verdict:
     try:
         ast.parse(source)
     except (SyntaxError, ValueError):  # a notebook's own commands, such as %matplotlib and !pip
-        source = re.sub(r"(?m)^([ \t]*)(%+|!)[A-Za-z].*", r"\1pass", source)
+        source = re.sub(r"(?m)^([ \t]*)%time +", r"\1", source)
+        source = re.sub(r"(?m)^([ \t]*)((%+|!|\?+)[A-Za-z].*|[\w.]+\?+ *$)", r"\1pass", source)
     return _check(source, TEXT, os.getcwd())
 
 
@@ -132,7 +134,8 @@ class _Check:
                 return Verdict("cannot judge", FAILED.format(fault))
         best = _overall(list(self.found.values()))
         is_stopped = isinstance(error, Stop) and (best is not None or self.fallback.line)
-        if not error or isinstance(error, SystemExit) or is_stopped:
+        has_ended = isinstance(error, SystemExit) and (best is not None or not error.code)
+        if not error or has_ended or is_stopped:
             return self.fallback if best is None else best
         trouble = self.program.trouble(error)
         if best is None or (best.verdict != "wrong" and (trouble.mistake or not best.correct)):

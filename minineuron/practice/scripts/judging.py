@@ -21,6 +21,7 @@ from minineuron.practice.scripts.gradients import (
 from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
+from minineuron.practice.scripts.slips import ask
 from minineuron.quick_forms import entries
 
 # Only the program's words can say which loss it means. 1 - a**2 is no loss, but the slope of tanh.
@@ -65,6 +66,10 @@ def judge(network: Network, program: Program) -> Verdict | None:
     if not (network.links or network.updates):
         named = ("old_value_dropped", "whole_number_weights") if steps[1:] else NAMED
         found = [verdict for verdict in found if verdict.correct or verdict.mistake in named]
+    rows = [tuple(row) for step in network.steps for row in step.inputs(0)]
+    if network.runs > 3 and len(set(rows)) == len(rows) and any(found):
+        fact = "weights that keep starting afresh before any row is seen twice. They are used"
+        return ask("restarts", fact, program, steps[0].layers[0].product.stack[0])
     return min(found, key=belief, default=None)
 
 

@@ -130,6 +130,7 @@ class Network:
     links: list[Link]
     updates: int  # how many changes of its weights were made by adding. 0 unless most of them were
     totals: set[int]  # the times of all its sums
+    runs: int  # how many times it set out from fresh weights
 
     @property
     def has_settled(self) -> bool:
@@ -320,11 +321,11 @@ def _network(passes: list[list[Sums]], links: list[Link], log: list[Event]) -> N
         steps[-1] = Step(groups[-1][:most], log, groups[-1][most][0].product.time)
     added = [_was_updated(step, after) for step, after in pairwise(steps)]
     updates = added.count(True) if added.count(True) > 2 * added.count(False) else 0
+    runs = [list(run) for ok, run in groupby(range(len(added)), added.__getitem__) if ok]
     if updates:
-        runs = [list(run) for ok, run in groupby(range(len(added)), added.__getitem__) if ok]
         run = max(runs, key=lambda run: min(len(run), MOST_STEPS))
         steps = steps[run[0] : run[-1] + 2]
-    return Network(steps, links, updates, {s.total.time for chain in passes for s in chain})
+    return Network(steps, links, updates, {s.total.time for c in passes for s in c}, len(runs))
 
 
 def _was_updated(step: Step, after: Step) -> bool | None:

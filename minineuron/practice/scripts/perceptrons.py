@@ -146,7 +146,7 @@ def explain(steps: list[Step], seen: list[list[Visit]], parts: list[Part]) -> li
         fits = fit_all(parts, theirs, spare=spare)
         if fits and not any("momentum" in fit.extras and not fit.mistake for fit in fits):
             found = Account(0, parts, due(theirs), theirs, fits, tuple(name.split()))
-            if not found.mistakes and (done or (steps[2:] and not wrong)):
+            if not found.mistakes and steps[2:] and (done or not wrong):
                 return [found]
             if found.mistakes and agree(fits, len(inputs[0])):
                 wrong.append(found)

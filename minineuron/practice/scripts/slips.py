@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
+from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.running import Program
 
 BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
@@ -21,11 +22,13 @@ def with_slips(verdict: Verdict, program: Program) -> Verdict:
             for name, at in _slips(node):
                 has_run = any((file, getattr(part, "lineno", 0)) in ran for part in ast.walk(node))
                 if has_run and not (verdict.correct and name in HARMLESS_IF_RIGHT):
-                    seen = f"I cannot judge it, but I see {NAMED[name].words}"
-                    ask = f"Did you mean that? If not, {NAMED[name].advice}."
-                    words = f"{seen} at {program.quote((file, at.lineno))}\n{ask}"
-                    return Verdict("cannot judge", words, name, at.lineno)
+                    return ask(name, NAMED[name].words, program, (file, at.lineno))
     return verdict
+
+
+def ask(name: str, seen: str, program: Program, place: Place) -> Verdict:
+    words = f"I cannot judge it, but I see {seen} at {program.quote(place)}\nDid you mean that?"
+    return Verdict("cannot judge", f"{words} If not, {NAMED[name].advice}.", name, place[1])
 
 
 def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
