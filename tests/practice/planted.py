@@ -150,6 +150,7 @@ UNUSUAL = [  # right, though perhaps beyond the checker
     ("SIGNS", "if y * (sum", "if -y * (sum", "wi + y", "wi - y", "b += y", "b -= y"),
     ("SIGNS", "wi + y * xi", "wi + y * xi / (x[0]**2 + x[1]**2) ** 0.5"),
     ("SIGNS", "<= 0", "<= 50"),
+    *(("SATURATED", "seed(53)", f"seed({seed})") for seed in (204, 214, 216)),
     ("SIGNS", "points = [", "points = [((1, 2), 1), ((-2, -1), -1)] or ["),  # one update
     ("PERCEPTRON", "[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]", "[[0, 0, 0, 0]]", ">= 0", "> 0"),
     ("PERCEPTRON", "error = y - predict(w, b, x)", "error = 1 if y > 0 else -1\n"

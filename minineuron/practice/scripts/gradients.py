@@ -34,7 +34,8 @@ def softmax_across_rows(step: Step) -> Iterator[Event]:
     """Find a division that gives the softmax of one unit's net inputs, or of all at once."""
     nets = step.layers[-1].nets
     for event in step.events[:20] if nets[1:] and nets[0][1:] else ():
-        if event.op == "truediv" and size(event.result) == len(entries(nets)):
+        is_share = event.op == "truediv" and not event.site.literal[0]  # unlike a sigmoid
+        if is_share and size(event.result) == len(entries(nets)):
             for wrong in softmax([row[0] for row in nets]), softmax(entries(nets)):
                 if len(set(wrong)) > 2 and all(event.find(a, 1e-9) for a in wrong[:5]):
                     yield event
@@ -67,17 +68,20 @@ def output_errors(steps: list[Step]) -> Iterator[tuple[str, list[Rows]]]:
 def _differences(step: Step) -> dict[tuple[str, int], Pairs]:
     """Return each operand of each subtraction beside the other."""
     streams: dict[tuple[str, int], Pairs] = defaultdict(list)
-    most = len(step.nets(-1)) * len(step.layers[-1].weights)
+    last = step.layers[-1]
+    most = len(step.nets(-1)) * len(last.weights)
     for event in step.events:
         site = event.site
         if event.op in ("sub", "truediv") and size(event.result) <= most:
             (left, right), name = event.columns(), _name(event)
+            is_update = site.accumulates and event.sources[1]
             if site.accumulates and site.operands[1] == "1":  # outputs[label] -= 1
                 streams["-= 1", 0] += zip(left, right)
-            elif not (any(site.literal) or site.nested):  # unlike 1 - output, or w - rate * change
+            elif not (any(site.literal) or site.nested or is_update):  # unlike 1 - output
                 streams[name, 0] += zip(left, right)
                 streams[name, 1] += zip(right, left)
-        elif event.op == "add" and site is step.layers[-1].total.site:  # autodiff adds -target
+        elif site is last.total.site and event.stack != last.total.stack and event.op == "add":
+            # Autodiff adds -target in the very method that adds the bias, called from elsewhere.
             streams["+", 0] += ((a, -b) for a, b in zip(*event.columns()[:2]))
     return streams
 

@@ -18,6 +18,7 @@ from minineuron.practice.scripts.gradients import (
     outputs,
     softmax_across_rows,
 )
+from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
@@ -30,8 +31,12 @@ TANH_SLOPE = r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)(\b|x)log(\d\w*|addexp)?\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
-RELU = r"(?i)relu|max(imum)?\((0\.?0?,|.*, ?0\.?0?\))"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
+FLAT = 4.5  # past this net input, a sigmoid, a tanh and a step all look alike
+TOO_FLAT = (
+    "I cannot judge it. Most of its net inputs are so large that the activation is flat there.\n"
+    "Scale the inputs to about 1, start from small weights, lower the rate, and check it again."
+)
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
 
@@ -52,11 +57,13 @@ def judge(network: Network, program: Program) -> Verdict | None:
     if steps[5:] and not any(verdict.correct or verdict.mistake for verdict in found):
         # A first step can be special: its outputs may all be equal, or on the corner of a ReLU.
         found += _verdicts(network, steps[1:], program)
-    # A layer that is fed nothing but zeros, as by dead ReLUs, fits too many mistakes.
+    # A layer that is fed next to nothing, as by dead ReLUs or flat slopes, fits too many mistakes.
     fed = ([row[:-1] for s in steps for row in s.inputs(n)] for n in range(len(steps[0].layers)))
-    if not all(live := [any(entries(rows)) for rows in fed]):
-        doubt = Verdict("cannot judge", "I cannot judge it. One of its layers is fed only zeros.")
-        kept = (None, "equal_start") if live[0] else ()
+    if not all(live := [max(map(abs, entries(rows))) > ALIKE for rows in fed]):
+        doubt = Verdict("cannot judge", "I cannot judge it. Too many of its numbers are almost 0.")
+        kept = (
+            (None, "equal_start") if live[0] and len(set(entries(steps[0].inputs(0)))) > 2 else ()
+        )
         found = [verdict if verdict.mistake in kept else doubt for verdict in found]
     # Read the other way round, the data are units that stand still, and share one bias.
     start, end = ([unit[:-1] for unit in steps[n].layers[0].weights] for n in (0, -1))
@@ -106,6 +113,16 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
 
 
 class _Reading(Feedback):
+    def is_flat(self) -> bool:
+        nets = [z for step in self.steps for z in entries(step.nets(-1))]
+        is_curved = self.links[-1][0] != "identity" and re.search("exp|tanh", self.program.text)
+        return bool(is_curved) and 2 * sum(abs(z) > FLAT for z in nets) > len(nets)
+
+    def unsure(self, why: str, place: Place, mistake: str | None = None) -> Verdict:
+        if self.is_flat():
+            return Verdict("cannot judge", TOO_FLAT)
+        return super().unsure(why, place, mistake)
+
     def squares(self) -> Iterator[Verdict]:
         """Find where NumPy stretches a column and a row of outputs into a square."""
         nets, is_one_unit = self.layers[-1].nets, len(self.layers[-1].weights) == 1
@@ -146,8 +163,8 @@ class _Reading(Feedback):
         rows, forward, name = start.inputs(0), self.used_at(0), self.name(0)
         if len(self.steps) == 1 and repeats and (first[1:] or len(rows[0]) > 2):
             fact = f"After {len(rows):,} rows, some of them wrong, `{name}` has not changed."
-            # A test multiplies no error by anything else. Steps and ReLUs can rightly stand still.
-            may_rest = self.links[-1][0] == "step" or re.search(RELU, self.program.text)
+            # A test multiplies no error by anything else. Whatever is added to may rightly rest.
+            may_rest = self.links[-1][0] == "step" or any(e.site.accumulates for e in start.events)
             for event in start.events if not may_rest else ():
                 has_error = any(source and source.op == "sub" for source in event.sources)
                 if has_error and event.op in ("mul", "matmul") and len(set(event.sources)) > 1:
@@ -245,6 +262,9 @@ class _Reading(Feedback):
 
     def shows_enough(self, accounts: list[Account]) -> bool:
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""
+        is_thread = self.layers[2:] and not any(sums.weights[1:] for sums in self.layers)
+        if self.is_flat() or is_thread:  # single numbers follow one another by chance
+            return False
         if self.links[-1][0] == "step":
             return len(self.layers[0].weights[0]) > 2  # the last is the bias
         moving = sum(len(account.parts[0].moving) for account in accounts)

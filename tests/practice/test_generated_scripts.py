@@ -1,0 +1,59 @@
+"""Right programs, on data and settings that leave little to see: `python THIS_FILE 0 4000`."""
+
+import random
+import sys
+from collections import Counter
+
+import pytest
+
+import minineuron as mn
+
+CURVES = {  # each with its slope
+    "tanh": ("np.tanh({})", "(1 - {0}**2)"),
+    "sigmoid": ("1 / (1 + np.exp(-({})))", "{0} * (1 - {0})"),
+    "relu": ("np.maximum(0, {})", "({0} > 0)"),
+    "linear": ("{}", "1"),
+}
+
+
+def program(seed):
+    """Plain backprop. The rows may be few or unscaled, and the weights and the rate too large."""
+    rng = random.Random(seed)
+    rows, inputs = rng.choice([1, 2, 4, 4, 6, 9]), rng.randint(1, 4)
+    units, outputs = rng.choice([0, 0, 1, 2, 4]), rng.choice([1, 1, 2])
+    high, scale = rng.choice([2, 2, 9, 60]), rng.choice([0.01, 1, 1, 5])
+    rate = rng.choice([0.01, 0.3, 2, 10])
+    last, last_slope = CURVES[rng.choice(["tanh", "sigmoid", "sigmoid", "linear"])]
+    hidden, slope = CURVES[rng.choice(["tanh", "sigmoid", "relu"])]
+    biased, online, x = rng.random() < 0.7, rng.random() < 0.4, "H" if units else "X"
+    lines = [  # each with whether the program has it
+        ("H = " + hidden.format("X @ V + c" if biased else "X @ V"), units),
+        ("a = " + last.format(f"{x} @ W + b" if biased else f"{x} @ W"), True),
+        ("d = (a - Y) * " + last_slope.format("a"), True),
+        ("e = d @ W.T * " + slope.format("H"), units),
+        (f"V -= {rate} * X.T @ e", units),
+        (f"c -= {rate} * e.sum(0)", units and biased),
+        (f"W = W - {rate} * {x}.T @ d", True),
+        (f"b -= {rate} * d.sum(0)", biased),
+    ]
+    return f"""import numpy as np
+np.random.seed({seed})
+Xs = np.random.randint({rng.choice([0, -3])}, {high}, ({rows}, {inputs}))
+Ys = np.random.randint(0, 2, ({rows}, {outputs}))
+W, b = np.random.randn({units or inputs}, {outputs}) * {scale}, np.zeros({outputs})
+V, c = np.random.randn({inputs}, {units}) * {scale}, np.zeros({units})
+for epoch in range(60):
+    for X, Y in {"zip(Xs[:, None], Ys[:, None])" if online else "[(Xs, Ys)]"}:
+""" + "".join(f"        {line}\n" for line, is_there in lines if is_there)
+
+
+# In each, something looks like a mistake: flat outputs, data like weights, an update like an error.
+@pytest.mark.parametrize("seed", [4, 22, 31, 85, 183, 247, 311, 391, 953, 1320, 1619, 3971, 7842])
+def test_a_right_program_is_not_called_wrong(seed):
+    pytest.importorskip("numpy")
+    assert mn.practice.check_script(program(seed)).verdict != "wrong"
+
+
+if __name__ == "__main__":
+    seeds = range(*map(int, sys.argv[1:]))
+    print(Counter(mn.practice.check_script(program(seed)).verdict for seed in seeds))
