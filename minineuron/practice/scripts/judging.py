@@ -31,8 +31,10 @@ TANH_SLOPE = r"1\.?0? ?- ?\S+ ?\*\* ?2"
 ENTROPY = r"(?i)(\b|x)log(\d\w*|addexp)?\(|entropy|logistic|likelihood|log.?loss|bce"
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
+CURVE = r"\bexp(it)?\(|tanh"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 FLAT = 4.5  # past this net input, a sigmoid, a tanh and a step all look alike
+HUGE = 1e5  # a net input that shows training to have blown up
 TOO_FLAT = (
     "I cannot judge it. Most of its net inputs are so large that the activation is flat there.\n"
     "Scale the inputs to about 1, start from small weights, lower the rate, and check it again."
@@ -115,7 +117,7 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
 class _Reading(Feedback):
     def is_flat(self) -> bool:
         nets = [z for step in self.steps for z in entries(step.nets(-1))]
-        is_curved = self.links[-1][0] != "identity" and re.search("exp|tanh", self.program.text)
+        is_curved = self.links[-1][0] != "identity" and re.search(CURVE, self.program.text)
         return bool(is_curved) and 2 * sum(abs(z) > FLAT for z in nets) > len(nets)
 
     def unsure(self, why: str, place: Place, mistake: str | None = None) -> Verdict:
@@ -263,7 +265,10 @@ class _Reading(Feedback):
     def shows_enough(self, accounts: list[Account]) -> bool:
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""
         is_thread = self.layers[2:] and not any(sums.weights[1:] for sums in self.layers)
-        if self.is_flat() or is_thread:  # single numbers follow one another by chance
+        largest = max(map(abs, entries([z for step in self.steps for z in step.nets(-1)])))
+        # Single numbers fit by chance, as one update fits a curve. A few huge ones hide the rest.
+        fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
+        if self.is_flat() or is_thread or len(self.steps) < fewest:
             return False
         if self.links[-1][0] == "step":
             return len(self.layers[0].weights[0]) > 2  # the last is the bias
@@ -293,7 +298,7 @@ class _Reading(Feedback):
             rate, inputs = fits[0].rate, len(account.moving[0].moving) / len(sums.weights)
             ratios = {"rate_missing": 1 / self.rate(rate), "bias_updated_repeatedly": inputs}
             for mistake, times in ratios.items():
-                if math.isclose(fit.rate / rate, times) and times not in (1, rows):
+                if math.isclose(fit.rate / rate, times) and round(times, 3) not in (1, rows):
                     fact = f"The bias learns {times:.3g} times as fast as the weights."
                     yield self.unsure(fact, last_place, mistake)
 
