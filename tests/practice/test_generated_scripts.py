@@ -54,6 +54,20 @@ def test_a_right_program_is_not_called_wrong(seed):
     assert mn.practice.check_script(program(seed)).verdict != "wrong"
 
 
+def test_the_output_of_a_lone_relu_is_not_taken_for_a_weight():
+    source = """import math
+v, w = [6.2], [-5.4]
+for epoch in range(60):
+    for x, t in ([0], 0), ([0], 1), ([0], 1), ([1], 0):
+        h = [max(0, sum(p * q for p, q in zip(v, x)))]
+        o = 1 / (1 + math.exp(-sum(p * q for p, q in zip(w, h))))
+        d = (t - o) * o * (1 - o)
+        v[0] += 10 * d * w[0] * (h[0] > 0) * x[0]
+        w[0] += 10 * d * h[0]
+"""
+    assert mn.practice.check_script(source).verdict != "wrong"
+
+
 if __name__ == "__main__":
     seeds = range(*map(int, sys.argv[1:]))
     print(Counter(mn.practice.check_script(program(seed)).verdict for seed in seeds))

@@ -274,7 +274,8 @@ class _Reading(Feedback):
             return len(self.layers[0].weights[0]) > 2  # the last is the bias
         moving = sum(len(account.parts[0].moving) for account in accounts)
         is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
-        return not is_early and (moving > 1 or (moving == 1 and not list(self.unused())))
+        varies = len({tuple(row) for step in self.steps for row in step.inputs(0)}) > 1
+        return not is_early and (moving > 1 or (moving == 1 and varies and not list(self.unused())))
 
     def questions(self, account: Account) -> Iterator[Verdict]:
         """Some things are mistakes in most programs, and are meant in a few."""
