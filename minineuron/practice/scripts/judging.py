@@ -270,8 +270,9 @@ class _Reading(Feedback):
         fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
         if self.is_flat() or is_thread or len(self.steps) < fewest:
             return False
-        if self.links[-1][0] == "step":
-            return len(self.layers[0].weights[0]) > 2  # the last is the bias
+        if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
+            has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
+            return has_inputs and not re.search(rf"{CURVE}|max(imum)?\(0", self.program.text)
         moving = sum(len(account.parts[0].moving) for account in accounts)
         is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
         varies = len({tuple(row) for step in self.steps for row in step.inputs(0)}) > 1
