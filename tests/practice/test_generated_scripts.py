@@ -48,7 +48,7 @@ for epoch in range(60):
 
 
 # In each, something looks like a mistake: flat outputs, data like weights, an update like an error.
-@pytest.mark.parametrize("seed", [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 3971, 7842, 11681])
+@pytest.mark.parametrize("seed", [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465])
 def test_a_right_program_is_not_called_wrong(seed):
     pytest.importorskip("numpy")
     assert mn.practice.check_script(program(seed)).verdict != "wrong"

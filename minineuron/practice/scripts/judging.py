@@ -223,7 +223,8 @@ class _Reading(Feedback):
             # Unless some line makes a weight without adding, its return to 0 was a fresh start.
             place = evidence[0]
             kept = place == self.used_at(0) or re.search(r"\+|-=", self.program.quote(place))
-            if account.faults or not (kept and found[0][1] == "old_value_dropped"):
+            differs = evidence[1] or output == "step"  # or no number shows the mistake
+            if differs and (account.faults or not (kept and found[0][1] == "old_value_dropped")):
                 return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
         is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
@@ -266,9 +267,9 @@ class _Reading(Feedback):
         """Adam's first step looks like a mistake. So may one weight, which may even be the data."""
         is_thread = self.layers[2:] and not any(sums.weights[1:] for sums in self.layers)
         largest = max(map(abs, entries([z for step in self.steps for z in step.nets(-1)])))
-        # Single numbers fit by chance, as one update fits a curve. A few huge ones hide the rest.
+        # Single or tiny numbers fit by chance, as one update fits a curve. Huge ones hide the rest.
         fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
-        if self.is_flat() or is_thread or len(self.steps) < fewest:
+        if self.is_flat() or is_thread or 0 < largest < ALIKE or len(self.steps) < fewest:
             return False
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
             has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
