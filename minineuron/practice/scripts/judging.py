@@ -164,7 +164,7 @@ class _Reading(Feedback):
                 yield self.wrong(["equal_start"], self.used_at(layer), fact)
         rows, forward, name = start.inputs(0), self.used_at(0), self.name(0)
         if len(self.steps) == 1 and repeats and (first[1:] or len(rows[0]) > 2):
-            fact = f"After {len(rows):,} rows, some of them wrong, `{name}` has not changed."
+            fact = f"After {len(rows):,} rows, `{name}` has not changed."
             # A test multiplies no error by anything else. Whatever is added to may rightly rest.
             may_rest = self.links[-1][0] == "step" or any(e.site.accumulates for e in start.events)
             for event in start.events if not may_rest else ():
@@ -236,7 +236,7 @@ class _Reading(Feedback):
             if self.repeats_its_rows():
                 fact = "It works out the output again after each weight moves."
                 return self.unsure(fact, place, "error_recomputed")
-            if len(self.steps) < 4:
+            if len(self.steps) < (perceptrons.ENOUGH + 2 if output == "step" else 4):
                 fact = "I saw too few updates to be sure of its rule."
             elif len(accounts) > 1 and not is_own:
                 fact += " The layers after it are right."

@@ -158,11 +158,23 @@ def find_networks(log: list[Event]) -> list[Network]:
             networks.append(_network(list(passes), links, log))
     # The backward pass is a chain of sums too, but it has no bends and learns nothing.
     networks = [n for n in networks if n.updates > 1 or "identity" not in dict(n.links)]
+    networks = [network for network in networks if not _is_inside_out(network)]
     # Zeros fit anything, even from one backward pass round to the next forward pass.
     first = {sums.key: sums.total.time for sums in reversed(layers)}
     times = ([first.get(sums.key, 0) for sums in n.steps[0].layers] for n in networks)
     networks = [n for n, t in zip(networks, times) if n.updates or t == sorted(t)]
     return sorted(networks, key=lambda n: (-len(n.links), -n.updates))
+
+
+def _is_inside_out(network: Network) -> bool:
+    """Data are given and weights are updated. A product read the other way round has neither."""
+    passes = [chain[0] for step in network.steps[:MOST_STEPS] for chain in step.passes]
+    fed = (sums.product.sources[1 - sums.side] for sums in passes)
+    if not any(event and event.time > passes[0].total.time for event in fed):
+        return False
+    weights = [entries([u[:-1] for u in step.layers[0].weights]) for step in network.steps]
+    added = [_all_added(step, *pair) for step, pair in zip(network.steps, pairwise(weights))]
+    return added.count(True) <= added.count(False)
 
 
 def _weighted_sums(log: list[Event]) -> Iterator[list[Sums]]:
@@ -332,9 +344,11 @@ def _was_updated(step: Step, after: Step) -> bool | None:
     old, new = (s.layers[0].product.sources[s.layers[0].side] for s in (step, after))
     if old and old.op in ("add", "sub") and not new:  # they have been set afresh
         return None
-    for before, now in zip(step.layers, after.layers):
-        pairs = zip(entries(before.weights), entries(now.weights))
-        changes = list(islice(((a, b) for a, b in pairs if a != b), 3))
-        if changes and all(any(step.updates(a, b)) for a, b in changes):
-            return True
-    return False
+    layers = zip(step.layers, after.layers)
+    return any(_all_added(step, entries(a.weights), entries(b.weights)) for a, b in layers)
+
+
+def _all_added(step: Step, old: list[float], new: list[float]) -> bool | None:
+    """Were the first few changes made by adding? Return None if there is no change."""
+    changes = list(islice(((a, b) for a, b in zip(old, new) if a != b), 3))
+    return all(any(step.updates(a, b)) for a, b in changes) if changes else None
