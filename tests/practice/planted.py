@@ -185,6 +185,8 @@ WRONG = [  # the mistake, and some of the line that is to blame
     ("sum_not_reset", "error +=", "DICTS", "                error = 0.0\n", "",
         "        for j, cell in", "        error = 0.0\n        for j, cell in"),
     ("wrong_variable", "delta", "DICTS", 'later["w"][j]', 'later["w"][0]'),
+    ("wrong_variable", "error +=", "DICTS", "w[i] * v", "w[i + 1] * v", " w[-1]", " w[0]",
+        '["w"][i] -=', '["w"][i + 1] -=', '["w"][-1]', '["w"][0]'),
     ("sign_flipped", "-= rate", "DICTS", 'cell["out"] - wanted[j]', 'wanted[j] - cell["out"]'),
     ("output_slope_missing", "D2 =", "MATRICES", " * (1 - o * o)", "", "lr =", "mse, lr =",
         "[0], 0.1", "[0], 0, 0.1"),

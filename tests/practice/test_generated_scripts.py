@@ -48,10 +48,18 @@ for epoch in range(60):
 
 
 # In each, something looks like a mistake: flat outputs, data like weights, an update like an error.
-@pytest.mark.parametrize("seed", [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465])
+@pytest.mark.parametrize(
+    "seed", [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465, 51923, 60643]
+)
 def test_a_right_program_is_not_called_wrong(seed):
     pytest.importorskip("numpy")
     assert mn.practice.check_script(program(seed)).verdict != "wrong"
+
+
+@pytest.mark.parametrize("seed", [60156, 60171, 60238, 60353])
+def test_data_are_not_taken_for_weights_that_never_change(seed):
+    pytest.importorskip("numpy")
+    assert mn.practice.check_script(program(seed)).mistake is None
 
 
 def test_the_output_of_a_lone_relu_is_not_taken_for_a_weight():

@@ -153,6 +153,10 @@ class Scene:
     def leaving(self, step: Step) -> Rows:
         return self.own(step.layers[self.layer + 1].weights)
 
+    def shifted(self) -> Rows:
+        """Return the next layer's weights, as read by an index that forgets a bias in front."""
+        return self.own([[unit[-1], *unit] for unit in self.step.layers[self.layer + 1].weights])
+
     def sent_back(self, deltas: Rows, weights: Rows | None = None) -> Rows:
         weights = weights or self.leaving(self.step)
         if (len(weights), len(weights[0])) != (len(deltas[0]), len(self.outputs[0])):
@@ -208,6 +212,8 @@ FAULTS = [
         lambda s, _: s.sent_back(s.above[0].deltas, transpose(s.leaving(s.step)))),
     Fault("hidden_weight_missing", "errors",
         lambda s, _: s.sent_back(s.above[0].deltas, _ones(s, s.leaving(s.step)))),
+    Fault("wrong_variable", "errors", lambda s, _: s.sent_back(s.above[0].deltas, s.shifted()),
+        "The weight's index is 1 too low. Does the bias come first in that list?"),
     Fault("old_value_dropped", "errors",
         lambda s, _: s.sent_back([d[-1:] for d in s.above[0].deltas], s.leaving(s.step)[-1:]),
         "Only the last unit's delta is sent back. Is there an `=` for a `+=`?"),
