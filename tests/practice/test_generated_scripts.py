@@ -48,9 +48,10 @@ for epoch in range(60):
 
 
 # In each, something looks like a mistake: flat outputs, data like weights, an update like an error.
-@pytest.mark.parametrize(
-    "seed", [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465, 51923, 60643]
-)
+HARD = [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465, 51923, 60643, 76112]
+
+
+@pytest.mark.parametrize("seed", HARD)
 def test_a_right_program_is_not_called_wrong(seed):
     pytest.importorskip("numpy")
     assert mn.practice.check_script(program(seed)).verdict != "wrong"
@@ -72,6 +73,19 @@ for epoch in range(60):
         d = (t - o) * o * (1 - o)
         v[0] += 10 * d * w[0] * (h[0] > 0) * x[0]
         w[0] += 10 * d * h[0]
+"""
+    assert mn.practice.check_script(source).verdict != "wrong"
+
+
+def test_weights_that_settle_on_0_and_1_are_not_taken_for_the_data():
+    source = """W = [[0.44, 4.14], [-0.44, 4.14]]
+for epoch in range(40):
+    for x, y in ([1, 1], [0, 1]), ([0, 1], [0, 0]), ([0, 1], [1, 1]), ([0, 1], [1, 0]):
+        outputs = [sum(w * a for w, a in zip(unit, x)) for unit in W]
+        d = [t - a for t, a in zip(y, outputs)]
+        for j in range(2):
+            for i in range(2):
+                W[j][i] += 1 * d[j] * x[i]
 """
     assert mn.practice.check_script(source).verdict != "wrong"
 

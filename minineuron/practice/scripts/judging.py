@@ -19,7 +19,7 @@ from minineuron.practice.scripts.gradients import (
     softmax_across_rows,
 )
 from minineuron.practice.scripts.instrument import Place
-from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step
+from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step, made_inputs
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
 from minineuron.practice.scripts.slips import ask
@@ -271,6 +271,9 @@ class _Reading(Feedback):
         fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
         if self.is_flat() or is_thread or 0 < largest < ALIKE or len(self.steps) < fewest:
             return False
+        made = (event for event in made_inputs(self.steps) if not any(event.site.literal))
+        if any(event.site.accumulates or any(event.sources) for event in made):
+            return False  # these inputs may really be weights, or deltas
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
             has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
             return has_inputs and not re.search(rf"{CURVE}|max(imum)?\(0", self.program.text)

@@ -166,11 +166,16 @@ def find_networks(log: list[Event]) -> list[Network]:
     return sorted(networks, key=lambda n: (-len(n.links), -n.updates))
 
 
+def made_inputs(steps: list[Step]) -> list[Event]:
+    """Return what worked out the first layer's inputs, if that was done while it trained."""
+    passes = [chain[0] for step in steps for chain in step.passes]
+    fed = (sums.product.sources[1 - sums.side] for sums in passes)
+    return [event for event in fed if event and event.time > passes[0].total.time]
+
+
 def _is_inside_out(network: Network) -> bool:
     """Data are given and weights are updated. A product read the other way round has neither."""
-    passes = [chain[0] for step in network.steps[:MOST_STEPS] for chain in step.passes]
-    fed = (sums.product.sources[1 - sums.side] for sums in passes)
-    if not any(event and event.time > passes[0].total.time for event in fed):
+    if not made_inputs(network.steps[:MOST_STEPS]):
         return False
     weights = [entries([u[:-1] for u in step.layers[0].weights]) for step in network.steps]
     added = [_all_added(step, *pair) for step, pair in zip(network.steps, pairwise(weights))]
