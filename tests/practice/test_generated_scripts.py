@@ -90,6 +90,37 @@ for epoch in range(40):
     assert mn.practice.check_script(source).verdict != "wrong"
 
 
+NOISY_ROWS = """import math, random
+w, b, spread = [0.1, -0.2], 0.0, 0.5
+for row in range(2000):
+    t = random.choice([0, 1])
+    x = [mean + spread * random.gauss(0, 1) for mean in [[-1.0, -0.5], [1.0, 0.7]][t]]
+    o = 1 / (1 + math.exp(-(sum(p * q for p, q in zip(w, x)) + b)))
+    d = (t - o) * o * (1 - o)
+    for i in range(2):
+        w[i] += 0.3 * d * x[i]
+    b += 0.3 * d
+"""
+
+
+def test_making_a_noisy_row_is_not_taken_for_a_layer():
+    assert mn.practice.check_script(NOISY_ROWS).message.startswith("Right. Your sigmoid unit")
+    flipped = mn.practice.check_script(NOISY_ROWS.replace("w[i] +=", "w[i] -="))
+    assert flipped.message.startswith("Wrong. Your sigmoid unit has a mistake at line 9")
+
+
+def test_a_linear_layer_with_one_input_is_a_layer_if_it_learns():
+    source = """v, w = [0.3, -0.4], [0.5, 0.2]
+for epoch in range(60):
+    for x, t in ([0.5], 1.1), ([-1.2], -2.3), ([0.8], 1.5):
+        h = [x[0] * weight + 0.1 for weight in v]
+        e = t - sum(p * q for p, q in zip(w, h))
+        v = [old + 0.05 * e * p * x[0] for old, p in zip(v, w)]
+        w = [old + 0.05 * e * q for old, q in zip(w, h)]
+"""
+    assert mn.practice.check_script(source).message.startswith("Right. Your 1-2-1 linear network")
+
+
 if __name__ == "__main__":
     seeds = range(*map(int, sys.argv[1:]))
     print(Counter(mn.practice.check_script(program(seed)).verdict for seed in seeds))

@@ -271,9 +271,8 @@ class _Reading(Feedback):
         fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
         if self.is_flat() or is_thread or 0 < largest < ALIKE or len(self.steps) < fewest:
             return False
-        made = (event for event in made_inputs(self.steps) if not any(event.site.literal))
-        if any(event.site.accumulates or any(event.sources) for event in made):
-            return False  # these inputs may really be weights, or deltas
+        if any(self.may_be_no_data()):
+            return False
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
             has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
             return has_inputs and not re.search(rf"{CURVE}|max(imum)?\(0", self.program.text)
@@ -281,6 +280,14 @@ class _Reading(Feedback):
         is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
         varies = len({tuple(row) for step in self.steps for row in step.inputs(0)}) > 1
         return not is_early and (moving > 1 or (moving == 1 and varies and not list(self.unused())))
+
+    def may_be_no_data(self) -> Iterator[bool]:
+        """An input may really be a delta if it is a product, or a weight if it was added to."""
+        inputs = {x for step in self.steps for row in step.inputs(0) for x in row[:-1]}
+        for made in (event for event in made_inputs(self.steps) if not any(event.site.literal)):
+            is_added_to = any(inputs.intersection(flat(operand)) for operand in made.operands)
+            is_product = made.op in ("mul", "matmul")
+            yield made.site.accumulates or (any(made.sources) and (is_added_to or is_product))
 
     def questions(self, account: Account) -> Iterator[Verdict]:
         """Some things are mistakes in most programs, and are meant in a few."""

@@ -175,7 +175,9 @@ def made_inputs(steps: list[Step]) -> list[Event]:
 
 def _is_inside_out(network: Network) -> bool:
     """Data are given and weights are updated. A product read the other way round has neither."""
-    if not made_inputs(network.steps[:MOST_STEPS]):
+    has_one_input = len(network.steps[0].layers[0].weights[0]) == 2  # as `mean + spread * noise`
+    only_scales = has_one_input and "identity" in dict(network.links[:1])
+    if not (only_scales or made_inputs(network.steps[:MOST_STEPS])):
         return False
     weights = [entries([u[:-1] for u in step.layers[0].weights]) for step in network.steps]
     added = [_all_added(step, *pair) for step, pair in zip(network.steps, pairwise(weights))]
