@@ -121,6 +121,38 @@ for epoch in range(60):
     assert mn.practice.check_script(source).message.startswith("Right. Your 1-2-1 linear network")
 
 
+def test_a_bias_of_0_that_starts_a_sum_does_not_hide_an_input():
+    source = """import math
+W, c, v = [[0.3, -0.8], [0.6, 0.4]], [0.0, 0.0], [0.5, -0.7]
+for epoch in range(60):
+    for x, t in ([0, 0], 0), ([0, 1], 1), ([1, 0], 1), ([1, 1], 0):
+        h = []
+        for j in 0, 1:
+            total = c[j]
+            for i in 0, 1:
+                total += W[j][i] * x[i]
+            h.append(1 / (1 + math.exp(-total)))
+        e = t - sum(p * q for p, q in zip(v, h))
+        for j in 0, 1:
+            d = e * v[j] * h[j] * (1 - h[j])
+            v[j] += 0.5 * e * h[j]
+            c[j] += 0.5 * d
+            W[j] = [w + 0.5 * d * a for w, a in zip(W[j], x)]
+"""
+    assert mn.practice.check_script(source).message.startswith("Right. Your 2-2-1 ")
+
+
+def test_an_output_worked_out_once_for_each_weight_does_not_divide_the_rate():
+    source = """def out(w, x):
+    return int(sum(p * q for p, q in zip(w, x)) > 0)
+w = [0.0, 0.0, 0.0]
+for epoch in range(60):
+    for x, t in ([0, 0, 1], 0), ([0, 1, 1], 0), ([1, 0, 1], 0), ([1, 1, 1], 1):
+        w = [old + 0.5 * (t - out(w, x)) * a for old, a in zip(w, x)]
+"""
+    assert "at a rate of 0.5." in mn.practice.check_script(source).message
+
+
 if __name__ == "__main__":
     seeds = range(*map(int, sys.argv[1:]))
     print(Counter(mn.practice.check_script(program(seed)).verdict for seed in seeds))

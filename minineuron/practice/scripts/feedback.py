@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
@@ -63,7 +63,8 @@ class Feedback:
         kind, layers = " and ".join(names).replace("_", " "), self.layers
         if len(layers) == len(layers[0].weights) == 1:
             return "perceptron" if kind == "step" else f"{kind} unit".strip()
-        folded = 0 if layers[0].bias else len(parts_of(self.steps, 0)) - 1
+        is_added = any(step.layers[0].bias for step in self.steps)
+        folded = 0 if is_added else len(parts_of(self.steps, 0)) - 1
         if kind == "step":
             return f"perceptron of {len(layers[0].weights)} units"
         sizes = [len(layers[0].weights[0]) - 1 - folded, *(len(sums.weights) for sums in layers)]
@@ -109,9 +110,11 @@ class Feedback:
         events = (e for e in self.steps[0].events[-3000:] if e.op in ("mul", "truediv"))
         pairs = (pair for e in events for pair in zip(e.operands, e.site.operands))
         numbers = [(abs(value), name) for value, name in pairs if not hasattr(value, "shape")]
+        rows = self.steps[0].inputs(0)
+        visits = len(list(takewhile(rows[-1].__eq__, reversed(rows))))  # as once for each weight
         close = [
             (not re.fullmatch(r"-?[\w.]+", name), not re.search(RATE_NAMES, name), n, value)
-            for n, factor in enumerate(self.steps[0].factors)
+            for n, factor in enumerate([visits, *self.steps[0].factors])
             for value, name in [*numbers, (1.0, "1")]
             if math.isclose(value, fitted * factor, rel_tol=1e-3)
         ]

@@ -40,6 +40,7 @@ class Site:
     function: Any
     accumulates: bool  # as in `w += change`, or `w = w - change`
     nested: bool  # an operand is itself a product, as in `rate * error * x`
+    start: str  # the bias that its sum began with, as in `total = bias`
 
 
 def instrument(source: str, file: str, sites: list[Site], twins: Twins) -> CodeType:
@@ -68,6 +69,7 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, source: str, file: str, sites: list[Site], twins: Twins) -> None:
         self.file, self.sites, self.twins, self.shapes = file, sites, twins, dict[str, Place]()
         self.targets: list[str] = []
+        self.starts: dict[str, str] = {}
         self.learned = re.findall(r"([\w.]+) *(?:[-+]=|= *\1 *[-+])", source)
         self.zones = re.findall(r"[<>]=? *-([\w.]+)", source)  # as in z < -theta
 
@@ -80,8 +82,8 @@ class _Rewriter(ast.NodeTransformer):
         where, text = (self.file, node.lineno), ast.unparse(node)
         function = getattr(operator, prefix + op, None)
         limits = tuple(map(self.may_be_threshold, texts))
-        site = Site(where, text, op, texts, literal, limits, target, function, accumulates, nested)
-        self.sites.append(site)
+        form = accumulates, nested, self.starts.get(target, "")
+        self.sites.append(Site(where, text, op, texts, literal, limits, target, function, *form))
         return ast.Constant(len(self.sites) - 1)
 
     def may_be_threshold(self, name: str) -> bool:
@@ -93,6 +95,11 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(node, ast.stmt):
             target = getattr(node, "targets", [getattr(node, "target", None)])[0]
             self.targets = [ast.unparse(part) for part in getattr(target, "elts", [target]) if part]
+        if isinstance(node, ast.Assign) and self.targets:
+            value = ast.unparse(node.value)
+            is_bias = re.fullmatch(r"[\w.\[\]-]+", value) and re.search(THRESHOLD, value)
+            if self.targets[0] not in value:
+                self.starts[self.targets[0]] = value if is_bias else ""
         rewritten = super().visit(node)
         # Every loop counts its passes, and no `except` or `finally` outlives the order to stop.
         tick = _hook("tick", node)

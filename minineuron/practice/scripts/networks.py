@@ -226,7 +226,7 @@ def _addends(event: Event) -> list[tuple[Event | None, Any, str]]:
     if event.op in ("add", "sum"):
         names = [*site.operands, *site.operands[-1:] * len(parts)]
         if (site.accumulates or event.op == "sum") and not any(flat(parts[0][1])):
-            names[0] = ""  # a sum that starts from 0 has no bias
+            names[0] = site.start  # a sum that starts from a plain 0 has no bias
         return [(*part, name) for part, name in zip(parts, names)]
     # `total - q` and `total > q` have a net input in them, if q is a threshold and not a target.
     for n in (1,) if event.op == "sub" else (1, 0) if event.op in ORDERINGS else ():

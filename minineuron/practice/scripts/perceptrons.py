@@ -12,7 +12,7 @@ from minineuron import perceptron
 from minineuron.practice.scripts.explaining import varying_rate, wrong_variable
 from minineuron.practice.scripts.fitting import SPARE, Account, Part, Working, agree, fit_all
 from minineuron.practice.scripts.networks import Rows, Step
-from minineuron.practice.scripts.recorder import ORDERINGS, size
+from minineuron.practice.scripts.recorder import ORDERINGS, Event, size
 from minineuron.quick_forms import apply, differences, dot_rows, entries, sumprod
 from minineuron.rounding import argmax
 from minineuron.vectors import norm
@@ -50,7 +50,8 @@ def visits(steps: list[Step]) -> list[list[Visit]]:
                 elif len(mine) == len(sums.nets) and not (source and source.time > sums.total.time):
                     stream = streams.setdefault(event.site.operands[side], [])
                     is_smooth = event.op == "sub" and event.sources[1 - side] is sums.total
-                    if len(stream) == seen and not is_smooth and not event.site.literal[side]:
+                    is_other = is_smooth or event.site.literal[side] or _is_update(event, side)
+                    if len(stream) == seen and not is_other:
                         stream += zip(mine, [1.0] * len(mine) if any(event.site.literal) else other)
         seen += len(sums.nets)
     totals = [z for sums in passes for [z] in sums.nets]
@@ -71,6 +72,12 @@ def visits(steps: list[Step]) -> list[list[Visit]]:
             found = (Visit(*numbers, margin) for numbers in zip(scores, labels, guesses))
             return [[visit for _, visit in zip(step.nets(0), found)] for step in steps]
     return []
+
+
+def _is_update(event: Event, side: int) -> bool:
+    """In `rate * error * x`, the input x may have two values, but it is no label."""
+    factor = event.sources[1 - side]
+    return event.op == "mul" and factor is not None and factor.op == "mul" and event.site.nested
 
 
 def labels_of(visits: list[Visit]) -> set[float]:

@@ -11,6 +11,7 @@ from minineuron.practice.scripts.running import Program
 
 BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
 ADDS_UP = r"for .*:\s+(\w+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
+LABELS = r"[yY]|[yY]_\w+|labels|targets"
 HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset")  # these would have spoilt the updates
 
 
@@ -43,7 +44,10 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         # shuffle(X), and then X beside a y that this loop never makes or shuffles.
         if rows := re.fullmatch(r"\S*shuffle\((\w+)\)", ast.unparse(line)):
             beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
-            if beside and text.count("shuffle") == 1 and not _is_set(beside[1], text):
+            for index in re.findall(rf"\b{rows[1]}\[(\w+)\]", text):
+                beside = beside or re.search(rf"\b({LABELS})\[{index}\]", text)
+            is_once = text.count("shuffle") == 1
+            if beside and is_once and beside[1] != rows[1] and not _is_set(beside[1], text):
                 yield "labels_not_shuffled", line
         # A loop that only adds up products, into a total that is then used and never set.
         total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
