@@ -169,7 +169,7 @@ def _rank(pair: tuple[Network, Verdict]) -> tuple[object, ...]:
     """After a square, what goes on can look right. Weights that never change may be the data."""
     network, verdict = pair
     is_idle = not network.updates and verdict.mistake in (None, "not_updated")
-    start, end = ([unit[:-1] for unit in network.steps[n].layers[0].weights] for n in (0, -1))
+    start, end = (network.steps[n].layers[0].without_bias for n in (0, -1))
     is_square = verdict.mistake == "broadcast_to_square"
     begins = min(network.totals)  # the forward pass comes first
     return not is_square, is_idle, start == end, belief(verdict), -network.updates, begins

@@ -68,7 +68,7 @@ def judge(network: Network, program: Program) -> Verdict | None:
         )
         found = [verdict if verdict.mistake in kept else doubt for verdict in found]
     # Read the other way round, the data are units that stand still, and share one bias.
-    start, end = ([unit[:-1] for unit in steps[n].layers[0].weights] for n in (0, -1))
+    start, end = (steps[n].layers[0].without_bias for n in (0, -1))
     if not network.links and start == end and start[1:]:
         found = [verdict for verdict in found if verdict.correct or verdict.mistake]
     # Or they are weights that change, though not by adding.
@@ -103,7 +103,7 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
         if verdict.correct:
             return
     sums = steps[-1].layers[0]
-    fed = sums.product.sources[1 - sums.side]  # if that is a product, it is a delta and no data
+    fed = sums.fed_by  # if that is a product, it is a delta and no data
     is_data = not fed or fed.op != "mul" or fed.site is sums.product.site
     is_one_unit = not network.links and len(sums.weights) == 1
     if is_one_unit and is_data and (visits := perceptrons.visits(steps)):

@@ -55,6 +55,15 @@ class Sums:
     def has_threshold(self) -> bool:
         return self.total.op not in SUMS
 
+    @property
+    def fed_by(self) -> Event | None:
+        """What worked out its first input, if that was traced."""
+        return self.product.sources[1 - self.side]
+
+    @property
+    def without_bias(self) -> Rows:
+        return [unit[:-1] for unit in self.weights]
+
     @cached_property
     def key(self) -> tuple[object, ...]:
         shape = len(self.weights), len(self.weights[0])
@@ -169,7 +178,7 @@ def find_networks(log: list[Event]) -> list[Network]:
 def made_inputs(steps: list[Step]) -> list[Event]:
     """Return what worked out the first layer's inputs, if that was done while it trained."""
     passes = [chain[0] for step in steps for chain in step.passes]
-    fed = (sums.product.sources[1 - sums.side] for sums in passes)
+    fed = (sums.fed_by for sums in passes)
     return [event for event in fed if event and event.time > passes[0].total.time]
 
 
@@ -179,7 +188,7 @@ def _is_inside_out(network: Network) -> bool:
     only_scales = has_one_input and "identity" in dict(network.links[:1])
     if not (only_scales or made_inputs(network.steps[:MOST_STEPS])):
         return False
-    weights = [entries([u[:-1] for u in step.layers[0].weights]) for step in network.steps]
+    weights = [entries(step.layers[0].without_bias) for step in network.steps]
     added = [_all_added(step, *pair) for step, pair in zip(network.steps, pairwise(weights))]
     return added.count(True) <= added.count(False)
 
