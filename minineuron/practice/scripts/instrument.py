@@ -98,7 +98,7 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(node, ast.Assign) and self.targets:
             value = ast.unparse(node.value)
             is_bias = re.fullmatch(r"[\w.\[\]-]+", value) and re.search(THRESHOLD, value)
-            if self.targets[0] not in value:
+            if self.targets[0] not in map(ast.unparse, ast.iter_child_nodes(node.value)):
                 self.starts[self.targets[0]] = value if is_bias else ""
         rewritten = super().visit(node)
         # Every loop counts its passes, and no `except` or `finally` outlives the order to stop.

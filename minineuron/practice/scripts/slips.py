@@ -44,7 +44,7 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         # shuffle(X), and then X beside a y that this loop never makes or shuffles.
         if rows := re.fullmatch(r"\S*shuffle\((\w+)\)", ast.unparse(line)):
             beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
-            for index in re.findall(rf"\b{rows[1]}\[(\w+)\]", text):
+            for index in re.findall(rf"(?<!\[)\b{rows[1]}\[(\w+)\]", text):  # not X[order[i]]
                 beside = beside or re.search(rf"\b({LABELS})\[{index}\]", text)
             is_once = text.count("shuffle") == 1
             if beside and is_once and beside[1] != rows[1] and not _is_set(beside[1], text):
