@@ -77,6 +77,35 @@ for epoch in range(60):
     assert mn.practice.check_script(source).verdict != "wrong"
 
 
+FIRST_LAYER = """import math
+v, w, b, loss, seen = [0.6, 0.3], 0.8, 0.1, 0.0, 0
+for epoch in range(60):
+    for x, t in ([0.2, 0.9], 2), ([0.7, 0.4], 3), ([0.5, 0.8], 2.5):
+        z = v[0] * x[0] + v[1] * x[1]
+        h = {}
+        e = t - (w * h + b)
+        for i in 0, 1:
+            v[i] {}= 0.01 * e * w * {} * x[i]
+        w += 0.01 * e * h
+        b += 0.01 * e
+        loss += e * e
+        seen += 1
+"""
+
+
+@pytest.mark.parametrize("sign", "+-")
+@pytest.mark.parametrize("curve, slope", [("max(0, z)", "(z > 0)"), ("math.sin(z)", "math.cos(z)")])
+def test_a_right_last_layer_does_not_vouch_for_an_unknown_layer_before_it(curve, slope, sign):
+    verdict = mn.practice.check_script(FIRST_LAYER.format(curve, sign, slope))
+    assert (verdict.verdict, verdict.line) == ("cannot judge", 9)
+    assert "`v[i]` is trained too" in verdict.message
+
+
+def test_fixed_features_a_total_and_a_count_are_no_unknown_layer():
+    source = FIRST_LAYER.format("math.sin(z)", "+", 0)
+    assert mn.practice.check_script(source).message.startswith("Right. Your linear unit")
+
+
 def test_weights_that_settle_on_0_and_1_are_not_taken_for_the_data():
     source = """W = [[0.44, 4.14], [-0.44, 4.14]]
 for epoch in range(40):

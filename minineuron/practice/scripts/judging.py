@@ -39,6 +39,7 @@ TOO_FLAT = (
     "I cannot judge it. Most of its net inputs are so large that the activation is flat there.\n"
     "Scale the inputs to about 1, start from small weights, lower the rate, and check it again."
 )
+UNSEEN_LAYER = "`{}` is trained too, in a layer that I do not recognise."
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
 
@@ -316,22 +317,25 @@ class _Reading(Feedback):
                     yield self.unsure(fact, last_place, mistake)
 
     def unused(self) -> Iterator[Verdict]:
-        """What is added to from step to step, now up and now down, should be one of the weights."""
+        """What is added to from step to step should be a weight, unless it is a count or a total.
+
+        Those only rise or only fall, and no layer multiplies by them.
+        """
         rows = (row for step in self.steps for sums in step.layers for row in sums.weights)
         weights, moves, carried = {abs(w) for row in rows for w in row}, set(), set[object]()
+        may_train = BIAS if self.links[-1][0] == "step" else MAY_TRAIN  # not an average
         for step in self.steps[:-1]:
             before, carried = carried, set()
-            for event in step.additions[:2000]:
+            for event in (e for e in step.additions[:2000] if " " not in e.site.operands[0]):
                 site, name = event.site, event.site.target or event.site.operands[0]
-                may_train = BIAS if self.links[-1][0] == "step" else MAY_TRAIN  # not an average
-                if " " in site.operands[0] or not re.search(may_train, site.text):
-                    continue
                 for old, new in zip(event.columns()[0], flat(event.result)[:50]):
                     if old != new and abs(new) not in weights:
                         carried.add((site, new))
-                        if old and (site, old) in before:
+                        if old and (site, old) in before and (site, new > old) not in moves:
                             moves.add((site, new > old))
-                if {(site, True), (site, False)} <= moves:
+                            if new % 1 and step.multiplies_by(new, event.time):
+                                yield self.unsure(UNSEEN_LAYER.format(name), event.stack[0])
+                if {(site, True), (site, False)} <= moves and re.search(may_train, site.text):
                     fact = f"`{name}` is trained, but I do not see all of it being used."
                     is_bias = re.match(BIAS, name) and not self.layers[0].bias
                     yield self.unsure(fact, event.stack[0], "bias_left_out" if is_bias else None)

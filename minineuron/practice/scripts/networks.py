@@ -126,6 +126,11 @@ class Step:
                 return event, flat(event.result)[places[0]]
         return None
 
+    def multiplies_by(self, value: float, since: int) -> bool:
+        """Is a number used in a product, between a time and the next step's first layer?"""
+        products = filter(_is_product, self.log[since : self.end])
+        return any(value in flat(operand) for event in products for operand in event.operands)
+
     def inputs(self, layer: int) -> Rows:
         return [row for chain in self.passes for row in chain[layer].inputs]
 
