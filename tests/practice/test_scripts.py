@@ -304,3 +304,92 @@ def test_a_notebook_checks_a_cell(capsys):
     shell.run_line_magic("load_ext", "minineuron")
     shell.run_cell_magic("check", "", edited("ADALINE"))
     assert capsys.readouterr().out.startswith("Right. Your linear unit")
+
+
+MATRICES = """import math, random
+def times(A, B):
+    return [[sum(a * b for a, b in zip(row, column)) for column in zip(*B)] for row in A]
+def layer(A, W, biases):
+    return [[math.tanh(z + b) for z, b in zip(row, biases)] for row in times(A, W)]
+def draw(rows, columns):
+    return [[random.uniform(-1, 1) for _ in range(columns)] for _ in range(rows)]
+def step(W, biases, A, D):
+    G = times(list(zip(*A)), D)
+    W = [[w - 0.1 * g for w, g in zip(*rows)] for rows in zip(W, G)]
+    return W, [b - 0.1 * sum(column) for b, column in zip(biases, zip(*D))]
+X, Y, U, V, [c], [d] = draw(12, 3), draw(12, 2), draw(3, 4), draw(4, 2), draw(1, 4), draw(1, 2)
+for epoch in range(100):
+    H = layer(X, U, c)
+    A = layer(H, V, d)
+    D = [[(a - y) * (1 - a * a) for a, y in zip(*rows)] for rows in zip(A, Y)]
+    back = times(D, list(zip(*V)))
+    E = [[e * (1 - h * h) for e, h in zip(*rows)] for rows in zip(back, H)]
+    V, d = step(V, d, H, D)
+    U, c = step(U, c, X, E)
+"""
+
+
+def test_both_layers_are_seen_in_a_batch_of_many_rows_in_lists():
+    assert mn.practice.check_script(MATRICES).message.startswith("Right. Your 3-4-2 tanh network")
+    no_slope = mn.practice.check_script(MATRICES.replace("e * (1 - h * h)", "e"))
+    assert (no_slope.verdict, no_slope.mistake) == ("wrong", "hidden_slope_missing")
+
+
+def test_a_delta_that_has_no_name_is_called_by_its_formula():
+    edits = "    out_delta = miss * squash(out, True)\n", "", "out_delta.dot", "miss.dot"
+    verdict = check("BARE", *edits, "dot(out_delta)", "dot(miss * squash(out, True))")
+    assert "Send back `miss * squash(out, True)`, and not `miss`." in verdict.message
+
+
+ONE_UNIT = """import math, random
+X, d = [[0, 1], [1, 0], [1, 1]], [0.2, 0.9, 0.4]
+w, offset = [0.3, -0.2], 0.1
+for epoch in range(200):
+    for k in 0, 0, 1, 1, 2:
+        s = offset
+        for i in 0, 1:
+            s += w[i] * X[k][i]
+        error = d[k] - s
+        w = [old + 0.1 * error * x for old, x in zip(w, X[k])]
+        offset += 0.1 * error
+"""
+
+
+def test_a_shuffle_without_the_labels_is_seen_at_the_end_of_an_epoch_too():
+    assert mn.practice.check_script(ONE_UNIT).correct
+    verdict = mn.practice.check_script(ONE_UNIT + "    random.shuffle(X)\n")
+    assert (verdict.mistake, verdict.line) == ("labels_not_shuffled", 12)
+
+
+def test_a_bias_is_called_by_its_own_name_and_not_by_that_of_the_sum_that_it_starts():
+    source = ONE_UNIT.replace("        offset += 0.1 * error\n", "").replace("offset", "bias")
+    assert "The bias in `bias` never changes." in mn.practice.check_script(source).message
+
+
+def test_an_unknown_unit_is_not_called_linear_or_accused_because_an_input_is_0():
+    edits = {"s = offset": "s = 0", "d[k] - s": "(d[k] - math.atan(s)) / (1 + s * s)"}
+    source = ONE_UNIT.replace("        offset += 0.1 * error\n", "        offset - s\n")
+    for old, new in edits.items():
+        source = source.replace(old, new)
+    verdict = mn.practice.check_script(source)
+    assert (verdict.verdict, verdict.mistake) == ("cannot judge", None)
+    assert "linear" not in verdict.message
+
+
+def test_equal_units_are_shown_at_their_own_line_and_not_in_a_helper():
+    drawn, equal = "draw(3, 4), draw(4, 2), draw(1, 4)", "[[1] * 4] * 3, draw(1, 2) * 4, [[0] * 4]"
+    verdict = mn.practice.check_script(MATRICES.replace(drawn, equal))
+    assert (verdict.mistake, verdict.line) == ("equal_start", 14)
+
+
+def test_a_target_of_0_is_not_taken_for_the_output_of_a_relu():
+    source = """import math
+v, w = [0.7, 0.3], [-0.6, -0.9]
+for epoch in range(60):
+    for x, t in [([0.8], 0)]:
+        h = [math.atan(weight * x[0]) for weight in v]
+        e = sum(p * q for p, q in zip(w, h)) - t
+        v = [old - 0.01 * e * p / (1 + (old * x[0]) ** 2) * x[0] for old, p in zip(v, w)]
+        w = [old - 0.01 * e * q for old, q in zip(w, h)]
+"""
+    assert mn.practice.check_script(source).verdict == "cannot judge"

@@ -9,9 +9,12 @@ slips                           what only its text shows
 """
 
 import ast
+import gc
 import os
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.util import decode_source
 
@@ -69,6 +72,17 @@ def _check(source: str, file: str, folder: str) -> Verdict:
     return with_slips(check.verdict(), check.program)
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """With a long log in memory, Python's search for garbage takes two thirds of the time."""
+    restore = gc.enable if gc.isenabled() else gc.disable
+    gc.disable()
+    try:
+        yield
+    finally:
+        restore()
+
+
 class _Check:
     """Study the log from time to time, and stop the program once it has shown enough."""
 
@@ -92,6 +106,7 @@ class _Check:
             raise Stop
         recorder.next_look = recorder.work + 50
 
+    @_no_collection()
     def study(self, last: bool) -> bool:
         """Return whether there is nothing more to see."""
         recorder, networks = self.recorder, find_networks(self.recorder.events)

@@ -17,6 +17,7 @@ from minineuron.support.text import count, number
 
 Evidence = tuple[Place, str]
 BIAS = r"^(\w+\.)?(b_?[\dho]?\b|bias|theta|thresh)"
+ALIKE_NEAR_ZERO = [["linear"], ["tanh"], ["bipolar_sigmoid"]]  # as the activation of the output
 RATE_NAMES = r"(?i)rate|\b(lr|eta|alpha|step)"
 
 
@@ -25,11 +26,19 @@ def beside(have: float, due: float, it: str = "it") -> str:
     return f"comes to {number(have, digits)}, and {it} should be {number(due, digits)}."
 
 
+def _called(event: Event, step: Step) -> str:
+    """Return the name of a result, or its formula if the same statement goes on to use it."""
+    users = (later for later in step.events if event in later.sources)
+    is_a_part = any(later.site.target == event.site.target for later in users)
+    return event.site.text if is_a_part else event.site.target
+
+
 class Feedback:
     """`links` ends with the output's activation, which is "step" for a perceptron."""
 
     def __init__(self, steps: list[Step], links: list[Link], program: Program) -> None:
         self.steps, self.links, self.program, self.layers = steps, links, program, steps[0].layers
+        self.is_fitted = False  # whether some rule has been found to give its updates
 
     def right(self, accounts: list[Account], rule: str) -> Verdict:
         fits = [account.fits for account in reversed(accounts) if account.fits]
@@ -59,7 +68,10 @@ class Feedback:
         return Verdict("cannot judge", words, mistake, place[1])
 
     def title(self) -> str:
-        names = dict.fromkeys(name.replace("identity", "linear") for name, _ in self.links)
+        curves = [name.replace("identity", "linear") for name, _ in self.links]
+        if not self.is_fitted and curves[len(self.layers) - 1 :] in ALIKE_NEAR_ZERO:
+            curves.pop()
+        names = dict.fromkeys(curves)
         kind, layers = " and ".join(names).replace("_", " "), self.layers
         if len(layers) == len(layers[0].weights) == 1:
             return "perceptron" if kind == "step" else f"{kind} unit".strip()
@@ -84,7 +96,7 @@ class Feedback:
                 it = "the delta made from it" if have in entries(right.errors) else "it"
                 fact = f"In update {n + 1}, {what} {beside(value, value * due / have, it)}"
                 made = (step.made(rows[0][0] * value / have) for rows in (sent.deltas, sent.errors))
-                delta, error = (each[0].site.target if each else "" for each in made)
+                delta, error = (_called(each[0], step) if each else "" for each in made)
                 if "raw_error_sent_back" in account.mistakes and "" != delta != error != "":
                     fact += f"\nSend back `{delta}`, and not `{error}`."
                 yield place, fact

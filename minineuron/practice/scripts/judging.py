@@ -95,14 +95,17 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
         for event in softmax_across_rows(step):
             fact = f"In `{event.site.text}`, one example's outputs do not add up to 1."
             yield reading.wrong(["softmax_axis"], event.stack[0], fact)
+    found = []
     for output, errors in islice(output_errors(steps[:-1] or steps), 4):
         reading = _Reading(steps, [*network.links, (output, 0)], program)
         if (verdict := next(reading.at_a_glance(), None)) is None:
             float32 = program.recorder.float32
             verdict = reading.of(explaining.explain(steps, reading.links, errors, float32))
-        yield verdict
-        if verdict.correct:
+        if reading.is_right:  # read with its outputs and targets swapped, it would look wrong
+            yield verdict
             return
+        found.append(verdict)
+    yield from found
     sums = steps[-1].layers[0]
     fed = sums.fed_by  # if that is a product, it is a delta and no data
     is_data = not fed or fed.op != "mul" or fed.site is sums.product.site
@@ -116,6 +119,8 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
 
 
 class _Reading(Feedback):
+    is_right = False  # whether a right rule gives the updates, though a question may remain
+
     def is_flat(self) -> bool:
         nets = [z for step in self.steps for z in entries(step.nets(-1))]
         is_curved = self.links[-1][0] != "identity" and re.search(CURVE, self.program.text)
@@ -161,8 +166,9 @@ class _Reading(Feedback):
             is_delta = made and made.op == "mul" and any(made.sources)
             are_alike = all(math.isclose(min(row), max(row)) for row in alike)
             if units > 1 and not is_delta and are_alike:
-                fact = f"The {units} units of `{self.name(layer)}` start alike, and stay alike."
-                yield self.wrong(["equal_start"], self.used_at(layer), fact)
+                fact = f"The {units} units of this layer start alike, and stay alike."
+                own = [p for p in first[layer].product.stack if p not in first[-1].product.stack]
+                yield self.wrong(["equal_start"], [*own, self.used_at(layer)][0], fact)
         rows, forward, name = start.inputs(0), self.used_at(0), self.name(0)
         if len(self.steps) == 1 and repeats and (first[1:] or len(rows[0]) > 2):
             fact = f"After {len(rows):,} rows, `{name}` has not changed."
@@ -212,6 +218,9 @@ class _Reading(Feedback):
     def of(self, accounts: list[Account]) -> Verdict:
         """Give the verdict on the accounts of the layers, which come from the last to the first."""
         words, output = re.sub(TANH_SLOPE, "", self.program.text), self.links[-1][0]
+        fits = [fit for account in accounts for fit in account.fits or []]
+        is_own = not all(fit.rate for fit in fits)
+        self.is_fitted = bool(fits and (not is_own or re.search(OPTIMIZER, words)))
         means_squares = re.search(SQUARES, words) and not re.search(ENTROPY, words)
         meant = set() if output == "tanh" and means_squares else {NO_SLOPE.mistakes}
         if all(len({row[-1] for row in sums.weights}) == 1 for sums in self.layers):
@@ -228,9 +237,7 @@ class _Reading(Feedback):
             if differs and (account.faults or not (kept and found[0][1] == "old_value_dropped")):
                 return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
-        is_own = not all(fit.rate for account in accounts for fit in account.fits or [])
-        is_known = any(a.fits for a in accounts) and (not is_own or re.search(OPTIMIZER, words))
-        if found or last.fits is None or not is_known:
+        if found or last.fits is None or not self.is_fitted:
             odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
             place, name = self.update(odd or last.moving, last.layer)
             fact = f"The updates of the layer that has `{name}` follow no rule that I know."
@@ -252,14 +259,16 @@ class _Reading(Feedback):
         if output == "step" and re.fullmatch(ADALINE_ALONE, words):
             fact = "It is called Adaline, but it follows the perceptron rule."
             return self.unsure(fact, self.update(last.moving, 0)[0], "output_thresholded")
+        self.is_right = True
         questions = chain(self.unused(), *map(self.questions, accounts))
         return next(questions, self.right(accounts, rule))
 
     def repeats_its_rows(self) -> bool:
         """Is a row tried again and again, with only a weight or two moved in between?"""
         pairs = list(pairwise(step.passes[-1][0] for step in self.steps))
-        again = [(entries(a.weights), entries(b.weights)) for a, b in pairs if a.inputs == b.inputs]
-        few = [sum(map(ne, *weights)) == 1 for weights in again]
+        again = [(a, b) for a, b in pairs if a.inputs == b.inputs]
+        full = [(a, b) for a, b in again if sum(map(bool, a.inputs[0][:-1])) > 1]  # a 0 moves none
+        few = [sum(map(ne, entries(a.weights), entries(b.weights))) == 1 for a, b in full]
         [unit, *others] = (unit for sums in self.layers for unit in sums.weights)
         # If the row never changes, it is really the weights, and what moves is the data.
         return not others and len(unit) > 2 and 2 < sum(few) <= len(again) < len(pairs)
@@ -336,6 +345,6 @@ class _Reading(Feedback):
                             if new % 1 and step.multiplies_by(new, event.time):
                                 yield self.unsure(UNSEEN_LAYER.format(name), event.stack[0])
                 if {(site, True), (site, False)} <= moves and re.search(may_train, site.text):
-                    fact = f"`{name}` is trained, but I do not see all of it being used."
+                    fact = f"`{name}` keeps changing, but I do not see all of it being used."
                     is_bias = re.match(BIAS, name) and not self.layers[0].bias
                     yield self.unsure(fact, event.stack[0], "bias_left_out" if is_bias else None)

@@ -6,6 +6,7 @@ are one network. Its updates are the differences between the weights of one pass
 """
 
 import math
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from itertools import groupby, islice, pairwise
 from typing import Any
 
 from minineuron.activations import DERIVATIVES, FUNCTIONS
-from minineuron.practice.scripts.recorder import ORDERINGS, Event, flat, size
+from minineuron.practice.scripts.recorder import MOST_SPLIT, ORDERINGS, Event, flat, size
 from minineuron.quick_forms import entries
 
 Rows = list[list[float]]
@@ -22,6 +23,7 @@ Link = tuple[str, int]  # a layer's activation, and where its outputs start in t
 Chain = tuple[list["Sums"], list[dict[Link, float]]]  # layers, and the links that may join them
 LOOK_BACK = 10  # other sums may come between one layer and the next
 MOST_STEPS = 14
+MOST_OUTPUTS = 1_000  # more are not a layer, but one line that has been run many times
 SETTLED = 20  # weights that meet every row this often, and do not change, have no more to show
 ALIKE = 1e-4  # allows for float32, and for an e of 2.71828
 SUMS = ("add", "sum", "matmul")
@@ -159,6 +161,7 @@ def find_networks(log: list[Event]) -> list[Network]:
     # A lone unit is taken as it came, since two visits to one row would look like two units.
     units = (s for side in sides for s in side if len(s.weights) == 1)
     chains = [(chain, fits) for chain, fits in _chains(layers) if fits or chain[0].weights[1:]]
+    chains = [(chain, fits) for chain, fits in chains if len(chain[-1].weights) <= MOST_OUTPUTS]
     chains += [([s], []) for s in units if s.weights[0][2:] or not s.total.site.accumulates]
     families, networks, uses = defaultdict(list), [], Counter(sums.key for sums in layers)
     for chain, fits in chains:
@@ -239,7 +242,7 @@ def _addends(event: Event) -> list[tuple[Event | None, Any, str]]:
     site, parts = event.site, list(zip(event.sources, event.operands))
     if event.op in ("add", "sum"):
         names = [*site.operands, *site.operands[-1:] * len(parts)]
-        if (site.accumulates or event.op == "sum") and not any(flat(parts[0][1])):
+        if (site.accumulates or event.op == "sum") and (site.start or not any(flat(parts[0][1]))):
             names[0] = site.start  # a sum that starts from a plain 0 has no bias
         return [(*part, name) for part, name in zip(parts, names)]
     # `total - q` and `total > q` have a net input in them, if q is a threshold and not a target.
@@ -275,7 +278,7 @@ def _of_numbers(products: list[Event], total: Event, added: Any, bias: str) -> I
         return [name.partition("[")[0].rstrip("0123456789") for name in product.site.operands]
 
     (first, second), pairs = stems(products[0]), []
-    for product in products if size(total.result) < 2_000 else ():
+    for product in products if size(total.result) < MOST_SPLIT else ():
         left, right = stems(product)  # `w[1]*x[1] + bias*w[2]` has both orders
         turned = (left == second or right == first) and left != first and right != second
         operands = product.operands[:: -1 if turned else 1]
@@ -294,13 +297,15 @@ def _merged(found: list[Sums]) -> list[Sums]:
             last = joined[-1] if joined else None
             whole = sums.product.op == "matmul" and sums.weights[1:]
             if last and units and not whole and last.inputs == sums.inputs:
-                last.nets = [a + b for a, b in zip(last.nets, sums.nets)]
-                last.weights = last.weights + sums.weights
+                for row, more in zip(last.nets, sums.nets):
+                    row += more
+                last.weights += sums.weights
             elif last and not units and last.weights == sums.weights and last.key == sums.key:
                 last.inputs += sums.inputs
-                last.nets += sums.nets
+                last.nets += map(list, sums.nets)
             else:
-                joined.append(replace(sums, inputs=list(sums.inputs), nets=list(sums.nets)))
+                nets, weights = list(map(list, sums.nets)), list(sums.weights)
+                joined.append(replace(sums, inputs=list(sums.inputs), weights=weights, nets=nets))
             joined[-1].total = sums.total
         found = joined
     return found
@@ -309,9 +314,12 @@ def _merged(found: list[Sums]) -> list[Sums]:
 def _chains(layers: list[Sums]) -> Iterator[Chain]:
     """Yield every run of layers in which each one feeds the next."""
     ending: list[list[Chain]] = []
+    times = [sums.total.time for sums in layers]
     for n, sums in enumerate(layers):
         ending.append([([sums], [])])
-        for back in reversed(range(max(n - LOOK_BACK, 0), n)):
+        ends = n, bisect(times, sums.product.time)  # a batch, read the other way, is many sums
+        nearby = {back for end in ends for back in range(max(end - LOOK_BACK, 0), min(end, n))}
+        for back in sorted(nearby, reverse=True):
             before = layers[back]
             if ending[n][1:] and before.total.time < ending[n][1][0][-2].total.time:
                 break

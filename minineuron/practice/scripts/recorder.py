@@ -14,6 +14,8 @@ from minineuron.practice.scripts.instrument import ARITHMETIC, RECORDER, SEEDS, 
 
 NUMBERS_PER_EVENT = 40  # an array of so many numbers is as much work as one more operation
 MOST_PLACES = 30  # at which one number is looked for, in one array
+MOST_SPLIT = 2_000  # a smaller array of sums, such as w * x + b, is studied one number at a time
+SPLIT_WORK = 8  # for each of those numbers
 LARGEST_ARRAY = 1_000_000
 ORDERINGS = ("lt", "le", "gt", "ge")
 TRACED = ("add", "sub", "mul", "matmul", "sum")  # what a weighted sum is made of
@@ -162,6 +164,9 @@ class Recorder:
             event = Event(len(self.events), site, op, values, sources, kept, stack, whole)
             self.events.append(event)
             self.made[id(result)] = result, event
+            adds_a_product = op == "add" and any(s and s.op == "mul" for s in sources)
+            if adds_a_product and 1 < size(kept) < MOST_SPLIT:
+                self.work += SPLIT_WORK * size(kept)
         self.tick()
         return result
 

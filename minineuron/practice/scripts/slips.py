@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
@@ -11,7 +12,7 @@ from minineuron.practice.scripts.running import Program
 
 BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
 ADDS_UP = r"for .*:\s+(\w+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
-LABELS = r"[yY]|[yY]_\w+|labels|targets"
+LABELS = r"[yYdtT]|[yY]_\w+|labels?|targets?"
 HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset")  # these would have spoilt the updates
 
 
@@ -40,7 +41,7 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
     text = ast.unparse(node)
     if isinstance(node.body[-1], ast.Return) and "continue" not in text:
         yield "return_in_loop", node.body[-1]
-    for line, after in zip(node.body, node.body[1:]):
+    for line, after in pairwise([*node.body, ast.Pass()]):
         # shuffle(X), and then X beside a y that this loop never makes or shuffles.
         if rows := re.fullmatch(r"\S*shuffle\((\w+)\)", ast.unparse(line)):
             beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
@@ -57,4 +58,4 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
 
 def _is_set(name: str, text: str) -> bool:
     """Say whether some code gives a name a new value, other than by adding to it."""
-    return bool(re.search(rf"\b{name}\b[\w, )]* (=(?!=| {name} \+)|in\b)", text))
+    return bool(re.search(rf"\b{name}\b(\[\w+])?[\w, )]* (=(?!=| {name} \+)|in\b)", text))
