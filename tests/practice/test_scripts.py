@@ -393,3 +393,24 @@ for epoch in range(60):
         w = [old - 0.01 * e * q for old, q in zip(w, h)]
 """
     assert mn.practice.check_script(source).verdict == "cannot judge"
+
+
+def test_rows_that_are_all_alike_are_not_taken_for_weights_that_never_change():
+    verdict = mn.practice.check_script(MATRICES.replace("random.uniform(-1, 1)", "0.5"))
+    assert verdict.mistake in (None, "equal_start")
+
+
+LARGE_BATCH = """import random
+X = [[random.randint(0, 1), random.randint(0, 1), 1] for _ in range(100)]
+w = [0.3, -0.2, 0.1]
+for epoch in range(6):
+    errors = [min(x) - sum(a * b for a, b in zip(w, x)) for x in X]
+    sums = [sum(e * x[i] for e, x in zip(errors, X)) for i in range(3)]
+    w = [old + 0.001 * total for old, total in zip(w, sums)]
+"""
+
+
+def test_rows_that_come_again_within_a_batch_are_not_epochs_with_no_update():
+    assert mn.practice.check_script(LARGE_BATCH).correct
+    forgotten = mn.practice.check_script(LARGE_BATCH.replace("    w = [old", "    new = [old"))
+    assert (forgotten.verdict, forgotten.mistake) == ("wrong", "not_updated")

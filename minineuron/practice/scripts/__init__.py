@@ -19,7 +19,7 @@ from dataclasses import replace
 from importlib.util import decode_source
 
 from minineuron.practice.diagnosis import Verdict
-from minineuron.practice.scripts.judging import MAY_TRAIN, belief, judge
+from minineuron.practice.scripts.judging import belief, judge, unreached
 from minineuron.practice.scripts.networks import MOST_STEPS, Network, find_networks
 from minineuron.practice.scripts.recorder import Recorder, Stop
 from minineuron.practice.scripts.running import FAILED, TEXT, Program
@@ -110,15 +110,15 @@ class _Check:
     def study(self, last: bool) -> bool:
         """Return whether there is nothing more to see."""
         recorder, networks = self.recorder, find_networks(self.recorder.events)
-        is_long = recorder.work - recorder.started > LONG_LOG
+        is_long, later = recorder.work - recorder.started > LONG_LOG, unreached(self.program)
+        # Rows may also come again within one large batch, whose update has not been reached.
+        settled = [n for n in networks if n.has_settled and (n.steps[1:] or not later)]
         # Layers that have changed this often, with no sign of a rule, will not show one later.
         last = last or (is_long and any(n.updates > 2 * MOST_STEPS for n in networks))
-        last = last or (is_long and {network.has_settled for network in networks} == {True})
+        last = last or (is_long and 0 < len(settled) == len(networks))
 
         def is_ready(network: Network) -> bool:
-            return (
-                last or network.has_settled or len(network.steps) > (4 if is_long else MOST_STEPS)
-            )
+            return last or network in settled or len(network.steps) > (4 if is_long else MOST_STEPS)
 
         found = _judged(networks, self.program) if any(map(is_ready, networks)) else []
         if not (last or (found and is_ready(max(found, key=lambda f: max(f[0].totals))[0]))):
@@ -137,8 +137,7 @@ class _Check:
         mistakes = {verdict.mistake for _, verdict in found if verdict.verdict == "wrong"}
         if mistakes or not (found or learners):
             return bool(mistakes - {"not_updated"})
-        unreached = (s for s in recorder.sites if s.accumulates and s not in recorder.reached)
-        return not any(re.search(MAY_TRAIN, site.text) for site in unreached)
+        return not any(site.accumulates for site in later)
 
     def verdict(self) -> Verdict:
         error = self.program.run()
@@ -168,6 +167,10 @@ def _judged(networks: list[Network], program: Program) -> Found:
         is_settled = any(verdict.correct and _overlap(network, other) for other, verdict in found)
         if not (is_part or is_settled) and (verdict := judge(network, program)) is not None:
             found.append((network, verdict))
+    # One line may be read in several ways. If its weights learn in any, they do not stand still.
+    learning = {n.steps[0].layers[0].product.stack for n in networks if n.updates > 1}
+    idle = [n for n in networks if not n.updates and n.steps[0].layers[0].product.stack in learning]
+    found = [(n, v) for n, v in found if n not in idle or v.mistake != "not_updated"]
     # Of those that run at the same time, only one is the training.
     kept: Found = []
     for network, verdict in sorted(found, key=_rank):

@@ -18,7 +18,7 @@ from minineuron.practice.scripts.gradients import (
     outputs,
     softmax_across_rows,
 )
-from minineuron.practice.scripts.instrument import Place
+from minineuron.practice.scripts.instrument import Place, Site
 from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step, made_inputs
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
@@ -46,6 +46,12 @@ MOST_NETS = 50_000  # a large batch is followed for fewer steps
 def belief(verdict: Verdict) -> tuple[int, bool]:
     """One right reading outweighs any other, and a named mistake outweighs a doubt."""
     return ["right", "wrong", "cannot judge"].index(verdict.verdict), not verdict.mistake
+
+
+def unreached(program: Program) -> list[Site]:
+    """Return the arithmetic that has not run yet, and may be an update."""
+    sites = set(program.recorder.sites) - program.recorder.reached
+    return [s for s in sites if s.op in ("add", "sub", "mul") and re.search(MAY_TRAIN, s.text)]
 
 
 def judge(network: Network, program: Program) -> Verdict | None:
@@ -174,7 +180,7 @@ class _Reading(Feedback):
             fact = f"After {len(rows):,} rows, `{name}` has not changed."
             # A test multiplies no error by anything else. Whatever is added to may rightly rest.
             may_rest = self.links[-1][0] == "step" or any(e.site.accumulates for e in start.events)
-            for event in start.events if not may_rest else ():
+            for event in () if may_rest or unreached(self.program) else start.events:
                 has_error = any(source and source.op == "sub" for source in event.sources)
                 if has_error and event.op in ("mul", "matmul") and len(set(event.sources)) > 1:
                     yield self.wrong(["not_updated"], forward, fact)

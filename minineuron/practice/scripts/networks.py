@@ -150,7 +150,9 @@ class Network:
 
     @property
     def has_settled(self) -> bool:
-        return min(len(self.steps[-1].passes), self.steps[-1].repeats) > SETTLED
+        first, last = self.steps[0], self.steps[-1]
+        outlasts_a_batch = first is last or len(last.passes) > len(first.passes)
+        return outlasts_a_batch and min(len(last.passes), last.repeats) > SETTLED
 
 
 def find_networks(log: list[Event]) -> list[Network]:
