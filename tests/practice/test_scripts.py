@@ -414,3 +414,17 @@ def test_rows_that_come_again_within_a_batch_are_not_epochs_with_no_update():
     assert mn.practice.check_script(LARGE_BATCH).correct
     forgotten = mn.practice.check_script(LARGE_BATCH.replace("    w = [old", "    new = [old"))
     assert (forgotten.verdict, forgotten.mistake) == ("wrong", "not_updated")
+
+
+def test_a_softmax_whose_outputs_are_all_0_or_1_is_not_taken_to_be_across_the_rows():
+    pytest.importorskip("numpy")
+    source = """import numpy as np
+X = np.array([[100, 0], [200, 90], [300, 80], [400, 0], [500, 70], [900, 0], [901, 0], [902, 0]])
+Y = np.eye(3)[[0, 1, 2, 1, 0, 1, 2, 0]]
+W = np.array([[6.0, -9, 3], [-9, 2, 9]])
+for turn in range(100):
+    Z = X @ W
+    powers = np.exp(Z - Z.max(axis=1, keepdims=True))
+    W -= 0.0001 * X.T @ (powers / powers.sum(axis=1, keepdims=True) - Y)
+"""
+    assert mn.practice.check_script(source).verdict != "wrong"

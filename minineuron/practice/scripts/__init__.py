@@ -121,6 +121,7 @@ class _Check:
             return last or network in settled or len(network.steps) > (4 if is_long else MOST_STEPS)
 
         found = _judged(networks, self.program) if any(map(is_ready, networks)) else []
+        last = last or time.monotonic() > self.deadline  # there is no time to do all that again
         if not (last or (found and is_ready(max(found, key=lambda f: max(f[0].totals))[0]))):
             return False
         for network, verdict in found:

@@ -37,7 +37,8 @@ def softmax_across_rows(step: Step) -> Iterator[Event]:
         is_share = event.op == "truediv" and not event.site.literal[0]  # unlike a sigmoid
         if is_share and size(event.result) == len(entries(nets)):
             for wrong in softmax([row[0] for row in nets]), softmax(entries(nets)):
-                if len(set(wrong)) > 2 and all(event.find(a, 1e-9) for a in wrong[:5]):
+                clear = sorted({a for a in wrong if 1e-9 < a < 1 - 1e-9})  # 0 and 1 prove nothing
+                if clear[2:] and all(event.find(a, 1e-9) for a in clear[-5:]):
                     yield event
 
 
@@ -107,6 +108,8 @@ def _targets(rows: Rows, pairs: Pairs, one_hot: bool) -> Rows:
 
     if one_hot:
         return partners(rows, ALIKE) if math.isclose(sum(rows[0]), 1) and rows[0][1:] else []
+    if not partners([rows[0][:1]], ALIKE):  # as is nearly always so, and a long search is spared
+        return []
     repeats = max(1, len(pairs) // len(entries(rows)))  # it may be worked out for each weight
     for tolerance, every, order in product([1e-12, ALIKE], [repeats, 1], [rows, transpose(rows)]):
         if found := entries(partners([[a] for a in entries(order)], tolerance, every)):

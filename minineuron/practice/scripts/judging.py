@@ -39,6 +39,10 @@ TOO_FLAT = (
     "I cannot judge it. Most of its net inputs are so large that the activation is flat there.\n"
     "Scale the inputs to about 1, start from small weights, lower the rate, and check it again."
 )
+TOO_SMALL = (
+    "I cannot judge it. In its first updates, too many of its numbers are almost 0.\n"
+    "If its first rows are all 0, shuffle the rows. If its ReLUs all give 0, lower the rate."
+)
 UNSEEN_LAYER = "`{}` is trained too, in a layer that I do not recognise."
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
@@ -69,7 +73,7 @@ def judge(network: Network, program: Program) -> Verdict | None:
     # A layer that is fed next to nothing, as by dead ReLUs or flat slopes, fits too many mistakes.
     fed = ([row[:-1] for s in steps for row in s.inputs(n)] for n in range(len(steps[0].layers)))
     if not all(live := [max(map(abs, entries(rows))) > ALIKE for rows in fed]):
-        doubt = Verdict("cannot judge", "I cannot judge it. Too many of its numbers are almost 0.")
+        doubt = Verdict("cannot judge", TOO_SMALL)
         kept = (
             (None, "equal_start") if live[0] and len(set(entries(steps[0].inputs(0)))) > 2 else ()
         )
