@@ -182,6 +182,33 @@ for epoch in range(60):
     assert "at a rate of 0.5." in mn.practice.check_script(source).message
 
 
+def test_rows_that_dead_relus_make_alike_are_not_a_layer_that_never_changes():
+    source = """import random
+random.seed(956)
+def times(A, B):
+    return [[sum(a * b for a, b in zip(row, column)) for column in zip(*B)] for row in A]
+def layer(A, W, biases, f):
+    return [[f(z + b) for z, b in zip(row, biases)] for row in times(A, W)]
+def draw(rows, columns):
+    return [[random.uniform(-1, 1) for _ in range(columns)] for _ in range(rows)]
+def step(W, biases, A, D):
+    G = times(list(zip(*A)), D)
+    W = [[w - 0.5 * g for w, g in zip(*rows)] for rows in zip(W, G)]
+    return W, [b - 0.5 * sum(column) for b, column in zip(biases, zip(*D))]
+X, Y = ([[random.randint(0, 1) for _ in range(n)] for _ in range(20)] for n in (4, 3))
+U, V, [c], [d] = draw(4, 2), draw(2, 3), draw(1, 2), draw(1, 3)
+for epoch in range(40):
+    H = layer(X, U, c, lambda z: max(0, z))
+    A = layer(H, V, d, lambda z: z)
+    D = [[a - y for a, y in zip(*rows)] for rows in zip(A, Y)]
+    back = times(D, list(zip(*V)))
+    E = [[e * (a > 0) for e, a in zip(*rows)] for rows in zip(back, H)]
+    V, d = step(V, d, H, D)
+    U, c = step(U, c, X, E)
+"""
+    assert mn.practice.check_script(source).verdict != "wrong"
+
+
 if __name__ == "__main__":
     seeds = range(*map(int, sys.argv[1:]))
     print(Counter(mn.practice.check_script(program(seed)).verdict for seed in seeds))

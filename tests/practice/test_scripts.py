@@ -425,6 +425,7 @@ W = np.array([[6.0, -9, 3], [-9, 2, 9]])
 for turn in range(100):
     Z = X @ W
     powers = np.exp(Z - Z.max(axis=1, keepdims=True))
-    W -= 0.0001 * X.T @ (powers / powers.sum(axis=1, keepdims=True) - Y)
+    chosen = np.random.rand(2, 3) < 0.7
+    W -= 0.0001 * chosen * (X.T @ (powers / powers.sum(axis=1, keepdims=True) - Y))
 """
     assert mn.practice.check_script(source).verdict != "wrong"
