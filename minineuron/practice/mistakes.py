@@ -337,6 +337,8 @@ SCRIPT_MISTAKES = [  # `scripts` tests for these. The first two each stand for s
         "work it out once for each row, before the loop over the weights"),
     Variation("labels_not_shuffled", {}, "rows that are shuffled without their labels",
         "shuffle a list of (row, label) pairs, or a list of indexes"),
+    Variation("errors_cancel", {}, "a total of errors in which +1 and -1 cancel",
+        "add abs(error), so that a total of 0 means that every row was right"),
     Variation("return_in_loop", {}, "a `return` that ends a loop after its first pass",
         "move it to the left, so that it lines up with the `for`"),
     Variation("sigmoid_formula", {}, "a formula that is nearly the sigmoid's",

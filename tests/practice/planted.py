@@ -5,7 +5,13 @@ MEMORY = "w, b, lr =", "m = v = 0; w, b, lr ="
 BIAS = "    b -= lr * np.mean(p - y)\n"
 
 # fmt: off
+STOPS = (
+    "        for x, y in rows:", "        missed = 0\n        for x, y in rows:",
+    "        print(", "            missed += error\n        if missed == 0: break\n        print(",
+)
 RIGHT = [  # some words of the verdict come first
+    ("perceptron rule", "PERCEPTRON", *STOPS, "missed += error", "missed += abs(error)"),
+    ("perceptron rule", "PERCEPTRON", *STOPS, "if missed == 0: break", "print(missed)"),
     ("2-4-1 sigmoid network follows the gradient of the squared error, at a rate of 1", "BARE"),
     ("2-4-1", "BARE", "X = np.array(", "X = np.float32(", "y = np.array(", "y = np.float32(",
         "A = 2 * np.random.random((3, 4)) - 1", "A = np.float32(np.random.randn(3, 4))",
@@ -278,6 +284,8 @@ QUESTIONS = [  # mistakes in most programs, but meant in a few
     ("bias_left_out", "SCALARS", " + b1", "", " + b2", ""),
     ("sigmoid_formula", "BARE", "np.exp(-v)", "np.exp(v)"),
     ("sigmoid_formula", "SCALARS", "1 / (1 + math.exp(-z))", "1 / 1 + math.exp(-z)", "5000", "2"),
+    ("errors_cancel", "PERCEPTRON", *STOPS),
+    ("errors_cancel", "PERCEPTRON", *STOPS, "missed += error", "missed = missed + error"),
     ("return_in_loop", "PERCEPTRON", "    return w, b", "        return w, b"),
     ("output_thresholded", "PERCEPTRON", "train(", "train_adaline("),
     ("error_recomputed", "ADALINE", "w = [wi + rate * error * xi for wi, xi in zip(w, x)]",

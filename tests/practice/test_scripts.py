@@ -429,3 +429,25 @@ for turn in range(100):
     W -= 0.0001 * chosen * (X.T @ (powers / powers.sum(axis=1, keepdims=True) - Y))
 """
     assert mn.practice.check_script(source).verdict != "wrong"
+
+
+def test_a_one_in_a_row_that_never_changes_is_not_said_to_be_an_input_or_a_bias():
+    rows = "[[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]]"
+    verdict = check("BARE", rows, "[[0.3, 0.6, 1]]", "[[0, 1, 1, 0]]", "[[1]]")
+    assert str(verdict).startswith("Right. Your sigmoid network follows")
+    assert "no bias" not in str(verdict)
+
+
+def test_the_rate_of_a_perceptron_whose_first_batch_needs_no_update_is_its_own():
+    program = """
+rows = [([n % 7 / 3 - 1, n % 5 / 2 - 1, 1], int(n % 7 / 3 + n % 5 / 2 > 2.4)) for n in range(36)]
+w, lr = [1, 1, -0.1], 0.1
+for epoch in range(50):
+    for start in range(0, 36, 3):
+        g = [0, 0, 0]
+        for x, t in rows[start : start + 3]:
+            error = t - (1 if sum(a * b for a, b in zip(w, x)) > 0 else 0)
+            g = [a + error * b for a, b in zip(g, x)]
+        w = [a + lr * b / 3 for a, b in zip(w, g)]
+"""
+    assert "at a rate of 0.1." in str(mn.practice.check_script(program))

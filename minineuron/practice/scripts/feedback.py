@@ -45,7 +45,8 @@ class Feedback:
         extras = list(dict.fromkeys(extra for fit in chain(*fits) for extra in fit.extras))
         rates = list(dict.fromkeys(number(self.rate(first.rate), 3) for first, *_ in fits))
         words = f"follows {rule}, at {'rates' if rates[1:] else 'a rate'} of {' and '.join(rates)}"
-        if not any(part.is_bias for account in accounts for part in account.parts):
+        has_bias = any(part.is_bias for account in accounts for part in account.parts)
+        if not (has_bias or self.may_hide_a_bias()):
             extras.append("no bias")
         if extras:
             words += f", with {' and '.join(extras)}"
@@ -79,8 +80,15 @@ class Feedback:
         folded = 0 if is_added else len(parts_of(self.steps, 0)) - 1
         if kind == "step":
             return f"perceptron of {len(layers[0].weights)} units"
+        if not is_added and self.may_hide_a_bias():
+            return f"{kind} network".strip()
         sizes = [len(layers[0].weights[0]) - 1 - folded, *(len(sums.weights) for sums in layers)]
         return f"{'-'.join(map(str, sizes))} {kind} network".replace("  ", " ")
+
+    def may_hide_a_bias(self) -> bool:
+        """While the row stays the same, an input of 1 cannot be told from the 1 of a bias."""
+        first, *others = (row[:-1] for step in self.steps for row in step.inputs(0))
+        return all(row == first for row in others) and 1 in (abs(first[0]), abs(first[-1]))
 
     def wrong_deltas(self, account: Account, above: Account) -> Iterator[Evidence]:
         """Yield the line and the words for each error or delta that is wrong, and is in the log."""
@@ -124,9 +132,10 @@ class Feedback:
         numbers = [(abs(value), name) for value, name in pairs if not hasattr(value, "shape")]
         rows = self.steps[0].inputs(0)
         visits = len(list(takewhile(rows[-1].__eq__, reversed(rows))))  # as once for each weight
+        batch = math.gcd(*(len(step.nets(0)) for step in self.steps[:-1]))  # some bring no update
         close = [
             (not re.fullmatch(r"-?[\w.]+", name), not re.search(RATE_NAMES, name), n, value)
-            for n, factor in enumerate([visits, *self.steps[0].factors])
+            for n, factor in enumerate([visits, *self.steps[0].factors, batch])
             for value, name in [*numbers, (1.0, "1")]
             if math.isclose(value, fitted * factor, rel_tol=1e-3)
         ]

@@ -36,6 +36,8 @@ def ask(name: str, seen: str, program: Program, place: Place) -> Verdict:
 def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
     if isinstance(node, ast.BinOp) and re.fullmatch(BAD_SIGMOID, ast.unparse(node)):
         yield "sigmoid_formula", node
+    if isinstance(node, (ast.For, ast.While)):
+        yield from (("errors_cancel", line) for line in _signed_totals(node))
     if not isinstance(node, ast.For):
         return
     text = ast.unparse(node)
@@ -54,6 +56,19 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
         if total and not _is_set(total[1], text):
             yield "sum_not_reset", getattr(line, "body", [line])[0]
+
+
+def _signed_totals(loop: ast.stmt) -> Iterator[ast.stmt]:
+    """Yield each line that adds the update's own error to a total which is compared with 0."""
+    text = ast.unparse(loop)
+    for line in (part for part in ast.walk(loop) if isinstance(part, (ast.Assign, ast.AugAssign))):
+        if added := re.fullmatch(r"(\w+) (?:\+=|= \1 \+) ([A-Za-z]\w*)", ast.unparse(line)):
+            total, error = added.groups()
+            updates = rf"\b{error} \* | \* {error}\b"
+            signs = updates, rf"\b{error} = .* - ", rf"\b{total} [=!]= 0(\.0)?:"
+            is_a_size = re.search(rf"\b{error} (= .*(abs|max|\*\*|[=!]=)|[<>])", text)
+            if all(re.search(sign, text) for sign in signs) and not is_a_size:
+                yield line
 
 
 def _is_set(name: str, text: str) -> bool:
