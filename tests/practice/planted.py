@@ -9,7 +9,10 @@ STOPS = (
     "        for x, y in rows:", "        missed = 0\n        for x, y in rows:",
     "        print(", "            missed += error\n        if missed == 0: break\n        print(",
 )
+PERMUTED = UPDATE, UPDATE + "    order = np.random.permutation(30)\n    X = X[order]\n"
 RIGHT = [  # some words of the verdict come first
+    ("cross-entropy", "LOGISTIC", *PERMUTED, BIAS, BIAS + "    y = y[order]\n"),
+    ("perceptron rule", "PERCEPTRON", *STOPS, "missed += error", "missed = missed or error"),
     ("perceptron rule", "PERCEPTRON", *STOPS, "missed += error", "missed += abs(error)"),
     ("perceptron rule", "PERCEPTRON", *STOPS, "if missed == 0: break", "print(missed)"),
     ("2-4-1 sigmoid network follows the gradient of the squared error, at a rate of 1", "BARE"),
@@ -284,8 +287,10 @@ QUESTIONS = [  # mistakes in most programs, but meant in a few
     ("bias_left_out", "SCALARS", " + b1", "", " + b2", ""),
     ("sigmoid_formula", "BARE", "np.exp(-v)", "np.exp(v)"),
     ("sigmoid_formula", "SCALARS", "1 / (1 + math.exp(-z))", "1 / 1 + math.exp(-z)", "5000", "2"),
-    ("errors_cancel", "PERCEPTRON", *STOPS),
-    ("errors_cancel", "PERCEPTRON", *STOPS, "missed += error", "missed = missed + error"),
+    ("stops_early", "PERCEPTRON", *STOPS),
+    ("stops_early", "PERCEPTRON", *STOPS, "missed += error", "missed = missed + error"),
+    ("stops_early", "PERCEPTRON", *STOPS, "missed += error", "missed = abs(error)"),
+    ("labels_not_shuffled", "LOGISTIC", *PERMUTED),
     ("return_in_loop", "PERCEPTRON", "    return w, b", "        return w, b"),
     ("output_thresholded", "PERCEPTRON", "train(", "train_adaline("),
     ("error_recomputed", "ADALINE", "w = [wi + rate * error * xi for wi, xi in zip(w, x)]",

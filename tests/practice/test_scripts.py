@@ -451,3 +451,22 @@ for epoch in range(50):
         w = [a + lr * b / 3 for a, b in zip(w, g)]
 """
     assert "at a rate of 0.1." in str(mn.practice.check_script(program))
+
+
+@pytest.mark.parametrize(("fresh", "is_right"), [("[0] * 3", 1), ("[0.01] * 3", 1), ("target", 0)])
+def test_a_softmax_passes_only_if_its_targets_add_up_to_about_one(fresh, is_right):
+    program = f"""
+import math
+rows = [([1, 0.2], 0), ([0.3, 0.9], 1), ([-0.7, 0.4], 2)]
+W, target = [[0.1, 0.2], [-0.3, 0.1], [0.2, -0.4]], [0] * 3
+for epoch in range(40):
+    for x, kind in rows:
+        target = {fresh}
+        target[kind] = 1
+        raw = [math.exp(sum(w * a for w, a in zip(unit, x))) for unit in W]
+        for k in range(3):
+            gap = target[k] - raw[k] / sum(raw)
+            W[k] = [w + 0.1 * gap * a for w, a in zip(W[k], x)]
+"""
+    verdict = mn.practice.check_script(program)
+    assert verdict.correct if is_right else "add up to more than 1" in str(verdict)

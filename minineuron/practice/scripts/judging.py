@@ -312,7 +312,12 @@ class _Reading(Feedback):
     def questions(self, account: Account) -> Iterator[Verdict]:
         """Some things are mistakes in most programs, and are meant in a few."""
         sums, fits = self.layers[account.layer], account.fits or []
-        place, last_place = (self.update(account.moving[n:], account.layer)[0] for n in (0, -1))
+        place, name = self.update(account.moving, account.layer)
+        last_place, _ = self.update(account.moving[-1:], account.layer)
+        errors = (row for working in account.right for row in working.errors)
+        if self.links[account.layer][0] == "softmax" and any(sum(row) < -0.5 for row in errors):
+            fact = "One row's targets add up to more than 1, which a softmax's outputs never can."
+            yield self.unsure(f"{fact}\nAre the last row's targets still in the list?", place)
         if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
             fact = f"All of `{sums.bias}` moves as one number."
             yield self.unsure(fact, last_place, POOLED.mistakes)
@@ -320,11 +325,11 @@ class _Reading(Feedback):
         for part in account.parts:
             gradients = [w.gradient(part.still, part.is_bias) for w in account.theirs if part.still]
             if max(map(abs, entries(gradients)), default=0) > 10 * part.tolerance[0]:
-                name = (part.is_bias and sums.bias) or self.name(account.layer)
                 if not part.is_bias:
-                    yield self.unsure(f"A weight in `{name}` never changes.", place, "not_updated")
+                    fact = f"A weight of the layer that has `{name}` never changes."
+                    yield self.unsure(fact, place, "not_updated")
                 elif not is_fixed:
-                    fact = f"The bias in `{name}` never changes."
+                    fact = f"The bias in `{sums.bias or name}` never changes."
                     yield self.unsure(fact, place, "bias_not_updated")
         rows = min(len(step.nets(0)) for step in self.steps)  # a bias may take a sum for a mean
         for fit in fits[1:] if all(fit.rate for fit in fits) else ():

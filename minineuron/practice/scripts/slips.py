@@ -12,6 +12,8 @@ from minineuron.practice.scripts.running import Program
 
 BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
 ADDS_UP = r"for .*:\s+(\w+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
+STOPS_IF = r"(?s)if (?:not )?(\w+)(?: == \w+)?:.*\b(break|return)\b"
+ROWS = r"[xX]|[xX]_\w+|inputs|features"
 LABELS = r"[yYdtT]|[yY]_\w+|labels?|targets?"
 HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset")  # these would have spoilt the updates
 
@@ -37,7 +39,7 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
     if isinstance(node, ast.BinOp) and re.fullmatch(BAD_SIGMOID, ast.unparse(node)):
         yield "sigmoid_formula", node
     if isinstance(node, (ast.For, ast.While)):
-        yield from (("errors_cancel", line) for line in _signed_totals(node))
+        yield from (("stops_early", line) for line in [*_signed_totals(node), *_last_flags(node)])
     if not isinstance(node, ast.For):
         return
     text = ast.unparse(node)
@@ -51,6 +53,13 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
                 beside = beside or re.search(rf"\b({LABELS})\[{index}\]", text)
             is_once = text.count("shuffle") == 1
             if beside and is_once and beside[1] != rows[1] and not _is_set(beside[1], text):
+                yield "labels_not_shuffled", line
+        # An order that is used just once, for the rows, in a loop that also reads labels.
+        if order := re.match(r"(\w+) = \S*permutation\(", ast.unparse(line)):
+            uses = re.findall(rf"(\w*\[)?\b{order[1]}\b", text)[1:]
+            labels = re.findall(rf"(?<![\w.])({LABELS})\b", text)
+            is_for_rows = len(uses) == 1 and re.fullmatch(rf"({ROWS})\[", uses[0])
+            if is_for_rows and any(not _is_set(name, text) for name in labels):
                 yield "labels_not_shuffled", line
         # A loop that only adds up products, into a total that is then used and never set.
         total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
@@ -69,6 +78,15 @@ def _signed_totals(loop: ast.stmt) -> Iterator[ast.stmt]:
             is_a_size = re.search(rf"\b{error} (= .*(abs|max|\*\*|[=!]=)|[<>])", text)
             if all(re.search(sign, text) for sign in signs) and not is_a_size:
                 yield line
+
+
+def _last_flags(loop: ast.For | ast.While) -> Iterator[ast.stmt]:
+    """Yield each test that ends training on a value which every row overwrites."""
+    for rows, test in pairwise(loop.body):
+        text, flag = ast.unparse(rows), re.match(STOPS_IF, ast.unparse(test))
+        trains = isinstance(rows, ast.For) and re.search(r"[-+]= ", text) and "break" not in text
+        if flag and trains and re.search(rf"\n    {flag[1]} = (?!.*\b{flag[1]}\b)", text):
+            yield test
 
 
 def _is_set(name: str, text: str) -> bool:
