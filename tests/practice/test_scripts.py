@@ -453,20 +453,28 @@ for epoch in range(50):
     assert "at a rate of 0.1." in str(mn.practice.check_script(program))
 
 
-@pytest.mark.parametrize(("fresh", "is_right"), [("[0] * 3", 1), ("[0.01] * 3", 1), ("target", 0)])
-def test_a_softmax_passes_only_if_its_targets_add_up_to_about_one(fresh, is_right):
-    program = f"""
+SOFTMAX = """
 import math
 rows = [([1, 0.2], 0), ([0.3, 0.9], 1), ([-0.7, 0.4], 2)]
 W, target = [[0.1, 0.2], [-0.3, 0.1], [0.2, -0.4]], [0] * 3
 for epoch in range(40):
     for x, kind in rows:
-        target = {fresh}
+        target = [0] * 3
         target[kind] = 1
         raw = [math.exp(sum(w * a for w, a in zip(unit, x))) for unit in W]
         for k in range(3):
             gap = target[k] - raw[k] / sum(raw)
             W[k] = [w + 0.1 * gap * a for w, a in zip(W[k], x)]
 """
-    verdict = mn.practice.check_script(program)
+
+
+@pytest.mark.parametrize(("fresh", "is_right"), [("[0] * 3", 1), ("[0.01] * 3", 1), ("target", 0)])
+def test_a_softmax_passes_only_if_its_targets_add_up_to_about_one(fresh, is_right):
+    verdict = mn.practice.check_script(SOFTMAX.replace(" target = [0] * 3", f" target = {fresh}"))
     assert verdict.correct if is_right else "add up to more than 1" in str(verdict)
+
+
+def test_a_row_that_comes_twice_running_is_two_updates_and_not_a_wider_layer():
+    program = SOFTMAX.replace("in rows:", "in [*rows, rows[2]]:")
+    assert "at a rate of 0.1," in str(mn.practice.check_script(program))
+    assert mn.practice.check_script(program.replace("w + 0.1", "w - 0.1")).mistake == "sign_flipped"

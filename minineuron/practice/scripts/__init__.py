@@ -35,6 +35,7 @@ MOST_SECONDS = 10  # only for a program that spends its time inside other packag
 NOT_FOUND = (
     "I cannot judge it. I saw no network learn. Does your program train one when it runs?\n"
     "I look for sums of weights times inputs, in lists or NumPy arrays, and for targets.\n"
+    "I need several updates. Does its test for the end of training stop it too soon?\n"
     "I cannot follow weights that are rounded or rescaled after each update.\n"
     "If a perceptron's first weights happen to be right, it has nothing to learn: start from 0."
 )

@@ -317,7 +317,7 @@ class _Reading(Feedback):
         errors = (row for working in account.right for row in working.errors)
         if self.links[account.layer][0] == "softmax" and any(sum(row) < -0.5 for row in errors):
             fact = "One row's targets add up to more than 1, which a softmax's outputs never can."
-            yield self.unsure(f"{fact}\nAre the last row's targets still in the list?", place)
+            yield self.unsure(f"{fact}\nPrint them: each row should have just one 1.", place)
         if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
             fact = f"All of `{sums.bias}` moves as one number."
             yield self.unsure(fact, last_place, POOLED.mistakes)

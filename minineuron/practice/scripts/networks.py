@@ -298,7 +298,9 @@ def _merged(found: list[Sums]) -> list[Sums]:
         for sums in found:
             last = joined[-1] if joined else None
             whole = sums.product.op == "matmul" and sums.weights[1:]
-            if last and units and not whole and last.inputs == sums.inputs:
+            made = sums.product.sources[sums.side]  # after an update, it is the same row again
+            is_again = last and made and made.op in ("add", "sub") and made.time > last.total.time
+            if last and units and not (whole or is_again) and last.inputs == sums.inputs:
                 for row, more in zip(last.nets, sums.nets):
                     row += more
                 last.weights += sums.weights
