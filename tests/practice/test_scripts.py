@@ -478,3 +478,22 @@ def test_a_row_that_comes_twice_running_is_two_updates_and_not_a_wider_layer():
     program = SOFTMAX.replace("in rows:", "in [*rows, rows[2]]:")
     assert "at a rate of 0.1," in str(mn.practice.check_script(program))
     assert mn.practice.check_script(program.replace("w + 0.1", "w - 0.1")).mistake == "sign_flipped"
+
+
+@pytest.mark.parametrize("edit", [("[kind] = 1", "[kind] == 1"), ("t = [0] * 3", "t = [-1] * 3")])
+def test_a_softmax_whose_targets_add_up_to_nothing_or_less_does_not_pass(edit):
+    assert "add up to less than 1" in str(mn.practice.check_script(SOFTMAX.replace(*edit)))
+
+
+def test_an_autoencoder_has_no_labels_to_shuffle():
+    pytest.importorskip("numpy")
+    program = """
+import numpy as np
+X, W, d = np.random.randn(20, 3), 0.1 * np.random.randn(3, 3), 3
+for epoch in range(50):
+    order = np.random.permutation(20)
+    for x in X[order]:
+        W += 0.05 * np.outer(x - W @ x, x)
+    print(W.sum() / d)
+"""
+    assert mn.practice.check_script(program).correct

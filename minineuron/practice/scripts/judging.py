@@ -314,9 +314,10 @@ class _Reading(Feedback):
         sums, fits = self.layers[account.layer], account.fits or []
         place, name = self.update(account.moving, account.layer)
         last_place, _ = self.update(account.moving[-1:], account.layer)
-        errors = (row for working in account.right for row in working.errors)
-        if self.links[account.layer][0] == "softmax" and any(sum(row) < -0.5 for row in errors):
-            fact = "One row's targets add up to more than 1, which a softmax's outputs never can."
+        gaps = (sum(row) for working in account.right for row in working.errors)
+        if self.links[account.layer][0] == "softmax" and abs(gap := max(gaps, key=abs)) > 0.5:
+            than = "more" if gap < 0 else "less"  # an error is the output minus the target
+            fact = f"One row's targets add up to {than} than 1, which a softmax's outputs never do."
             yield self.unsure(f"{fact}\nPrint them: each row should have just one 1.", place)
         if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
             fact = f"All of `{sums.bias}` moves as one number."

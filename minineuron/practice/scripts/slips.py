@@ -57,7 +57,8 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         # An order that is used just once, for the rows, in a loop that also reads labels.
         if order := re.match(r"(\w+) = \S*permutation\(", ast.unparse(line)):
             uses = re.findall(rf"(\w*\[)?\b{order[1]}\b", text)[1:]
-            labels = re.findall(rf"(?<![\w.])({LABELS})\b", text)
+            # By itself, a d or a t may be a size or a time.
+            labels = re.findall(rf"(?<![\w.])(?![dtT]\b(?!\[))({LABELS})\b", text)
             is_for_rows = len(uses) == 1 and re.fullmatch(rf"({ROWS})\[", uses[0])
             if is_for_rows and any(not _is_set(name, text) for name in labels):
                 yield "labels_not_shuffled", line
@@ -83,10 +84,19 @@ def _signed_totals(loop: ast.stmt) -> Iterator[ast.stmt]:
 def _last_flags(loop: ast.For | ast.While) -> Iterator[ast.stmt]:
     """Yield each test that ends training on a value which every row overwrites."""
     for rows, test in pairwise(loop.body):
-        text, flag = ast.unparse(rows), re.match(STOPS_IF, ast.unparse(test))
-        trains = isinstance(rows, ast.For) and re.search(r"[-+]= ", text) and "break" not in text
-        if flag and trains and re.search(rf"\n    {flag[1]} = (?!.*\b{flag[1]}\b)", text):
-            yield test
+        if isinstance(rows, ast.For) and (flag := re.match(STOPS_IF, ast.unparse(test))):
+            text = ast.unparse(rows)
+            trains = re.search(r"[-+]= ", text) and "break" not in text
+            value = re.search(rf"\n    {flag[1]} = (?!.*\b{flag[1]}\b)(.*)", text)
+            if trains and value and _is_of_one_row(value[1], rows):
+                yield test
+
+
+def _is_of_one_row(value: str, rows: ast.For) -> bool:
+    """A comprehension may look at every row. So may a function that is not given this one."""
+    row, names = (set(re.findall(r"\w+", code)) for code in (ast.unparse(rows.target), value))
+    calls = set(re.findall(r"(\w+)\(", value)) - {"abs", "int"}
+    return "for" not in names and bool(row & names or not calls)
 
 
 def _is_set(name: str, text: str) -> bool:
