@@ -497,3 +497,18 @@ for epoch in range(50):
     print(W.sum() / d)
 """
     assert mn.practice.check_script(program).correct
+
+
+def test_a_perceptron_that_is_tested_after_every_row_has_one_unit():
+    program = """
+rows, w, b = [((0, 0), 0), ((0, 1), 0), ((1, 0), 0), ((1, 1), 1)], [0, 0], 0
+def out(x):
+    return 1 if w[0] * x[0] + w[1] * x[1] + b > 0 else 0
+for epoch in range(30):
+    for x, t in rows:
+        error = t - out(x)
+        w[0] += 0.1 * error * x[0]; w[1] += 0.1 * error * x[1]; b += 0.1 * error
+        done = all(out(a) == c for a, c in rows)
+    if done: break
+"""
+    assert str(mn.practice.check_script(program)).startswith("Right. Your perceptron follows")

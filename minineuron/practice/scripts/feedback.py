@@ -76,12 +76,13 @@ class Feedback:
         kind, layers = " and ".join(names).replace("_", " "), self.layers
         if len(layers) == len(layers[0].weights) == 1:
             return "perceptron" if kind == "step" else f"{kind} unit".strip()
+        if kind == "step":  # units that never differ are one unit, which saw a row twice
+            differ = any(len(set(map(tuple, step.layers[0].weights))) > 1 for step in self.steps)
+            return f"perceptron of {len(layers[0].weights)} units" if differ else "perceptron"
         is_added = any(step.layers[0].bias for step in self.steps)
-        folded = 0 if is_added else len(parts_of(self.steps, 0)) - 1
-        if kind == "step":
-            return f"perceptron of {len(layers[0].weights)} units"
         if not is_added and self.may_hide_a_bias():
             return f"{kind} network".strip()
+        folded = 0 if is_added else len(parts_of(self.steps, 0)) - 1
         sizes = [len(layers[0].weights[0]) - 1 - folded, *(len(sums.weights) for sums in layers)]
         return f"{'-'.join(map(str, sizes))} {kind} network".replace("  ", " ")
 
