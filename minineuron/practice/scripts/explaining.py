@@ -1,13 +1,15 @@
 """Finding the simplest rule that gives a network's updates, from the last layer to the first."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
 
 from minineuron.practice.scripts.fitting import TERMS, Account, Fit, agree, fit_all, parts_of
-from minineuron.practice.scripts.gradients import FAULTS, NO_SLOPE, POOLED, Fault, Scene
+from minineuron.practice.scripts.gradients import FAULTS, NO_SLOPE, POOLED, Fault, Scene, layouts
 from minineuron.practice.scripts.networks import ALIKE, Link, Rows, Step
+from minineuron.practice.scripts.recorder import Event, flat, size
 from minineuron.quick_forms import entries
 
 SMALL, LARGE = 300, 10_000  # the more deltas a layer has in a step, the fewer mistakes are tried
@@ -111,6 +113,24 @@ def _own_optimizer(account: Account, steps: list[Step]) -> Account | None:
             if not any(all(step.made(g / k, ALIKE) for g in largest) for k in step.factors):
                 return None
     return replace(account, fits=[Fit(0, 0) for _ in account.moving])
+
+
+def own_deltas(account: Account, steps: list[Step]) -> Iterator[tuple[Event, list[Rows]]]:
+    """Yield each formula whose results give a layer's updates, if they are taken as its deltas."""
+    streams = [defaultdict[object, list[float]](list) for _ in account.right]
+    formulas: dict[object, Event] = {}
+    units, counts = len(account.right[0].deltas[0]), [len(entries(w.deltas)) for w in account.right]
+    for step, stream, count in zip(steps, streams, counts):
+        for event in step.events[:5000]:
+            if event.op in ("mul", "sub") and size(event.result) <= count:
+                formulas.setdefault(key := (event.formula, event.stack[1:]), event)
+                stream[key] += flat(event.result)
+    for key, event in formulas.items():
+        found = [stream[key] for stream in streams]
+        for ways in zip(*map(layouts, found, repeat(units))) if [*map(len, found)] == counts else ():
+            work = [replace(w, deltas=d, biases=d) for w, d in zip(account.right, ways)]
+            if fit_all(account.parts[:1], work):
+                yield event, list(ways)
 
 
 def wrong_variable(account: Account) -> Account | None:

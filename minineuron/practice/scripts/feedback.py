@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
+from minineuron.practice.scripts.explaining import own_deltas
 from minineuron.practice.scripts.fitting import Account, Part, parts_of
 from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.networks import Link, Step
@@ -109,6 +110,21 @@ class Feedback:
                 if "raw_error_sent_back" in account.mistakes and "" != delta != error != "":
                     fact += f"\nSend back `{delta}`, and not `{error}`."
                 yield place, fact
+
+    def odd_deltas(self, account: Account) -> Iterator[Verdict]:
+        """Ask about deltas that follow no rule in the catalogue, where the true ones are not made."""
+        for event, deltas in own_deltas(account, self.steps):
+            for n, (step, right, theirs) in enumerate(zip(self.steps, account.right, deltas)):
+                numbers = zip(*map(entries, (right.errors, right.deltas, theirs)))
+                for error, due, have in islice(filter(all, numbers), 1):
+                    if any(step.made(due / k) for k in step.factors):
+                        return
+                    seen = next(filter(None, (step.made(error / k) for k in step.factors)), None)
+                    due = math.copysign(due * seen[1] / error if seen else due, have)
+                    fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
+                    fact += f"{number(have, 6)}, and the error times the slope is {number(due, 6)}."
+                    mistake = "wrong_slope" if seen else "wrong_variable"
+                    yield self.unsure(fact, self.own_line(event), mistake)
 
     def wrong_weights(self, account: Account) -> Iterator[Evidence]:
         """The same for each weight. Momentum and decay are left as the program has them."""

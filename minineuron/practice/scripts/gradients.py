@@ -6,7 +6,6 @@ A mistake from the catalogue swaps one of these for something else.
 """
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -45,7 +44,7 @@ def softmax_across_rows(step: Step) -> Iterator[Event]:
 def output_errors(steps: list[Step]) -> Iterator[tuple[str, list[Rows]]]:
     """Yield each activation whose outputs are set against targets, and each step's differences."""
     streams, last = list(map(_differences, steps)), steps[0].layers[-1]
-    direct = {_name(event) for event in steps[0].events if last.total in event.sources}
+    direct = {event.formula for event in steps[0].events if last.total in event.sources}
     for name in ["softmax", *CURVES] if last.weights[1:] else CURVES:
         # Round numbers are everywhere, so those must come straight from the last layer's sum.
         samples = [outputs(step.nets(-1)[:1], name)[0][0] for step in steps[::3]]
@@ -74,7 +73,7 @@ def _differences(step: Step) -> dict[tuple[str, int], Pairs]:
     for event in step.events:
         site = event.site
         if event.op in ("sub", "truediv") and size(event.result) <= most:
-            (left, right), name = event.columns(), _name(event)
+            (left, right), name = event.columns(), event.formula
             is_update = site.accumulates and event.sources[1]
             if site.accumulates and site.operands[1] == "1":  # outputs[label] -= 1
                 streams["-= 1", 0] += zip(left, right)
@@ -87,10 +86,11 @@ def _differences(step: Step) -> dict[tuple[str, int], Pairs]:
     return streams
 
 
-def _name(event: Event) -> str:
-    """o1 - t1 and o2 - t2 are one subtraction, written out for each output."""
-    name, numbers = re.subn(r"\B\d+|\[\d+]", "", event.site.text)
-    return name if numbers else f"{name} {event.site.place}"
+def layouts(numbers: list[float], units: int) -> tuple[Rows, Rows]:
+    """Return a row for each example, if the numbers came by examples, and if they came by units."""
+    rows = len(numbers) // units
+    by_examples = [numbers[n * units : (n + 1) * units] for n in range(rows)]
+    return by_examples, [numbers[n::rows] for n in range(rows)]
 
 
 def _targets(rows: Rows, pairs: Pairs, one_hot: bool) -> Rows:
@@ -113,8 +113,7 @@ def _targets(rows: Rows, pairs: Pairs, one_hot: bool) -> Rows:
     repeats = max(1, len(pairs) // len(entries(rows)))  # it may be worked out for each weight
     for tolerance, every, order in product([1e-12, ALIKE], [repeats, 1], [rows, transpose(rows)]):
         if found := entries(partners([[a] for a in entries(order)], tolerance, every)):
-            lines = [found[at : at + len(order[0])] for at in range(0, len(found), len(order[0]))]
-            return lines if order is rows else transpose(lines)
+            return layouts(found, len(rows[0]))[order is not rows]
     return []
 
 

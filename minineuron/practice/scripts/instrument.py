@@ -115,7 +115,9 @@ class _Rewriter(ast.NodeTransformer):
             return [node, ast.Expr(_hook("imported", node))]
         return rewritten
 
-    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        if getattr(node.value, "attr", "") in ("c_", "r_"):  # NumPy's way of joining arrays
+            return self.generic_visit(node)
         node.value = self.visit(node.value)  # the arithmetic of an index is of no interest
         return node
 

@@ -256,7 +256,9 @@ class _Reading(Feedback):
                 return self.unsure(fact, place, "error_recomputed")
             if len(self.steps) < (perceptrons.ENOUGH + 2 if output == "step" else 4):
                 fact = "I saw too few updates to be sure of its rule."
-            elif len(accounts) > 1 and not is_own:
+            elif output != "step" and (question := next(self.odd_deltas(last), None)) is not None:
+                return question
+            elif len(accounts) > 1 and not is_own and all(a.fits for a in accounts[:-1]):
                 fact += " The layers after it are right."
             return self.unsure(fact, place)
         rule = "the perceptron rule" if output == "step" else "the gradient of the squared error"

@@ -3,6 +3,7 @@
 NumPy is never imported here. If the program has imported it, its arrays are copied and read.
 """
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -47,6 +48,12 @@ class Event:
     stack: tuple[Place, ...]  # its line, and then the lines that called that
     whole: bool  # its first operand is of NumPy's whole numbers
     partners: set[int] = field(default_factory=set)  # what the result was later combined with
+
+    @property
+    def formula(self) -> str:
+        """o1 - t1 and o2 - t2 are one subtraction, written out for each output."""
+        name, numbers = re.subn(r"\B\d+|\[\d+]", "", self.site.text)
+        return name if numbers else f"{name} {self.site.place}"
 
     def columns(self) -> list[list[float]]:
         """Return each operand's numbers, lined up with those of the result."""
