@@ -8,7 +8,7 @@ from minineuron import explain
 from minineuron.cli.console import check_format, check_outputs, deliver, tell, tell_notes
 from minineuron.cli.explain_models import MODELS, Options
 from minineuron.cli.reading import add_data, names
-from minineuron.cli.settings import SETTINGS, add_settings, number, sizes
+from minineuron.cli.settings import add_settings, number, sizes
 from minineuron.cli.target import add_columns, read_exercise
 from minineuron.explain.networks import Delta
 from minineuron.losses import Loss
@@ -31,8 +31,8 @@ An option that the chosen table does not use is an error."""
 ALWAYS_USED = {"run", "data", "model", "sheet", "target", "features", "categories"}
 ALWAYS_USED |= {"encoding", "separator", "decimal", "header", "skip", "missing_marks"}
 # The settings that `train` has too. Any other setting of `train` is not offered here.
-SHARED = {"seed", "learning_rate", "hidden", "order", "kernel", "degree", "gamma"}
-SHARED |= {"prototypes_per_class", "rows", "columns", "radius"}
+SHARED = ["seed", "learning_rate", "hidden", "order", "kernel", "degree", "gamma"]
+SHARED += ["prototypes_per_class", "rows", "columns", "radius"]
 
 
 def numbers(listing: str) -> list[float]:
@@ -80,7 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", metavar="FILE", help="write here, not to standard output")
     add("--sheet", metavar="FILE", help="write a blank answer sheet instead, for `mark`")
     add_columns(parser)
-    add_settings(parser, without=SETTINGS.keys() - SHARED)
+    add_settings(parser, SHARED)
     add_data(parser)
 
 

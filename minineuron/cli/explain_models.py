@@ -8,7 +8,7 @@ from typing import Any
 
 import minineuron as mn
 from minineuron.cli.console import tell_notes
-from minineuron.cli.settings import affordable_epochs, flag
+from minineuron.cli.settings import UNITS, affordable_epochs, flag
 from minineuron.cli.target import Problem
 from minineuron.descent import random_layers
 from minineuron.models.network import flatten, unflatten
@@ -18,14 +18,6 @@ from minineuron.support.checks import check_count, check_seed, check_whole
 from minineuron.support.labels import Label, check_classes
 
 Call = tuple[str, dict[str, Any]]
-
-UNITS = {
-    "perceptron": mn.Perceptron,
-    "dual": mn.DualPerceptron,
-    "hebb": mn.Hebb,
-    "adaline": mn.Adaline,
-    "multiclass": mn.MulticlassPerceptron,
-}
 
 
 @dataclass
@@ -119,8 +111,8 @@ def _units(exercise: Problem, options: Options) -> Call:
         options.take("task")
         if name != "adaline" or isinstance(y[0], str) or "positive" in options.left:
             y = _two_classes(y, exercise.task, options.take("positive"))
-    learn_bias = not options.take("fixed_bias")
-    model = options.build(UNITS[name], max_epochs=epochs, learn_bias=learn_bias, **start)
+    start |= {"max_epochs": epochs, "learn_bias": not options.take("fixed_bias")}
+    model = options.build(getattr(mn, UNITS[name]), **start)
     arguments = {"model": model, "X": exercise.data.X, "y": y, "threshold": threshold}
     arguments |= options.settings("batch") if name in ("perceptron", "adaline") else {}
     return name if name in ("hebb", "adaline") else "perceptron", arguments

@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal, TypeVar, get_args
 
@@ -11,6 +11,13 @@ from minineuron.models.shared.base import Model
 from minineuron.models.shared.mlp_defaults import HiddenActivation, LossName, OptimizerName
 
 ModelT = TypeVar("ModelT", bound=Model)
+UNITS = {  # by name, so that a run imports only the model that it needs
+    "perceptron": "Perceptron",
+    "dual": "DualPerceptron",
+    "hebb": "Hebb",
+    "adaline": "Adaline",
+    "multiclass": "MulticlassPerceptron",
+}
 
 
 def sizes(listing: str) -> tuple[int, ...]:
@@ -57,16 +64,16 @@ SETTINGS: dict[str, tuple[Any, str]] = {
 }
 
 
-def add_settings(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
-    group = parser.add_argument_group("model settings")
-    for name, (kind, about) in SETTINGS.items():
-        if name not in without:
-            if choices := get_args(kind):
-                group.add_argument(flag(name), help=about, choices=choices)
-            elif kind is bool:
-                group.add_argument(flag(name), help=about, action="store_true", default=None)
-            else:
-                group.add_argument(flag(name), help=about, type=kind, metavar="N")
+def add_settings(parser: argparse.ArgumentParser, names: Iterable[str] = SETTINGS) -> None:
+    add = parser.add_argument_group("model settings").add_argument
+    for name in names:
+        kind, about = SETTINGS[name]
+        if choices := get_args(kind):
+            add(flag(name), help=about, choices=choices)
+        elif kind is bool:
+            add(flag(name), help=about, action="store_true", default=None)
+        else:
+            add(flag(name), help=about, type=kind, metavar="N")
 
 
 def configured(model: ModelT, options: argparse.Namespace) -> ModelT:

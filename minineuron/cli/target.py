@@ -34,6 +34,10 @@ class Problem:
     test: Sequence[int] = ()  # and of those that are held back
     targets: Sequence[list[Label]] = ()  # an exercise may have several columns of labels
 
+    @property
+    def classes(self) -> int:
+        return len(set(self.data.y)) if self.task == "classify" else 0
+
 
 def add_columns(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("choosing columns (without a header: c1, c2, ...)").add_argument
@@ -51,7 +55,7 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
         indexes = one_hot_group(sheet, *indexes)
         how = how.replace("column", "columns") if indexes[1:] else how
     targets = [_target(sheet, indexes, options.task)] if indexes else []
-    selection = Selection(sheet, targets, options.features, getattr(options, "missing", "drop"))
+    selection = Selection(sheet, targets, options.features, options.missing)
     if not targets:
         headline = "Target: none (to label the map, choose one with --target NAME)"
         return Problem(selection.dataset(), "map", headline, range(len(selection.lines)))
@@ -125,7 +129,7 @@ def _the_job(target: Reading) -> str:
 def _split(
     selection: Selection, options: argparse.Namespace
 ) -> tuple[Sequence[int], Sequence[int]]:
-    target, size = selection.targets[0], getattr(options, "test_size", 0)
+    target, size = selection.targets[0], options.test_size
     rows = list(zip(*(reading.values for reading in selection.features)))
     # A test needs rows to spare: enough in all, and on average two of each class.
     classes = target.different if target.task == "classify" else 1

@@ -7,20 +7,19 @@ import sys
 from typing import Any, get_args
 
 import minineuron as mn  # a run imports only the models that it needs
-from minineuron.cli import console, report
+from minineuron.cli import console
 from minineuron.cli.console import check_outputs, deliver, play, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
-from minineuron.cli.report import Result
-from minineuron.cli.settings import add_settings, affordable_epochs, configured
+from minineuron.cli.report import Report
+from minineuron.cli.settings import UNITS, add_settings, affordable_epochs, configured
 from minineuron.cli.target import Problem, add_columns, read_problem
 from minineuron.data.load import Missing
 from minineuron.datasets.drawings import image_side
-from minineuron.models.diagnosis import Part
 from minineuron.models.mlp import MLP, MLPClassifier, MLPRegressor
 from minineuron.models.shared.training import Detail
 from minineuron.plot.animation import frames_of
 from minineuron.plot.replay import Replay
-from minineuron.support import terminal
+from minineuron.support import terminal, text
 
 EXAMPLES = """examples:
   minineuron train iris
@@ -31,17 +30,12 @@ EXAMPLES = """examples:
   minineuron train towns.csv --model som --target none"""
 
 CURVE_LINES = 14  # the height of the learning curve, which is the first picture
-UNITS = {
-    "perceptron": "Perceptron",
-    "dual": "DualPerceptron",
-    "multiclass": "MulticlassPerceptron",
-    "adaline": "Adaline",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", choices=["mlp", *UNITS, "lvq", "som"], help="(mlp)")
+    units = [name for name in UNITS if name != "hebb"]
+    add("--model", choices=["mlp", *units, "lvq", "som"], help="(mlp)")
     add("--test-size", type=float, metavar="SHARE", help="rows to hold back (0.25)")
     add("--missing", choices=get_args(Missing), default="fill", help="rows with gaps (fill)")
     add("--save", metavar="MODEL.json", help="keep the model, for predict and export")
@@ -63,37 +57,36 @@ def run(options: argparse.Namespace) -> None:
     if options.model is None:
         options.model = "som" if options.target == "none" else "mlp"
     problem = read_problem(options, needs_target=options.model != "som")
-    for line in problem.headline, report.what_was_read(problem):
+    for line in problem.headline, _what_was_read(problem):
         (tell if options.json else say)(line)
     tell_notes(problem.data.notes)
     width = image_side(problem.data.X) if options.width is None else options.width
     features = len(problem.data.feature_names)
     if width is not None and (width < 1 or features % width):
         raise ValueError(f"{features} features do not fold into lines of {width}. Check --width.")
+    report = Report(model := _untrained(problem, options), problem, width)
     drawn = "--watch" if options.watch else "--svg" if options.svg and not width else None
-    classifies = problem.task == "classify" and options.model != "som"
-    if drawn and classifies and not report.has_few_classes(problem):
+    if drawn and model.role == "classifier" and not report.can_draw_classes:
         raise ValueError(f"There are too many classes for a picture. Leave out {drawn}.")
 
-    result = Result(problem, *_untrained(problem, options), width)
-    animation = _fit(result, options)
+    animation = _fit(report, options)
     figures = [animation] if animation else []
     if not animation and (options.svg or not options.json):
-        figures = report.pictures(result)
+        figures = list(report.pictures())
     # Files come before the report, so that a reader who closes the pipe does not lose them.
     if options.save:
-        mn.save(result.train.model, options.save, problem.data.coding)
+        mn.save(model, options.save, problem.data.coding)
         tell(f"Saved the model in {options.save}.")
     if options.svg:
         deliver(figures[-1].svg(), options.svg)
         tell(f"Saved the picture in {options.svg}.")
     if options.json:
-        return print(json.dumps(report.as_json(result)))
-    for line in report.as_text(result).split("\n"):
+        return print(json.dumps(report.as_json()))
+    for line in report.as_text().split("\n"):
         print(terminal.wrapped(line, sys.stdout))
 
     # On a terminal the report scrolls away, so the last screen has the score again.
-    score = terminal.wrapped(report.score_line(result), sys.stdout) if sys.stdout.isatty() else ""
+    score = terminal.wrapped(report.score_line(), sys.stdout) if sys.stdout.isatty() else ""
     height = max(1, min(26, shutil.get_terminal_size().lines - 1 - len(score.splitlines())))
     for figure in figures:
         frames = figure.frames if terminal.can_redraw() else [figure]
@@ -103,13 +96,20 @@ def run(options: argparse.Namespace) -> None:
         print(score)
 
 
-def _fit(result: Result, options: argparse.Namespace) -> mn.plot.Figure | None:
-    """Fit the result's model. With --watch, return the animation."""
-    model, train, test, data = result.train.model, result.train, result.test, result.problem.data
+def _what_was_read(problem: Problem) -> str:
+    names = problem.data.feature_names
+    classes = f"{text.count(problem.classes, 'class', 'classes')}, " if problem.classes else ""
+    features = f"{text.count(len(names), 'feature')} ({text.some(names, 4)})"
+    return f"Read {text.count(len(problem.data.X), 'row')}, {classes}{features}."
+
+
+def _fit(report: Report, options: argparse.Namespace) -> mn.plot.Figure | None:
+    """Fit the report's model. With --watch, return the animation."""
+    model, train, test, data = report.model, report.train, report.test, report.data
     detail: Detail = "epochs" if sys.stderr.isatty() or options.watch else "result"
     events = model.events(train.X, train.y, detail)
     drawn = options.watch or not options.json
-    if isinstance(model, MLP) and drawn and result.other_rows == "test":
+    if isinstance(model, MLP) and drawn and report.other_rows == "test":
         events = model.events(train.X, train.y, detail, validation=(test.X, test.y))
     if sys.stderr.isatty():
         most = getattr(model, "model", model).max_epochs
@@ -119,33 +119,22 @@ def _fit(result: Result, options: argparse.Namespace) -> mn.plot.Figure | None:
         return None
     run = Replay(model)
     model.follow(run.noting(events), None)
-    y = train.y if model.role or report.has_few_classes(result.problem) else None
+    y = train.y if model.role or report.can_draw_classes else None
     names, y_name = data.feature_names, str(data.target_name)
-    return frames_of(run, train.X, y, names, "", y_name, result.other_rows)
+    return frames_of(run, train.X, y, names, "", y_name, report.other_rows)
 
 
-def _untrained(problem: Problem, options: argparse.Namespace) -> tuple[Part, Part]:
-    """Return the training rows and the test rows, each with the model."""
-    X, y = problem.data.X, problem.data.y
-    if options.model == "som":
-        whole = Part(configured(mn.SOM(), options), X, y)
-        return whole, whole
-    model = configured(_usual_model(options.model, problem, len(problem.train)), options)
-    two_only = options.model in ("perceptron", "dual", "adaline")
-    if two_only and len({y[row] for row in problem.train}) > 2:
-        model = mn.OneVsRest(model)
-    train = Part(model, X, y).only(problem.train)
-    return train, Part(model, X, y, held_back=True).only(problem.test) if problem.test else train
-
-
-def _usual_model(name: str, problem: Problem, rows: int) -> Any:
+def _untrained(problem: Problem, options: argparse.Namespace) -> Any:
+    name, regress = options.model, problem.task == "regress"
     if name == "mlp":
-        return MLPRegressor() if problem.task == "regress" else MLPClassifier()
-    if problem.task == "regress":
+        return configured(MLPRegressor() if regress else MLPClassifier(), options)
+    if regress and name != "som":
         raise ValueError(
             f"--model {name} predicts classes. Use --model mlp, or give --task classify."
         )
-    if name == "lvq":
-        return mn.LVQ()
-    epochs = affordable_epochs(name, rows)
-    return getattr(mn, UNITS[name])(order="shuffle", standardize=True, max_epochs=epochs)
+    if name not in UNITS:
+        return configured(mn.SOM() if name == "som" else mn.LVQ(), options)
+    epochs = affordable_epochs(name, len(problem.train))
+    usual = getattr(mn, UNITS[name])(order="shuffle", standardize=True, max_epochs=epochs)
+    unit, classes = configured(usual, options), {problem.data.y[row] for row in problem.train}
+    return mn.OneVsRest(unit) if unit.binary and len(classes) > 2 else unit
