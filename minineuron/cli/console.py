@@ -51,10 +51,11 @@ def standard_streams() -> Iterator[None]:
                     os.dup2(nowhere.fileno(), stream.fileno())
 
 
-def say(line: str) -> None:
-    """Print a line ahead of the result. If the pipe has closed, there may yet be files to save."""
+def say(lines: str) -> None:
+    """Print ahead of the result. If the pipe has closed, there may yet be files to save."""
     with suppress(OSError):
-        print(terminal.wrapped(text.printable(line), sys.stdout), flush=True)
+        for line in lines.split("\n"):
+            print(terminal.wrapped(text.printable(line), sys.stdout), flush=True)
 
 
 def tell(line: str) -> None:
@@ -120,28 +121,25 @@ def play(frames: Sequence[str]) -> None:
     print((CLEAR_BELOW if len(frames) > 1 else "") + frames[-1])
 
 
-def check_format(path: str | None, *written: str, advice: str = "") -> None:
-    """Refuse a name that promises another format than those `written`, such as ".csv"."""
-    stem, ending = os.path.splitext(path or "")
-    if FORMATS.fullmatch(ending.lower()) and ending.lower() not in written:
+def check_output(
+    path: str | None, ending: str, *inputs: str, other: str | None = None, advice: str = ""
+) -> None:
+    """Before any work, refuse a name that misleads, has no folder, or is an input's or `other`."""
+    if path is None or path == "-":
+        return
+    stem, promised = os.path.splitext(path)
+    if FORMATS.fullmatch(promised.lower()) and promised.lower() != ending:
         raise ValueError(
-            f"Cannot write {path}, because this output is not in the {ending} format. "
-            f"Name the file {stem}{written[0]}. {advice}".strip()
+            f"Cannot write {path}, because this output is not in the {promised} format. "
+            f"Name the file {stem}{ending}. {advice}".strip()
         )
-
-
-def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
-    """Before any work is done, refuse to write over an input, or where there is no folder."""
-    taken = {_identity(0 if path == "-" else path): "the input" for path in inputs}
-    for path in outputs:
-        if path is None or path == "-":
-            continue
-        if os.path.isdir(path or ".") or not os.path.isdir(os.path.dirname(path) or "."):
-            raise ValueError(f"Cannot write {path!r}. Name a file in a folder that exists.")
-        is_device = os.path.exists(path) and not os.path.isfile(path)
-        if not is_device and (clash := taken.get(_identity(path))):
-            raise ValueError(f"Writing {path} would overwrite {clash}. Choose another name.")
-        taken[_identity(path)] = "another output"
+    if os.path.isdir(path or ".") or not os.path.isdir(os.path.dirname(path) or "."):
+        raise ValueError(f"Cannot write {path!r}. Name a file in a folder that exists.")
+    taken = {_identity(0 if name == "-" else name): "the input" for name in inputs}
+    taken |= {_identity(other): "another output"} if other else {}
+    is_device = os.path.exists(path) and not os.path.isfile(path)
+    if not is_device and (clash := taken.get(_identity(path))):
+        raise ValueError(f"Writing {path} would overwrite {clash}. Choose another name.")
 
 
 def _identity(file: str | int) -> object:

@@ -5,7 +5,7 @@ import warnings
 from typing import Any, get_args
 
 from minineuron import explain
-from minineuron.cli.console import check_format, check_outputs, deliver, tell, tell_notes
+from minineuron.cli.console import check_output, deliver, tell, tell_notes
 from minineuron.cli.explain_models import MODELS, Options
 from minineuron.cli.reading import add_data, names
 from minineuron.cli.settings import add_settings, number, sizes
@@ -85,10 +85,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(namespace: argparse.Namespace) -> None:
-    check_outputs([namespace.output, namespace.sheet], [namespace.data])
-    check_format(namespace.sheet, ".csv")
+    check_output(namespace.sheet, ".csv", namespace.data)
     ending = ".tex" if namespace.latex else ".md" if namespace.markdown else ".txt"
-    check_format(namespace.output, ending, advice="For .md add --markdown, and for .tex --latex.")
+    advice = "For .md add --markdown, and for .tex --latex."
+    check_output(namespace.output, ending, namespace.data, advice=advice)
     exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
     tell(exercise.headline)
     tell_notes(exercise.data.notes)

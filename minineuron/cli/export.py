@@ -2,7 +2,7 @@
 
 import argparse
 
-from minineuron.cli.console import check_format, check_outputs, deliver
+from minineuron.cli.console import check_output, deliver
 from minineuron.storage import load_with_coding
 from minineuron.storage.export import to_python
 
@@ -17,6 +17,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_format(options.output, ".py")
-    check_outputs([options.output], [options.model])
+    check_output(options.output, ".py", options.model)
     deliver(to_python(*load_with_coding(options.model)), options.output)

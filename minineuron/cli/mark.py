@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from minineuron.cli.console import check_format, check_outputs, deliver_csv, tell
+from minineuron.cli.console import check_output, deliver_csv, tell
 from minineuron.practice.handed_in import inside, opened
 from minineuron.practice.sheets import MarkedSheet, mark_sheet
 from minineuron.support import text
@@ -59,8 +59,7 @@ def run(options: argparse.Namespace) -> None:
 
 def check_marks_file(path: str | None, inputs: Sequence[str], columns: Sequence[str]) -> None:
     """Marks may replace earlier marks, unless the teacher has added a column, and nothing else."""
-    check_format(path, ".csv")
-    check_outputs([path], inputs)
+    check_output(path, ".csv", *inputs)
     header = _earlier(path or "").partition("\n")[0].strip().split(",")
     if _earlier(path or "") and (header[0] != columns[0] or set(header) - set(columns)):
         raise ValueError(f"{path} holds something other than marks. Choose another name.")

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 import minineuron as mn  # a run imports only what it needs
-from minineuron.cli.console import check_format, check_outputs, deliver, deliver_csv, tell_notes
+from minineuron.cli.console import check_output, deliver, deliver_csv, tell_notes
 from minineuron.cli.reading import add_data, names, read_data
 from minineuron.data.dataset import DATE, Coding, Column, on_lines
 from minineuron.data.numerals import DAY_ZERO
@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if (options.data is None) == (options.drawing is None) or (options.drawing and options.keep):
         raise ValueError("After the model, give either a file of rows, or only --drawing FILE.")
-    check_format(options.output, ".txt" if options.drawing else ".csv")
-    check_outputs([options.output], [options.model, options.data or options.drawing or ""])
+    ending = ".txt" if options.drawing else ".csv"
+    check_output(options.output, ending, options.model, options.data or options.drawing or "")
     model, coding = load_with_coding(options.model)
     if not isinstance(model, (Predictor, SOM)):
         raise ValueError(f"A {type(model).__name__} has no predict. Use it in Python, with load.")

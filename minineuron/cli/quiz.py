@@ -4,7 +4,7 @@ import argparse
 import os
 from itertools import count
 
-from minineuron.cli.console import check_format, tell
+from minineuron.cli.console import check_output, tell
 from minineuron.explain import Working
 from minineuron.practice.exercises import exercise
 from minineuron.practice.seeded import KINDS
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError("--count writes several files. Name a folder for them with --output.")
     task = exercise(options.kind, options.seed)
     if options.sheet is not None:
-        check_format(options.sheet, ".csv")
+        check_output(options.sheet, ".csv")
         write_new(options.sheet, blank_sheet(task))
     blocks = [*task.question.blocks, *(task.solution.blocks if options.solution else [])]
     print(_written(Working(blocks), options), end="", flush=True)

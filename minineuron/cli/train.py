@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 import minineuron as mn  # a run imports only the models that it needs
 from minineuron.cli import console
-from minineuron.cli.console import check_outputs, deliver, play, progress, say, tell, tell_notes
+from minineuron.cli.console import check_output, deliver, play, progress, say, tell, tell_notes
 from minineuron.cli.reading import add_data
 from minineuron.cli.report import Report
 from minineuron.cli.settings import UNITS, add_settings, affordable_epochs, configured
@@ -51,14 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.save in console.STANDARD_OUTPUT:
         raise ValueError("Standard output is for the report. Give --save the name of a file.")
-    console.check_format(options.save, ".json")
-    console.check_format(options.svg, ".svg", advice="A web browser can open it.")
-    check_outputs([options.save, options.svg], [options.data])
+    check_output(options.save, ".json", options.data)
+    advice = "A web browser can open it."
+    check_output(options.svg, ".svg", options.data, other=options.save, advice=advice)
     if options.model is None:
         options.model = "som" if options.target == "none" else "mlp"
     problem = read_problem(options, needs_target=options.model != "som")
     for line in problem.headline, _what_was_read(problem):
-        (tell if options.json else say)(line)
+        (tell if options.json else say)(text.visible(line))
     tell_notes(problem.data.notes)
     width = image_side(problem.data.X) if options.width is None else options.width
     features = len(problem.data.feature_names)

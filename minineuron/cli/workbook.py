@@ -42,13 +42,8 @@ def run(options: argparse.Namespace) -> int:
     if is_new := not os.path.lexists(options.file):
         write_new(options.file, BLANK.replace("COMMAND", started.command().replace("\\", "/")))
         say(f"Wrote {options.file}. Fill it in with any editor, and run this command again.")
-    passed = check_file(options.file, names, _say_lines)
+    passed = check_file(options.file, names, say)
     return 0 if passed or (is_new and names == list(TASKS)) else 1
-
-
-def _say_lines(lines: str) -> None:
-    for line in lines.split("\n"):
-        say(line)
 
 
 def _for_a_class(folder: str, names: list[str], output: str | None) -> int:
