@@ -56,16 +56,13 @@ def read_problem(options: argparse.Namespace, needs_target: bool) -> Problem:
         how = how.replace("column", "columns") if indexes[1:] else how
     targets = [_target(sheet, indexes, options.task)] if indexes else []
     selection = Selection(sheet, targets, options.features, options.missing)
-    if not targets:
-        headline = "Target: none (to label the map, choose one with --target NAME)"
-        return Problem(selection.dataset(), "map", headline, range(len(selection.lines)))
-
-    target = selection.targets[0]
-    headline = f"Target: {target.column.name}{how}"
-    if needs_target and not options.task:
-        headline += _the_job(target)
     train, test = _split(selection, options) if needs_target else (range(len(selection.lines)), ())
-    return Problem(selection.dataset(train if test else None), target.task, headline, train, test)
+    task, headline = "map", "Target: none (to label the map, choose one with --target NAME)"
+    if targets:
+        [target] = selection.targets
+        job = _the_job(target) if needs_target and not options.task else ""
+        task, headline = target.task, f"Target: {target.column.name}{how}{job}"
+    return Problem(selection.dataset(train if test else None), task, headline, train, test)
 
 
 def read_exercise(options: argparse.Namespace, labelled: bool) -> Problem:
@@ -150,8 +147,7 @@ def _usual_target(sheet: Sheet, task: Task | None, needed: bool) -> list[int]:
     last = len(sheet.names) - 1
     if not needed and not (last and any(is_class(sheet.read(i)) for i in range(last + 1))):
         return []
-    is_tiny = sheet.layout.is_exercise and len(sheet.lines) <= EXERCISE_ROWS
-    if doubt := _doubt_from_names(sheet.names) if is_tiny else _doubt(sheet, task):
+    if doubt := _doubt(sheet, task):
         asked = f"Which column is the target? The last, {sheet.names[-1]!r}, {doubt}. {ask(sheet)}"
         raise DataError(asked if needed else f"{asked} For no labels, give --target none.")
     return [last] if needed or is_class(sheet.read(last)) else []
@@ -160,21 +156,17 @@ def _usual_target(sheet: Sheet, task: Task | None, needed: bool) -> list[int]:
 def _doubt(sheet: Sheet, task: Task | None) -> str:
     """Return why the last column may not be the target, or "" if there is no reason."""
     names, last = sheet.names, len(sheet.names) - 1
-    if (reason := why_useless(sheet, last)) and not _names_patterns(sheet, last):
-        return reason
-    if sheet.read(last).different == 1 and sheet.words(last).different == 1:
-        return "has only one class"
-    if last > 0 and is_named_id(sheet, last):
-        return "only numbers the rows"
-    if folded(names[last]) in TARGET_NAMES:
-        return ""
-    return _doubt_from_names(names) or ("" if task == "regress" else _doubt_from_first(sheet))
-
-
-def _doubt_from_names(names: list[str]) -> str:
-    rivals = [name for name in names if folded(name) in TARGET_NAMES]
-    is_rivalled = rivals and rivals[-1] != names[-1]
-    return f"is not named like one, while {rivals[0]!r} is" if is_rivalled else ""
+    is_tiny = sheet.layout.is_exercise and len(sheet.lines) <= EXERCISE_ROWS
+    if not is_tiny:
+        if (reason := why_useless(sheet, last)) and not _names_patterns(sheet, last):
+            return reason
+        if sheet.read(last).different == 1 and sheet.words(last).different == 1:
+            return "has only one class"
+        if last > 0 and is_named_id(sheet, last):
+            return "only numbers the rows"
+    if named := [name for name in names if folded(name) in TARGET_NAMES]:
+        return "" if names[last] in named else f"is not named like one, while {named[0]!r} is"
+    return "" if is_tiny or task == "regress" else _doubt_from_first(sheet)
 
 
 def _doubt_from_first(sheet: Sheet) -> str:
