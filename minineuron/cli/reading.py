@@ -56,8 +56,10 @@ def read_data(
     """Read DATA. If it is for a trained model, give the model's `coding`."""
     name, categories = options.data, getattr(options, "categories", ())
     if not os.path.isfile(name) and (make := BUNDLED.get(name.replace("-", "_"))):
-        layout = Layout(decimal=".", categories=categories, is_exercise=is_exercise)
-        return _as_sheet(make(), layout)
+        data, layout = make(), Layout(decimal=".", categories=categories, is_exercise=is_exercise)
+        columns = [*zip(*data.X), data.y]
+        cells = ["\0".join(str(value).removesuffix(".0") for value in column) for column in columns]
+        return Sheet(data.coding.file_columns, cells, range(1, len(data.X) + 1), layout, [])
     if name != "-" and not os.path.exists(name):
         raise ValueError(f"There is no file {name!r}. Check the path, or use {', '.join(BUNDLED)}.")
     marks = options.missing_marks
@@ -68,9 +70,3 @@ def read_data(
     if name == "-" and not hasattr(sys.stdin, "buffer"):
         raise ValueError("Standard input cannot be read here. Name a file in place of the -.")
     return read_sheet(sys.stdin.buffer if name == "-" else name, layout, coding)
-
-
-def _as_sheet(data: Dataset, layout: Layout) -> Sheet:
-    columns = [*zip(*data.X), data.y]
-    cells = ["\0".join(str(value).removesuffix(".0") for value in column) for column in columns]
-    return Sheet(data.coding.file_columns, cells, range(1, len(data.X) + 1), layout, [])

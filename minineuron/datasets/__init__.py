@@ -12,8 +12,8 @@
 ([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0, 1, 1, 0])
 """
 
-import csv
 import math
+import pkgutil
 import random
 from collections.abc import Callable, Sequence
 
@@ -54,10 +54,8 @@ def digits() -> Dataset:
 
 
 def _bundled(name: str) -> list[list[str]]:
-    from importlib.resources import files  # slow to import, and only these sets need it
-
-    text = files("minineuron.datasets").joinpath(name).read_text(encoding="utf-8")
-    return list(csv.reader(text.splitlines()))
+    text = (pkgutil.get_data(__name__, name) or b"").decode()
+    return [line.split(",") for line in text.splitlines()]
 
 
 def xor() -> Dataset:
