@@ -14,7 +14,7 @@ from minineuron.losses import squared_error
 from minineuron.models.shared import training
 from minineuron.models.shared.base import check_results
 from minineuron.models.shared.conventions import fires, row_order, updated
-from minineuron.models.shared.single_unit import PlainUnit, starting_line
+from minineuron.models.shared.single_unit import SingleUnit, starting_line
 from minineuron.models.shared.training import Detail, Diverged, Event, Start, Stop, Training, Visit
 from minineuron.perceptron import Line
 from minineuron.quick_forms import sumprod
@@ -34,7 +34,7 @@ OVERSHOT, EXPLODED = 2, 1e12  # a loss that ends this many times higher; one tha
 
 
 @dataclass(eq=False)
-class Hebb(PlainUnit):
+class Hebb(SingleUnit):
     """One pass through the rows, adding rate * y * x for each. It suits inputs of -1 and +1.
 
     >>> Hebb().fit([[1, 1], [1, -1], [-1, 1], [-1, -1]], [1, -1, -1, -1]).weights_
@@ -65,7 +65,7 @@ class Hebb(PlainUnit):
 
 
 @dataclass(eq=False)
-class Adaline(PlainUnit):
+class Adaline(SingleUnit):
     """Gradient descent on one unit: LMS or, with a smooth `activation`, the delta rule.
 
     learning_rate  None: a rate that is stable on these rows, whatever their units

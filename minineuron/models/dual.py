@@ -45,14 +45,15 @@ class NamedKernel:
             return [math.inf] * len(others)  # as a product that overflows is; callers report both
 
 
-@dataclass(frozen=True)
-class KernelNeuron:
-    """Each support row's weight is its alpha * y."""
+@dataclass(frozen=True, kw_only=True)
+class KernelNeuron(Neuron):
+    """It weighs the kernel's value for each support row, by that row's alpha * y."""
 
     kernel: NamedKernel
     support: Matrix
-    weights: Vector
-    bias: float
+
+    def net_input(self, inputs: Vector) -> float:
+        return net_input(self.weights, self.bias, self.kernel.values(inputs, self.support))
 
 
 class RunningTally(NamedTuple):
@@ -69,14 +70,14 @@ class RunningTally(NamedTuple):
         running = finite(self.sums[row] + self.bias)
         if on_paper(running, self.size) or not self.size:
             return running
-        neuron, (kernel, points, _) = self.neuron(), self.problem
-        return net_input(neuron.weights, neuron.bias, kernel.values(points[row], neuron.support))
+        _, points, _ = self.problem
+        return self.neuron().net_input(points[row])
 
     def neuron(self) -> KernelNeuron:
         kernel, points, signs = self.problem
         support = [point for point, alpha in zip(points, self.alphas) if alpha]
         weights = [weight for weight in dual.coefficients(self.alphas, signs) if weight]
-        return KernelNeuron(kernel, support, weights, self.bias)
+        return KernelNeuron(weights, self.bias, kernel=kernel, support=support)
 
 
 @dataclass(eq=False)
@@ -185,8 +186,6 @@ class DualPerceptron(SingleUnit, AnyPerceptron):
 
     @arrays_out
     def decision_function(self, X: Rows) -> list[float]:
-        neuron = self.neuron_
-        if neuron.kernel.name == "linear":
+        if self.neuron_.kernel.name == "linear":
             return super().decision_function(X)
-        rows = (neuron.kernel.values(point, neuron.support) for point in self.inputs_.points(X))
-        return check_results([net_input(neuron.weights, neuron.bias, row) for row in rows])
+        return check_results(list(map(self.neuron_.net_input, self.inputs_.points(X))))

@@ -7,7 +7,7 @@ from itertools import count
 from minineuron.models.shared import conventions
 from minineuron.models.shared.base import finite
 from minineuron.models.shared.conventions import AnyPerceptron, Keep, Order, Rule, Tie
-from minineuron.models.shared.single_unit import PlainUnit, starting_line
+from minineuron.models.shared.single_unit import SingleUnit, starting_line
 from minineuron.models.shared.training import Detail, Event
 from minineuron.perceptron import Line
 from minineuron.quick_forms import dot_rows, sumprod
@@ -20,7 +20,7 @@ TIDY_EVERY = 50  # updates, so that rounding error cannot pile up in the weights
 
 
 @dataclass(eq=False)
-class Perceptron(PlainUnit, AnyPerceptron):
+class Perceptron(SingleUnit, AnyPerceptron):
     """A line between two classes, starting from `weights` (zeros, by default) and `bias`.
 
     keep         after a run that does not converge, the "best" epoch's weights or the "last"

@@ -165,8 +165,8 @@ def _read_record(data: object, kind: Any, path: str) -> Any:
     if kind is Network:
         layers = entry(data, "layers", list[Layer], path)
         return Network(layers, entry(data, "loss_name", Loss, path))
-    values = (entry(data, item.name, annotations(kind)[item.name], path) for item in fields(kind))
-    return _checked(kind(*values), path)
+    values = {f.name: entry(data, f.name, annotations(kind)[f.name], path) for f in fields(kind)}
+    return _checked(kind(**values), path)
 
 
 def _checked(record: object, path: str) -> Any:

@@ -1,6 +1,5 @@
 """What the models of one unit share: two classes, a line, and a record of each update."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -39,13 +38,16 @@ class Step(Generic[Number]):
 
 @dataclass(eq=False)
 class SingleUnit(Classifier):
+    """A unit whose state in training is its line, unless it has its own `adopt` and `line`."""
+
     binary = True
 
     training_: Training = field(init=False, repr=False)
+    neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
 
-    @abstractmethod
     def adopt(self, state: Any) -> None:
         """Take one of the states of this model's run as what it has learned."""
+        self.neuron_ = Neuron(*state)
 
     def at(self: Self, state: object) -> Self:
         """Return a copy of the model as it was in one of those states."""
@@ -53,9 +55,9 @@ class SingleUnit(Classifier):
         then.adopt(state)
         return then
 
-    @abstractmethod
     def line(self) -> Neuron:
         """Return the fitted weights and bias, in the units trained on."""
+        return self.neuron_
 
     def targets(self, labels: Sequence[Label]) -> tuple[list[Label], list[float]]:
         """Return the classes, and each row's sign. With a start, one class is enough."""
@@ -107,19 +109,6 @@ class SingleUnit(Classifier):
     def deciding_line(self) -> Neuron:
         """Return the neuron whose net input is `decision_function`, in the units trained on."""
         return self.line()
-
-
-@dataclass(eq=False)
-class PlainUnit(SingleUnit):
-    """A unit with no kernel, whose state in training is its line."""
-
-    neuron_: Neuron = field(init=False, repr=False)  # in the units trained on
-
-    def adopt(self, state: Line) -> None:
-        self.neuron_ = Neuron(*state)
-
-    def line(self) -> Neuron:
-        return self.neuron_
 
     def steps(self, X: Rows, y: Values) -> Iterator[Step[float]]:
         """Yield each update that `fit` would make. The model itself is left as it is."""
