@@ -29,6 +29,22 @@ Detail = Literal["result", "epochs", "updates", "rows"]
 # Called after each epoch with its number, from 1, and its entry in the history.
 OnEpoch = Callable[[int, float], object]
 
+# How a run ended, in words: by its stop and its measure, or else by its stop alone.
+SENTENCES: dict[Stop | tuple[Stop, Measure], str] = {
+    "running": "Still training after {work}, with the {measure} at {last}.",
+    ("converged", "mistakes"): "Converged after {work}: a whole pass made no mistake.",
+    "converged": "Converged after {work}: the loss fell to {last}, under the tolerance.",
+    "cycled": "Cycled after {work}: it is back where it was before, and would repeat.",
+    "plateau": "Reached a plateau after {work}: the loss had levelled off, at {last}.",
+    "early_stopping": "Stopped early, after {work}: the loss on unseen rows stopped falling.",
+    "epochs": "Stopped as you asked, after {work}, with the loss at {last}.",
+    ("max_epochs", "mistakes"): (
+        "Stopped at max_epochs, after {work}, with mistakes in its last epoch."
+    ),
+    ("max_epochs", "loss"): "Stopped at max_epochs, after {work}, with the loss at {last}.",
+    "max_epochs": "Finished its schedule of {work}, with the {measure} at {last}.",
+}
+
 
 class ConvergenceWarning(UserWarning):
     """Training ended without learning all that it was given."""
@@ -57,33 +73,11 @@ class Training:
         return len(self.history)
 
     def __str__(self) -> str:
-        kept = f"It keeps epoch {self.best_epoch}, which did best on the rows that it set aside."
-        return self._why() if self.best_epoch is None else f"{self._why()} {kept}"
-
-    def _why(self) -> str:
         work = f"{count(self.epochs, 'epoch')} and {count(self.updates, 'update')}"
-        last = number(self.history[-1], digits=3)
-        match self.stop, self.measure:
-            case "running", _:
-                return f"Still training after {work}, with the {self.measure} at {last}."
-            case "converged", "mistakes":
-                return f"Converged after {work}: a whole pass made no mistake."
-            case "converged", _:
-                return f"Converged after {work}: the loss fell to {last}, under the tolerance."
-            case "cycled", _:
-                return f"Cycled after {work}: it is back where it was before, and would repeat."
-            case "plateau", _:
-                return f"Reached a plateau after {work}: the loss had levelled off, at {last}."
-            case "early_stopping", _:
-                return f"Stopped early, after {work}: the loss on unseen rows stopped falling."
-            case "epochs", _:
-                return f"Stopped as you asked, after {work}, with the loss at {last}."
-            case _, "mistakes":
-                return f"Stopped at max_epochs, after {work}, with mistakes in its last epoch."
-            case _, "loss":
-                return f"Stopped at max_epochs, after {work}, with the loss at {last}."
-            case _:
-                return f"Finished its schedule of {work}, with the {self.measure} at {last}."
+        sentence = SENTENCES.get((self.stop, self.measure), SENTENCES[self.stop])
+        why = sentence.format(work=work, measure=self.measure, last=number(self.history[-1], 3))
+        kept = f"It keeps epoch {self.best_epoch}, which did best on the rows that it set aside."
+        return why if self.best_epoch is None else f"{why} {kept}"
 
 
 @dataclass(frozen=True)
