@@ -127,9 +127,8 @@ class Adaline(SingleUnit):
                 if detail in ("updates", "rows"):
                     yield Visit(epoch, index, before, line)
             loss = self.mean_loss(line, points, targets)
-            if not loss <= EXPLODED * first:
-                yield Diverged(self._overshoot(epoch, safe), exploded=True)
-                return
+            if exploded := not loss <= EXPLODED * first:
+                break
             history.append(loss)
             best, waited = (loss, 0) if loss < best * (1 - LEAST_GAIN) else (best, waited + 1)
             self.adopt(line)
@@ -139,15 +138,13 @@ class Adaline(SingleUnit):
             yield self.end_epoch(Training(stop, "loss", history, epoch * len(points)))
             if self.training_.stop != "running":
                 break
-        if rate > safe and loss > OVERSHOT * first:
-            yield Diverged(self._overshoot(epoch, safe), exploded=False)
-
-    def _overshoot(self, epoch: int, safe: float) -> str:
-        return (
-            f"Training diverged in epoch {epoch}: a learning_rate of {self.learning_rate_:g} "
-            f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
-            + ("." if self.standardize else ", or set standardize=True.")
-        )
+        if exploded or (rate > safe and loss > OVERSHOT * first):
+            message = (
+                f"Training diverged in epoch {epoch}: a learning_rate of {rate:g} "
+                f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
+                + ("." if self.standardize else ", or set standardize=True.")
+            )
+            yield Diverged(message, exploded)
 
     def copy_for(self, y: Values) -> "Adaline":
         """An exercise may have numbers as its targets, in place of two classes."""
