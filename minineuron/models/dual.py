@@ -55,6 +55,9 @@ class KernelNeuron(Neuron):
     def net_input(self, inputs: Vector) -> float:
         return net_input(self.weights, self.bias, self.kernel.values(inputs, self.support))
 
+    def __post_init__(self) -> None:
+        """Skip a Neuron's checks: a run makes many of these, from numbers that it can trust."""
+
 
 class RunningTally(NamedTuple):
     """The alphas and the bias, with running sums that save adding up every score afresh."""
