@@ -55,7 +55,7 @@ def network(
     layers, learned = net.layers, model.inputs_.names if isinstance(model, Model) else None
     advice = "Draw a few of them, as Network(net.layers[:3])."
     check_limit(len(layers), MOST_LAYERS, "layers to draw", advice)
-    features = name_features([], names or learned, net.sizes[0])
+    features = name_features([], learned if names is None else names, net.sizes[0])
     named, notes = unit_names(net, model), []
     scaler = model.inputs_.scaler if isinstance(model, MLPBase) else None
     if scaler:

@@ -18,6 +18,11 @@ def test_the_values_that_flow_are_the_textbooks():
             assert number in drawing
 
 
+def test_the_names_may_be_an_array():
+    names = pytest.importorskip("numpy").array(["sun", "rain"])
+    assert plot.network(mn.gates.AND, names=names).panel.columns[0].names == ["sun", "rain"]
+
+
 def test_a_wire_shows_its_weights_sign_and_size():
     root = ElementTree.fromstring(plot.network(mn.Neuron([1, -4], 0)).svg())
     weak, strong, *_ = root.findall(".//{*}path[@stroke-width][@opacity]")
