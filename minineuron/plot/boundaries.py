@@ -54,17 +54,16 @@ def boundaries(
 def _one_unit(model: SingleUnit, view: View, title: str) -> Chart | Board:
     check_two(view.classes, f"Use OneVsRest({type(model).__name__}()).")
     run = every_epoch(model, view.rows, view.labels)
-    if run.failure or not 0 < run.training.updates <= MOST_UPDATES:
+    if run.failure or not run.model.labels or not 0 < run.training.updates <= MOST_UPDATES:
         history = [then.boundary() for then in run.epochs().values()]
         return _each_epoch(title or "The line after each epoch", history, view, run.failure)
     updates = first_updates(model, view.rows, view.labels, MOST_UPDATES)
-    neurons = [Neuron(*run.model.at(update.after).boundary()) for update in updates]
-    view, rows, charts = best_view(neurons, view), list(zip(view.rows, view.labels)), []
-    for number, (update, neuron) in enumerate(zip(updates, neurons), 1):
-        name = f"row {update.index + 1}"
-        chart = regions_chart(neuron, view, f"Update {number}, for {name}")
-        dots = view.dots([rows[update.index]], asking(neuron, view)(view.rows).labels)
-        charts.append(replace(chart, dots=dots, marked=name, size=OF_AN_UPDATE))
+    units = [run.model.at(update.after) for update in updates]
+    view, charts = best_view(units, view.including(run.model.labels)), []
+    for number, (update, unit) in enumerate(zip(updates, units), 1):
+        name, row = f"row {update.index + 1}", (view.rows[update.index], view.labels[update.index])
+        chart = regions_chart(unit, view, f"Update {number}, for {name}", ([row], name))
+        charts.append(replace(chart, size=OF_AN_UPDATE))
     return Board(title or "The line after each update", in_rows(charts, 2))
 
 

@@ -39,6 +39,7 @@ class Answers(NamedTuple):
 
 Labeller = Predictor | Network | Callable[[Vector], Label | Values]
 Ask = Callable[[Matrix], Answers]
+Marks = tuple[Marked, str]  # rows to outline, and what they are called
 
 
 def scatter(
@@ -91,11 +92,11 @@ def _agreeing(ask: Ask, view: View, answers: Sequence[Label]) -> int:
     return sum(colour == answer for colour, answer in zip(under, answers))
 
 
-def regions_chart(model: Labeller, view: View, title: str) -> Chart:
+def regions_chart(model: Labeller, view: View, title: str, marks: Marks | None = None) -> Chart:
     ask = asking(copy.copy(model), view)  # a copy, which a later fit cannot change
     answers, probabilities = ask(view.rows)
     view = view.including(answers)
-    marked, meaning = marked_rows(model, view)
+    marked, meaning = marks or marked_rows(model, view)
     x, y = view.axes([view.flatten(*pair) for pair in marked])
     chart = Chart(title, x, y, view.dots(marked, answers), marked=meaning)
 
@@ -160,8 +161,8 @@ def line_of(model: object) -> Line | None:
     return None
 
 
-def marked_rows(model: object, view: View) -> tuple[Marked, str]:
-    """Return the rows that a model is made of, and what they are called."""
+def marked_rows(model: object, view: View) -> Marks:
+    """Return the rows that a model is made of."""
     match model:
         case LVQ():
             return list(zip(model.prototypes_, model.prototype_labels_)), "prototypes"

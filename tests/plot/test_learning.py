@@ -34,6 +34,20 @@ def test_each_update_of_the_textbook_run_has_a_panel_with_its_row_and_line(kind)
     assert charts[3].notes == ["There is no boundary: every weight is 0."]
 
 
+@pytest.mark.parametrize(
+    ("model", "y"),
+    [
+        (mn.Perceptron(classes=[1, 0]), AND_Y),
+        (mn.Perceptron(tie="negative"), AND_Y),
+        (mn.Perceptron(weights=[-1, -1]), ["+"] * 4),
+    ],
+)
+def test_the_last_panel_has_the_fitted_models_own_answers(model, y):
+    chart = panels(plot.boundaries(model, GRID, y))[-1]
+    shaded = [chart.dots[index].label for index, _ in chart.shading.at(GRID)]
+    assert shaded == list(map(str, model.fit(GRID, y).predict(GRID)))
+
+
 def test_xor_has_four_panels_although_its_epoch_ends_where_it_began():
     assert len(panels(plot.boundaries(mn.Perceptron(), GRID, XOR_Y))) == 4
 
