@@ -116,9 +116,7 @@ def regions_chart(model: Labeller, view: View, title: str, marks: Marks | None =
         else:
             notes.append(why_unseen(line))
     elif isinstance(model, Network) and (first := model.layers[0]).activation == "step":
-        edges = (
-            segment((list(w), b), view.plane, x, y) for w, b in zip(first.weights, first.biases)
-        )
+        edges = (segment(unit, view.plane, x, y) for unit in zip(first.weights, first.biases))
         lines = [Polyline("a unit's line", ends, "faint") for ends in edges if ends]
     index_of = {label: index for index, label in enumerate(view.classes)}
 

@@ -7,13 +7,14 @@ is typical there: every feature is given its least-squares estimate from the two
 import math
 from collections.abc import Callable, Sequence
 from heapq import nlargest
+from operator import truediv
 from typing import NamedTuple
 
 from minineuron.data.scaling import Standardizer
 from minineuron.models.shared.ridge import ridge
 from minineuron.perceptron import Line
 from minineuron.plot.shapes import Axis, Chart, Point
-from minineuron.quick_forms import add_scaled, dot_rows, sumprod
+from minineuron.quick_forms import add_scaled, affine, column_means, dot_rows, sumprod
 from minineuron.rounding import dot_on_paper
 from minineuron.support.labels import Label, rows_by_class
 from minineuron.vectors import Matrix, Vector, mean, norm, scale, subtract, transpose, unit_vector
@@ -24,23 +25,21 @@ ENOUGH_VALUES = 6  # different ones, for a feature to make a good axis
 class Plane(NamedTuple):
     names: Sequence[str]  # of the axes: one, if there is only one feature
     flatten: Callable[[Vector], Point]
+    slopes: Matrix  # how each feature changes for a step to the right, and for a step up
     origin: Vector  # the row at (0, 0)
-    across: Vector  # how the row changes for each step to the right
-    up: Vector
     notes: Sequence[str] = ()  # how the axes were chosen
 
     def lift(self, points: Sequence[Point]) -> list[list[float]]:
         """Return the whole rows that points of the picture stand for."""
-        features = list(zip(self.origin, self.across, self.up))
-        return [[o + x * a + y * u for o, a, u in features] for x, y in points]
+        return affine(points, self.slopes, self.origin)
 
 
 def of_features(rows: Matrix, labels: Sequence[Label], names: Sequence[str]) -> Plane:
     """Return the plane of two of the features, or of all there are."""
     if len(names) == 1:
-        return Plane(names, lambda row: (row[0], 0.0), [0.0], [1.0], [0.0])
+        return Plane(names, lambda row: (row[0], 0.0), [[1.0, 0.0]], [0.0])
     if len(names) == 2:
-        return Plane(names, lambda row: (row[0], row[1]), [0.0, 0.0], [1.0, 0.0], [0.0, 1.0])
+        return Plane(names, lambda row: (row[0], row[1]), [[1.0, 0.0], [0.0, 1.0]], [0.0, 0.0])
     first, second = most_telling(rows, labels)
     best = " that best separate the classes" if len(set(labels)) > 1 else ""
     about = f"Showing the 2 of {len(names)} features{best}."
@@ -95,10 +94,10 @@ def _fitted(
     """Regress every feature on the two coordinates."""
     points = list(map(flatten, rows))
     scaler = Standardizer.of(points)
-    (x0, y0), slopes = scaler.means, ridge(scaler.scale(points), centred(rows), penalties=[1e-12])
-    across, up = (scale(1 / spread, each) for spread, each in zip(scaler.spreads, zip(*slopes)))
-    origin = [mean(column) - x0 * a - y0 * u for column, a, u in zip(transpose(rows), across, up)]
-    return Plane(names, flatten, origin, across, up, [about])
+    lines = ridge(scaler.scale(points), centred(rows), penalties=[1e-12])
+    slopes = [list(map(truediv, weights, scaler.spreads)) for weights in lines]
+    origin = subtract(column_means(rows), dot_rows([scaler.means], slopes)[0])
+    return Plane(names, flatten, slopes, origin, [about])
 
 
 def _without(rows: Matrix, explained: Vector) -> Matrix:
@@ -108,7 +107,7 @@ def _without(rows: Matrix, explained: Vector) -> Matrix:
 
 
 def centred(rows: Matrix) -> Matrix:
-    middle = list(map(mean, transpose(rows)))
+    middle = column_means(rows)
     return [subtract(row, middle) for row in rows]
 
 
@@ -124,10 +123,10 @@ def widest_direction(offsets: Matrix) -> Vector:
     return unit_vector(direction)
 
 
-def segment(line: Line, plane: Plane, x: Axis, y: Axis) -> list[Point]:
+def segment(line: tuple[Vector, float], plane: Plane, x: Axis, y: Axis) -> list[Point]:
     """Return the two ends of the boundary in a window, or nothing if it does not show there."""
     # These two weights and this bias give the same net input in the picture.
-    weights = [dot_on_paper(line[0], plane.across), dot_on_paper(line[0], plane.up)]
+    weights = [dot_on_paper(line[0], step) for step in transpose(plane.slopes)]
     bias, window = dot_on_paper(line[0], plane.origin) + line[1], Chart("", x, y)
     size = max(map(abs, weights)) or 1.0  # dividing by it keeps the products from overflowing
     w1, w2, bias = (value / size for value in (*weights, bias))
