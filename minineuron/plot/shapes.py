@@ -149,11 +149,11 @@ class Chart:
         x, y = self.place(point)
         return x * self.size[0], y * self.size[1]
 
-    def strokes(self, line: Polyline) -> Iterator[list[Point]]:
-        """Yield the unbroken stretches of a line, placed. They may run out of the window."""
+    def strokes(self, line: Polyline, width: int, height: int) -> Iterator[list[Point]]:
+        """Yield a line's unbroken stretches, in a window of this size. They may run out of it."""
         for shown, run in groupby(map(self.place, line.points), lambda at: math.isfinite(sum(at))):
             if shown:
-                yield [_within_reach(*place) for place in run]
+                yield [(x * width, y * height) for x, y in map(_within_reach, run)]
 
     def shades(self, places: Sequence[Point]) -> list[Shade]:
         assert self.shading
@@ -161,10 +161,10 @@ class Chart:
         return [(index, bisect(self.shading.edges, value)) for index, value in found]
 
 
-def _within_reach(x: float, y: float) -> Point:
+def _within_reach(place: Point) -> Point:
     """Bring a distant place nearer. From the window, it lies in nearly the same direction."""
-    excess = max(1, math.hypot(x, y) / REACH)
-    return x / excess, y / excess
+    excess = max(1, math.hypot(*place) / REACH)
+    return place[0] / excess, place[1] / excess
 
 
 @dataclass(frozen=True)

@@ -88,11 +88,9 @@ def _line_styles(chart: Chart) -> Iterator[str]:
 
 
 def _lines(chart: Chart) -> Iterator[str]:
-    width, height = chart.size
     for line, style in zip(chart.lines, _line_styles(chart)):
         steps = []
-        for stroke in chart.strokes(line):
-            pixels = [(x * width, y * height) for x, y in stroke]
+        for pixels in chart.strokes(line, *chart.size):
             steps.append(svg.polyline(pixels) + (svg.circle(2) if len(pixels) == 1 else ""))
             if line.kind == "path":
                 steps.append(svg.circle(7))

@@ -84,8 +84,8 @@ def _paint(chart: Chart, columns: int, rows: int, colour: bool) -> tuple[list[st
         return {(cell(x, columns), cell(y, rows)) for x, y in map(chart.place, points)}
 
     for line, (mark, hue) in zip(chart.lines, _line_marks(chart)):
-        for stroke in chart.strokes(line):
-            corners = [(round(x * (columns - 1)), round(y * (rows - 1))) for x, y in stroke]
+        for stroke in chart.strokes(line, columns - 1, rows - 1):
+            corners = [(round(x), round(y)) for x, y in stroke]
             for (x0, y0), (x1, y1) in pairwise([corners[0], *corners]):
                 steps = max(abs(x1 - x0), abs(y1 - y0), 1)
                 for share in (step / steps for step in range(steps + 1)):
