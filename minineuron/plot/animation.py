@@ -75,9 +75,8 @@ def frames_of(
     models, view = [then for _, _, then in stages], whole.sample(MOST_ROWS)
     if regression:
         Y = check_numbers(whole.rows, () if y is None else y)
-        kept = evenly(len(Y), MOST_ROWS)
-        rows, targets = [whole.rows[index] for index in kept], [Y[index] for index in kept]
-        scenes = [fit_chart(then, rows, targets, whole.names, y_name) for then in models]
+        targets = [Y[index] for index in evenly(len(Y), MOST_ROWS)]  # with no labels, as in `view`
+        scenes = [fit_chart(then, view.rows, targets, view.names, y_name) for then in models]
     elif model.role:
         view = best_view(models[len(models) // 2 :], view)  # the early guesses may need any plane
         scenes = [regions_chart(then, view, "") for then in models]

@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Sized
-from dataclasses import replace
 
 from minineuron.models.shared.evaluation import ConfusionMatrix
 from minineuron.models.shared.outputs import Predictor
@@ -52,12 +51,11 @@ def heatmap(
     cells = [read_numbers(row, f"grid[{index}]") for index, row in enumerate(rows)]
     if len(set(map(len, cells))) != 1 or not cells[0]:
         check_rows([[0.0] * len(row) for row in cells], "grid")  # only its shape is at fault
-    panel = Heatmap(title, cells)
-    panel = panel.averaged(*(math.ceil(side / MOST_ALONG) for side in (len(cells), len(cells[0]))))
     down, across = _names(row_names, "row", cells), _names(column_names, "column", cells[0])
-    if max(len(cells), len(cells[0])) > MOST_NAMES:
-        return Figure(panel)
-    return Figure(replace(panel, numbers=values, row_names=down, column_names=across))
+    sides = len(cells), len(cells[0])
+    if max(sides) <= MOST_NAMES:
+        return Figure(Heatmap(title, cells, (), values, down, across))
+    return Figure(Heatmap(title, cells).averaged(*(math.ceil(side / MOST_ALONG) for side in sides)))
 
 
 def _names(given: Values, each: str, side: Sized) -> list[str]:

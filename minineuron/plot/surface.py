@@ -80,7 +80,7 @@ def loss_surface(
         values[across], values[up] = point
         return first.loss(values)
 
-    axes = [axis_over(first.names[w], histories[w], pad=0.3) for w in (across, up)]
+    x_axis, y_axis = (axis_over(first.names[w], histories[w], pad=0.3) for w in (across, up))
     lines = []
     for name, run in runs.items():
         ending = "" if run.diverged else f", to loss {text.number(run.loss(run.path[-1]), 3)}"
@@ -93,13 +93,9 @@ def loss_surface(
         notes.append("Away from there, a path's own loss is not the shade under it.")
     if lost := [name for name, run in runs.items() if run.diverged]:
         notes.append(f"Diverged: {text.some(lost)}." if others else "It diverged.")
-    starts, shading = (
-        sorted({(line.points[0], "start") for line in lines}),
-        _contours(height, *axes),
-    )
-    return Figure(
-        Chart(title, axes[0], axes[1], (), lines, notes, shading=shading, captions=starts)
-    )
+    starts = sorted({(line.points[0], "start") for line in lines})
+    shading = _contours(height, x_axis, y_axis)
+    return Figure(Chart(title, x_axis, y_axis, (), lines, notes, shading=shading, captions=starts))
 
 
 def _descent_of(model: Model, rows: Matrix, y: list[Any], features: list[str]) -> Descent:

@@ -34,9 +34,8 @@ class View:
     names: list[str]
     plane: projection.Plane
 
-    def including(self, predicted: Values) -> "View":
+    def including(self, others: Sequence[Label]) -> "View":
         """Return this view with room for the classes that a model predicts, which y may lack."""
-        others = check_labels(predicted, "The predictions")
         check_alike(self.classes, others, "y", "the model predicts")
         known = {*self.classes, *others}
         return self if len(known) == len(self.classes) else replace(self, classes=sorted(known))
