@@ -5,10 +5,10 @@ import warnings
 from typing import Any, get_args
 
 from minineuron import explain
-from minineuron.cli.console import check_format, check_outputs, deliver, tell, tell_notes
+from minineuron.cli.console import check_output, deliver, tell, tell_notes
 from minineuron.cli.explain_models import MODELS, Options
 from minineuron.cli.reading import add_data, names
-from minineuron.cli.settings import SETTINGS, add_settings, number, sizes
+from minineuron.cli.settings import add_settings, number, sizes
 from minineuron.cli.target import add_columns, read_exercise
 from minineuron.explain.networks import Delta
 from minineuron.losses import Loss
@@ -31,8 +31,8 @@ An option that the chosen table does not use is an error."""
 ALWAYS_USED = {"run", "data", "model", "sheet", "target", "features", "categories"}
 ALWAYS_USED |= {"encoding", "separator", "decimal", "header", "skip", "missing_marks"}
 # The settings that `train` has too. Any other setting of `train` is not offered here.
-SHARED = {"seed", "learning_rate", "hidden", "order", "kernel", "degree", "gamma"}
-SHARED |= {"prototypes_per_class", "rows", "columns", "radius"}
+SHARED = ["seed", "learning_rate", "hidden", "order", "kernel", "degree", "gamma"]
+SHARED += ["prototypes_per_class", "rows", "columns", "radius"]
 
 
 def numbers(listing: str) -> list[float]:
@@ -80,15 +80,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", metavar="FILE", help="write here, not to standard output")
     add("--sheet", metavar="FILE", help="write a blank answer sheet instead, for `mark`")
     add_columns(parser)
-    add_settings(parser, without=SETTINGS.keys() - SHARED)
+    add_settings(parser, SHARED)
     add_data(parser)
 
 
 def run(namespace: argparse.Namespace) -> None:
-    check_outputs([namespace.output, namespace.sheet], [namespace.data])
-    check_format(namespace.sheet, ".csv")
+    check_output(namespace.sheet, ".csv", namespace.data)
     ending = ".tex" if namespace.latex else ".md" if namespace.markdown else ".txt"
-    check_format(namespace.output, ending, advice="For .md add --markdown, and for .tex --latex.")
+    advice = "For .md add --markdown, and for .tex --latex."
+    check_output(namespace.output, ending, namespace.data, advice=advice)
     exercise = read_exercise(namespace, labelled=namespace.model not in ("hopfield", "som"))
     tell(exercise.headline)
     tell_notes(exercise.data.notes)

@@ -14,7 +14,7 @@ from minineuron.losses import squared_error
 from minineuron.models.shared import training
 from minineuron.models.shared.base import check_results
 from minineuron.models.shared.conventions import fires, row_order, updated
-from minineuron.models.shared.single_unit import PlainUnit, starting_line
+from minineuron.models.shared.single_unit import SingleUnit, starting_line
 from minineuron.models.shared.training import Detail, Diverged, Event, Start, Stop, Training, Visit
 from minineuron.perceptron import Line
 from minineuron.quick_forms import sumprod
@@ -34,7 +34,7 @@ OVERSHOT, EXPLODED = 2, 1e12  # a loss that ends this many times higher; one tha
 
 
 @dataclass(eq=False)
-class Hebb(PlainUnit):
+class Hebb(SingleUnit):
     """One pass through the rows, adding rate * y * x for each. It suits inputs of -1 and +1.
 
     >>> Hebb().fit([[1, 1], [1, -1], [-1, 1], [-1, -1]], [1, -1, -1, -1]).weights_
@@ -65,7 +65,7 @@ class Hebb(PlainUnit):
 
 
 @dataclass(eq=False)
-class Adaline(PlainUnit):
+class Adaline(SingleUnit):
     """Gradient descent on one unit: LMS or, with a smooth `activation`, the delta rule.
 
     learning_rate  None: a rate that is stable on these rows, whatever their units
@@ -127,9 +127,8 @@ class Adaline(PlainUnit):
                 if detail in ("updates", "rows"):
                     yield Visit(epoch, index, before, line)
             loss = self.mean_loss(line, points, targets)
-            if not loss <= EXPLODED * first:
-                yield Diverged(self._overshoot(epoch, safe), exploded=True)
-                return
+            if exploded := not loss <= EXPLODED * first:
+                break
             history.append(loss)
             best, waited = (loss, 0) if loss < best * (1 - LEAST_GAIN) else (best, waited + 1)
             self.adopt(line)
@@ -139,15 +138,13 @@ class Adaline(PlainUnit):
             yield self.end_epoch(Training(stop, "loss", history, epoch * len(points)))
             if self.training_.stop != "running":
                 break
-        if rate > safe and loss > OVERSHOT * first:
-            yield Diverged(self._overshoot(epoch, safe), exploded=False)
-
-    def _overshoot(self, epoch: int, safe: float) -> str:
-        return (
-            f"Training diverged in epoch {epoch}: a learning_rate of {self.learning_rate_:g} "
-            f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
-            + ("." if self.standardize else ", or set standardize=True.")
-        )
+        if exploded or (rate > safe and loss > OVERSHOT * first):
+            message = (
+                f"Training diverged in epoch {epoch}: a learning_rate of {rate:g} "
+                f"overshoots on these rows. Use {_rounded_down(safe):g} or less"
+                + ("." if self.standardize else ", or set standardize=True.")
+            )
+            yield Diverged(message, exploded)
 
     def copy_for(self, y: Values) -> "Adaline":
         """An exercise may have numbers as its targets, in place of two classes."""
