@@ -46,9 +46,8 @@ def against_micrograd():
     network, Y = mn.Network(layers), [[float(label == 0), float(label == 1)] for label in data.y]
     # The loop that `fit` runs, set to take the same step: plain descent on one whole batch.
     model = mn.MLPRegressor(optimizer="sgd", learning_rate=0.01, batch_size=len(Y), weight_decay=0)
-    model.set_params(max_epochs=EPOCHS, tolerance=0, patience=EPOCHS)
-    plan = Plan(model, network, data.X, Y, baseline=1.0)
-    ours, slow = best(lambda: list(train(network, data.X, Y, plan)), theirs)
+    plan = Plan(model.set_params(epochs=EPOCHS), network, data.X, Y, Y)
+    ours, slow = best(lambda: list(train(network, (data.X, Y), plan, None, None)), theirs)
     compare("one epoch, 2-16-16-2 on 100 rows: micrograd", ours / EPOCHS, slow)
 
 
