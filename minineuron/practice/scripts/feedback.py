@@ -99,7 +99,8 @@ class Feedback:
             pairs = zip(*(entries(each.errors + each.deltas) for each in (theirs, right)))
             wrong = (p for p in pairs if p[0] and not math.isclose(*p) and p[0] not in handed_down)
             have, due = next(wrong, (0, 0))
-            for event, value in filter(None, (step.made(have / k) for k in step.factors if have)):
+            if have and (seen := step.made_scaled(have)):
+                event, value = seen
                 place = self.own_line(event)
                 text = event.site.target if event.site.accumulates else event.site.text
                 what = f"`{text}`" if place == event.stack[0] else "this line"
@@ -112,19 +113,18 @@ class Feedback:
                 yield place, fact
 
     def odd_deltas(self, account: Account) -> Iterator[Verdict]:
-        """Ask about deltas that follow no rule in the catalogue, where the true ones are not made."""
+        """Ask about deltas that follow no known rule, if the true ones are never worked out."""
         for event, deltas in own_deltas(account, self.steps):
-            for n, (step, right, theirs) in enumerate(zip(self.steps, account.right, deltas)):
+            for n, step, right, theirs in zip(range(4), self.steps, account.right, deltas):
                 numbers = zip(*map(entries, (right.errors, right.deltas, theirs)))
-                for error, due, have in islice(filter(all, numbers), 1):
-                    if any(step.made(due / k) for k in step.factors):
-                        return
-                    seen = next(filter(None, (step.made(error / k) for k in step.factors)), None)
-                    due = math.copysign(due * seen[1] / error if seen else due, have)
-                    fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
-                    fact += f"{number(have, 6)}, and the error times the slope is {number(due, 6)}."
-                    mistake = "wrong_slope" if seen else "wrong_variable"
-                    yield self.unsure(fact, self.own_line(event), mistake)
+                for error, due, have in islice(filter(all, numbers), 4):
+                    if not step.made_scaled(due):
+                        seen = step.made_scaled(error)
+                        due = math.copysign(due * seen[1] / error if seen else due, have)
+                        fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
+                        fact += f"{number(have, 6)}. The error times the slope is {number(due, 6)}."
+                        mistake = "wrong_slope" if seen else "wrong_variable"
+                        yield self.unsure(fact, self.own_line(event), mistake)
 
     def wrong_weights(self, account: Account) -> Iterator[Evidence]:
         """The same for each weight. Momentum and decay are left as the program has them."""

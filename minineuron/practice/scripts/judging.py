@@ -23,7 +23,7 @@ from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Ste
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
 from minineuron.practice.scripts.slips import ask
-from minineuron.quick_forms import entries
+from minineuron.quick_forms import differences, entries
 
 # Only the program's words can say which loss it means. 1 - a**2 is no loss, but the slope of tanh.
 SQUARES = r"(?i)mse\b|squared?[ _]?err|square\(|(\)|\be|(err|diff|miss)\S*) ?\*\* ?2\b"
@@ -316,11 +316,8 @@ class _Reading(Feedback):
         sums, fits = self.layers[account.layer], account.fits or []
         place, name = self.update(account.moving, account.layer)
         last_place, _ = self.update(account.moving[-1:], account.layer)
-        gaps = (sum(row) for working in account.right for row in working.errors)
-        if self.links[account.layer][0] == "softmax" and abs(gap := max(gaps, key=abs)) > 0.5:
-            than = "more" if gap < 0 else "less"  # an error is the output minus the target
-            fact = f"One row's targets add up to {than} than 1, which a softmax's outputs never do."
-            yield self.unsure(f"{fact}\nPrint them: each row should have just one 1.", place)
+        for fact in self.odd_targets(account) if sums is self.layers[-1] else ():
+            yield self.unsure(fact, place, "wrong_targets")
         if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
             fact = f"All of `{sums.bias}` moves as one number."
             yield self.unsure(fact, last_place, POOLED.mistakes)
@@ -342,6 +339,21 @@ class _Reading(Feedback):
                 if math.isclose(fit.rate / rate, times) and round(times, 3) not in (1, rows):
                     fact = f"The bias learns {times:.3g} times as fast as the weights."
                     yield self.unsure(fact, last_place, mistake)
+
+    def odd_targets(self, account: Account) -> Iterator[str]:
+        """Say what is strange about the targets. An error is the output minus the target."""
+        output, steps = self.links[-1][0], self.steps[:-1]
+        if output == "step":
+            return
+        given = outputs([row for step in steps for row in step.nets(-1)], output)
+        targets = differences(given, [row for working in account.right for row in working.errors])
+        gap = max((sum(row) - 1 for row in targets), key=abs)
+        if output == "softmax" and abs(gap) > 0.5:
+            than = "more" if gap > 0 else "less"
+            yield f"One row's targets add up to {than} than 1, which a softmax's outputs never do."
+        rows = len({tuple(row) for step in steps for row in step.inputs(0)})
+        if 3 < rows < len(targets) / 2 and all(math.dist(t, targets[0]) < ALIKE for t in targets):
+            yield f"I saw {rows} different rows, and they all had the same target."
 
     def unused(self) -> Iterator[Verdict]:
         """What is added to from step to step should be a weight, unless it is a count or a total.

@@ -128,6 +128,10 @@ class Step:
                 return event, flat(event.result)[places[0]]
         return None
 
+    def made_scaled(self, value: float) -> tuple[Event, float] | None:
+        """The same, for a number that may have been divided by any of the `factors`."""
+        return next(filter(None, (self.made(value / k) for k in self.factors)), None)
+
     def multiplies_by(self, value: float, since: int) -> bool:
         """Is a number used in a product, between a time and the next step's first layer?"""
         products = filter(_is_product, self.log[since : self.end])

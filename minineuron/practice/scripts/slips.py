@@ -11,7 +11,7 @@ from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.running import Program
 
 BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
-ADDS_UP = r"for .*:\s+(\w+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
+ADDS_UP = r"for .*:\s+([\w.]+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
 STOPS_IF = r"(?s)if (?:not )?(\w+)(?: == \w+)?:.*\b(break|return)\b"
 ROWS = r"[xX]|[xX]_\w+|inputs|features"
 LABELS = r"[yYdtT]|[yY]_\w+|labels?|targets?"
@@ -40,12 +40,19 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         yield "sigmoid_formula", node
     if isinstance(node, (ast.For, ast.While)):
         yield from (("stops_early", line) for line in [*_signed_totals(node), *_last_flags(node)])
-    if not isinstance(node, ast.For):
+    if not isinstance(node, (ast.For, ast.FunctionDef)):
         return
     text = ast.unparse(node)
+    for line, after in pairwise(node.body):
+        # A loop that only adds up products, into a total that is then used and never set.
+        total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
+        if total and not _is_set(total[1], text):
+            yield "sum_not_reset", getattr(line, "body", [line])[0]
+    if isinstance(node, ast.FunctionDef):
+        return
     if isinstance(node.body[-1], ast.Return) and "continue" not in text:
         yield "return_in_loop", node.body[-1]
-    for line, after in pairwise([*node.body, ast.Pass()]):
+    for line in node.body:
         # shuffle(X), and then X beside a y that this loop never makes or shuffles.
         if rows := re.fullmatch(r"\S*shuffle\((\w+)\)", ast.unparse(line)):
             beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
@@ -62,10 +69,6 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
             is_for_rows = len(uses) == 1 and re.fullmatch(rf"({ROWS})\[", uses[0])
             if is_for_rows and any(not _is_set(name, text) for name in labels):
                 yield "labels_not_shuffled", line
-        # A loop that only adds up products, into a total that is then used and never set.
-        total = re.match(ADDS_UP, f"{ast.unparse(line)}\0{ast.unparse(after)}")
-        if total and not _is_set(total[1], text):
-            yield "sum_not_reset", getattr(line, "body", [line])[0]
 
 
 def _signed_totals(loop: ast.stmt) -> Iterator[ast.stmt]:
