@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from minineuron import dual, perceptron
+from minineuron import perceptron
 from minineuron.activations import FUNCTIONS, Activation
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
-from minineuron.models.shared.conventions import Tie, mistake_signal
 from minineuron.rounding import net_input
 from minineuron.vectors import Vector
 
@@ -114,21 +113,6 @@ def term(name: str, error: Quantity, x: Quantity) -> Quantity:
     return derive(name, "term", lambda error, x: error * x, "{error}*{x}", error=error, x=x)
 
 
-def mistake(
-    tag: str, score: Quantity, sign: float, tie: Tie, margin: float, gap: float
-) -> Quantity:
-    """The perceptron's error signal: 0 if the row is right."""
-    test = "<=" if mistake_signal(sign * margin, sign, tie, margin) else "<"  # at the very edge
-    return derive(
-        f"{tag} error",
-        "error",
-        lambda score, y: mistake_signal(score, y, tie, margin, gap),
-        f"{gap * sign:g} if {{y}}*{{score}} {test} {margin:g} else 0",
-        score=score,
-        y=given(sign),
-    )
-
-
 def output(name: str, net: Quantity, activation: Activation) -> Quantity:
     def formula(net_input: str) -> str:
         return f"{activation}({net_input.strip('()')})"
@@ -136,36 +120,3 @@ def output(name: str, net: Quantity, activation: Activation) -> Quantity:
     function = FUNCTIONS[activation]
     result = derive(name, "output", lambda net_input: function(net_input), formula, net_input=net)
     return replace(result, activation=activation)
-
-
-def dual_score(
-    tag: str, tally: Unit, signs: Quantities, kernel_values: Quantities, epoch: int = 0
-) -> Quantity:
-    """The dual keeps its alphas where a unit keeps its weights."""
-
-    def formula(alphas: list[str], y: list[str], kernel: list[str], bias: str) -> str:
-        return (products(alphas, y, kernel) + tally.plus(bias)).removeprefix(" + ").strip() or "0"
-
-    score = derive(
-        f"{tag} score",
-        "score",
-        lambda alphas, y, kernel, bias: net_input(
-            dual.coefficients(alphas, y), tally.sign * bias, kernel
-        ),
-        formula,
-        alphas=tally.weights,
-        y=signs,
-        kernel=kernel_values,
-        bias=tally.bias,
-    )
-    return replace(score, epoch=epoch)
-
-
-def new_alpha(name: str, old: Quantity, error: Quantity, y: Quantity, rate: Quantity) -> Quantity:
-    """The error is y at a mistake, so error * y is 1 then, and 0 otherwise."""
-
-    def rule(old: float, rate: float, error: float, y: float) -> float:
-        return dual.update([old], 0.0, 0, y, rate * error * y)[0][0]
-
-    formula = "{old} + {rate}*{error}*{y}"
-    return derive(name, "alpha", rule, formula, old=old, rate=rate, error=error, y=y)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from minineuron import dual
 from minineuron.adaline import error_signal
 from minineuron.explain import layout
 from minineuron.explain import unit_steps as steps
@@ -27,8 +28,10 @@ from minineuron.models.perceptron import Perceptron
 from minineuron.models.shared.conventions import gap_for, mistake_signal
 from minineuron.models.shared.training import Visit
 from minineuron.perceptron import multiclass_errors
+from minineuron.rounding import net_input
 from minineuron.support import text
 from minineuron.support.checks import Rows, Values, check_flag
+from minineuron.vectors import Vector
 
 Perceptrons = Perceptron | DualPerceptron | MulticlassPerceptron
 Judged = tuple[list[Quantity], Cells]  # a row's working, up to its error signal, and its line
@@ -233,7 +236,15 @@ class PerceptronTable(UnitTable):
 
     def verdict(self, tag: str, unit: Unit, score: Quantity, index: int) -> Judged:
         sign, tie, margin = self.sign(index), self.model.tie, self.model.margin
-        error = steps.mistake(tag, score, sign, tie, margin, self.gap)
+        test = "<=" if mistake_signal(sign * margin, sign, tie, margin) else "<"  # at the very edge
+        error = derive(
+            f"{tag} error",
+            "error",
+            lambda score, y: mistake_signal(score, y, tie, margin, self.gap),
+            f"{self.gap * sign:g} if {{y}}*{{score}} {test} {margin:g} else 0",
+            score=score,
+            y=given(sign),
+        )
         target, name = max(sign, 0.0) if self.zero_one else sign, "target" if self.by_error else "y"
         line: Cells = {"x": self.show.terms(self.x(index)), name: self.written(target)}
         line |= self.scored(unit, score)
@@ -341,18 +352,34 @@ class DualTable(PerceptronTable):
         return f"{bias}an alpha above 0 on {len(support):,} of {len(self.points):,} rows ({alphas})"
 
     def present(self, tag: str, units: list[Unit], visit: Visit[Any]) -> Presented:
+        def new_alpha(old: float, rate: float, error: float, y: float) -> float:
+            """The error is y at a mistake, so error * y is 1 then, and 0 otherwise."""
+            return dual.update([old], 0.0, 0, y, rate * error * y)[0][0]
+
         index, [tally] = visit.index, units
-        # On a sheet, an alpha that has been worked out stays in the sum, since it may be wrong.
-        used = [i for i, alpha in enumerate(tally.weights) if alpha.value or alpha.inputs]
-        signs, kernel = [given(self.sign(i)) for i in used], [self.entry(i, index) for i in used]
-        part = replace(tally, weights=[tally.weights[i] for i in used])
-        score = steps.dual_score(tag, part, signs, kernel, visit.epoch)
+        score = replace(self.score(f"{tag} score", tally, index), epoch=visit.epoch)
         (_, error), line = self.verdict(tag, tally, score, index)
         name, y, alphas = f"{tag} new alpha{index + 1}", given(self.sign(index)), [*tally.weights]
-        alphas[index] = steps.new_alpha(name, alphas[index], error, y, self.rate)
+        inputs = {"old": alphas[index], "rate": self.rate, "error": error, "y": y}
+        alphas[index] = derive(name, "alpha", new_alpha, "{old} + {rate}*{error}*{y}", **inputs)
         after = replace(tally, weights=alphas, bias=tally.new_bias(tag, error, self.rate))
         changed = replace(after, weights=[alphas[index]]).learned()
         return [after], [score, error, *changed], [line | self.new(after, "new alphas")]
+
+    def score(self, name: str, tally: Unit, index: int) -> Quantity:
+        """The dual keeps its alphas where a unit keeps its weights."""
+
+        def rule(alphas: Vector, y: Vector, K: Vector, bias: float) -> float:
+            return net_input(dual.coefficients(alphas, y), tally.sign * bias, K)
+
+        def formula(alphas: list[str], y: list[str], K: list[str], bias: str) -> str:
+            return (products(alphas, y, K) + tally.plus(bias)).removeprefix(" + ").strip() or "0"
+
+        # On a sheet, an alpha that has been worked out stays in the sum, since it may be wrong.
+        used = [i for i, alpha in enumerate(tally.weights) if alpha.value or alpha.inputs]
+        alphas, y = [tally.weights[i] for i in used], [given(self.sign(i)) for i in used]
+        K = [self.entry(i, index) for i in used]
+        return derive(name, "score", rule, formula, alphas=alphas, y=y, K=K, bias=tally.bias)
 
     def entry(self, i: int, j: int) -> Quantity:
         return self.gram(min(i, j), max(i, j))

@@ -6,17 +6,20 @@ Right on all 8 cases.
 """
 
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from minineuron.backprop import Layer
-from minineuron.explain import backprop, unit_steps
-from minineuron.explain.quantities import Quantities, Quantity, given
-from minineuron.explain.unit_steps import Unit
+from minineuron.explain import backprop
+from minineuron.explain.quantities import Quantities, Quantity
+from minineuron.explain.units import DualTable, PerceptronTable
+from minineuron.models.dual import DualPerceptron
 from minineuron.models.network import Network
+from minineuron.models.perceptron import Perceptron
+from minineuron.models.shared.training import Visit
 from minineuron.practice.cases import Case, Function, attempt
 from minineuron.practice.diagnosis import Verdict, judge
 from minineuron.practice.variations import many, one
-from minineuron.rounding import dot_on_paper
 from minineuron.vectors import Matrix, Vector
 
 # Floats hold these numbers exactly, so a score that is 0 on paper is 0 in anyone's code.
@@ -63,25 +66,14 @@ def check_perceptron(train: Function) -> Verdict:
 
 def training_run(X: Matrix, y: Vector, rate: float, max_epochs: int, dual: bool = False) -> Case:
     """Unlike a worked table, this goes on after a clean epoch, since a mistaken run might."""
-    rows, signs = [list(map(given, x)) for x in X], list(map(given, y))
-    units = [Unit.of([0.0] * len(X if dual else X[0]), 0.0, False, True)]
-    chain: list[Quantity] = []
-    for visit in range((max_epochs + 3) * len(X)):
-        (epoch, row), unit = divmod(visit, len(X)), units[-1]
-        tag, x = f"epoch {epoch + 1} row {row + 1}", rows[row]
-        if dual:
-            kernel = [given(dot_on_paper(a, X[row])) for a in X]
-            score = unit_steps.dual_score(tag, unit, signs, kernel, epoch + 1)
-        else:
-            score = unit.score(f"{tag} score", x, epoch + 1)
-        error = unit_steps.mistake(tag, score, y[row], "mistake", 0.0, 1.0)
-        after = unit.updated(tag, x, error, given(rate))
-        if dual:
-            alphas, name = list(unit.weights), f"{tag} new alpha{row + 1}"
-            alphas[row] = unit_steps.new_alpha(name, alphas[row], error, signs[row], given(rate))
-            after = replace(after, weights=alphas)
-        chain += [score, error, *(q for q in after.learned() if q not in unit.weights)]
-        units.append(after)
+    model = DualPerceptron(learning_rate=rate) if dual else Perceptron(rate)
+    table = (DualTable if dual else PerceptronTable)(model, X, y, limit=None)
+    units, chain = list(table.start), list[Quantity]()
+    for epoch, row in product(range(1, max_epochs + 4), range(len(X))):
+        visit = Visit(epoch, row, before=None, after=None)
+        after, working, _ = table.present(f"epoch {epoch} row {row + 1}", units[-1:], visit)
+        units += after
+        chain += working
     end, moments = max_epochs * len(X), tuple(unit.learned() for unit in units)
     arguments = {"X": X, "y": y, "learning_rate": rate, "max_epochs": max_epochs}
     result: dict[str, Any] = {"alphas" if dual else "weights": units[end].weights}
