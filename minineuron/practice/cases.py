@@ -95,18 +95,15 @@ def _attempt(function: Function, arguments: list[object], like: Mapping[str, Any
     parts, wanted = list(like.values()), ", ".join(like)
     try:
         value = run.call(lambda: _plain(function(*arguments)))
-        if value is None:
-            raise Trouble(f"returned None, not {wanted}. Is a `return` missing? It ended{run.at()}")
-        try:
-            shaped = _shaped(value, parts if len(parts) > 1 else parts[0], numbers)
-        except TypeError:
-            shape = ", ".join(map(_sketch, parts))
-            raise Trouble(
-                f"returned {value!r:.200}, but {wanted} should have the shape {shape}. "
-                f"It ended{run.at()}"
-            ) from None
+        shaped = _shaped(value, parts if len(parts) > 1 else parts[0], numbers)
     except Trouble as trouble:
         return Outcome(None, [], run, str(trouble))
+    except TypeError:
+        shape = ", ".join(map(_sketch, parts))
+        fault = f"{value!r:.200}, but {wanted} should have the shape {shape}."
+        if value is None:
+            fault = f"None, not {wanted}. Is a `return` missing?"
+        return Outcome(None, [], run, f"returned {fault} It ended{run.at()}")
     return Outcome(shaped, numbers, run, reshaped=shaped != value)
 
 
