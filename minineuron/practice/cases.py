@@ -36,6 +36,10 @@ class Case:
         """The result, flat, and what each number is called there: "weights[1][0]"."""
         return dict(pair for name, part in self.result.items() for pair in _places(name, part))
 
+    def with_labels(self, recode: Callable[[float], float]) -> "Case":
+        """Give the function another `y`, and expect the same result."""
+        return replace(self, arguments={**self.arguments, "y": [*map(recode, self.arguments["y"])]})
+
     def __str__(self) -> str:
         return ", ".join(f"{name}={value!r}" for name, value in self.arguments.items())
 

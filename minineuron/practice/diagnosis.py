@@ -37,6 +37,7 @@ IN_A_LOOP = (
     "Your `return` is inside a loop, so the function ends before the loop can repeat. Let the loop "
     "finish, and put the `return` after it, further to the left. It is now"
 )
+ZERO_ONE = Variation("labels", {}, "the labels are 0 and 1 (it does not work on -1 and +1)")
 PARTS: dict[str, Callable[[Quantity], object]] = {  # a mistake may be in one part of the code only
     "the weights": lambda q: q.role == "weight",
     "the bias": lambda q: q.role == "bias",
@@ -73,51 +74,43 @@ class Verdict:
 
 
 def judge(
-    function: Function, *codings: list[Case], conventions: str = "", contract: str = ""
+    function: Function, cases: list[Case], conventions: str = "", contract: str = ""
 ) -> Verdict:
-    """Try cases, from the smallest up. A second list has the same ones with labels of 0 and 1.
+    """Try cases, from the smallest up.
 
     `conventions` names those that the function may follow. If it may have been written for some
     other job than the `contract`, it is wrong only where a known mistake gives its numbers.
     """
     if not callable(function):
         raise ValueError(f"{function!r:.60} is not a function. Give its name, with no brackets.")
-    allowed = [
-        c
-        for c in CONVENTIONS + OTHER_MODELS
-        if c.name in conventions.split() and _matters(c, codings[0])
-    ]
+    as_given, right = _trials(function, cases), f"Right on all {len(cases)} cases"
+    if (plain := _passed(as_given, ())) == len(cases):
+        return Verdict("right", f"{right}.")
+
+    named = [c for c in CONVENTIONS + OTHER_MODELS if c.name in conventions.split()]
+    allowed = [convention for convention in named if _matters(convention, cases)]
     ways = [
         way
         for size in range(4)
         for way in combinations(allowed, size)
         if len({convention.name for convention in way}) == size
     ]
-    runs = [_trials(function, cases) for cases in codings]
-    if _passed(runs[0], []) >= 2:
-        del runs[1:]  # it learns from a row of either class, so it takes the labels as they are
-    readings: list[tuple[Trials, Variations]] = [(trials, way) for trials in runs for way in ways]
-
-    def words(trials: Trials, way: Variations) -> str:
-        phrases = [convention.words for convention in way]
-        if trials is not runs[0]:
-            phrases.insert(0, "the labels are 0 and 1 (it does not work on -1 and +1)")
-        return ", and ".join(phrases)
-
+    readings: list[tuple[Trials, Variations]] = [(as_given, way) for way in ways]
+    # If it learns from a row of either class, it takes the labels as they are.
+    if ZERO_ONE.name in conventions.split() and plain < 2:
+        trials = _trials(function, [case.with_labels(lambda y: max(y, 0)) for case in cases])
+        readings += [(trials, (ZERO_ONE, *way)) for way in ways]
     trials, way = max(readings, key=lambda reading: _passed(*reading))
-    if _passed(trials, way) == len(codings[0]):
-        other = words(trials, way)
-        under = f", under another convention: {other}" if other else ""
-        return Verdict(
-            "right", f"Right on all {len(trials)} cases{under}.", convention=other or None
-        )
-
+    passed = _passed(trials, way)
     rivals: list[Variations] = []  # each gives all of the function's numbers
-    if _passed(trials, way) < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
-        trials, way, rivals = next(_explanations(function, codings[0], readings), (trials, way, []))
-    if not rivals and _passed(trials, way) <= max(_passed(runs[0], []), 2):
-        trials, way = runs[0], ()  # the smallest cases are too little to show a convention
-    other = words(trials, way)
+    if passed < len(trials) - bool(trials[-1][1].trouble):  # some number is wrong
+        trials, way, rivals = next(_explanations(function, cases, readings), (trials, way, []))
+    if not rivals and passed < len(cases) and passed <= max(plain, 2):
+        trials, way = as_given, ()  # the smallest cases are too little to show a convention
+    other = ", and ".join(convention.words for convention in way) or None
+    if passed == len(cases):
+        return Verdict("right", f"{right}, under another convention: {other}.", convention=other)
+
     names = {mistake.name for mistakes in rivals for mistake in mistakes}
     if names <= {"stops_early"} and trials[_passed(trials, way)][1].run.returned_in_a_loop():
         rivals = [[STOPS_EARLY]]
@@ -128,14 +121,13 @@ def judge(
         outside = OUTSIDE.format(contract, started.command())
         return Verdict("cannot judge", "\n".join([outside, *lines]))
     mistake = rivals[0][0].name if len(rivals) == 1 else None
-    return Verdict("wrong", "\n".join(lines), mistake, convention=other or None)
+    return Verdict("wrong", "\n".join(lines), mistake, convention=other)
 
 
 def _explanations(
     function: Function, cases: list[Case], readings: list[tuple[Trials, Variations]]
 ) -> Iterator[tuple[Trials, Variations, list[Variations]]]:
     """Yield a reading of the function, and all the equally simple mistakes that explain it."""
-    as_given = readings[0][0]
     for suspects in _suspects(cases):
         for trials, way in readings:
             if suspects and len(suspects[0]) > 1 and set(way) & set(OTHER_MODELS):
@@ -143,7 +135,7 @@ def _explanations(
             rivals: dict[frozenset[str], Variations] = {}
             for mistakes in suspects:
                 # Code for -1 and +1, given a label of 0, can look as if it had stopped early.
-                credible = trials is as_given or STOPS_EARLY not in mistakes[1:]
+                credible = ZERO_ONE not in way or STOPS_EARLY not in mistakes[1:]
                 if credible and _explains(trials, way, mistakes):
                     rivals.setdefault(frozenset(m.name for m in mistakes), mistakes)
             idle, tie = frozenset(["not_updated"]), frozenset(["tie_ignored"])
@@ -164,10 +156,8 @@ class _Label(float):
 
 def _waits(function: Function, trials: Trials) -> bool:
     """Does code that never moves from zero start to move, once its score is just off zero?"""
-    case = trials[0][0]
-    arguments = {**case.arguments, "y": list(map(_Label, case.arguments["y"]))}
-    moved = attempt(function, arguments.values(), case.result).numbers
-    return not all(_close(number, 0) for number in moved)
+    [(_, got)] = _trials(function, [trials[0][0].with_labels(_Label)])
+    return not all(_close(number, 0) for number in got.numbers)
 
 
 def _trials(function: Function, cases: list[Case]) -> Trials:
@@ -237,9 +227,7 @@ def _square(case: Case) -> bool:
 def _failure(trials: Trials, way: Variations, rivals: list[Variations]) -> list[str]:
     case, got = trials[_passed(trials, way)]
     lines = [f"The smallest case that fails is\n    {case}"]
-    lines += (
-        [f"Your function {got.trouble}"] if got.trouble else _difference(case, got.numbers, way)
-    )
+    lines += [f"Your function {got.trouble}"] if got.trouble else _difference(case, got, way)
     if rivals == [[STOPS_EARLY]] and got.run.returned_in_a_loop():
         lines.append(IN_A_LOOP + got.run.at())
     elif not got.trouble:
@@ -258,9 +246,9 @@ def _failure(trials: Trials, way: Variations, rivals: list[Variations]) -> list[
     return lines + got.run.printout()
 
 
-def _difference(case: Case, numbers: list[float], way: Variations) -> list[str]:
+def _difference(case: Case, got: Outcome, way: Variations) -> list[str]:
     """Name the first number, in the order of working, that differs, and show how it comes about."""
-    number, theirs = follow(case.chain, way), dict(zip(case.places, numbers))
+    number, theirs = follow(case.chain, way), dict(zip(case.places, got.numbers))
     wrong = [quantity for quantity in theirs if not _close(number(quantity), theirs[quantity])]
     first = next((quantity for quantity in case.chain if quantity in wrong), wrong[0])
     have, due = text.number(theirs[first]), text.number(number(first))

@@ -55,13 +55,8 @@ def check_perceptron(train: Function) -> Verdict:
     y is -1 or +1. It starts from zero, and takes the rows in order.
     """
     cases = [training_run(*run) for run in RUNS]
-    binary = [
-        replace(case, arguments={**case.arguments, "y": [max(sign, 0) for sign in run[1]]})
-        for case, run in zip(cases, RUNS)
-    ]
-    conventions = "tie rule threshold unbiased"
     contract = "a start from zero, the rows in their order, and any number of inputs"
-    return judge(train, cases, binary, conventions=conventions, contract=contract)
+    return judge(train, cases, "labels tie rule threshold unbiased", contract)
 
 
 def training_run(X: Matrix, y: Vector, rate: float, max_epochs: int, dual: bool = False) -> Case:
@@ -96,10 +91,10 @@ def judge_step(
     *shallow, deep = cases = [network_step(*numbers) for numbers in STEPS]
     got = attempt(step, deep.arguments.values(), deep.result) if callable(step) else None
     no_third_layer = got and (got.trouble or got.value[0][-1] == deep.arguments["weights"][-1])
-    if no_third_layer and (two_layers := judge(step, shallow, conventions=conventions)):
+    if no_third_layer and (two_layers := judge(step, shallow, conventions)):
         only = "These have one hidden layer. Your function cannot yet take more than one."
         return replace(two_layers, message=f"{two_layers} {only}")
-    return judge(step, cases, conventions=conventions, contract=contract)
+    return judge(step, cases, conventions, contract)
 
 
 def network_step(

@@ -126,7 +126,7 @@ def _move(prototypes: Matrix, x: Vector, rate: float) -> Case:
 
 
 def _on(make: Callable[..., Case], cases: Iterable[Iterable[Any]], conventions: str = "") -> Check:
-    return lambda function: judge(function, list(starmap(make, cases)), conventions=conventions)
+    return lambda function: judge(function, list(starmap(make, cases)), conventions)
 
 
 # Each function of the workbook, in order: the lesson that teaches it, and its check.
