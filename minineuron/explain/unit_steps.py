@@ -75,38 +75,35 @@ class Unit:
         return replace(score, epoch=epoch)
 
     def updated(self, tag: str, x: Quantities, error: Quantity, rate: Quantity) -> "Unit":
-        def rule(old: float, rate: float, error: float, x: float) -> float:
-            return perceptron.update([old], 0.0, [x], error, rate)[0][0]
-
-        formula = "{old} + {rate}*{error}*{x}"
         weights = [
-            derive(f"{tag} new w{n}", "weight", rule, formula, old=old, rate=rate, error=error, x=a)
-            for n, (old, a) in enumerate(zip(self.weights, x), start=1)
+            _stepped(f"{tag} new w{n}", "weight", old=old, rate=rate, error=error, x=value)
+            for n, (old, value) in enumerate(zip(self.weights, x), start=1)
         ]
         return replace(self, weights=weights, bias=self.new_bias(tag, error, rate))
 
     def summed(self, tag: str, sums: Quantities, rate: Quantity) -> "Unit":
         """A batch's update. `sums` has that of error*x for each weight, then that of the errors."""
-        pairs = enumerate(zip(self.weights, sums), start=1)
-        weights = [stepped(f"{tag} new w{n}", "weight", old, rate, s) for n, (old, s) in pairs]
+        weights = [
+            _stepped(f"{tag} new w{n}", "weight", old=old, rate=rate, error=total)
+            for n, (old, total) in enumerate(zip(self.weights, sums), start=1)
+        ]
         return replace(self, weights=weights, bias=self.new_bias(tag, sums[-1], rate))
 
     def new_bias(self, tag: str, error: Quantity, rate: Quantity) -> Quantity:
         if not self.learn_bias:
             return self.bias
-        return stepped(f"{tag} new {self.symbol}", "bias", self.bias, rate, error, self.sign)
+        name = f"{tag} new {self.symbol}"
+        return _stepped(name, "bias", self.sign, old=self.bias, rate=rate, error=error)
 
 
-def stepped(
-    name: str, role: str, old: Quantity, rate: Quantity, error: Quantity, sign: float = 1.0
-) -> Quantity:
-    """Move a number by rate*error, where the error needs no input to multiply it."""
+def _stepped(name: str, role: str, sign: float = 1.0, /, **inputs: Quantity) -> Quantity:
+    """Move `old` by rate*error*x. A bias has no `x`, and a batch's sums include it already."""
 
-    def rule(old: float, rate: float, error: float) -> float:
-        return perceptron.update([], old, [], sign * error, rate)[1]
+    def rule(old: float, rate: float, error: float, x: float = 1.0) -> float:
+        return perceptron.update([old], 0.0, [x], sign * error, rate)[0][0]
 
     formula = "{old} + {rate}*{error}" if sign > 0 else "{old} - {rate}*{error}"
-    return derive(name, role, rule, formula, old=old, rate=rate, error=error)
+    return derive(name, role, rule, formula + "*{x}" if "x" in inputs else formula, **inputs)
 
 
 def term(name: str, error: Quantity, x: Quantity) -> Quantity:
