@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from minineuron import dual, perceptron
+from minineuron import perceptron
 from minineuron.activations import FUNCTIONS, Activation
 from minineuron.explain.quantities import Quantities, Quantity, derive, earlier, given, products
-from minineuron.models.shared.conventions import Tie, mistake_signal
 from minineuron.rounding import net_input
 from minineuron.vectors import Vector
 
@@ -76,57 +75,39 @@ class Unit:
         return replace(score, epoch=epoch)
 
     def updated(self, tag: str, x: Quantities, error: Quantity, rate: Quantity) -> "Unit":
-        def rule(old: float, rate: float, error: float, x: float) -> float:
-            return perceptron.update([old], 0.0, [x], error, rate)[0][0]
-
-        formula = "{old} + {rate}*{error}*{x}"
         weights = [
-            derive(f"{tag} new w{n}", "weight", rule, formula, old=old, rate=rate, error=error, x=a)
-            for n, (old, a) in enumerate(zip(self.weights, x), start=1)
+            _stepped(f"{tag} new w{n}", "weight", old=old, rate=rate, error=error, x=value)
+            for n, (old, value) in enumerate(zip(self.weights, x), start=1)
         ]
         return replace(self, weights=weights, bias=self.new_bias(tag, error, rate))
 
     def summed(self, tag: str, sums: Quantities, rate: Quantity) -> "Unit":
         """A batch's update. `sums` has that of error*x for each weight, then that of the errors."""
-        pairs = enumerate(zip(self.weights, sums), start=1)
-        weights = [stepped(f"{tag} new w{n}", "weight", old, rate, s) for n, (old, s) in pairs]
+        weights = [
+            _stepped(f"{tag} new w{n}", "weight", old=old, rate=rate, error=total)
+            for n, (old, total) in enumerate(zip(self.weights, sums), start=1)
+        ]
         return replace(self, weights=weights, bias=self.new_bias(tag, sums[-1], rate))
 
     def new_bias(self, tag: str, error: Quantity, rate: Quantity) -> Quantity:
         if not self.learn_bias:
             return self.bias
-        return stepped(f"{tag} new {self.symbol}", "bias", self.bias, rate, error, self.sign)
+        name = f"{tag} new {self.symbol}"
+        return _stepped(name, "bias", self.sign, old=self.bias, rate=rate, error=error)
 
 
-def stepped(
-    name: str, role: str, old: Quantity, rate: Quantity, error: Quantity, sign: float = 1.0
-) -> Quantity:
-    """Move a number by rate*error, where the error needs no input to multiply it."""
+def _stepped(name: str, role: str, sign: float = 1.0, /, **inputs: Quantity) -> Quantity:
+    """Move `old` by rate*error*x. A bias has no `x`, and a batch's sums include it already."""
 
-    def rule(old: float, rate: float, error: float) -> float:
-        return perceptron.update([], old, [], sign * error, rate)[1]
+    def rule(old: float, rate: float, error: float, x: float = 1.0) -> float:
+        return perceptron.update([old], 0.0, [x], sign * error, rate)[0][0]
 
     formula = "{old} + {rate}*{error}" if sign > 0 else "{old} - {rate}*{error}"
-    return derive(name, role, rule, formula, old=old, rate=rate, error=error)
+    return derive(name, role, rule, formula + "*{x}" if "x" in inputs else formula, **inputs)
 
 
 def term(name: str, error: Quantity, x: Quantity) -> Quantity:
     return derive(name, "term", lambda error, x: error * x, "{error}*{x}", error=error, x=x)
-
-
-def mistake(
-    tag: str, score: Quantity, sign: float, tie: Tie, margin: float, gap: float
-) -> Quantity:
-    """The perceptron's error signal: 0 if the row is right."""
-    test = "<=" if mistake_signal(sign * margin, sign, tie, margin) else "<"  # at the very edge
-    return derive(
-        f"{tag} error",
-        "error",
-        lambda score, y: mistake_signal(score, y, tie, margin, gap),
-        f"{gap * sign:g} if {{y}}*{{score}} {test} {margin:g} else 0",
-        score=score,
-        y=given(sign),
-    )
 
 
 def output(name: str, net: Quantity, activation: Activation) -> Quantity:
@@ -136,36 +117,3 @@ def output(name: str, net: Quantity, activation: Activation) -> Quantity:
     function = FUNCTIONS[activation]
     result = derive(name, "output", lambda net_input: function(net_input), formula, net_input=net)
     return replace(result, activation=activation)
-
-
-def dual_score(
-    tag: str, tally: Unit, signs: Quantities, kernel_values: Quantities, epoch: int = 0
-) -> Quantity:
-    """The dual keeps its alphas where a unit keeps its weights."""
-
-    def formula(alphas: list[str], y: list[str], kernel: list[str], bias: str) -> str:
-        return (products(alphas, y, kernel) + tally.plus(bias)).removeprefix(" + ").strip() or "0"
-
-    score = derive(
-        f"{tag} score",
-        "score",
-        lambda alphas, y, kernel, bias: net_input(
-            dual.coefficients(alphas, y), tally.sign * bias, kernel
-        ),
-        formula,
-        alphas=tally.weights,
-        y=signs,
-        kernel=kernel_values,
-        bias=tally.bias,
-    )
-    return replace(score, epoch=epoch)
-
-
-def new_alpha(name: str, old: Quantity, error: Quantity, y: Quantity, rate: Quantity) -> Quantity:
-    """The error is y at a mistake, so error * y is 1 then, and 0 otherwise."""
-
-    def rule(old: float, rate: float, error: float, y: float) -> float:
-        return dual.update([old], 0.0, 0, y, rate * error * y)[0][0]
-
-    formula = "{old} + {rate}*{error}*{y}"
-    return derive(name, "alpha", rule, formula, old=old, rate=rate, error=error, y=y)
