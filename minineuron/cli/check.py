@@ -24,6 +24,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     found = check_file(options.file)
     fields = {name: getattr(found, name) for name in ("verdict", "mistake", "line", "message")}
-    for line in (json.dumps(fields) if options.json else str(found)).split("\n"):
-        say(line)
+    say(json.dumps(fields) if options.json else str(found))
     return STATUSES[found.verdict]

@@ -57,7 +57,7 @@ def test_a_right_program_is_not_called_wrong(seed):
     assert mn.practice.check_script(program(seed)).verdict != "wrong"
 
 
-@pytest.mark.parametrize("seed", [60156, 60171, 60238, 60353])
+@pytest.mark.parametrize("seed", [50, 203, 76112, 60156, 60171, 60238, 60353])
 def test_data_are_not_taken_for_weights_that_never_change(seed):
     pytest.importorskip("numpy")
     assert mn.practice.check_script(program(seed)).mistake is None

@@ -100,9 +100,90 @@ def test_the_feedback_has_the_wrong_number_beside_the_right_one():
 
 
 def test_an_unknown_rule_is_placed_and_not_guessed_at():
-    verdict = check("SCALARS", "h2 * (1 - h2)", "h2 * (3 - h2)")
+    verdict = check("SCALARS", "rate * d2 * x2", "rate * d2 * x2 * x1")
     assert (verdict.verdict, verdict.mistake) == ("cannot judge", None)
     assert "The layers after it are right" in str(verdict) and "w1 +=" in str(verdict)
+
+
+def test_an_unknown_slope_is_shown_beside_the_true_one():
+    # The first output is 0.5, and its error is 0.44. The slope is 0.5*0.5, and not 2.5*0.5.
+    verdict = mn.practice.check_script("""import math; w = [0.6, -0.3]
+for turn in range(100):
+    for x, target in ([1, 2], 0.94), ([2, -1], 0), ([-1, 1], 1):
+        out = 1 / (1 + math.exp(-(w[0] * x[0] + w[1] * x[1])))
+        error = target - out
+        delta = error * (2 + out) * out
+        w = [old + 0.01 * delta * value for old, value in zip(w, x)]
+""")
+    assert (verdict.verdict, verdict.mistake, verdict.line) == ("cannot judge", "wrong_slope", 6)
+    assert "comes to 0.55. The error times the slope is 0.11." in str(verdict)
+
+
+def test_a_delta_that_has_the_rate_in_it_is_not_asked_about():
+    edits = "error * o", "rate * error * o", "rate * d", "d", "b3 += d", "b3 += d * (1 + x1 * o)"
+    verdict = check("SCALARS", *edits)
+    assert (verdict.verdict, verdict.mistake) == ("cannot judge", None)
+
+
+def test_a_numerical_gradient_is_accused_of_nothing_and_no_layer_of_it_is_called_right():
+    pytest.importorskip("numpy")
+    verdict = mn.practice.check_script("""import numpy as np
+X, y, p = np.random.randn(5, 2), np.random.randn(5), np.random.randn(13)
+def loss(p):
+    return np.mean((np.tanh(X @ p[:6].reshape(2, 3) + p[6:9]) @ p[9:12] + p[12] - y) ** 2)
+for turn in range(100):
+    p = p - 0.1 * np.array([(loss(p + h) - loss(p - h)) / 2e-5 for h in 1e-5 * np.eye(13)])
+""")
+    assert (verdict.verdict, verdict.mistake) == ("cannot judge", None)
+    assert "are right" not in str(verdict)
+
+
+@pytest.mark.parametrize("last", [(4, 12), (2.5, 7)])
+def test_one_weight_that_learns_from_the_last_row_is_not_passed_as_weight_decay(last):
+    verdict = mn.practice.check_script(f"""m = c = 0.0
+for turn in range(100):
+    for x, y in (1, 4), (2, 7), (3, 8), {last}:
+        error = y - (m * x + c)
+    m, c = m + 0.01 * error * x, c + 0.01 * error
+""")
+    assert (verdict.verdict, verdict.mistake) == ("wrong", "last_row_only")
+
+
+CLASSY = """class Unit:
+    w, total = [0.3, -0.2, 0.1], 0
+    def fires(self, x):
+        self.total = 0
+        for weight, value in zip(self.w, x):
+            self.total += weight * value
+        return int(self.total > 0)
+    def train(self, rows):
+        for epoch in range(30):
+            for x, target in rows:
+                self.error = target - self.fires(x)
+                self.w = [old + 0.1 * self.error * value for old, value in zip(self.w, x)]
+Unit().train([([0, 0, 1], 0), ([0, 1, 1], 0), ([1, 0, 1], 0), ([1, 1, 1], 1)])
+"""
+
+
+def test_a_sum_that_outlives_its_method_is_asked_about():
+    assert mn.practice.check_script(CLASSY).correct
+    verdict = mn.practice.check_script(CLASSY.replace("self.total = 0", "pass"))
+    assert (verdict.mistake, verdict.line) == ("sum_not_reset", 6)
+
+
+@pytest.mark.parametrize(("summed", "mistake"), [("miss", "stops_early"), ("abs(miss)", None)])
+def test_a_batch_whose_errors_may_cancel_is_asked_about(summed, mistake):
+    pytest.importorskip("numpy")
+    verdict = mn.practice.check_script(f"""import numpy as np
+X, y, w = np.array([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]]), [0, 0, 0, 1], [0.3, 0.2, 0.1]
+for epoch in range(30):
+    miss = y - (X @ w > 0) * 1
+    w = w + 0.03 * np.dot(X.T, miss)
+    total = np.sum({summed})
+    if total == 0:
+        break
+""")
+    assert (verdict.mistake, verdict.correct) == (mistake, not mistake)
 
 
 def lesson_six():

@@ -39,8 +39,11 @@ def _attempts(known: Account, scenes: list[Scene], scales: list[float]) -> Itera
     losses = [()] if first.above or first.activation == "identity" else [(), (NO_SLOPE,)]
     deltas = len(first.outputs) * len(first.outputs[0])
     likely = FAULTS if deltas < LARGE else FAULTS[:2]
-    for faults in [*losses, *((*loss, fault) for loss in losses for fault in likely)]:
-        yield _attempt(known, scenes, faults, scales)
+    singles = [*losses, *((*loss, fault) for loss in losses for fault in likely)]
+    fitted = filter(None, (_attempt(known, scenes, faults, scales) for faults in singles))
+    if len(known.parts[0].moving) == 1:  # with a decay or a momentum, any rule fits a lone weight
+        yield from sorted(fitted, key=lambda found: any(fit.extras for fit in found.fits or []))
+    yield from fitted
     for loss in losses:
         work = [scene.work(loss) for scene in scenes]
         plain = replace(known, right=work, theirs=work, faults=tuple(f.mistakes for f in loss))
@@ -123,11 +126,14 @@ def own_deltas(account: Account, steps: list[Step]) -> Iterator[tuple[Event, lis
     for step, stream, count in zip(steps, streams, counts):
         for event in step.events[:5000]:
             if event.op in ("mul", "sub") and size(event.result) <= count:
-                formulas.setdefault(key := (event.formula, event.stack[1:]), event)
+                key: object = event.formula, event.stack[1:]
+                formulas.setdefault(key, event)
                 stream[key] += flat(event.result)
     for key, event in formulas.items():
         found = [stream[key] for stream in streams]
-        for ways in zip(*map(layouts, found, repeat(units))) if [*map(len, found)] == counts else ():
+        for ways in (
+            zip(*map(layouts, found, repeat(units))) if [*map(len, found)] == counts else ()
+        ):
             work = [replace(w, deltas=d, biases=d) for w, d in zip(account.right, ways)]
             if fit_all(account.parts[:1], work):
                 yield event, list(ways)

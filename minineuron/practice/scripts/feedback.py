@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
@@ -115,16 +115,22 @@ class Feedback:
     def odd_deltas(self, account: Account) -> Iterator[Verdict]:
         """Ask about deltas that follow no known rule, if the true ones are never worked out."""
         for event, deltas in own_deltas(account, self.steps):
-            for n, step, right, theirs in zip(range(4), self.steps, account.right, deltas):
-                numbers = zip(*map(entries, (right.errors, right.deltas, theirs)))
-                for error, due, have in islice(filter(all, numbers), 4):
-                    if not step.made_scaled(due):
-                        seen = step.made_scaled(error)
-                        due = math.copysign(due * seen[1] / error if seen else due, have)
-                        fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
-                        fact += f"{number(have, 6)}. The error times the slope is {number(due, 6)}."
-                        mistake = "wrong_slope" if seen else "wrong_variable"
-                        yield self.unsure(fact, self.own_line(event), mistake)
+            numbers = [
+                (n, error, due, have)
+                for n, right, theirs in zip(range(6), account.right, deltas)
+                for error, due, have in zip(*map(entries, (right.errors, right.deltas, theirs)))
+                if due and have
+            ]
+            ratios = {f"{have / due:.3g}" for _, _, due, have in numbers}  # one would be a rate
+            for n, error, due, have in numbers[:10] if len(ratios) > 1 else ():
+                if not self.steps[n].made_scaled(due):
+                    seen = self.steps[n].made_scaled(error)
+                    due = math.copysign(due * seen[1] / error if seen else due, have)
+                    fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
+                    fact += f"{number(have, 6)}. The error times the slope is {number(due, 6)}."
+                    mistake = "wrong_slope" if seen else "wrong_variable"
+                    yield self.unsure(fact, self.own_line(event), mistake)
+                    return
 
     def wrong_weights(self, account: Account) -> Iterator[Evidence]:
         """The same for each weight. Momentum and decay are left as the program has them."""

@@ -167,11 +167,7 @@ def fit_all(
             return None
     # A lone bias can be fitted by a momentum of its own, so it must share the weights'.
     momenta = {round(fit.momentum, 3) for fit in fits if fit.momentum and not fit.mistake}
-    # So can a lone weight by a decay and a rate of its own, so it must share the bias's rate.
-    is_loose = len(parts[0].moving) == 1 and any(fit.extras for fit in fits)
-    is_chance = is_loose and not agree(fits, len(work[0].inputs))
-    is_chance = is_chance or sum(fit.spare for fit in fits) < spare
-    if fits and (momenta - {round(fits[0].momentum, 3)} or is_chance):
+    if fits and (momenta - {round(fits[0].momentum, 3)} or sum(f.spare for f in fits) < spare):
         return None if len(work) == len(parts[0].changes) else fits
     return fits
 

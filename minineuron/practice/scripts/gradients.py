@@ -51,7 +51,8 @@ def output_errors(steps: list[Step]) -> Iterator[tuple[str, list[Rows]]]:
         rounds = sum(abs(a - round(a, 4)) < 1e-9 or abs(a - round(a, 0)) < ALIKE for a in samples)
         goes_on = steps[1:] or (steps[0].layers[1:] and steps[0].repeats > 2)
         is_clear = 2 * rounds <= len(samples) or (name in ("softmax", "sigmoid") and goes_on)
-        for key, pairs in streams[0].items():
+        # A ReLU that only ever gives 0 cannot be told from a target of 0.
+        for key, pairs in streams[0].items() if any(samples) or name != "relu" else ():
             first = outputs(last.nets[:1], name)
             if not (is_clear or key[0] in direct) or not _targets(first, pairs, key[0] == "-= 1"):
                 continue

@@ -20,6 +20,7 @@ OPERATORS = {
 ARITHMETIC = {
     "dot": "matmul", "matmul": "matmul", "inner": "matmul", "sumprod": "matmul", "multiply": "mul",
     "add": "add", "subtract": "sub", "divide": "truediv", "sum": "sum", "fsum": "sum", "mean": "",
+    "einsum": "",
 }  # fmt: skip
 THRESHOLD = r"(?i)thresh|theta|bias|limit|\b(b|w|th|weights?)_?\d*(\[.*)?$"
 SEEDS = {"seed", "Random", "RandomState", "default_rng"}

@@ -32,6 +32,7 @@ ENTROPY = r"(?i)(\b|x)log(\d\w*|addexp)?\(|entropy|logistic|likelihood|log.?loss
 OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a step in its own way
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
 CURVE = r"\bexp(it)?\(|tanh"
+RELU = r"max(imum)?\(0"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 FLAT = 4.5  # past this net input, a sigmoid, a tanh and a step all look alike
 HUGE = 1e5  # a net input that shows training to have blown up
@@ -74,9 +75,9 @@ def judge(network: Network, program: Program) -> Verdict | None:
     fed = ([row[:-1] for s in steps for row in s.inputs(n)] for n in range(len(steps[0].layers)))
     if not all(live := [max(map(abs, entries(rows))) > ALIKE for rows in fed]):
         doubt = Verdict("cannot judge", TOO_SMALL)
-        kept = (
-            (None, "equal_start") if live[0] and len(set(entries(steps[0].inputs(0)))) > 2 else ()
-        )
+        kept: list[str | None] = ["bias_not_updated"] if network.updates and live[-1] else []
+        if live[0] and len(set(entries(steps[0].inputs(0)))) > 2:
+            kept += [None, "equal_start"]
         found = [verdict if verdict.mistake in kept else doubt for verdict in found]
     # Read the other way round, the data are units that stand still, and share one bias.
     start, end = (steps[n].layers[0].without_bias for n in (0, -1))
@@ -121,7 +122,9 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
     is_data = not fed or fed.op != "mul" or fed.site is sums.product.site
     is_one_unit = not network.links and len(sums.weights) == 1
     if is_one_unit and is_data and (visits := perceptrons.visits(steps)):
-        yield next(_Reading(steps, [("step", 0)], program).of_perceptron(visits))
+        verdict = next(_Reading(steps, [("step", 0)], program).of_perceptron(visits))
+        if verdict.correct or not re.search(RELU, program.text):  # its step may be a ReLU's slope
+            yield verdict
     elif not network.links and min(network.updates, len(steps) - 1) > 2:
         parts = parts_of(steps, 0, program.recorder.float32)
         if account := perceptrons.by_its_own_labels(steps, parts):
@@ -137,7 +140,7 @@ class _Reading(Feedback):
         return bool(is_curved) and 2 * sum(abs(z) > FLAT for z in nets) > len(nets)
 
     def unsure(self, why: str, place: Place, mistake: str | None = None) -> Verdict:
-        if self.is_flat():
+        if self.is_flat() and mistake != "bias_not_updated":
             return Verdict("cannot judge", TOO_FLAT)
         return super().unsure(why, place, mistake)
 
@@ -248,19 +251,7 @@ class _Reading(Feedback):
                 return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
         if found or last.fits is None or not self.is_fitted:
-            odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
-            place, name = self.update(odd or last.moving, last.layer)
-            fact = f"The updates of the layer that has `{name}` follow no rule that I know."
-            if self.repeats_its_rows():
-                fact = "It works out the output again after each weight moves."
-                return self.unsure(fact, place, "error_recomputed")
-            if len(self.steps) < (perceptrons.ENOUGH + 2 if output == "step" else 4):
-                fact = "I saw too few updates to be sure of its rule."
-            elif output != "step" and (question := next(self.odd_deltas(last), None)) is not None:
-                return question
-            elif len(accounts) > 1 and not is_own and all(a.fits for a in accounts[:-1]):
-                fact += " The layers after it are right."
-            return self.unsure(fact, place)
+            return min(self.doubts(accounts), key=belief)
         rule = "the perceptron rule" if output == "step" else "the gradient of the squared error"
         if NO_SLOPE.mistakes in accounts[0].faults:
             rule = "the gradient of the cross-entropy"
@@ -275,8 +266,32 @@ class _Reading(Feedback):
         questions = chain(self.unused(), *map(self.questions, accounts))
         return next(questions, self.right(accounts, rule))
 
+    def doubts(self, accounts: list[Account]) -> Iterator[Verdict]:
+        """Yield what can be said of updates that prove nothing, with the best question first."""
+        *later, last = accounts
+        odd = [part for part in last.moving if not fit_all([part], last.right, spare=0)]
+        place, name = self.update(odd or last.moving, last.layer)
+        if self.repeats_its_rows():
+            fact = "It works out the output again after moving only some of the weights."
+            yield self.unsure(fact, place, "error_recomputed")
+        fact = f"The updates of the layer that has `{name}` follow no rule that I know."
+        if len(self.steps) < (perceptrons.ENOUGH + 2 if self.links[-1][0] == "step" else 4):
+            fact = "I saw too few updates to be sure of its rule."
+        elif last.fits and self.is_fitted:
+            fact = "Its first updates show too little for me to be sure of its rule."
+        elif self.links[-1][0] != "step" and self.shows_enough(accounts):
+            yield from self.odd_deltas(last)
+            if later and all(a.fits and a.fits[0].rate and not a.mistakes for a in later):
+                fact += " The layers after it are right."
+        for account in accounts if self.layers[1:] else ():
+            # A numerical gradient nudges one weight at a time, and may not have reached the bias.
+            if any(sum(map(bool, change)) > 2 for change in account.parts[0].changes):
+                questions = self.standing_still(account)
+                yield from (asked for asked in questions if asked.mistake == "bias_not_updated")
+        yield self.unsure(fact, place)
+
     def repeats_its_rows(self) -> bool:
-        """Is a row tried again and again, with only a weight or two moved in between?"""
+        """Is a row tried again and again, with only one weight moved in between?"""
         pairs = list(pairwise(step.passes[-1][0] for step in self.steps))
         again = [(a, b) for a, b in pairs if a.inputs == b.inputs]
         full = [(a, b) for a, b in again if sum(map(bool, a.inputs[0][:-1])) > 1]  # a 0 moves none
@@ -297,7 +312,7 @@ class _Reading(Feedback):
             return False
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
             has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
-            return has_inputs and not re.search(rf"{CURVE}|max(imum)?\(0", self.program.text)
+            return has_inputs and not re.search(CURVE, self.program.text)
         moving = sum(len(account.parts[0].moving) for account in accounts)
         is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
         varies = len({tuple(row) for step in self.steps for row in step.inputs(0)}) > 1
@@ -314,13 +329,26 @@ class _Reading(Feedback):
     def questions(self, account: Account) -> Iterator[Verdict]:
         """Some things are mistakes in most programs, and are meant in a few."""
         sums, fits = self.layers[account.layer], account.fits or []
-        place, name = self.update(account.moving, account.layer)
+        place, _ = self.update(account.moving, account.layer)
         last_place, _ = self.update(account.moving[-1:], account.layer)
         for fact in self.odd_targets(account) if sums is self.layers[-1] else ():
             yield self.unsure(fact, place, "wrong_targets")
         if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
             fact = f"All of `{sums.bias}` moves as one number."
             yield self.unsure(fact, last_place, POOLED.mistakes)
+        yield from self.standing_still(account)
+        rows = min(len(step.nets(0)) for step in self.steps)  # a bias may take a sum for a mean
+        for fit in fits[1:] if all(fit.rate for fit in fits) else ():
+            rate, inputs = fits[0].rate, len(account.moving[0].moving) / len(sums.weights)
+            ratios = {"rate_missing": 1 / self.rate(rate), "bias_updated_repeatedly": inputs}
+            for mistake, times in ratios.items():
+                if math.isclose(fit.rate / rate, times) and round(times, 3) not in (1, rows):
+                    fact = f"The bias learns {times:.3g} times as fast as the weights."
+                    yield self.unsure(fact, last_place, mistake)
+
+    def standing_still(self, account: Account) -> Iterator[Verdict]:
+        """Ask about a weight or a bias that has a gradient, and never changes."""
+        sums, (place, name) = self.layers[account.layer], self.update(account.moving, account.layer)
         is_fixed = sums.has_threshold or re.match(r"-?[\d.]", sums.bias)  # or a typed number
         for part in account.parts:
             gradients = [w.gradient(part.still, part.is_bias) for w in account.theirs if part.still]
@@ -331,14 +359,6 @@ class _Reading(Feedback):
                 elif not is_fixed:
                     fact = f"The bias in `{sums.bias or name}` never changes."
                     yield self.unsure(fact, place, "bias_not_updated")
-        rows = min(len(step.nets(0)) for step in self.steps)  # a bias may take a sum for a mean
-        for fit in fits[1:] if all(fit.rate for fit in fits) else ():
-            rate, inputs = fits[0].rate, len(account.moving[0].moving) / len(sums.weights)
-            ratios = {"rate_missing": 1 / self.rate(rate), "bias_updated_repeatedly": inputs}
-            for mistake, times in ratios.items():
-                if math.isclose(fit.rate / rate, times) and round(times, 3) not in (1, rows):
-                    fact = f"The bias learns {times:.3g} times as fast as the weights."
-                    yield self.unsure(fact, last_place, mistake)
 
     def odd_targets(self, account: Account) -> Iterator[str]:
         """Say what is strange about the targets. An error is the output minus the target."""

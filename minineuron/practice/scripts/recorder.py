@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import permutations
 from types import FrameType
 from typing import Any
 
@@ -83,6 +84,19 @@ def _from_numpy(value: object) -> bool:
     return type(value).__module__.startswith(("numpy", "pandas"))
 
 
+def _as_matrices(einsum: tuple[Any, ...]) -> list[Any]:
+    """Return the two arrays of an einsum, ordered and turned so that `@` gives the same result."""
+    *axes, result = re.split(",|->", str(einsum[0]).replace(" ", ""))
+    arrays = zip(axes, filter(_from_numpy, einsum[1:]))
+    turns = [[(names, array), (names[::-1], array.T)] for names, array in arrays]
+    for first, second in permutations(turns) if len(turns) == len(axes) == 2 else ():
+        for left, a in first:
+            for right, b in second:
+                if left[-1:] == right[:1] and left[:-1] + right[1:] == result:
+                    return [a, b]
+    return []
+
+
 class Recorder:
     """A rewritten program calls `operate`, `stand_in`, `enter_loop`, `tick` and `imported`."""
 
@@ -151,6 +165,8 @@ class Recorder:
             if size(b) > 1 and size(a) == size(result) * size(b):  # the sum of w * x is w . x
                 values = [a.reshape(-1, size(b)), b.ravel()]
                 return self.log(product.site, "matmul", parts, values, result)
+        elif site.op == "einsum" and (factors := _as_matrices(given)):
+            return self.log(site, "matmul", factors, list(map(self.copy, factors)), result)
         elif op == "sum" or len(parts) < 2:
             op = ""
         return self.log(site, op, parts, list(map(self.copy, parts)), result)

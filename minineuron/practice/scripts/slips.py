@@ -10,12 +10,15 @@ from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.running import Program
 
-BAD_SIGMOID = r"1(\.0)? / (1(\.0)? \+ \S*exp\(.*|\(1(\.0)? (\+ \S*exp\([^-]*|- \S*exp\(.*))\)"
+ONE, E_TO_THE = r"1(\.0)?", r"(\S*exp\(|\S*pow\(\S+, |\S*(\be|2\.7\d*) \*\* )"
+BAD_SIGMOID = rf"{ONE} / ({ONE} \+ {E_TO_THE}.*|\({ONE} (\+ {E_TO_THE}[^-]*|- {E_TO_THE}.*)\))"
 ADDS_UP = r"for .*:\s+([\w.]+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
+TOTAL = r"(\w+) (?:(?:\+=|= \1 \+) ([A-Za-z][\w.]*)|= (?:np\.)?sum\(([\w.]+)\))"
 STOPS_IF = r"(?s)if (?:not )?(\w+)(?: == \w+)?:.*\b(break|return)\b"
 ROWS = r"[xX]|[xX]_\w+|inputs|features"
 LABELS = r"[yYdtT]|[yY]_\w+|labels?|targets?"
-HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset")  # these would have spoilt the updates
+# These would have spoilt the updates.
+HARMLESS_IF_RIGHT = ("sigmoid_formula", "sum_not_reset", "last_row_only")
 
 
 def with_slips(verdict: Verdict, program: Program) -> Verdict:
@@ -39,7 +42,10 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
     if isinstance(node, ast.BinOp) and re.fullmatch(BAD_SIGMOID, ast.unparse(node)):
         yield "sigmoid_formula", node
     if isinstance(node, (ast.For, ast.While)):
-        yield from (("stops_early", line) for line in [*_signed_totals(node), *_last_flags(node)])
+        yield from (("stops_early", line) for line in _last_flags(node))
+        yield from (("last_row_only", line) for line in _late_updates(node))
+    if isinstance(node, (ast.For, ast.While, ast.ClassDef)):
+        yield from (("stops_early", line) for line in _signed_totals(node))
     if not isinstance(node, (ast.For, ast.FunctionDef)):
         return
     text = ast.unparse(node)
@@ -71,17 +77,29 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
                 yield "labels_not_shuffled", line
 
 
-def _signed_totals(loop: ast.stmt) -> Iterator[ast.stmt]:
-    """Yield each line that adds the update's own error to a total which is compared with 0."""
-    text = ast.unparse(loop)
-    for line in (part for part in ast.walk(loop) if isinstance(part, (ast.Assign, ast.AugAssign))):
-        if added := re.fullmatch(r"(\w+) (?:\+=|= \1 \+) ([A-Za-z]\w*)", ast.unparse(line)):
-            total, error = added.groups()
-            updates = rf"\b{error} \* | \* {error}\b"
-            signs = updates, rf"\b{error} = .* - ", rf"\b{total} [=!]= 0(\.0)?:"
+def _signed_totals(code: ast.stmt) -> Iterator[ast.stmt]:
+    """Yield each line that adds up the update's own errors, to a total that is compared with 0."""
+    text = ast.unparse(code)
+    for line in (part for part in ast.walk(code) if isinstance(part, (ast.Assign, ast.AugAssign))):
+        if added := re.fullmatch(TOTAL, ast.unparse(line)):
+            total, error = added[1], added[2] or added[3]
+            updates = rf"\b{error} [*@] |( [*@]|dot\(.*,) {error}\b|dot\({error}\b"
+            signs = updates, rf"\b{error} = .* - ", rf"\b{total}(\(\))? [=!]= 0(\.0)?:"
             is_a_size = re.search(rf"\b{error} (= .*(abs|max|\*\*|[=!]=)|[<>])", text)
             if all(re.search(sign, text) for sign in signs) and not is_a_size:
                 yield line
+
+
+def _late_updates(epochs: ast.For | ast.While) -> Iterator[ast.stmt]:
+    """Yield each update that comes after a loop over the rows, and uses the row it ended on."""
+    for rows, after in pairwise(epochs.body):
+        if isinstance(rows, ast.For) and "break" not in ast.unparse(rows):
+            text = ast.unparse(after)
+            names = [
+                n for n in re.findall(r"\w+", ast.unparse(rows.target)) if not _is_set(n, text)
+            ]
+            if any(re.search(rf"[-+]= .*\* (\w+\[)?{name}\b", text) for name in names):
+                yield after
 
 
 def _last_flags(loop: ast.For | ast.While) -> Iterator[ast.stmt]:
