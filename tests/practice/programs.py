@@ -323,6 +323,17 @@ for epoch in range(100):
         break
 """
 
+DUAL = """
+X, y = [(3, 3), (4, 3), (1, 1), (0, 2), (2, 5)], [1, 1, -1, -1, 1]
+gram = [[p[0] * q[0] + p[1] * q[1] for q in X] for p in X]
+alpha, b = [0] * 5, 0
+for epoch in range(100):
+    for i in range(5):
+        if y[i] * (sum(alpha[j] * y[j] * gram[i][j] for j in range(5)) + b) <= 0:
+            alpha[i] += 1
+            b += y[i]
+"""
+
 ESTIMATORS = """
 import numpy as np
 class Unit:

@@ -149,6 +149,37 @@ for turn in range(100):
     assert (verdict.verdict, verdict.mistake) == ("wrong", "last_row_only")
 
 
+AUTODIFF = """import math
+class Value:
+    def __init__(self, data, *parents):
+        self.data, self.parents, self.grad = data, parents, 0
+    def __add__(self, other):
+        return Value(self.data + other.data, (self, 1), (other, 1))
+    def __mul__(self, other):
+        return Value(self.data * other.data, (self, other.data), (other, self.data))
+    def backward(self, grad):
+        self.grad += grad
+        for parent, slope in self.parents:
+            parent.backward(grad * slope)
+def unit(weights, x):
+    return sum((w * Value(a) for w, a in zip(weights, x)), weights[-1])
+weights = [Value(0.3), Value(-0.7), Value(0.2)]
+for x, t in [([0.5, 2], 1.5), ([-1.5, 0.3], -0.4), ([0.8, -0.6], 0.9)] * 50:
+    out = unit(weights, x)
+    error = ERROR
+    Value(error.data**2, (error, 2 * error.data)).backward(1)
+    for w in weights:
+        w.data, w.grad = w.data - 0.05 * w.grad, 0
+"""
+
+
+@pytest.mark.parametrize("error", ["out + Value(-t)", "out + Value(t) * Value(-1)"])
+def test_a_target_that_autodiff_adds_to_a_linear_output_is_no_bias(error):
+    source = AUTODIFF.replace("ERROR", error)
+    assert "squared error, at a rate of 0.05." in str(mn.practice.check_script(source))
+    assert not mn.practice.check_script(source.replace("- 0.05", "+ 0.05")).correct
+
+
 CLASSY = """class Unit:
     w, total = [0.3, -0.2, 0.1], 0
     def fires(self, x):
@@ -218,6 +249,13 @@ def test_a_network_that_is_seen_only_in_part_is_not_passed():
         ("SEVERAL_CLASSES", "max(scores)", "min(scores)"),
         ("SEVERAL_CLASSES", "w + a for", "w  - a for", "w - a for", "w + a for"),
         ("SEVERAL_CLASSES", "[w - a for w, a in zip(W[guess], x)]", "W[guess]"),
+        ("DUAL", "alpha[i] += 1", "alpha[i] -= 1"),
+        ("DUAL", "alpha[i] += 1", "alpha[i - 1] += 1"),
+        ("DUAL", "alpha[i] += 1", "alpha[i] += y[i]"),
+        ("DUAL", "b += y[i]", "b -= y[i]"),
+        ("DUAL", "b += y[i]", "b += 1"),
+        ("DUAL", "<= 0", ">= 0"),
+        ("DUAL", "p[1] * q[1]", "p[1] * q[0]"),
         ("SIGNED_ROWS", "w += ", "w -= "),
         ("SIGNED_ROWS", "<= 0", ">= 0"),
     ],

@@ -1,6 +1,5 @@
 """Finding the simplest rule that gives a network's updates, from the last layer to the first."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -156,14 +155,15 @@ def wrong_variable(account: Account) -> Account | None:
             for words, error, slope, x in _slips(unit, column, units, columns):
                 signals = zip(deltas(error, slope), (working.inputs for working in work))
                 gradients = [[sum(d * row[x] for d, row in zip(*step))] for step in signals]
-                if (fit := alone.fit(gradients, TERMS[:1])) and fit.spare > 1 and fit.rate > 0:
+                fit = alone.fit(gradients, TERMS[:1])
+                if fit and fit.spare > 1 and (fit.rate > 0 or (part.is_bias and not words)):
                     fits.append(fit)
                     slips[unit, column] = words, error, slope
                     break
             else:
                 return None
     wrong = [(unit, *slip) for (unit, _), slip in slips.items() if slip[0]]
-    if not wrong or not all(math.isclose(fit.rate, fits[0].rate, rel_tol=1e-4) for fit in fits):
+    if not wrong or not agree(fits, rows=1):
         return None
     unit, words, error, slope = wrong[0]
     if all(slip[0] for place, slip in slips.items() if place[0] == unit):  # the delta is wrong

@@ -11,6 +11,7 @@ from minineuron.practice.scripts.explaining import own_deltas
 from minineuron.practice.scripts.fitting import Account, Part, parts_of
 from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.networks import Link, Step
+from minineuron.practice.scripts.perceptrons import DUAL
 from minineuron.practice.scripts.recorder import Event
 from minineuron.practice.scripts.running import Program
 from minineuron.quick_forms import entries
@@ -47,7 +48,7 @@ class Feedback:
         rates = list(dict.fromkeys(number(self.rate(first.rate), 3) for first, *_ in fits))
         words = f"follows {rule}, at {'rates' if rates[1:] else 'a rate'} of {' and '.join(rates)}"
         has_bias = any(part.is_bias for account in accounts for part in account.parts)
-        if not (has_bias or self.may_hide_a_bias()):
+        if not (has_bias or self.may_hide_a_bias() or rule == DUAL):  # a kernel may have one
             extras.append("no bias")
         if extras:
             words += f", with {' and '.join(extras)}"
@@ -167,14 +168,16 @@ class Feedback:
     def update(self, parts: list[Part], layer: int, k: int = 0, n: int = 0) -> tuple[Place, str]:
         """Return where weight k next changes, from step n on, and its name there."""
         for part in parts:
-            for step, (old, new) in zip(self.steps[n:], pairwise(v[k] for v in part.values[n:])):
+            for step, rows in zip(self.steps[n:], pairwise(part.values[n:])):
+                *earlier, (old, new) = list(zip(*rows))[: k + 1]
                 # With `=` in place of `+=`, a weight is made by a product.
                 events = (e for e in step.events[::-1] if new or e.stack[0] != self.used_at(layer))
                 products = (e for e in events if e.op in ("mul", "matmul"))
                 made = [*step.updates(old, new)] or [e for e in products if e.find(new)]
-                # A weight and a bias may change alike. Then only their names tell them apart.
-                made.sort(key=lambda e: bool(re.search(BIAS, e.site.target)) != part.is_bias)
-                for event in made if old != new else ():
+                # Several may change alike. Their names and their order tell them apart.
+                alike = [e for e in made if bool(re.search(BIAS, e.site.target)) == part.is_bias]
+                likeliest = alike[earlier.count((old, new)) :]
+                for event in likeliest + alike + made if old != new else ():
                     return self.own_line(event), event.site.target or self.name(layer)
         return self.used_at(layer), self.name(layer)
 

@@ -83,7 +83,8 @@ def _differences(step: Step) -> dict[tuple[str, int], Pairs]:
                 streams[name, 1] += zip(right, left)
         elif site is last.total.site and event.stack != last.total.stack and event.op == "add":
             # Autodiff adds -target in the very method that adds the bias, called from elsewhere.
-            streams["+", 0] += ((a, -b) for a, b in zip(*event.columns()[:2]))
+            for n, (side, sign) in enumerate(product([1, -1], repeat=2)):
+                streams["+", n] += ((sign * a, -sign * b) for a, b in zip(*event.columns()[::side]))
     return streams
 
 

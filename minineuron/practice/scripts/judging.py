@@ -177,7 +177,7 @@ class _Reading(Feedback):
             alike = [*before, *after, *(leaving if before == after else [])]
             made = first[layer].product.sources[first[layer].side]
             is_delta = made and made.op == "mul" and any(made.sources)
-            are_alike = all(math.isclose(min(row), max(row)) for row in alike)
+            are_alike = all(math.isclose(min(row), max(row), abs_tol=1e-14) for row in alike)
             if units > 1 and not is_delta and are_alike:
                 fact = f"The {units} units of this layer start alike, and stay alike."
                 own = [p for p in first[layer].product.stack if p not in first[-1].product.stack]
@@ -252,7 +252,9 @@ class _Reading(Feedback):
         last = accounts[-1]
         if found or last.fits is None or not self.is_fitted:
             return min(self.doubts(accounts), key=belief)
-        rule = "the perceptron rule" if output == "step" else "the gradient of the squared error"
+        rule = "the gradient of the squared error"
+        if output == "step":
+            rule = last.detail or "the perceptron rule"
         if NO_SLOPE.mistakes in accounts[0].faults:
             rule = "the gradient of the cross-entropy"
             if output != "softmax" and (output != "sigmoid" or (accounts[1:] and means_squares)):
@@ -263,7 +265,7 @@ class _Reading(Feedback):
             fact = "It is called Adaline, but it follows the perceptron rule."
             return self.unsure(fact, self.update(last.moving, 0)[0], "output_thresholded")
         self.is_right = True
-        questions = chain(self.unused(), *map(self.questions, accounts))
+        questions = chain(self.unused(is_own), *map(self.questions, accounts))
         return next(questions, self.right(accounts, rule))
 
     def doubts(self, accounts: list[Account]) -> Iterator[Verdict]:
@@ -295,7 +297,7 @@ class _Reading(Feedback):
         pairs = list(pairwise(step.passes[-1][0] for step in self.steps))
         again = [(a, b) for a, b in pairs if a.inputs == b.inputs]
         full = [(a, b) for a, b in again if sum(map(bool, a.inputs[0][:-1])) > 1]  # a 0 moves none
-        few = [sum(map(ne, entries(a.weights), entries(b.weights))) == 1 for a, b in full]
+        few = [sum(map(ne, *(entries(s.without_bias) for s in pair))) <= 1 for pair in full]
         [unit, *others] = (unit for sums in self.layers for unit in sums.weights)
         # If the row never changes, it is really the weights, and what moves is the data.
         return not others and len(unit) > 2 and 2 < sum(few) <= len(again) < len(pairs)
@@ -375,14 +377,15 @@ class _Reading(Feedback):
         if 3 < rows < len(targets) / 2 and all(math.dist(t, targets[0]) < ALIKE for t in targets):
             yield f"I saw {rows} different rows, and they all had the same target."
 
-    def unused(self) -> Iterator[Verdict]:
+    def unused(self, has_optimizer: bool = False) -> Iterator[Verdict]:
         """What is added to from step to step should be a weight, unless it is a count or a total.
 
         Those only rise or only fall, and no layer multiplies by them.
         """
         rows = (row for step in self.steps for sums in step.layers for row in sums.weights)
         weights, moves, carried = {abs(w) for row in rows for w in row}, set(), set[object]()
-        may_train = BIAS if self.links[-1][0] == "step" else MAY_TRAIN  # not an average
+        keeps_averages = self.links[-1][0] == "step" or has_optimizer
+        may_train = BIAS if keeps_averages else MAY_TRAIN
         for step in self.steps[:-1]:
             before, carried = carried, set()
             for event in (e for e in step.additions[:2000] if " " not in e.site.operands[0]):

@@ -213,18 +213,9 @@ def _weighted_sums(log: list[Event]) -> Iterator[list[Sums]]:
     for total in reversed(log):
         if total in inside or not (total.op == "matmul" or _addends(total)):
             continue
-        products, added, bias = [], 0.0, ""
-        waiting: list[tuple[Event | None, Any, str]] = [(total, total.result, "")]
-        while waiting:
-            event, value, name = waiting.pop()
-            if event and _is_product(event):
-                products.append(event)
-            # A partial sum is used once. A bias is a sum too, but it is used again and again.
-            elif event and (event is total or len(event.partners) < 2) and _addends(event):
-                inside.add(event)
-                waiting += reversed(_addends(event))
-            elif size(value) <= size(total.result):
-                added, bias = added + value, name or bias
+        if _adds_a_target(total):
+            continue
+        products, added, bias = _terms(total, inside)
         dots = [product for product in products if product.op == "matmul"]
         inside.update(dots)
         if total.time + 3 > len(log):
@@ -236,6 +227,34 @@ def _weighted_sums(log: list[Event]) -> Iterator[list[Sums]]:
         # `w[i] += rate * change` has the same form as the net input of a unit with one input.
         elif not dots and len(products) > total.site.target.endswith("]"):
             yield list(_of_numbers(products, total, added, bias))
+
+
+def _terms(total: Event, inside: set[Event]) -> tuple[list[Event], Any, str]:
+    """Return a sum's products, the rest of it, and that rest's name. Note its partial sums."""
+    products, added, bias = [], 0.0, ""
+    summed = set[Event | None]()  # in `sum(alpha * y * kernel ...)`, a product has three factors
+    waiting: list[tuple[Event | None, Any, str]] = [(total, total.result, "")]
+    while waiting:
+        event, value, name = waiting.pop()
+        if event and (_is_product(event) or (event.op == "mul" and event in summed)):
+            products.append(event)
+        # A partial sum is used once. A bias is a sum too, but it is used again and again.
+        elif event and (event is total or len(event.partners) < 2) and _addends(event):
+            inside.add(event)
+            summed.update(event.sources if event.op == "sum" else [])
+            waiting += reversed(_addends(event))
+        elif size(value) <= size(total.result):
+            added, bias = added + value, name or bias
+    return products, added, bias
+
+
+def _adds_a_target(total: Event) -> bool:
+    """Autodiff adds -target in the very method that added the bias, called from another line."""
+    net, other = [*total.sources, None][:2]
+    if total.op != "add" or not net or net.site is not total.site or net.stack == total.stack:
+        return False
+    is_term = other and _is_product(other) and [-1.0] not in map(flat, other.operands)
+    return not is_term and any(flat(_terms(net, set())[1]))
 
 
 def _is_product(event: Event) -> bool:

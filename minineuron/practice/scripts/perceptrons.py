@@ -18,6 +18,7 @@ from minineuron.rounding import argmax
 from minineuron.vectors import norm
 
 MEETINGS = ("sub", "mul", "eq", "ne", *ORDERINGS)  # how a label may meet a score or a guess
+DUAL = "the perceptron rule in its dual form"
 ENOUGH = 4  # updates. A wrong perceptron seldom stops so soon
 
 
@@ -138,6 +139,10 @@ def explain(steps: list[Step], seen: list[list[Visit]], parts: list[Part]) -> li
         ones = [replace(w, inputs=[[1.0] * len(x) for x in w.inputs]) for w in theirs]
         bias_by_label = [replace(w, biases=label.deltas) for w, label in zip(theirs, labels)]
         tries += [("input_missing", ones), ("wrong_variable", bias_by_label)]
+    duals = [_as_dual(steps, theirs) for name, theirs in tries if not name]
+    for theirs in filter(None, duals):
+        if (fits := fit_all(parts, theirs)) and not any(f.extras or f.mistake for f in fits):
+            return [Account(0, parts, theirs, theirs, fits, detail=DUAL)]
     # Any update comes after some row. It is the last row only if all the others came first.
     rows = len({tuple(x) for step in inputs for x in step})
     by_epochs = all(len(step) % rows == 0 for step in inputs[:-1]) and rows > 1
@@ -164,6 +169,20 @@ def explain(steps: list[Step], seen: list[list[Visit]], parts: list[Part]) -> li
     fewest = min((len(account.mistakes) for account in wrong), default=0)
     is_sure = stuck or len(steps) > ENOUGH + 1
     return [a for a in wrong if is_sure and len(a.mistakes) == fewest] or plain[:1]
+
+
+def _as_dual(steps: list[Step], work: list[Working]) -> list[Working]:
+    """A dual perceptron's inputs are a row of a symmetric matrix. Only that row's weight moves."""
+    rows, duals = set(), []
+    for step, after, working in zip(steps, steps[1:], work):
+        [old], [new] = step.layers[0].without_bias, after.layers[0].without_bias
+        moves = [float(a != b) for a, b in zip(old, new)]
+        rows.add((argmax(moves), tuple(working.inputs[-1])))
+        duals.append(replace(working, inputs=[[*moves, 1.0]] * len(working.inputs)))
+        if sum(moves) != 1:
+            return []
+    is_symmetric = all(math.isclose(a[j], b[i]) for i, a in rows for j, b in rows)
+    return duals if is_symmetric and 1 < len(rows) == len(dict(rows)) else []
 
 
 def by_its_own_labels(steps: list[Step], parts: list[Part]) -> Account | None:

@@ -58,13 +58,13 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
         return
     if isinstance(node.body[-1], ast.Return) and "continue" not in text:
         yield "return_in_loop", node.body[-1]
-    for line in node.body:
+    for line in (part for part in ast.walk(node) if isinstance(part, (ast.Expr, ast.Assign))):
         # shuffle(X), and then X beside a y that this loop never makes or shuffles.
         if rows := re.fullmatch(r"\S*shuffle\((\w+)\)", ast.unparse(line)):
             beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
-            for index in re.findall(rf"(?<!\[)\b{rows[1]}\[(\w+)\]", text):  # not X[order[i]]
-                beside = beside or re.search(rf"\b({LABELS})\[{index}\]", text)
-            is_once = text.count("shuffle") == 1
+            for index in re.findall(rf"(?<!\[)\b{rows[1]}\[([^][]+)\]", text):  # not X[order[i]]
+                beside = beside or re.search(rf"\b({LABELS})\[{re.escape(index)}\]", text)
+            is_once = text.count("shuffle(") == 1
             if beside and is_once and beside[1] != rows[1] and not _is_set(beside[1], text):
                 yield "labels_not_shuffled", line
         # An order that is used just once, for the rows, in a loop that also reads labels.
