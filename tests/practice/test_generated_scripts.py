@@ -47,6 +47,52 @@ for epoch in range(60):
 """ + "".join(f"        {line}\n" for line, is_there in lines if is_there)
 
 
+LOSS_SLOPES = [
+    "e", "np.sign(e)", "np.clip(e, -0.3, 0.3)", "np.tanh(e)", "e * (1 + Y)", "e / (1 + Y)", "e**3",
+    "np.where(e > 0, 0.2, -0.8)", "e * (abs(e) > 0.2)", "e / (1 + e**2)",
+]  # fmt: skip
+STEPS = [
+    "g", "g", "g", "g + 0.1 * np.sign(p)", "g + 0.05 * p", "np.sign(g)", "np.clip(g, -0.1, 0.1)",
+    "M[n]", "M[n] + 0.05 * p", "g / np.sqrt(S[n] + 1e-8)", "g / (1 + epoch)", "M[n] / (1 + epoch)",
+    "g * (1 + n)", "M[n] * (1 + n)",
+]  # fmt: skip
+
+
+def other_descent(seed):
+    """A small network that rightly follows some other loss, or takes some other kind of step."""
+    rng = random.Random(seed)
+    rows, inputs = rng.choice([1, 3, 5, 30]), rng.choice([1, 1, 2, 3])
+    sizes = [inputs, *rng.choice([[], [], [1], [3]]), 1]
+    last, last_slope = CURVES[rng.choice(["linear", "linear", "sigmoid", "tanh"])]
+    hidden, slope = CURVES[rng.choice(["tanh", "sigmoid", "relu"])]
+    bias = rng.choice([" + B[n]", " + B[n]", ""])
+    batches = rng.choice(["zip(Xs[:, None], Ys[:, None])", "[(Xs, Ys)]", "[(Xs, Ys)]"])
+    return f"""import numpy as np
+np.random.seed({seed})
+sizes, Xs = {sizes}, np.random.rand({rows}, {inputs}) * {rng.choice([1, 5])}
+Ys = {rng.choice(["2 * Xs[:, :1] + 1", "1.0 * (Xs[:, :1] > 0.5)"])}
+W = [np.random.randn(*shape) * {rng.choice([1, 0.1] if sizes[2:] else [1, 0])}
+     for shape in zip(sizes, sizes[1:])]
+B = [np.zeros(units) for units in sizes[1:]]
+M, S = [0] * 4, [0] * 4
+for epoch in range(40):
+    for X, Y in {batches}:
+        A = [X]
+        for n in range(len(W)):
+            z = A[-1] @ W[n]{bias}
+            A.append({last.format("z")} if n == len(W) - 1 else {hidden.format("z")})
+        e = A[-1] - Y
+        D = [({rng.choice(LOSS_SLOPES)}) * {last_slope.format("A[-1]")} / len(X)]
+        if W[1:]:
+            D.insert(0, D[0] @ W[1].T * {slope.format("A[1]")})
+        G = [a.T @ d for a, d in zip(A, D)] + {"[d.sum(0) for d in D]" if bias else "[]"}
+        for n, (p, g) in enumerate(zip(W + B, G)):
+            M[n] = 0.9 * M[n] + g
+            S[n] = S[n] + g * g
+            p -= {rng.choice([0.001, 0.02, 0.3])} * ({rng.choice(STEPS)})
+"""
+
+
 # In each, something looks like a mistake: flat outputs, data like weights, an update like an error.
 HARD = [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465, 51923, 60643, 76112]
 
@@ -55,6 +101,12 @@ HARD = [4, 22, 31, 85, 183, 247, 311, 391, 953, 1619, 7842, 11681, 42465, 51923,
 def test_a_right_program_is_not_called_wrong(seed):
     pytest.importorskip("numpy")
     assert mn.practice.check_script(program(seed)).verdict != "wrong"
+
+
+@pytest.mark.parametrize("seed", [14, 51, 61, 105, 191, 345, 367, 616, 2743, 3520, 3537, 5461])
+def test_another_loss_or_another_kind_of_step_is_not_called_wrong(seed):
+    pytest.importorskip("numpy")
+    assert mn.practice.check_script(other_descent(seed)).verdict != "wrong"
 
 
 @pytest.mark.parametrize("seed", [50, 203, 76112, 60156, 60171, 60238, 60353])
@@ -211,4 +263,5 @@ for epoch in range(40):
 
 if __name__ == "__main__":
     seeds = range(*map(int, sys.argv[1:]))
-    print(Counter(mn.practice.check_script(program(seed)).verdict for seed in seeds))
+    for write in program, other_descent:
+        print(Counter(mn.practice.check_script(write(seed)).verdict for seed in seeds))

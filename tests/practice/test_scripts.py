@@ -149,6 +149,27 @@ for turn in range(100):
     assert (verdict.verdict, verdict.mistake) == ("wrong", "last_row_only")
 
 
+def test_a_network_with_a_layer_that_is_too_large_to_follow_is_not_passed(monkeypatch):
+    monkeypatch.setattr(scripts.recorder, "LARGEST_ARRAY", 50)
+    wide = "[[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]]", "np.random.randn(4, 20)"
+    verdict = check("BARE", *wide, "(3, 4)", "(20, 4)", "    A += X.T.dot(mid_delta)\n", "")
+    assert verdict.verdict == "cannot judge" and "too large" in str(verdict)
+
+
+def test_a_line_that_is_fitted_by_the_absolute_error_is_not_called_wrong():
+    verdict = mn.practice.check_script("""m = c = 0.0
+for turn in range(100):
+    dm = dc = 0
+    for x, y in (1, 3), (2, 5), (3, 7), (4, 9):
+        error = m * x + c - y
+        dm += error / abs(error) * x
+        dc += error / abs(error)
+    m -= 0.002 * dm
+    c -= 0.002 * dc
+""")
+    assert verdict.verdict == "cannot judge"
+
+
 AUTODIFF = """import math
 class Value:
     def __init__(self, data, *parents):

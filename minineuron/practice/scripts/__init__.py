@@ -13,6 +13,7 @@ import gc
 import os
 import re
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -43,6 +44,7 @@ UNKNOWN = (
     "I cannot judge it. I saw weights change, but I did not recognise the activation or the "
     "targets.\nCheck the activation's formula. The first sum of weights times inputs is at "
 )
+TOO_LARGE = "I cannot judge it. Its arrays are too large to follow. Train it on 100 rows, say."
 
 Found = list[tuple[Network, Verdict]]
 
@@ -74,12 +76,17 @@ def _check(source: str, file: str, folder: str) -> Verdict:
 
 
 @contextmanager
-def _no_collection() -> Iterator[None]:
-    """With a long log in memory, Python's search for garbage takes two thirds of the time."""
+def _undisturbed() -> Iterator[None]:
+    """With a long log in memory, Python's search for garbage takes two thirds of the time.
+
+    NumPy's warnings about the log's overflows would mean nothing to the user.
+    """
     restore = gc.enable if gc.isenabled() else gc.disable
     gc.disable()
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
     finally:
         restore()
 
@@ -107,7 +114,7 @@ class _Check:
             raise Stop
         recorder.next_look = recorder.work + 50
 
-    @_no_collection()
+    @_undisturbed()
     def study(self, last: bool) -> bool:
         """Return whether there is nothing more to see."""
         recorder, networks = self.recorder, find_networks(self.recorder.events)
@@ -134,6 +141,8 @@ class _Check:
             place = min(learners, key=lambda product: product.time).stack[0]
             words = UNKNOWN + self.program.quote(place)
             self.fallback = Verdict("cannot judge", words, line=place[1])
+        if recorder.gaps[1:]:
+            self.fallback = Verdict("cannot judge", TOO_LARGE)
         recorder.start_afresh()
         recorder.recording, self.due = False, FIRST_LOOK  # go on without a log, until new code runs
         mistakes = {verdict.mistake for _, verdict in found if verdict.verdict == "wrong"}
@@ -149,7 +158,9 @@ class _Check:
             except (ArithmeticError, LookupError, ValueError) as fault:
                 return Verdict("cannot judge", FAILED.format(fault))
         best = _overall(list(self.found.values()))
-        is_stopped = isinstance(error, Stop) and (best is not None or self.fallback.line)
+        is_stopped = isinstance(error, Stop) and (
+            best is not None or self.fallback.message != NOT_FOUND
+        )
         has_ended = isinstance(error, SystemExit) and (best is not None or not error.code)
         if not error or has_ended or is_stopped:
             return self.fallback if best is None else best

@@ -74,7 +74,8 @@ class Feedback:
         curves = [name.replace("identity", "linear") for name, _ in self.links]
         if not self.is_fitted and curves[len(self.layers) - 1 :] in ALIKE_NEAR_ZERO:
             curves.pop()
-        names = dict.fromkeys(curves)
+        is_zero = self.layers[1:] and not any(any(entries(step.nets(0))) for step in self.steps)
+        names = dict.fromkeys([] if is_zero else curves)  # at 0, most activations are alike
         kind, layers = " and ".join(names).replace("_", " "), self.layers
         if len(layers) == len(layers[0].weights) == 1:
             return "perceptron" if kind == "step" else f"{kind} unit".strip()
@@ -129,6 +130,8 @@ class Feedback:
                     due = math.copysign(due * seen[1] / error if seen else due, have)
                     fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
                     fact += f"{number(have, 6)}. The error times the slope is {number(due, 6)}."
+                    if account.layer == len(self.layers) - 1:
+                        fact += "\nThat is for the squared error. I know few other losses."
                     mistake = "wrong_slope" if seen else "wrong_variable"
                     yield self.unsure(fact, self.own_line(event), mistake)
                     return
@@ -150,6 +153,9 @@ class Feedback:
         yield self.update(account.moving, account.layer)[0], ""
 
     def rate(self, fitted: float) -> float:
+        return self.own_rate(fitted, 1e-3) or fitted
+
+    def own_rate(self, fitted: float, tolerance: float) -> float | None:
         """Return the program's own number for a rate that was fitted to a sum of gradients."""
         events = (e for e in self.steps[0].events[-3000:] if e.op in ("mul", "truediv"))
         pairs = (pair for e in events for pair in zip(e.operands, e.site.operands))
@@ -161,9 +167,9 @@ class Feedback:
             (not re.fullmatch(r"-?[\w.]+", name), not re.search(RATE_NAMES, name), n, value)
             for n, factor in enumerate([visits, *self.steps[0].factors, batch])
             for value, name in [*numbers, (1.0, "1")]
-            if math.isclose(value, fitted * factor, rel_tol=1e-3)
+            if math.isclose(value, fitted * factor, rel_tol=tolerance)
         ]
-        return float(min(close)[-1]) if close else fitted
+        return float(min(close)[-1]) if close else None
 
     def update(self, parts: list[Part], layer: int, k: int = 0, n: int = 0) -> tuple[Place, str]:
         """Return where weight k next changes, from step n on, and its name there."""

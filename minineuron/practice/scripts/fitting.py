@@ -155,19 +155,24 @@ def fit_all(
 ) -> list[Fit] | None:
     """Fit each part to the sum of its rows' gradients, or else to their mean."""
     means = tuple(len(work[0].inputs) / len(working.inputs) for working in work)
-    terms, fits = TERMS if len(parts[0].changes) > 3 else TERMS[:1], []
+    terms, fits, is_loose = TERMS if len(parts[0].changes) > 3 else TERMS[:1], [], False
     for part in (part for part in parts if any(map(any, part.changes[: len(work)]))):
         gradients = part.gradients(work)
         for shares in dict.fromkeys([(1.0,) * len(means), means]):
             shared = [[share * g for g in row] for share, row in zip(shares, gradients)]
             if fit := part.fit(shared, terms, scales):
                 fits.append(fit)
+                is_chosen = fit.extras and fit.mistake in (None, "sign_flipped")
+                is_loose |= bool(is_chosen) and len(part.moving) == 1
                 break
         else:
             return None
-    # A lone bias can be fitted by a momentum of its own, so it must share the weights'.
+    # Nearly any rule fits a lone weight or bias, given a momentum or a decay of its own. So another
+    # part must have the same rate and the same momentum.
     momenta = {round(fit.momentum, 3) for fit in fits if fit.momentum and not fit.mistake}
-    if fits and (momenta - {round(fits[0].momentum, 3)} or sum(f.spare for f in fits) < spare):
+    is_chance = is_loose and not (fits[1:] and agree(fits, len(work[0].inputs)))
+    is_chance |= sum(fit.spare for fit in fits) < spare
+    if fits and (is_chance or momenta - {round(fits[0].momentum, 3)}):
         return None if len(work) == len(parts[0].changes) else fits
     return fits
 

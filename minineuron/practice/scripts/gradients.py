@@ -35,7 +35,9 @@ def softmax_across_rows(step: Step) -> Iterator[Event]:
     for event in step.events[:20] if nets[1:] and nets[0][1:] else ():
         is_share = event.op == "truediv" and not event.site.literal[0]  # unlike a sigmoid
         if is_share and size(event.result) == len(entries(nets)):
-            for wrong in softmax([row[0] for row in nets]), softmax(entries(nets)):
+            shifted = [[z - max(row) for z in row] for row in nets]  # to keep exp from overflowing
+            groups = (z for rows in (nets, shifted) for z in (transpose(rows)[0], entries(rows)))
+            for wrong in map(softmax, groups):
                 clear = sorted({a for a in wrong if 1e-9 < a < 1 - 1e-9})  # 0 and 1 prove nothing
                 if clear[2:] and all(event.find(a, 1e-9) for a in clear[-5:]):
                     yield event
@@ -45,14 +47,17 @@ def output_errors(steps: list[Step]) -> Iterator[tuple[str, list[Rows]]]:
     """Yield each activation whose outputs are set against targets, and each step's differences."""
     streams, last = list(map(_differences, steps)), steps[0].layers[-1]
     direct = {event.formula for event in steps[0].events if last.total in event.sources}
+    nets = [z for step in steps for z in entries(step.nets(-1))]
+    bends = min(nets) < 0 < max(nets)
     for name in ["softmax", *CURVES] if last.weights[1:] else CURVES:
         # Round numbers are everywhere, so those must come straight from the last layer's sum.
         samples = [outputs(step.nets(-1)[:1], name)[0][0] for step in steps[::3]]
         rounds = sum(abs(a - round(a, 4)) < 1e-9 or abs(a - round(a, 0)) < ALIKE for a in samples)
         goes_on = steps[1:] or (steps[0].layers[1:] and steps[0].repeats > 2)
         is_clear = 2 * rounds <= len(samples) or (name in ("softmax", "sigmoid") and goes_on)
-        # A ReLU that only ever gives 0 cannot be told from a target of 0.
-        for key, pairs in streams[0].items() if any(samples) or name != "relu" else ():
+        # A ReLU that never bends cannot be told from no curve, or else from a target of 0.
+        is_kinked = "elu" in name.lower()
+        for key, pairs in streams[0].items() if bends or not is_kinked else ():
             first = outputs(last.nets[:1], name)
             if not (is_clear or key[0] in direct) or not _targets(first, pairs, key[0] == "-= 1"):
                 continue

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice, pairwise, takewhile
 from operator import ne
 
@@ -19,7 +20,7 @@ from minineuron.practice.scripts.gradients import (
     softmax_across_rows,
 )
 from minineuron.practice.scripts.instrument import Place, Site
-from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step, made_inputs
+from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Rows, Step, made_inputs
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
 from minineuron.practice.scripts.slips import ask
@@ -33,6 +34,8 @@ OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
 CURVE = r"\bexp(it)?\(|tanh"
 RELU = r"max(imum)?\(0"
+SHUFFLES = r"shuffle|permut"
+DEAD_ZONE = r"abs\(.*\) *[<>]"
 MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 FLAT = 4.5  # past this net input, a sigmoid, a tanh and a step all look alike
 HUGE = 1e5  # a net input that shows training to have blown up
@@ -67,6 +70,8 @@ def judge(network: Network, program: Program) -> Verdict | None:
     # One large layer whose weights are never added to is a part of the backward pass.
     if not steps or (steps[1:] and nets > 500 and not (network.updates or network.links)):
         return None
+    if any(min(network.totals) < time <= max(network.totals) for time in program.recorder.gaps):
+        return None  # there may be a layer in the gap
     found = list(_verdicts(network, steps, program))
     if steps[5:] and not any(verdict.correct or verdict.mistake for verdict in found):
         # A first step can be special: its outputs may all be equal, or on the corner of a ReLU.
@@ -140,7 +145,7 @@ class _Reading(Feedback):
         return bool(is_curved) and 2 * sum(abs(z) > FLAT for z in nets) > len(nets)
 
     def unsure(self, why: str, place: Place, mistake: str | None = None) -> Verdict:
-        if self.is_flat() and mistake != "bias_not_updated":
+        if self.is_flat() and mistake not in ("bias_not_updated", "wrong_targets"):
             return Verdict("cannot judge", TOO_FLAT)
         return super().unsure(why, place, mistake)
 
@@ -239,7 +244,8 @@ class _Reading(Feedback):
         if all(len({row[-1] for row in sums.weights}) == 1 for sums in self.layers):
             meant.add(POOLED.mistakes)  # a layer may have one bias for all its units
         found = [(n, m) for n, a in enumerate(accounts) for m in a.mistakes if m not in meant]
-        if found and self.shows_enough(accounts):
+        is_clear = found and not is_own and self.has_its_rate(accounts[found[0][0]])
+        if is_clear and self.shows_enough(accounts):
             account, above = accounts[found[0][0]], accounts[max(found[0][0] - 1, 0)]
             deltas = self.wrong_deltas(account, above) if output != "step" else ()
             evidence = next(chain(deltas, self.wrong_weights(account)))
@@ -247,6 +253,10 @@ class _Reading(Feedback):
             place = evidence[0]
             kept = place == self.used_at(0) or re.search(r"\+|-=", self.program.quote(place))
             differs = evidence[1] or output == "step"  # or no number shows the mistake
+            # If the target never changes, another loss can look just like another slope.
+            is_in_delta = not found[0][0] and found[0][1] in ("wrong_slope", "wrong_variable")
+            if is_in_delta and output != "step" and self.has_one_target(account):
+                return self.unsure(f"{evidence[1]} {account.detail}", place, found[0][1])
             if differs and (account.faults or not (kept and found[0][1] == "old_value_dropped")):
                 return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
@@ -310,15 +320,29 @@ class _Reading(Feedback):
         fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
         if self.is_flat() or is_thread or 0 < largest < ALIKE or len(self.steps) < fewest:
             return False
+        if "last_row_only" in accounts[0].faults and re.search(DEAD_ZONE, self.program.text):
+            return False  # it may rightly pass over the rows whose errors are small
         if any(self.may_be_no_data()):
             return False
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
             has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
             return has_inputs and not re.search(CURVE, self.program.text)
+        sizes = {round(abs(change), 12) for change in entries(accounts[0].parts[0].changes)}
+        if len(sizes) == 1 and re.search(OPTIMIZER, self.program.text):
+            return False  # its steps may rightly take only the gradient's sign
         moving = sum(len(account.parts[0].moving) for account in accounts)
         is_early = len(self.steps) < 4 and re.search(OPTIMIZER, self.program.text)
         varies = len({tuple(row) for step in self.steps for row in step.inputs(0)}) > 1
         return not is_early and (moving > 1 or (moving == 1 and varies and not list(self.unused())))
+
+    def has_its_rate(self, account: Account) -> bool:
+        """Of so many mistakes, one may fit by chance. But its numbers will not be the program's."""
+        is_own = partial(self.own_rate, tolerance=10 * account.parts[0].tolerance[0])
+        fits = account.fits or []
+        wanted = [[fit.rate] for fit in fits[:1]]
+        for fit in (fit for fit in fits if "weight decay" in fit.extras):
+            wanted.append([fit.decay / by for by in (1, fit.rate, self.rate(abs(fit.rate)))])
+        return all(any(is_own(abs(value)) for value in values) for values in wanted)
 
     def may_be_no_data(self) -> Iterator[bool]:
         """An input may really be a delta if it is a product, or a weight if it was added to."""
@@ -333,8 +357,8 @@ class _Reading(Feedback):
         sums, fits = self.layers[account.layer], account.fits or []
         place, _ = self.update(account.moving, account.layer)
         last_place, _ = self.update(account.moving[-1:], account.layer)
-        for fact in self.odd_targets(account) if sums is self.layers[-1] else ():
-            yield self.unsure(fact, place, "wrong_targets")
+        for fact, mistake in self.odd_targets(account) if sums is self.layers[-1] else ():
+            yield self.unsure(fact, place, mistake)
         if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
             fact = f"All of `{sums.bias}` moves as one number."
             yield self.unsure(fact, last_place, POOLED.mistakes)
@@ -362,20 +386,38 @@ class _Reading(Feedback):
                     fact = f"The bias in `{sums.bias or name}` never changes."
                     yield self.unsure(fact, place, "bias_not_updated")
 
-    def odd_targets(self, account: Account) -> Iterator[str]:
-        """Say what is strange about the targets. An error is the output minus the target."""
+    def targets(self, last: Account) -> Rows:
+        nets = [row for step in self.steps[:-1] for row in step.nets(-1)]
+        errors = [row for working in last.right for row in working.errors]
+        return differences(outputs(nets, self.links[-1][0]), errors)
+
+    def has_one_target(self, last: Account) -> bool:
+        first, *others = entries(self.targets(last))
+        return all(abs(target - first) < ALIKE for target in others)
+
+    def odd_targets(self, account: Account) -> Iterator[tuple[str, str]]:
+        """Yield what is strange about the targets, and the mistake that would give it."""
         output, steps = self.links[-1][0], self.steps[:-1]
         if output == "step":
             return
-        given = outputs([row for step in steps for row in step.nets(-1)], output)
-        targets = differences(given, [row for working in account.right for row in working.errors])
+        targets = self.targets(account)
         gap = max((sum(row) - 1 for row in targets), key=abs)
         if output == "softmax" and abs(gap) > 0.5:
             than = "more" if gap > 0 else "less"
-            yield f"One row's targets add up to {than} than 1, which a softmax's outputs never do."
-        rows = len({tuple(row) for step in steps for row in step.inputs(0)})
-        if 3 < rows < len(targets) / 2 and all(math.dist(t, targets[0]) < ALIKE for t in targets):
-            yield f"I saw {rows} different rows, and they all had the same target."
+            fact = f"One row's targets add up to {than} than 1, which a softmax's outputs never do."
+            yield fact, "wrong_targets"
+        rows = [tuple(row) for step in steps for row in step.inputs(0)]
+        kinds = len(set(rows))
+        if 3 < kinds < len(rows) / 2 and self.has_one_target(account):
+            yield (
+                f"I saw {kinds} different rows, and they all had the same target.",
+                "wrong_targets",
+            )
+        # Rows of whole numbers may well be repeated in the data, with different targets.
+        last = dict(zip(rows, targets))
+        moved = {x for x, t in zip(rows, targets) if math.dist(t, last[x]) > ALIKE}
+        if sum(any(v % 1 for v in x) for x in moved) > 2 and re.search(SHUFFLES, self.program.text):
+            yield "The same rows come back with different targets.", "labels_not_shuffled"
 
     def unused(self, has_optimizer: bool = False) -> Iterator[Verdict]:
         """What is added to from step to step should be a weight, unless it is a count or a total.

@@ -113,6 +113,7 @@ class Recorder:
         self.events: list[Event] = []
         self.made: dict[int, tuple[object, Event]] = {}  # holding an object keeps its id its own
         self.started, self.loop_start = self.work, 0
+        self.gaps: list[int] = []  # the times of products that were too large to log
 
     def enter_loop(self) -> None:
         self.loop_start = len(self.events)
@@ -181,6 +182,7 @@ class Recorder:
         kept = None if isinstance(result, (list, tuple)) else self.copy(result)
         if op == "matmul" and not all(hasattr(value, "shape") for value in values):
             op = "mul"  # one of them is a single number
+            self.gaps += [len(self.events) for part in parts if size(part) > LARGEST_ARRAY]
         if kept is not None and values and all(v is not None for v in values):
             sources, stack = self.sources(site, op, parts, values), self.stack(site)
             whole = getattr(getattr(parts[0], "dtype", None), "kind", "") == "i"

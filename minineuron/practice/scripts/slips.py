@@ -15,6 +15,7 @@ BAD_SIGMOID = rf"{ONE} / ({ONE} \+ {E_TO_THE}.*|\({ONE} (\+ {E_TO_THE}[^-]*|- {E
 ADDS_UP = r"for .*:\s+([\w.]+) (\+=|= \1 \+) [^*\n]+\*[^*\n]+\x00[^\x00]*\b\1\b"
 TOTAL = r"(\w+) (?:(?:\+=|= \1 \+) ([A-Za-z][\w.]*)|= (?:np\.)?sum\(([\w.]+)\))"
 STOPS_IF = r"(?s)if (?:not )?(\w+)(?: == \w+)?:.*\b(break|return)\b"
+SAME_ORDER = r"(?i)seed|state|(rng|random)\("  # what may give two shuffles the same order
 ROWS = r"[xX]|[xX]_\w+|inputs|features"
 LABELS = r"[yYdtT]|[yY]_\w+|labels?|targets?"
 # These would have spoilt the updates.
@@ -64,8 +65,8 @@ def _slips(node: ast.AST) -> Iterator[tuple[str, ast.stmt | ast.expr]]:
             beside = re.search(rf"zip\({rows[1]}, (\w+)\)", text)
             for index in re.findall(rf"(?<!\[)\b{rows[1]}\[([^][]+)\]", text):  # not X[order[i]]
                 beside = beside or re.search(rf"\b({LABELS})\[{re.escape(index)}\]", text)
-            is_once = text.count("shuffle(") == 1
-            if beside and is_once and beside[1] != rows[1] and not _is_set(beside[1], text):
+            is_alike = re.search(SAME_ORDER, text) and text.count("shuffle(") > 1
+            if beside and not is_alike and beside[1] != rows[1] and not _is_set(beside[1], text):
                 yield "labels_not_shuffled", line
         # An order that is used just once, for the rows, in a loop that also reads labels.
         if order := re.match(r"(\w+) = \S*permutation\(", ast.unparse(line)):
