@@ -338,7 +338,8 @@ SCRIPT_MISTAKES = [  # `scripts` tests for these. The first two each stand for s
     Variation("labels_not_shuffled", {}, "rows that are shuffled without their labels",
         "shuffle (row, label) pairs, or use one shuffled list of indexes for both"),
     Variation("wrong_targets", {}, "targets that do not belong to the rows",
-        "print each row's target in the training loop. For a softmax, it should have just one 1"),
+        "print each row's target in the training loop. Use 0 and 1 for a sigmoid, and just one 1 "
+        "in each row for a softmax"),
     Variation("stops_early", {}, "a way to stop training while some rows may still be wrong",
         "add up abs(error) over all the rows, and stop when that total is 0"),
     Variation("return_in_loop", {}, "a `return` that ends a loop after its first pass",

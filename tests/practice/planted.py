@@ -315,6 +315,7 @@ QUESTIONS = [  # mistakes in most programs, but meant in a few
     ("wrong_slope", "SCALARS", "o * (1 - o)", "o * o * (1 - o)"),
     ("wrong_variable", "BARE", "out_delta.dot(B.T)", "out.dot(B.T)"),
     ("wrong_targets", "BARE", "y - out", "y[1] - out"),
+    ("wrong_targets", "BARE", "[[0, 1, 1, 0]]", "[[-1, 1, 1, -1]]"),
     ("last_row_only", "SIGNS", "        if y * (sum(wi * xi for wi, xi in zip(w, x)) + b) <= 0:",
         "        score = sum(wi * xi for wi, xi in zip(w, x)) + b\n    if y * score < 0:",
         "w = [wi + y * xi for wi, xi in zip(w, x)]", "w[0] += y * x[0]; w[1] += y * x[1]"),

@@ -170,6 +170,26 @@ for turn in range(100):
     assert verdict.verdict == "cannot judge"
 
 
+@pytest.mark.parametrize(("rate", "grows"), [("0.001", False), ("0.1", True)])
+def test_a_right_rule_that_blows_up_is_told_so(rate, grows):
+    # The last input is always 1, so over 100 rows any rate above 2/100 overshoots.
+    verdict = mn.practice.check_script(LARGE_BATCH.replace("0.001", rate))
+    assert verdict.correct and ("Lower the rate" in str(verdict)) == grows
+
+
+def test_a_count_is_not_taken_for_a_network():
+    verdict = mn.practice.check_script("""w, late, clock = dict.fromkeys("abcd", 0.0), {}, 1
+for words, y in [("abc", 1), ("bd", -1), ("acd", 1), ("cd", -1)] * 8:
+    if y * sum(w[word] for word in words) <= 0:
+        for word in words:
+            w[word] += y
+            late.setdefault(word, 0.0)
+            late[word] += y * clock
+    clock += 1
+""")
+    assert verdict.verdict == "cannot judge" and "tanh" not in str(verdict)
+
+
 AUTODIFF = """import math
 class Value:
     def __init__(self, data, *parents):

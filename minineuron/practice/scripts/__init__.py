@@ -5,7 +5,7 @@ networks                        find the layers in that log
 gradients, perceptrons          the rules, right and wrong, that they may be following
 fitting, explaining             find the one that gives their updates
 judging, feedback               decide what that shows, and say so in the program's own names
-slips                           what only its text shows
+questions, slips                what may be meant, as its run shows it and as its text does
 """
 
 import ast

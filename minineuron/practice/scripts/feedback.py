@@ -55,6 +55,10 @@ class Feedback:
         words += f". I checked {count(len(self.steps) - 1, 'update')}."
         if not all(fit.rate for fit in chain(*fits)):
             words = f"works out {rule}, and starts downhill. I did not check its optimizer's steps."
+        rows = {str(step.inputs(0)) for step in self.steps[:-1]}  # one row may just be harder
+        errors = [max(map(abs, entries(working.errors))) for working in accounts[0].right]
+        if errors == sorted(errors) and errors[-1] > 100 * errors[0] > 0 and len(rows) == 1:
+            words += "\nBut its error grows with every update. Lower the rate, or scale the inputs."
         return Verdict("right", f"Right. Your {self.title()} {words}")
 
     def wrong(self, mistakes: list[str], place: Place, *facts: str) -> Verdict:

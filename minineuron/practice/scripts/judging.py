@@ -10,7 +10,7 @@ from operator import ne
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
 from minineuron.practice.scripts import explaining, perceptrons
-from minineuron.practice.scripts.feedback import BIAS, Feedback, beside
+from minineuron.practice.scripts.feedback import beside
 from minineuron.practice.scripts.fitting import Account, fit_all, parts_of
 from minineuron.practice.scripts.gradients import (
     NO_SLOPE,
@@ -20,11 +20,12 @@ from minineuron.practice.scripts.gradients import (
     softmax_across_rows,
 )
 from minineuron.practice.scripts.instrument import Place, Site
-from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Rows, Step, made_inputs
+from minineuron.practice.scripts.networks import ALIKE, MOST_STEPS, Network, Step, made_inputs
+from minineuron.practice.scripts.questions import MAY_TRAIN, Questions
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.practice.scripts.running import Program
 from minineuron.practice.scripts.slips import ask
-from minineuron.quick_forms import differences, entries
+from minineuron.quick_forms import entries
 
 # Only the program's words can say which loss it means. 1 - a**2 is no loss, but the slope of tanh.
 SQUARES = r"(?i)mse\b|squared?[ _]?err|square\(|(\)|\be|(err|diff|miss)\S*) ?\*\* ?2\b"
@@ -34,9 +35,6 @@ OPTIMIZER = r"sqrt|\*\* ?0?\.5|sign|clip|norm|m(in|ax)(imum)?\("  # what sizes a
 ADALINE_ALONE = r"(?is)(?!.*perceptron).*adaline.*"
 CURVE = r"\bexp(it)?\(|tanh"
 RELU = r"max(imum)?\(0"
-SHUFFLES = r"shuffle|permut"
-DEAD_ZONE = r"abs\(.*\) *[<>]"
-MAY_TRAIN = rf"[*@]|dot|\b[wW]\d*\b|weight|{BIAS}"
 FLAT = 4.5  # past this net input, a sigmoid, a tanh and a step all look alike
 HUGE = 1e5  # a net input that shows training to have blown up
 TOO_FLAT = (
@@ -47,7 +45,6 @@ TOO_SMALL = (
     "I cannot judge it. In its first updates, too many of its numbers are almost 0.\n"
     "If its first rows are all 0, shuffle the rows. If its ReLUs all give 0, lower the rate."
 )
-UNSEEN_LAYER = "`{}` is trained too, in a layer that I do not recognise."
 MOST_NETS = 50_000  # a large batch is followed for fewer steps
 
 
@@ -89,7 +86,7 @@ def judge(network: Network, program: Program) -> Verdict | None:
     if not network.links and start == end and start[1:]:
         found = [verdict for verdict in found if verdict.correct or verdict.mistake]
     # Or they are weights that change, though not by adding.
-    if not (network.links or network.updates):
+    if not (network.updates or any(sums.weights[1:] for sums in steps[0].layers[:-1])):
         named = ("old_value_dropped", "whole_number_weights") if steps[1:] else NAMED
         found = [verdict for verdict in found if verdict.correct or verdict.mistake in named]
     rows = [tuple(row) for step in network.steps for row in step.inputs(0)]
@@ -136,7 +133,7 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
             yield _Reading(steps, [("step", 0)], program).of([account])
 
 
-class _Reading(Feedback):
+class _Reading(Questions):
     is_right = False  # whether a right rule gives the updates, though a question may remain
 
     def is_flat(self) -> bool:
@@ -253,10 +250,8 @@ class _Reading(Feedback):
             place = evidence[0]
             kept = place == self.used_at(0) or re.search(r"\+|-=", self.program.quote(place))
             differs = evidence[1] or output == "step"  # or no number shows the mistake
-            # If the target never changes, another loss can look just like another slope.
-            is_in_delta = not found[0][0] and found[0][1] in ("wrong_slope", "wrong_variable")
-            if is_in_delta and output != "step" and self.has_one_target(account):
-                return self.unsure(f"{evidence[1]} {account.detail}", place, found[0][1])
+            if output != "step" and not found[0][0] and self.may_be_its_loss(account, found[0][1]):
+                return self.unsure(f"{evidence[1]} {account.detail}".strip(), place, found[0][1])
             if differs and (account.faults or not (kept and found[0][1] == "old_value_dropped")):
                 return self.wrong([mistake for _, mistake in found], *evidence, account.detail)
         last = accounts[-1]
@@ -320,8 +315,6 @@ class _Reading(Feedback):
         fewest = 8 if largest > HUGE else 3 if re.search(CURVE, self.program.text) else 0
         if self.is_flat() or is_thread or 0 < largest < ALIKE or len(self.steps) < fewest:
             return False
-        if "last_row_only" in accounts[0].faults and re.search(DEAD_ZONE, self.program.text):
-            return False  # it may rightly pass over the rows whose errors are small
         if any(self.may_be_no_data()):
             return False
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
@@ -351,95 +344,3 @@ class _Reading(Feedback):
             is_added_to = any(inputs.intersection(flat(operand)) for operand in made.operands)
             is_product = made.op in ("mul", "matmul")
             yield made.site.accumulates or (any(made.sources) and (is_added_to or is_product))
-
-    def questions(self, account: Account) -> Iterator[Verdict]:
-        """Some things are mistakes in most programs, and are meant in a few."""
-        sums, fits = self.layers[account.layer], account.fits or []
-        place, _ = self.update(account.moving, account.layer)
-        last_place, _ = self.update(account.moving[-1:], account.layer)
-        for fact, mistake in self.odd_targets(account) if sums is self.layers[-1] else ():
-            yield self.unsure(fact, place, mistake)
-        if POOLED.mistakes in account.faults and all(size(p) > 1 for p in sums.total.operands):
-            fact = f"All of `{sums.bias}` moves as one number."
-            yield self.unsure(fact, last_place, POOLED.mistakes)
-        yield from self.standing_still(account)
-        rows = min(len(step.nets(0)) for step in self.steps)  # a bias may take a sum for a mean
-        for fit in fits[1:] if all(fit.rate for fit in fits) else ():
-            rate, inputs = fits[0].rate, len(account.moving[0].moving) / len(sums.weights)
-            ratios = {"rate_missing": 1 / self.rate(rate), "bias_updated_repeatedly": inputs}
-            for mistake, times in ratios.items():
-                if math.isclose(fit.rate / rate, times) and round(times, 3) not in (1, rows):
-                    fact = f"The bias learns {times:.3g} times as fast as the weights."
-                    yield self.unsure(fact, last_place, mistake)
-
-    def standing_still(self, account: Account) -> Iterator[Verdict]:
-        """Ask about a weight or a bias that has a gradient, and never changes."""
-        sums, (place, name) = self.layers[account.layer], self.update(account.moving, account.layer)
-        is_fixed = sums.has_threshold or re.match(r"-?[\d.]", sums.bias)  # or a typed number
-        for part in account.parts:
-            gradients = [w.gradient(part.still, part.is_bias) for w in account.theirs if part.still]
-            if max(map(abs, entries(gradients)), default=0) > 10 * part.tolerance[0]:
-                if not part.is_bias:
-                    fact = f"A weight of the layer that has `{name}` never changes."
-                    yield self.unsure(fact, place, "not_updated")
-                elif not is_fixed:
-                    fact = f"The bias in `{sums.bias or name}` never changes."
-                    yield self.unsure(fact, place, "bias_not_updated")
-
-    def targets(self, last: Account) -> Rows:
-        nets = [row for step in self.steps[:-1] for row in step.nets(-1)]
-        errors = [row for working in last.right for row in working.errors]
-        return differences(outputs(nets, self.links[-1][0]), errors)
-
-    def has_one_target(self, last: Account) -> bool:
-        first, *others = entries(self.targets(last))
-        return all(abs(target - first) < ALIKE for target in others)
-
-    def odd_targets(self, account: Account) -> Iterator[tuple[str, str]]:
-        """Yield what is strange about the targets, and the mistake that would give it."""
-        output, steps = self.links[-1][0], self.steps[:-1]
-        if output == "step":
-            return
-        targets = self.targets(account)
-        gap = max((sum(row) - 1 for row in targets), key=abs)
-        if output == "softmax" and abs(gap) > 0.5:
-            than = "more" if gap > 0 else "less"
-            fact = f"One row's targets add up to {than} than 1, which a softmax's outputs never do."
-            yield fact, "wrong_targets"
-        rows = [tuple(row) for step in steps for row in step.inputs(0)]
-        kinds = len(set(rows))
-        if 3 < kinds < len(rows) / 2 and self.has_one_target(account):
-            yield (
-                f"I saw {kinds} different rows, and they all had the same target.",
-                "wrong_targets",
-            )
-        # Rows of whole numbers may well be repeated in the data, with different targets.
-        last = dict(zip(rows, targets))
-        moved = {x for x, t in zip(rows, targets) if math.dist(t, last[x]) > ALIKE}
-        if sum(any(v % 1 for v in x) for x in moved) > 2 and re.search(SHUFFLES, self.program.text):
-            yield "The same rows come back with different targets.", "labels_not_shuffled"
-
-    def unused(self, has_optimizer: bool = False) -> Iterator[Verdict]:
-        """What is added to from step to step should be a weight, unless it is a count or a total.
-
-        Those only rise or only fall, and no layer multiplies by them.
-        """
-        rows = (row for step in self.steps for sums in step.layers for row in sums.weights)
-        weights, moves, carried = {abs(w) for row in rows for w in row}, set(), set[object]()
-        keeps_averages = self.links[-1][0] == "step" or has_optimizer
-        may_train = BIAS if keeps_averages else MAY_TRAIN
-        for step in self.steps[:-1]:
-            before, carried = carried, set()
-            for event in (e for e in step.additions[:2000] if " " not in e.site.operands[0]):
-                site, name = event.site, event.site.target or event.site.operands[0]
-                for old, new in zip(event.columns()[0], flat(event.result)[:50]):
-                    if old != new and abs(new) not in weights:
-                        carried.add((site, new))
-                        if old and (site, old) in before and (site, new > old) not in moves:
-                            moves.add((site, new > old))
-                            if new % 1 and step.multiplies_by(new, event.time):
-                                yield self.unsure(UNSEEN_LAYER.format(name), event.stack[0])
-                if {(site, True), (site, False)} <= moves and re.search(may_train, site.text):
-                    fact = f"`{name}` keeps changing, but I do not see all of it being used."
-                    is_bias = re.match(BIAS, name) and not self.layers[0].bias
-                    yield self.unsure(fact, event.stack[0], "bias_left_out" if is_bias else None)
