@@ -70,9 +70,9 @@ def run(options: argparse.Namespace) -> None:
             write_text(folder / name, _notebook(lessons[name], package))
         else:
             bundle(folder / name)
-    say(f"Wrote {text.count(len(new), 'file')} in {folder}.")
+    say(f"Wrote {text.count(len(new), 'file')} in {text.visible(folder)}.")
     if left := [name for name in names if name not in new]:
-        say(f"Left {text.count(len(left), 'file')} unchanged: {text.some(left, 3)}.")
+        say(f"Left {text.count(len(left), 'file')} unchanged: {text.visible(text.some(left, 3))}.")
         say("For a fresh copy of a file, rename yours and run this command again.")
     say("Open README.ipynb in Jupyter or VS Code. In Colab, upload minineuron.pyz with a notebook.")
 

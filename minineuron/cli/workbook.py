@@ -41,7 +41,8 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"Give a folder, or a name that ends in .py. {options.file!r} is neither.")
     if is_new := not os.path.lexists(options.file):
         write_new(options.file, BLANK.replace("COMMAND", started.command().replace("\\", "/")))
-        say(f"Wrote {options.file}. Fill it in with any editor, and run this command again.")
+        name = text.visible(options.file)
+        say(f"Wrote {name}. Fill it in with any editor, and run this command again.")
     passed = check_file(options.file, names, say)
     return 0 if passed or (is_new and names == list(TASKS)) else 1
 

@@ -69,6 +69,8 @@ RIGHT = [  # some words of the verdict come first
         "w, bias,", "import random\nX, y = map(list, zip(*rows))\nw, bias,"),
     ("rate of 1", "SIGNS", "sum(wi * xi for wi, xi in zip(w, x))", "sum(map(mul, w, x))",
         "points =", "from operator import mul\npoints ="),
+    ("linear unit", "ADALINE", "rows =", "def mul(k, row): return [k * v for v in row]\n"
+        "halves = list(map(mul, [0.5], [[1.0, 2.0]]))\nrows ="),
     ("dual form, at a rate of 1. I", "DUAL"),
     ("dual form, at a rate of 0.5", "DUAL", "+= 1", "+= 0.5", "+= y", "+= 0.5 * y"),
     ("dual form", "DUAL", " + b)", ")", "b += y[i]", "", "for q in X]", "+ 1 for q in X]"),

@@ -190,6 +190,11 @@ for words, y in [("abc", 1), ("bd", -1), ("acd", 1), ("cd", -1)] * 8:
     assert verdict.verdict == "cannot judge" and "tanh" not in str(verdict)
 
 
+def test_a_perceptron_that_reports_a_hinge_loss_is_still_seen_as_a_perceptron():
+    verdict = check("SIGNS", "wi + y", "wi - y", "        break\n", "        break\nmax(0, 1 - b)")
+    assert verdict.verdict == "cannot judge" and "your perceptron" in str(verdict)
+
+
 AUTODIFF = """import math
 class Value:
     def __init__(self, data, *parents):

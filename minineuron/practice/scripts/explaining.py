@@ -1,5 +1,6 @@
 """Finding the simplest rule that gives a network's updates, from the last layer to the first."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -163,7 +164,8 @@ def wrong_variable(account: Account) -> Account | None:
             else:
                 return None
     wrong = [(unit, *slip) for (unit, _), slip in slips.items() if slip[0]]
-    if not wrong or not agree(fits, rows=1):
+    rates = [abs(fit.rate) for fit in fits]
+    if not wrong or not all(math.isclose(rate, rates[0], rel_tol=1e-4) for rate in rates):
         return None
     unit, words, error, slope = wrong[0]
     if all(slip[0] for place, slip in slips.items() if place[0] == unit):  # the delta is wrong

@@ -165,8 +165,8 @@ class _Rewriter(ast.NodeTransformer):
         if name in SEEDS and re.search(r"\b(time|now|urandom)", ast.unparse(node)):
             node.args = []  # a seed from the clock is no seed
         if name == "map" and node.args and ast.unparse(node.args[0]) in ("mul", "operator.mul"):
-            written_out = ast.parse("lambda a, b: a * b", mode="eval").body
-            node.args[0] = ast.increment_lineno(written_out, node.lineno - 1)
+            site = self.site(node, "mul", [ast.Name("a"), ast.Name("b")])
+            node.args[0] = _hook("stand_in", node, site, node.args[0])
         if name not in {*ARITHMETIC, *SEEDS, *WAITS, "type"}:
             return self.generic_visit(node)
         site = self.site(node, name, [getattr(node.func, "value", node.func), *node.args][-2:])

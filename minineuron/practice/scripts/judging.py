@@ -125,7 +125,8 @@ def _verdicts(network: Network, steps: list[Step], program: Program) -> Iterator
     is_one_unit = not network.links and len(sums.weights) == 1
     if is_one_unit and is_data and (visits := perceptrons.visits(steps)):
         verdict = next(_Reading(steps, [("step", 0)], program).of_perceptron(visits))
-        if verdict.correct or not re.search(RELU, program.text):  # its step may be a ReLU's slope
+        is_dead_relu = not network.updates and re.search(RELU, program.text)  # or it may be
+        if verdict.correct or not is_dead_relu:
             yield verdict
     elif not network.links and min(network.updates, len(steps) - 1) > 2:
         parts = parts_of(steps, 0, program.recorder.float32)
@@ -319,7 +320,7 @@ class _Reading(Questions):
             return False
         if self.links[-1][0] == "step":  # beside a curve, it may really be a ReLU's `z > 0`
             has_inputs = len(self.layers[0].weights[0]) > 2  # the last is the bias
-            return has_inputs and not re.search(CURVE, self.program.text)
+            return has_inputs and not re.search(f"{CURVE}|{RELU}", self.program.text)
         sizes = {round(abs(change), 12) for change in entries(accounts[0].parts[0].changes)}
         if len(sizes) == 1 and re.search(OPTIMIZER, self.program.text):
             return False  # its steps may rightly take only the gradient's sign
