@@ -12,6 +12,7 @@
 ([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0, 1, 1, 0])
 """
 
+import csv
 import math
 import pkgutil
 import random
@@ -55,7 +56,7 @@ def digits() -> Dataset:
 
 def _bundled(name: str) -> list[list[str]]:
     text = (pkgutil.get_data(__name__, name) or b"").decode()
-    return [line.split(",") for line in text.splitlines()]
+    return list(csv.reader(text.splitlines()))
 
 
 def xor() -> Dataset:

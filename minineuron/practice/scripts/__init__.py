@@ -40,6 +40,7 @@ NOT_FOUND = (
     "I cannot follow weights that are rounded or rescaled after each update.\n"
     "If a perceptron's first weights happen to be right, it has nothing to learn: start from 0."
 )
+NOTHING = Verdict("cannot judge", NOT_FOUND)
 UNKNOWN = (
     "I cannot judge it. I saw weights change, but I did not recognise the activation or the "
     "targets.\nCheck the activation's formula. The first sum of weights times inputs is at "
@@ -98,7 +99,7 @@ class _Check:
         self.recorder = Recorder(self.look)
         self.program = Program(source, file, folder, self.recorder)
         self.found: dict[object, tuple[Network, Verdict]] = {}  # by the lines of the forward pass
-        self.fallback = Verdict("cannot judge", NOT_FOUND)
+        self.fallback = NOTHING
         self.stopped, self.due, self.deadline = False, FIRST_LOOK, time.monotonic() + MOST_SECONDS
 
     def look(self) -> None:
@@ -158,9 +159,7 @@ class _Check:
             except (ArithmeticError, LookupError, ValueError) as fault:
                 return Verdict("cannot judge", FAILED.format(fault))
         best = _overall(list(self.found.values()))
-        is_stopped = isinstance(error, Stop) and (
-            best is not None or self.fallback.message != NOT_FOUND
-        )
+        is_stopped = isinstance(error, Stop) and (best is not None or self.fallback is not NOTHING)
         has_ended = isinstance(error, SystemExit) and (best is not None or not error.code)
         if not error or has_ended or is_stopped:
             return self.fallback if best is None else best

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, pairwise, repeat
+from itertools import combinations, pairwise
 
 from minineuron.practice.scripts.fitting import TERMS, Account, Fit, agree, fit_all, parts_of
 from minineuron.practice.scripts.gradients import FAULTS, NO_SLOPE, POOLED, Fault, Scene, layouts
@@ -131,9 +131,9 @@ def own_deltas(account: Account, steps: list[Step]) -> Iterator[tuple[Event, lis
                 stream[key] += flat(event.result)
     for key, event in formulas.items():
         found = [stream[key] for stream in streams]
-        for ways in (
-            zip(*map(layouts, found, repeat(units))) if [*map(len, found)] == counts else ()
-        ):
+        if list(map(len, found)) != counts:
+            continue
+        for ways in zip(*(layouts(numbers, units) for numbers in found)):
             work = [replace(w, deltas=d, biases=d) for w, d in zip(account.right, ways)]
             if fit_all(account.parts[:1], work):
                 yield event, list(ways)

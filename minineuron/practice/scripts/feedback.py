@@ -7,7 +7,6 @@ from itertools import chain, pairwise, takewhile
 
 from minineuron.practice.diagnosis import Verdict
 from minineuron.practice.mistakes import NAMED
-from minineuron.practice.scripts.explaining import own_deltas
 from minineuron.practice.scripts.fitting import Account, Part, parts_of
 from minineuron.practice.scripts.instrument import Place
 from minineuron.practice.scripts.networks import Link, Step
@@ -55,9 +54,10 @@ class Feedback:
         words += f". I checked {count(len(self.steps) - 1, 'update')}."
         if not all(fit.rate for fit in chain(*fits)):
             words = f"works out {rule}, and starts downhill. I did not check its optimizer's steps."
-        rows = {str(step.inputs(0)) for step in self.steps[:-1]}  # one row may just be harder
+        first, *others = (step.inputs(0) for step in self.steps[:-1])
+        is_one_batch = all(rows == first for rows in others)  # or one row may just be harder
         errors = [max(map(abs, entries(working.errors))) for working in accounts[0].right]
-        if errors == sorted(errors) and errors[-1] > 100 * errors[0] > 0 and len(rows) == 1:
+        if errors == sorted(errors) and errors[-1] > 100 * errors[0] > 0 and is_one_batch:
             words += "\nBut its error grows with every update. Lower the rate, or scale the inputs."
         return Verdict("right", f"Right. Your {self.title()} {words}")
 
@@ -117,28 +117,6 @@ class Feedback:
                 if "raw_error_sent_back" in account.mistakes and "" != delta != error != "":
                     fact += f"\nSend back `{delta}`, and not `{error}`."
                 yield place, fact
-
-    def odd_deltas(self, account: Account) -> Iterator[Verdict]:
-        """Ask about deltas that follow no known rule, if the true ones are never worked out."""
-        for event, deltas in own_deltas(account, self.steps):
-            numbers = [
-                (n, error, due, have)
-                for n, right, theirs in zip(range(6), account.right, deltas)
-                for error, due, have in zip(*map(entries, (right.errors, right.deltas, theirs)))
-                if due and have
-            ]
-            ratios = {f"{have / due:.3g}" for _, _, due, have in numbers}  # one would be a rate
-            for n, error, due, have in numbers[:10] if len(ratios) > 1 else ():
-                if not self.steps[n].made_scaled(due):
-                    seen = self.steps[n].made_scaled(error)
-                    due = math.copysign(due * seen[1] / error if seen else due, have)
-                    fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
-                    fact += f"{number(have, 6)}. The error times the slope is {number(due, 6)}."
-                    if account.layer == len(self.layers) - 1:
-                        fact += "\nThat is for the squared error. I know few other losses."
-                    mistake = "wrong_slope" if seen else "wrong_variable"
-                    yield self.unsure(fact, self.own_line(event), mistake)
-                    return
 
     def wrong_weights(self, account: Account) -> Iterator[Evidence]:
         """The same for each weight. Momentum and decay are left as the program has them."""

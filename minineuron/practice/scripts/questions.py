@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 
 from minineuron.practice.diagnosis import Verdict
+from minineuron.practice.scripts.explaining import own_deltas
 from minineuron.practice.scripts.feedback import BIAS, Feedback
 from minineuron.practice.scripts.fitting import Account
 from minineuron.practice.scripts.gradients import POOLED, outputs
 from minineuron.practice.scripts.networks import ALIKE, Rows
 from minineuron.practice.scripts.recorder import flat, size
 from minineuron.quick_forms import differences, entries
+from minineuron.support.text import number
 
 DEAD_ZONE = r"abs\(.*\) *[<>]"
 SHUFFLES = r"shuffle|permut"
@@ -52,6 +54,28 @@ class Questions(Feedback):
                 elif not is_fixed:
                     fact = f"The bias in `{sums.bias or name}` never changes."
                     yield self.unsure(fact, place, "bias_not_updated")
+
+    def odd_deltas(self, account: Account) -> Iterator[Verdict]:
+        """Ask about deltas that follow no known rule, if the true ones are never worked out."""
+        for event, deltas in own_deltas(account, self.steps):
+            numbers = [
+                (n, error, due, have)
+                for n, right, theirs in zip(range(6), account.right, deltas)
+                for error, due, have in zip(*map(entries, (right.errors, right.deltas, theirs)))
+                if due and have
+            ]
+            ratios = {f"{have / due:.3g}" for _, _, due, have in numbers}  # one would be a rate
+            for n, error, due, have in numbers[:10] if len(ratios) > 1 else ():
+                if not self.steps[n].made_scaled(due):
+                    seen = self.steps[n].made_scaled(error)
+                    due = math.copysign(due * seen[1] / error if seen else due, have)
+                    fact = f"In update {n + 1}, the delta `{event.site.text}` comes to "
+                    fact += f"{number(have, 6)}. The error times the slope is {number(due, 6)}."
+                    if account.layer == len(self.layers) - 1:
+                        fact += "\nThat is for the squared error. I know few other losses."
+                    mistake = "wrong_slope" if seen else "wrong_variable"
+                    yield self.unsure(fact, self.own_line(event), mistake)
+                    return
 
     def may_be_its_loss(self, last: Account, mistake: str) -> bool:
         """A loss may pass over small errors. With one target, any loss looks like another slope."""

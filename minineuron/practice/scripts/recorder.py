@@ -137,7 +137,7 @@ class Recorder:
         """Return what to call in place of a function that has one of the names in `instrument`."""
         site, owner = self.sites[number], getattr(function, "__self__", None)
         home = str(getattr(function, "__module__", None) or type(owner).__module__)
-        if function is site.function:  # the `mul` of map(mul, w, x), unless it is the program's own
+        if site.op == "mul" and function is site.function:  # and not a `mul` of its own
             return partial(self.operate, number)
         if function is type:
             return lambda *given: int if type(given[0]) is _Whole else type(*given)
